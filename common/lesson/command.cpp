@@ -7,7 +7,7 @@
 #include "lesson/speed.hpp"
 #include "lesson/story.hpp"
 #include "lesson/style.hpp"
-#include "matrix/write.hpp"
+#include "matrix/io/write.hpp"
 #include "report/figure.hpp"
 #include "report/trace_text.hpp"
 #include "support/error.hpp"

@@ -6,8 +6,8 @@
 
 #include "lesson/problem.hpp"
 #include "lesson/style.hpp"
+#include "matrix/io/read.hpp"
 #include "matrix/random.hpp"
-#include "matrix/read.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 

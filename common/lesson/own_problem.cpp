@@ -4,7 +4,7 @@
 
 #include "lesson/judge.hpp"
 #include "lesson/limits.hpp"
-#include "matrix/read.hpp"
+#include "matrix/io/read.hpp"
 #include "report/trace_text.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"

@@ -8,8 +8,8 @@
 #include <cstring>
 #include <limits>
 
+#include "matrix/io/write.hpp"
 #include "matrix/random.hpp"
-#include "matrix/write.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/interrupt.hpp"

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "matrix/write.hpp"
+#include "matrix/io/write.hpp"
 #include "support/format.hpp"
 
 namespace clinic {

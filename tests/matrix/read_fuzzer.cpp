@@ -5,8 +5,8 @@
 #include <cstring>
 #include <optional>
 
-#include "matrix/read.hpp"
-#include "matrix/write.hpp"
+#include "matrix/io/read.hpp"
+#include "matrix/io/write.hpp"
 #include "support/error.hpp"
 
 namespace clinic {

@@ -1,12 +1,12 @@
-#include "matrix/read.hpp"
+#include "matrix/io/read.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "matrix/io/write.hpp"
 #include "matrix/random.hpp"
-#include "matrix/write.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 

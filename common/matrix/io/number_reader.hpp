@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "matrix/lines.hpp"
-#include "matrix/read.hpp"
-#include "matrix/separator.hpp"
+#include "matrix/io/lines.hpp"
+#include "matrix/io/read.hpp"
+#include "matrix/io/separator.hpp"
 
 namespace clinic {
 

@@ -1,4 +1,4 @@
-#include "matrix/number.hpp"
+#include "matrix/io/number.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "matrix/lines.hpp"
+#include "matrix/io/lines.hpp"
 
 namespace clinic {
 namespace {

@@ -1,4 +1,4 @@
-#include "matrix/read.hpp"
+#include "matrix/io/read.hpp"
 
 #include <array>
 #include <bit>
@@ -6,8 +6,8 @@
 #include <limits>
 #include <utility>
 
-#include "matrix/number.hpp"
-#include "matrix/number_reader.hpp"
+#include "matrix/io/number.hpp"
+#include "matrix/io/number_reader.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"

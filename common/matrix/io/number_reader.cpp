@@ -1,10 +1,10 @@
-#include "matrix/number_reader.hpp"
+#include "matrix/io/number_reader.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "matrix/heading.hpp"
-#include "matrix/number.hpp"
+#include "matrix/io/heading.hpp"
+#include "matrix/io/number.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/interrupt.hpp"

@@ -1,9 +1,9 @@
-#include "matrix/lines.hpp"
+#include "matrix/io/lines.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "matrix/number.hpp"
+#include "matrix/io/number.hpp"
 
 namespace clinic {
 namespace {

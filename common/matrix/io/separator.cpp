@@ -1,4 +1,4 @@
-#include "matrix/separator.hpp"
+#include "matrix/io/separator.hpp"
 
 namespace clinic {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "matrix/lines.hpp"
+#include "matrix/io/lines.hpp"
 
 namespace clinic {
 

@@ -1,4 +1,4 @@
-#include "matrix/write.hpp"
+#include "matrix/io/write.hpp"
 
 #include <cmath>
 #include <limits>

@@ -1,9 +1,9 @@
-#include "matrix/heading.hpp"
+#include "matrix/io/heading.hpp"
 
 #include <algorithm>
 
-#include "matrix/lines.hpp"
-#include "matrix/number.hpp"
+#include "matrix/io/lines.hpp"
+#include "matrix/io/number.hpp"
 
 namespace clinic {
 namespace {
