@@ -5,7 +5,7 @@
 
 #include "report/figure.hpp"
 #include "report/trace_text.hpp"
-#include "simulator/compile/simulate.hpp"
+#include "simulator/driver/simulate.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"

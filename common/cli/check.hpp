@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "report/trace.hpp"
-#include "simulator/compile/compile.hpp"
+#include "simulator/driver/compile.hpp"
 
 namespace clinic {
 

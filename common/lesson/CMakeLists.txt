@@ -8,7 +8,7 @@ add_library(clinic_lesson SHARED
     own_problem.cpp pattern.cpp picture.cpp practice.cpp problem.cpp region.cpp speed.cpp
     story.cpp style.cpp tour.cpp worker.cpp)
 target_link_libraries(clinic_lesson
-    PUBLIC clinic_bench clinic_matrix clinic_report clinic_sim_compile clinic_support
+    PUBLIC clinic_bench clinic_matrix clinic_report clinic_sim_driver clinic_support
     PRIVATE CLI11::CLI11 Threads::Threads)
 set_target_properties(clinic_lesson PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLINIC_LIB_DIR})
 set_property(SOURCE builder.cpp PROPERTY

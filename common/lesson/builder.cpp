@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "simulator/compile/compile.hpp"
-#include "simulator/compile/tokens.hpp"
+#include "simulator/driver/compile.hpp"
+#include "simulator/driver/tokens.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"

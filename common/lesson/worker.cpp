@@ -6,7 +6,7 @@
 #include "lesson/builder.hpp"
 #include "lesson/limits.hpp"
 #include "lesson/worker/job.hpp"
-#include "simulator/compile/simulate.hpp"
+#include "simulator/driver/simulate.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "simulator/compile/simulate.hpp"
+#include "simulator/driver/simulate.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"

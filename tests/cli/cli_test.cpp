@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "simulator/compile/workspace.hpp"
+#include "simulator/driver/workspace.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/program.hpp"

@@ -1,3 +1,3 @@
-clinic_add_tests(conformance_tests SOURCES conformance_test.cpp LIBRARIES clinic_sim_compile)
+clinic_add_tests(conformance_tests SOURCES conformance_test.cpp LIBRARIES clinic_sim_driver)
 target_compile_definitions(conformance_tests PRIVATE CONFORMANCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 add_dependencies(conformance_tests clinic_sim)

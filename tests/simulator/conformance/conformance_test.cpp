@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "simulator/compile/compile.hpp"
-#include "simulator/compile/simulate.hpp"
+#include "simulator/driver/compile.hpp"
+#include "simulator/driver/simulate.hpp"
 #include "support/files.hpp"
 #include "table.hpp"
 

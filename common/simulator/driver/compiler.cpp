@@ -1,9 +1,9 @@
-#include "simulator/compile/compiler.hpp"
+#include "simulator/driver/compiler.hpp"
 
 #include <cstdlib>
 
-#include "simulator/compile/compile.hpp"
-#include "simulator/compile/launches.hpp"
+#include "simulator/driver/compile.hpp"
+#include "simulator/driver/launches.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 

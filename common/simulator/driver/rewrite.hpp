@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "simulator/compile/launches.hpp"
+#include "simulator/driver/launches.hpp"
 
 namespace clinic::sim {
 

@@ -1,4 +1,4 @@
-#include "simulator/compile/simulate.hpp"
+#include "simulator/driver/simulate.hpp"
 
 #include <algorithm>
 #include <csignal>

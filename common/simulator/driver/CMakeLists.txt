@@ -1,13 +1,13 @@
-add_library(clinic_sim_compile STATIC
+add_library(clinic_sim_driver STATIC
     characters.cpp compile.cpp compiler.cpp diagnostics.cpp dynamic_shared.cpp launches.cpp
     lexer.cpp rewrite.cpp simulate.cpp sources.cpp stand_ins.cpp tokens.cpp toolkit.cpp)
-target_link_libraries(clinic_sim_compile PUBLIC clinic_report clinic_support)
+target_link_libraries(clinic_sim_driver PUBLIC clinic_report clinic_support)
 set_property(SOURCE compiler.cpp PROPERTY
     COMPILE_DEFINITIONS CLINIC_BUILD_COMPILER="${CMAKE_CXX_COMPILER}")
 
 # Like the programs in bin/, it lies one folder below the prefix. It is not installed.
 add_executable(clinic_simcc simcc.cpp)
-target_link_libraries(clinic_simcc PRIVATE clinic_sim_compile)
+target_link_libraries(clinic_simcc PRIVATE clinic_sim_driver)
 set_target_properties(clinic_simcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
 
 # Adds a target that builds CUDA sources for the simulator, just as `clinic check` does.

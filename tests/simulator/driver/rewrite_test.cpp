@@ -1,4 +1,4 @@
-#include "simulator/compile/rewrite.hpp"
+#include "simulator/driver/rewrite.hpp"
 
 #include <gtest/gtest.h>
 

@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "simulator/compile/tokens.hpp"
+#include "simulator/driver/tokens.hpp"
 
 namespace clinic::sim {
 

@@ -1,4 +1,4 @@
-#include "simulator/compile/dynamic_shared.hpp"
+#include "simulator/driver/dynamic_shared.hpp"
 
 #include <algorithm>
 

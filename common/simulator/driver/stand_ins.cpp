@@ -1,4 +1,4 @@
-#include "simulator/compile/stand_ins.hpp"
+#include "simulator/driver/stand_ins.hpp"
 
 #include <array>
 

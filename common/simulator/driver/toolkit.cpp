@@ -1,10 +1,10 @@
-#include "simulator/compile/toolkit.hpp"
+#include "simulator/driver/toolkit.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "simulator/compile/compile.hpp"
-#include "simulator/compile/tokens.hpp"
+#include "simulator/driver/compile.hpp"
+#include "simulator/driver/tokens.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"

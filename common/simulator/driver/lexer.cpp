@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "simulator/compile/characters.hpp"
-#include "simulator/compile/tokens.hpp"
+#include "simulator/driver/characters.hpp"
+#include "simulator/driver/tokens.hpp"
 
 namespace clinic::sim {
 namespace {

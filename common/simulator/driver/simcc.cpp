@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "simulator/compile/compile.hpp"
+#include "simulator/driver/compile.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"

@@ -1,4 +1,4 @@
-#include "simulator/compile/characters.hpp"
+#include "simulator/driver/characters.hpp"
 
 #include "support/format.hpp"
 

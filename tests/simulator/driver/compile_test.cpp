@@ -1,8 +1,8 @@
-#include "simulator/compile/compile.hpp"
+#include "simulator/driver/compile.hpp"
 
-#include "simulator/compile/simulate.hpp"
-#include "simulator/compile/toolkit.hpp"
-#include "simulator/compile/workspace.hpp"
+#include "simulator/driver/simulate.hpp"
+#include "simulator/driver/toolkit.hpp"
+#include "simulator/driver/workspace.hpp"
 #include "support/error.hpp"
 #include "support/pattern.hpp"
 

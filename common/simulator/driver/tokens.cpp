@@ -1,4 +1,4 @@
-#include "simulator/compile/tokens.hpp"
+#include "simulator/driver/tokens.hpp"
 
 #include <algorithm>
 

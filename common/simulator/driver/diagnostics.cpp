@@ -1,11 +1,11 @@
-#include "simulator/compile/diagnostics.hpp"
+#include "simulator/driver/diagnostics.hpp"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <set>
 
-#include "simulator/compile/toolkit.hpp"
+#include "simulator/driver/toolkit.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"

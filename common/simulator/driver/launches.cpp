@@ -1,4 +1,4 @@
-#include "simulator/compile/launches.hpp"
+#include "simulator/driver/launches.hpp"
 
 #include "support/format.hpp"
 

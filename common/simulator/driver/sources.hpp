@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "simulator/compile/compile.hpp"
-#include "simulator/compile/rewrite.hpp"
+#include "simulator/driver/compile.hpp"
+#include "simulator/driver/rewrite.hpp"
 
 namespace clinic::sim {
 

@@ -2,7 +2,7 @@
 /// Rewrites `extern __shared__ T name[];` as a reference to the simulator's memory.
 #pragma once
 
-#include "simulator/compile/tokens.hpp"
+#include "simulator/driver/tokens.hpp"
 
 namespace clinic::sim {
 

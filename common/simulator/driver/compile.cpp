@@ -1,12 +1,12 @@
-#include "simulator/compile/compile.hpp"
+#include "simulator/driver/compile.hpp"
 
 #include <algorithm>
 
-#include "simulator/compile/compiler.hpp"
-#include "simulator/compile/diagnostics.hpp"
-#include "simulator/compile/sources.hpp"
-#include "simulator/compile/stand_ins.hpp"
-#include "simulator/compile/toolkit.hpp"
+#include "simulator/driver/compiler.hpp"
+#include "simulator/driver/diagnostics.hpp"
+#include "simulator/driver/sources.hpp"
+#include "simulator/driver/stand_ins.hpp"
+#include "simulator/driver/toolkit.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"

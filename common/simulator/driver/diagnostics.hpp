@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "simulator/compile/sources.hpp"
+#include "simulator/driver/sources.hpp"
 
 namespace clinic::sim {
 

@@ -1,3 +1,3 @@
 clinic_add_tests(compile_tests SOURCES compile_test.cpp rewrite_test.cpp
-    LIBRARIES clinic_sim_compile)
+    LIBRARIES clinic_sim_driver)
 add_dependencies(compile_tests clinic_sim)

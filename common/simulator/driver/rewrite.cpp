@@ -1,9 +1,9 @@
-#include "simulator/compile/rewrite.hpp"
+#include "simulator/driver/rewrite.hpp"
 
 #include <algorithm>
 
-#include "simulator/compile/characters.hpp"
-#include "simulator/compile/dynamic_shared.hpp"
+#include "simulator/driver/characters.hpp"
+#include "simulator/driver/dynamic_shared.hpp"
 #include "support/format.hpp"
 
 namespace clinic::sim {

@@ -1,4 +1,4 @@
-#include "simulator/compile/sources.hpp"
+#include "simulator/driver/sources.hpp"
 
 #include <strings.h>
 
@@ -7,8 +7,8 @@
 #include <cstdio>
 #include <cstring>
 
-#include "simulator/compile/stand_ins.hpp"
-#include "simulator/compile/toolkit.hpp"
+#include "simulator/driver/stand_ins.hpp"
+#include "simulator/driver/toolkit.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
