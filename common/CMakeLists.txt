@@ -4,6 +4,7 @@ find_package(CLI11 REQUIRED)
 
 add_subdirectory(support)
 add_subdirectory(matrix)
+add_subdirectory(protocol)
 add_subdirectory(report)
 add_subdirectory(simulator/runtime)
 add_subdirectory(checks)

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "report/simulation.hpp"
+#include "protocol/simulation.hpp"
 
 namespace clinic::bench {
 

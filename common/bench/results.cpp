@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/columns.hpp"
 #include "report/figure/markup.hpp"
+#include "report/text/columns.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"
 

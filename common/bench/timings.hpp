@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "report/simulation.hpp"
+#include "protocol/simulation.hpp"
 
 /// Timing kernels on a GPU, beside cuBLAS.
 namespace clinic::bench {

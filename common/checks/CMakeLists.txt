@@ -8,7 +8,7 @@ add_library(clinic_sim SHARED
     product/precision.cpp product/probe.cpp product/product.cpp product/separate.cpp
     product/terms.cpp product/verdict.cpp
     session.cpp)
-target_link_libraries(clinic_sim PRIVATE clinic_sim_runtime clinic_report)
+target_link_libraries(clinic_sim PRIVATE clinic_sim_runtime clinic_protocol)
 clinic_simulator_settings(clinic_sim)
 
 # The program is compiled with hooks in its copies of the standard library's templates. With a

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/finding.hpp"
+#include "protocol/finding.hpp"
 #include "simulator/runtime/memory.hpp"
 
 namespace clinic::checks {

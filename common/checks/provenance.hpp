@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "checks/numbers.hpp"
-#include "report/trace.hpp"
+#include "protocol/trace.hpp"
 
 namespace clinic::checks {
 

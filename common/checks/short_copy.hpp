@@ -3,7 +3,7 @@
 /// nothing, `uninitialized` notices; this check is for where it holds zeros or old values.
 #pragma once
 
-#include "report/finding.hpp"
+#include "protocol/finding.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/memory.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "report/simulation.hpp"
+#include "protocol/simulation.hpp"
 #include "simulator/runtime/observer.hpp"
 
 namespace clinic::checks {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "report/figure.hpp"
-#include "report/trace_text.hpp"
+#include "report/figure/figure.hpp"
+#include "report/text/trace_text.hpp"
 #include "simulator/driver/simulate.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

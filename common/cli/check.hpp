@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "report/trace.hpp"
+#include "protocol/trace.hpp"
 #include "simulator/driver/compile.hpp"
 
 namespace clinic {

@@ -15,7 +15,7 @@
 #include "lesson/options.hpp"
 #include "lesson/practice.hpp"
 #include "lesson/style.hpp"
-#include "report/trace_text.hpp"
+#include "report/text/trace_text.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"

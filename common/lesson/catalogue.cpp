@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "report/columns.hpp"
+#include "report/text/columns.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"

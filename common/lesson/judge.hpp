@@ -7,7 +7,7 @@
 
 #include "lesson/outcome.hpp"
 #include "lesson/worker.hpp"
-#include "report/trace.hpp"
+#include "protocol/trace.hpp"
 
 namespace clinic {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "matrix/matrix.hpp"
-#include "report/simulation.hpp"
+#include "protocol/simulation.hpp"
 
 namespace clinic {
 

@@ -4,8 +4,8 @@
 #include <charconv>
 
 #include "lesson/style.hpp"
-#include "report/columns.hpp"
-#include "report/trace_text.hpp"
+#include "report/text/columns.hpp"
+#include "report/text/trace_text.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"

@@ -5,7 +5,7 @@
 #include "lesson/judge.hpp"
 #include "lesson/limits.hpp"
 #include "matrix/io/read.hpp"
-#include "report/trace_text.hpp"
+#include "report/text/trace_text.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 

@@ -8,7 +8,7 @@
 #include <cctype>
 #include <cstdio>
 
-#include "report/columns.hpp"
+#include "report/text/columns.hpp"
 #include "support/format.hpp"
 
 namespace clinic {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "report/simulation.hpp"
+#include "protocol/simulation.hpp"
 
 namespace clinic {
 

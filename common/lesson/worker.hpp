@@ -10,7 +10,7 @@
 #include "lesson/backend.hpp"
 #include "lesson/catalogue.hpp"
 #include "lesson/problem.hpp"
-#include "report/simulation.hpp"
+#include "protocol/simulation.hpp"
 #include "support/process.hpp"
 
 namespace clinic {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/columns.hpp"
+#include "report/text/columns.hpp"
 #include "support/format.hpp"
 
 namespace clinic::view {

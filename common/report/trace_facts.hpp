@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "report/trace.hpp"
+#include "protocol/trace.hpp"
 
 /// The parts of `--trace` and `--figure`.
 namespace clinic::view {

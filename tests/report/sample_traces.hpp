@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "report/simulation.hpp"
+#include "protocol/simulation.hpp"
 
 namespace clinic::test {
 

@@ -1,11 +1,11 @@
-#include "report/trace_text.hpp"
+#include "report/text/trace_text.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
-#include "report/columns.hpp"
 #include "report/sample_traces.hpp"
+#include "report/text/columns.hpp"
 #include "support/error.hpp"
 
 namespace clinic::test {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "matrix/matrix.hpp"
-#include "report/simulation.hpp"
+#include "protocol/simulation.hpp"
 
 namespace clinic::bench {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "checks/numbers.hpp"
-#include "report/simulation.hpp"
+#include "protocol/simulation.hpp"
 
 namespace clinic::checks {
 

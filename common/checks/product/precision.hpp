@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checks/product/probe.hpp"
-#include "report/finding.hpp"
+#include "protocol/finding.hpp"
 
 namespace clinic::checks {
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "checks/product/probe.hpp"
-#include "report/simulation.hpp"
+#include "protocol/simulation.hpp"
 
 namespace clinic::checks {
 

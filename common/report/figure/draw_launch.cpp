@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "report/columns.hpp"
 #include "report/figure/drawing.hpp"
+#include "report/text/columns.hpp"
 #include "report/trace_facts.hpp"
 #include "support/format.hpp"
 

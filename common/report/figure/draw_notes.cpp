@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/columns.hpp"
 #include "report/figure/drawing.hpp"
+#include "report/text/columns.hpp"
 #include "report/trace_facts.hpp"
 #include "support/format.hpp"
 

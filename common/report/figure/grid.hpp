@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include "report/trace.hpp"
+#include "protocol/trace.hpp"
 
 namespace clinic::view {
 

@@ -3,7 +3,7 @@
 /// row of A and its column of B cross. The free corner shows the threads of one block.
 #pragma once
 
-#include "report/figure.hpp"
+#include "report/figure/figure.hpp"
 #include "report/figure/grid.hpp"
 
 namespace clinic::view {

@@ -1,8 +1,8 @@
 #include <cmath>
 #include <map>
 
-#include "report/figure.hpp"
 #include "report/figure/drawing.hpp"
+#include "report/figure/figure.hpp"
 #include "report/figure/markup.hpp"
 #include "report/figure/telling_cell.hpp"
 #include "report/trace_facts.hpp"

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cctype>
 
-#include "report/columns.hpp"
-#include "report/figure.hpp"
 #include "report/figure/drawing.hpp"
+#include "report/figure/figure.hpp"
 #include "report/figure/markup.hpp"
 #include "report/figure/telling_cell.hpp"
+#include "report/text/columns.hpp"
 #include "report/trace_facts.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

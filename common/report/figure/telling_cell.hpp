@@ -2,7 +2,7 @@
 /// Which cell a figure marks.
 #pragma once
 
-#include "report/figure.hpp"
+#include "report/figure/figure.hpp"
 
 namespace clinic::view {
 

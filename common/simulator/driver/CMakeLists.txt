@@ -1,7 +1,7 @@
 add_library(clinic_sim_driver STATIC
     characters.cpp compile.cpp compiler.cpp diagnostics.cpp dynamic_shared.cpp launches.cpp
     lexer.cpp rewrite.cpp simulate.cpp sources.cpp stand_ins.cpp tokens.cpp toolkit.cpp)
-target_link_libraries(clinic_sim_driver PUBLIC clinic_report clinic_support)
+target_link_libraries(clinic_sim_driver PUBLIC clinic_protocol)
 set_property(SOURCE compiler.cpp PROPERTY
     COMPILE_DEFINITIONS CLINIC_BUILD_COMPILER="${CMAKE_CXX_COMPILER}")
 

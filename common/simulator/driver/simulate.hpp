@@ -2,7 +2,7 @@
 /// Runs a program that compile() built.
 #pragma once
 
-#include "report/simulation.hpp"
+#include "protocol/simulation.hpp"
 #include "support/process.hpp"
 
 namespace clinic::sim {

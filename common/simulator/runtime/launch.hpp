@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "report/trace.hpp"
+#include "protocol/trace.hpp"
 #include "simulator/include/clinic/launch_entry.h"
 #include "simulator/runtime/memory.hpp"
 

@@ -1,4 +1,4 @@
-#include "report/finding.hpp"
+#include "protocol/finding.hpp"
 
 #include <algorithm>
 

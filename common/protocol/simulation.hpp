@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "report/finding.hpp"
-#include "report/trace.hpp"
+#include "protocol/finding.hpp"
+#include "protocol/trace.hpp"
 
 namespace clinic {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "report/trace.hpp"
+#include "protocol/trace.hpp"
 
 namespace clinic {
 

@@ -1,10 +1,10 @@
-#include "report/trace_text.hpp"
+#include "report/text/trace_text.hpp"
 
 #include <algorithm>
 #include <charconv>
 
-#include "report/columns.hpp"
-#include "report/term_text.hpp"
+#include "report/text/columns.hpp"
+#include "report/text/term_text.hpp"
 #include "report/trace_facts.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"

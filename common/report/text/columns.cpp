@@ -1,4 +1,4 @@
-#include "report/columns.hpp"
+#include "report/text/columns.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
-#include "report/term_text.hpp"
+#include "report/text/term_text.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "report/columns.hpp"
+#include "report/text/columns.hpp"
 #include "report/trace_facts.hpp"
 #include "support/format.hpp"
 

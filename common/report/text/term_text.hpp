@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "report/trace.hpp"
+#include "protocol/trace.hpp"
 
 namespace clinic::view {
 

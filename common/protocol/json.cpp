@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "report/simulation.hpp"
+#include "protocol/simulation.hpp"
 
 template <typename T>
 struct nlohmann::adl_serializer<std::optional<T>> {
