@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Records what a real GPU does with the programs that the simulator is held to:
 #   programs/NAME/h100.txt                   what each correct program prints
-#   simulator/conformance/NAME.txt           what each scenario prints
-#   simulator/conformance/counts/h100.tsv    Nsight Compute's requests, sectors and wavefronts
+#   conformance/NAME.txt           what each scenario prints
+#   conformance/counts/h100.tsv    Nsight Compute's requests, sectors and wavefronts
 # It needs nvcc and ncu. Afterwards, `git diff` shows what this card does differently.
 # shellcheck disable=SC2317  # xargs calls the functions, in shells of their own.
 set -euo pipefail
@@ -48,15 +48,15 @@ record_counts() {
         {smsp__inst_executed_op_shared,l1tex__data_pipe_lsu_wavefronts_mem_shared_op}_ld.sum
         {smsp__inst_executed_op_shared,l1tex__data_pipe_lsu_wavefronts_mem_shared_op}_st.sum
     )
-    build simulator/conformance/counts/access_patterns.cu -o "$program"
+    build conformance/counts/access_patterns.cu -o "$program"
     ncu --clock-control none --metrics "$(IFS=,; echo "${metrics[*]}")" --print-units base \
         --log-file "$work/profile" "$program" >"$work/labels"
     for metric in "${metrics[@]}"; do
         awk -v name="$metric" '$1 == name { print $NF }' "$work/profile" >"$work/$metric"
         columns+=("$work/$metric")
     done
-    (IFS=$'\t'; echo "pattern$IFS${metrics[*]}") >simulator/conformance/counts/h100.tsv
-    paste "$work/labels" "${columns[@]}" >>simulator/conformance/counts/h100.tsv
+    (IFS=$'\t'; echo "pattern$IFS${metrics[*]}") >conformance/counts/h100.tsv
+    paste "$work/labels" "${columns[@]}" >>conformance/counts/h100.tsv
 }
 
 # in_parallel FUNCTION ARGUMENT...: calls the function once for each argument.
@@ -68,6 +68,6 @@ export -f build record_program record_scenarios
 status=0
 programs=(programs/*/)
 in_parallel record_program "${programs[@]%/}" || status=1
-in_parallel record_scenarios simulator/conformance/*.cu || status=1
+in_parallel record_scenarios conformance/*.cu || status=1
 record_counts
 exit "$status"

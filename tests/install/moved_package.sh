@@ -15,7 +15,7 @@ prefix="$work/moved, it's 这里"
 mv "$work"/matmul-clinic-* "$prefix"
 mkdir "$work/my folder"
 cd "$work/my folder"
-cp "$source_dir/tests/programs/no_edge_guard/main.cu" right.cu
+cp "$source_dir/tests/corpus/no_edge_guard/main.cu" right.cu
 sed '/>= side/d' right.cu >wrong.cu
 
 # Only the workers' debug information may name where they were built.

@@ -1,0 +1,53 @@
+#include "checker/findings/crowd.hpp"
+
+#include <algorithm>
+
+#include "simulator/runtime/block.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+
+void Crowd::add_running() {
+    const std::uint32_t number = sim::running->number;
+    if (number >= members_.size()) members_.resize(2 * std::size_t{number} + 1);
+    count_ += members_[number] ? 0 : 1;
+    members_[number] = true;
+}
+
+std::string Crowd::edge(const sim::Launch& launch) const {
+    if (!launch.finished) return {};
+    const dim3& grid = launch.configuration.grid;
+    const dim3& block = launch.configuration.block;
+    const std::uint64_t threads = launch.blocks() * launch.block_threads();
+
+    // The smallest rectangle that holds all the others must hold nobody else.
+    std::uint64_t width = 0;
+    std::uint64_t height = 0;
+    for (std::uint64_t number = 0; number < threads; ++number) {
+        if (number < members_.size() && members_[number]) continue;
+        const ThreadId id = launch.thread_id(number);
+        width = std::max(width, std::uint64_t{id.block.x} * block.x + id.thread.x + 1);
+        height = std::max(height, std::uint64_t{id.block.y} * block.y + id.thread.y + 1);
+    }
+    if (width == 0 || width * height * grid.z * block.z != threads - count_) return {};
+
+    const auto beyond = [](char axis, std::uint64_t limit, unsigned blocks, unsigned size) {
+        if (limit == std::uint64_t{blocks} * size) return std::string();
+        if (blocks == 1) return sformat("threadIdx.{} >= {}", axis, limit);
+        return sformat("blockIdx.{0} * blockDim.{0} + threadIdx.{0} >= {1}", axis, limit);
+    };
+    const std::string in_x = beyond('x', width, grid.x, block.x);
+    const std::string in_y = beyond('y', height, grid.y, block.y);
+    return in_x.empty() || in_y.empty() ? in_x + in_y : in_x + " or " + in_y;
+}
+
+std::string Crowd::describe(const sim::Launch& launch) const {
+    if (!launch.finished) return "the launch ended early, so more threads may do this";
+    const std::uint64_t threads = launch.blocks() * launch.block_threads();
+    if (count_ == threads && threads > 1) return sformat("all {} threads do this", threads);
+    return sformat("{} of {} {} this", count_,
+                   counted(static_cast<std::int64_t>(threads), "thread"),
+                   count_ == 1 ? "does" : "do");
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,153 @@
+#include "checker/findings/describe.hpp"
+
+#include <algorithm>
+
+#include "checker/shadow/numbers.hpp"
+#include "simulator/runtime/block.hpp"
+#include "simulator/runtime/spelling.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+namespace {
+
+/// The name that ends just before `end`, white space aside.
+std::string_view name_before(std::string_view text, std::size_t end) {
+    text = text.substr(0, text.substr(0, end).find_last_not_of(" \t") + 1);
+    std::size_t start = text.size();
+    while (start > 0 && (sim::is_name_character(text[start - 1]) || text[start - 1] == '.'))
+        --start;
+    return text.substr(start);
+}
+
+/// What a line that allocates calls its block: `x = malloc(...)` or `vector<float> x(...)`. Empty
+/// if the line has several.
+std::string name_on_line(std::string_view line) {
+    const auto count = [&](std::string_view part) {
+        int found = 0;
+        for (auto i = line.find(part); i != std::string_view::npos; i = line.find(part, i + 1))
+            ++found;
+        return found;
+    };
+    if (count("=") == 1 && count("alloc") + count("new ") == 1)
+        return std::string(name_before(line, line.find('=')));
+    if (count("vector<") == 1 && count("),") == 0)
+        return std::string(name_before(line, line.find('(')));
+    return {};
+}
+
+/// A helper function gives all its buffers the same name.
+bool shares_its_name(const sim::Region& region) {
+    return std::any_of(
+        sim::all_regions().begin(), sim::all_regions().end(), [&](const sim::Region* other) {
+            return other != &region && other->name == region.name && other->space == region.space &&
+                   !other->freed && region.space != sim::Space::shared &&
+                   other->allocated_at.place() == region.allocated_at.place();
+        });
+}
+
+/// "x", if a helper function allocated the region for a line `x = helper(...);`.
+std::string name_given_by_caller(const sim::Region& region) {
+    const std::vector<sim::Place> places = region.allocated_at.places();
+    const std::string_view line = places.size() < 2 ? "" : places[1].text();
+    const bool one_assignment =
+        std::count(line.begin(), line.end(), '=') == 1 && line.find('=') < line.find('(');
+    return one_assignment ? std::string(name_before(line, line.find('='))) : "";
+}
+
+std::string launch_name_of(const sim::Region& region) {
+    if (sim::current_launch == nullptr) return {};
+    for (const sim::PointerArgument& pointer : sim::current_launch->pointers) {
+        if (pointer.region == &region) return pointer.spelling;
+    }
+    return {};
+}
+
+std::size_t element_bytes(const sim::Region& region, std::size_t access_bytes) {
+    const std::size_t known = bytes_of(region.number);
+    if (known != 0) return known;
+    return access_bytes == 0 ? 4 : access_bytes;
+}
+
+}  // namespace
+
+std::string name_of(const sim::Region& region) {
+    std::string name = region.name;
+    if (name.empty() && region.space == sim::Space::host)
+        name = name_on_line(region.allocated_at.place().text());
+    if (!name.empty() && !shares_its_name(region)) return name;
+    if (std::string spelling = launch_name_of(region); !spelling.empty()) return spelling;
+    if (std::string assigned = name_given_by_caller(region); !assigned.empty()) return assigned;
+    if (!name.empty()) return name;
+    return region.space == sim::Space::host ? "the host array" : "the buffer";
+}
+
+std::string size_of(const sim::Region& region, std::size_t access_bytes) {
+    const auto count =
+        static_cast<std::int64_t>(region.bytes / element_bytes(region, access_bytes));
+    const bool countable = bytes_of(region.number) != 0 || access_bytes != 0;
+    std::string text =
+        sformat("{} has {}", name_of(region),
+                countable ? counted(count, type_name(region.number))
+                          : counted(static_cast<std::int64_t>(region.bytes), "byte"));
+    const std::vector<sim::Place> places = region.allocated_at.places();
+    if (places.empty() || region.space == sim::Space::shared) return text;
+    if (places.size() == 1 || !shares_its_name(region))
+        return sformat("{} ({})", text, line_name(places[0]));
+    return sformat("{} ({}, called from {})", text, line_name(places[0]), line_name(places[1]));
+}
+
+std::int64_t element_of(const sim::Access& access) {
+    const auto offset = static_cast<std::int64_t>(access.address - access.region->base);
+    return offset / static_cast<std::int64_t>(element_bytes(*access.region, access.bytes));
+}
+
+std::string thread_name(std::uint32_t number) {
+    const auto [block, thread] = sim::current_launch->thread_id(number);
+    return sformat("thread ({},{},{}) of block ({},{},{})", thread.x, thread.y, thread.z, block.x,
+                   block.y, block.z);
+}
+
+std::string actor_name() {
+    return sim::running == nullptr ? "the host" : thread_name(sim::running->number);
+}
+
+std::string extent_name(const dim3& size) {
+    if (size.z != 1) return sformat("{}×{}×{}", size.x, size.y, size.z);
+    return size.y != 1 ? sformat("{}×{}", size.x, size.y) : sformat("{}", size.x);
+}
+
+const char* past_tense(sim::Touch touch) {
+    if (touch == sim::Touch::read) return "read";
+    return touch == sim::Touch::update || touch == sim::Touch::swap ? "updated" : "wrote";
+}
+
+std::string line_name(const sim::Place& place) {
+    if (place.file == nullptr) return "an unknown line";
+    if (place.file == sim::source_files().front()) return sformat("line {}", place.line);
+    return sformat("{}:{}", place.file->name, place.line);
+}
+
+sim::Place place_of(std::uintptr_t code) {
+    const sim::Place place = sim::Site(code).place();
+    return place.file == nullptr && sim::current_launch != nullptr
+               ? sim::current_launch->site.place()
+               : place;
+}
+
+std::string ranges_of(const std::vector<std::int64_t>& numbers) {
+    constexpr int most_ranges = 4;
+    std::string text;
+    std::size_t first = 0;
+    for (int shown = 0; first < numbers.size(); ++shown) {
+        if (shown == most_ranges) return text + " and more";
+        std::size_t last = first;
+        while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+        if (shown > 0) text += last + 1 == numbers.size() ? " and " : ", ";
+        text += last == first ? sformat("{}", numbers[first])
+                              : sformat("{} to {}", numbers[first], numbers[last]);
+        first = last + 1;
+    }
+    return text;
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,92 @@
+#include "checker/findings/findings.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace clinic::checker {
+
+void (*on_new_error)() = nullptr;
+
+namespace {
+
+struct Kept {
+    Finding finding;
+    std::size_t turn;
+};
+
+std::vector<Kept>& kept() {
+    static auto* all = new std::vector<Kept>;
+    return *all;
+}
+
+std::size_t turns = 0;
+std::size_t spoilers = 0;
+
+}  // namespace
+
+Finding finding_at(const sim::Place& place, Severity severity, std::string kind,
+                   std::string message) {
+    Finding finding;
+    finding.kind = std::move(kind);
+    finding.severity = severity;
+    finding.message = std::move(message);
+    finding.line = place.line;
+    finding.source = place.text();
+    if (place.file != nullptr) {
+        finding.file = place.file->name;
+    } else if (!sim::source_files().empty()) {
+        finding.file = sim::source_files().front()->name;
+    }
+    return finding;
+}
+
+Finding error_at(const sim::Place& place, std::string kind, std::string message) {
+    return finding_at(place, Severity::error, std::move(kind), std::move(message));
+}
+
+void report(Finding finding) {
+    report_in_turn(std::move(finding), ++turns);
+}
+
+void report_in_turn(Finding finding, std::size_t turn) {
+    const bool error = finding.severity == Severity::error;
+    if (error && finding.kind != "wrong-product" && finding.kind != "precision") ++spoilers;
+    const auto same = [&](const Kept& other) {
+        return other.finding.kind == finding.kind && other.finding.line == finding.line &&
+               other.finding.file == finding.file;
+    };
+    if (const auto earlier = std::find_if(kept().begin(), kept().end(), same);
+        earlier != kept().end()) {
+        if (earlier->finding.severity <= finding.severity) return;
+        kept().erase(earlier);
+    }
+    kept().push_back({std::move(finding), turn});
+    if (error && on_new_error != nullptr) on_new_error();
+}
+
+bool first_overrun_of(const sim::Region& region) {
+    static auto* overrun = new std::set<std::size_t>;
+    return overrun->insert(region.id).second;
+}
+
+std::size_t current_turn() {
+    return turns;
+}
+
+std::size_t spoiling_errors() {
+    return spoilers;
+}
+
+std::vector<Finding> sorted_findings() {
+    std::vector<const Kept*> order;
+    for (const Kept& one : kept()) order.push_back(&one);
+    std::stable_sort(order.begin(), order.end(), [](const Kept* a, const Kept* b) {
+        return std::pair(a->finding.severity, a->turn) < std::pair(b->finding.severity, b->turn);
+    });
+    std::vector<Finding> findings;
+    findings.reserve(order.size());
+    for (const Kept* one : order) findings.push_back(one->finding);
+    return findings;
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,42 @@
+/// @file
+/// Collects findings: one for each cause, however often it repeats.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "protocol/finding.hpp"
+#include "simulator/runtime/memory.hpp"
+
+namespace clinic::checker {
+
+/// A finding with nothing but its first line, at a place in the source.
+Finding finding_at(const sim::Place& place, Severity severity, std::string kind,
+                   std::string message);
+
+/// An error at a place in the source.
+Finding error_at(const sim::Place& place, std::string kind, std::string message);
+
+/// Keeps a finding. Of those of one kind at one line, only the first of the most severe stays.
+void report(Finding finding);
+
+/// Keeps a finding that later events have confirmed, about the launch with that `turn`.
+void report_in_turn(Finding finding, std::size_t turn);
+
+/// True the first time that it is asked about a region. One array that is too small shows at every
+/// line that uses it.
+bool first_overrun_of(const sim::Region& region);
+
+/// Counts up as findings are reported.
+std::size_t current_turn();
+
+/// How many errors have been reported that leave memory in doubt, repeats included.
+std::size_t spoiling_errors();
+
+/// Errors, then warnings, then notes; each in the order of their causes.
+std::vector<Finding> sorted_findings();
+
+/// Called after each new error.
+extern void (*on_new_error)();
+
+}  // namespace clinic::checker

@@ -1,0 +1,88 @@
+#include "checker/findings/summary.hpp"
+
+#include <map>
+
+#include "checker/findings/findings.hpp"
+
+namespace clinic::checker {
+
+AccessCounts access_counts;
+
+namespace {
+
+constexpr std::size_t most_summaries = 256;
+
+class SummaryKeeper final : public sim::Observer {
+public:
+    LaunchSummary* current = &overflow_;
+    std::size_t errors_before = 0;
+    bool is_new = true;
+
+    void on_launch_begin(const sim::Launch& launch) override {
+        std::vector<LaunchSummary>& launches = result().launches;
+        const auto [earlier, inserted] =
+            first_with_.try_emplace(launch.signature(), launches.size());
+        is_new = inserted;
+        overflow_ = earlier->second < launches.size() ? launches[earlier->second] : LaunchSummary{};
+        current = launches.size() < most_summaries ? &launches.emplace_back(overflow_) : &overflow_;
+        current->kernel = launch.configuration.kernel;
+        current->blocks = static_cast<std::int64_t>(launch.blocks());
+        current->threads = current->blocks * launch.block_threads();
+        ++result().launch_count;
+        errors_before = spoiling_errors();
+        access_counts = {};
+    }
+
+    void on_launch_end(sim::Launch& launch) override {
+        if (launch.recalled) return;
+        const auto& [global, shared] = access_counts.by_touch;
+        const auto of = [](const auto& counts, sim::Touch touch) {
+            return counts[static_cast<std::size_t>(touch)];
+        };
+        current->global_loads = of(global, sim::Touch::read);
+        current->global_load_bytes = access_counts.global_read_bytes;
+        current->shared_loads = of(shared, sim::Touch::read);
+        current->async_copies = of(shared, sim::Touch::land);
+        current->barriers = static_cast<std::int64_t>(launch.barriers);
+        current->clock_seconds = launch.clock_seconds;
+    }
+
+private:
+    LaunchSummary overflow_;
+    std::map<std::string, std::size_t> first_with_;
+};
+
+SummaryKeeper& keeper() {
+    static auto* one = new SummaryKeeper;
+    return *one;
+}
+
+}  // namespace
+
+SimulationRequest& request() {
+    static auto* one = new SimulationRequest;
+    return *one;
+}
+
+SimulationResult& result() {
+    static auto* one = new SimulationResult;
+    return *one;
+}
+
+LaunchSummary& launch_summary() {
+    return *keeper().current;
+}
+
+bool launch_broke_a_rule() {
+    return spoiling_errors() != keeper().errors_before;
+}
+
+bool launch_is_new() {
+    return keeper().is_new;
+}
+
+sim::Observer* summary_keeper() {
+    return &keeper();
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,32 @@
+/// @file
+/// What is known of the buffers that kernels have written, for findings about them later on.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "checker/product/verdict.hpp"
+
+namespace clinic::checker {
+
+/// The history of one buffer.
+struct Output {
+    Conclusion conclusion;       ///< On the last product that was written to it.
+    std::vector<bool> written;   ///< By element: some launch wrote it.
+    int different_launches = 0;  ///< How many launches wrote to it, repeats aside.
+    bool accumulated = false;    ///< A launch other than the first added to it.
+};
+
+/// A buffer's history. It starts empty.
+Output& output_of(const sim::Region& region);
+
+/// Whether any kernel has written to a region.
+bool is_output(const sim::Region& region);
+
+/// Whether a product left parts of a region unwritten on purpose.
+bool is_padded_output(const sim::Region& region);
+
+/// Which elements these are: by rows and columns, if the region's shape is known.
+std::string describe_cells(const sim::Region& region, const std::vector<std::int64_t>& elements);
+
+}  // namespace clinic::checker

@@ -1,0 +1,160 @@
+#include "checker/product/precision.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "checker/findings/describe.hpp"
+#include "checker/findings/findings.hpp"
+#include "checker/findings/source_code.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+namespace {
+
+using sim::Number;
+
+/// A cell with a wrong value.
+struct Miss {
+    std::int64_t cell;
+    double value;
+    double exact;
+};
+
+using Acceptable = std::function<bool(double value, const Expected& expected)>;
+
+/// Runs the sample on the inputs as they are, and returns its first unacceptable cell.
+std::optional<Miss> first_miss(Probe& probe, const Form& form, double scale,
+                               const Acceptable& acceptable) {
+    const Sample values = probe.run();
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        Expected expected = evaluate(form, probe.sample[i], probe.a, probe.b).value_or(Expected{});
+        expected = {scale * expected.sum, std::abs(scale) * expected.magnitude};
+        if (std::isfinite(expected.sum) && !acceptable(values[i], expected))
+            return Miss{probe.sample[i], values[i], expected.sum};
+    }
+    return std::nullopt;
+}
+
+/// Tries the random inputs that the probe holds, then the program's own. It is an error if those
+/// fail too, and otherwise has the pattern's severity.
+std::optional<Finding> try_inputs(Probe& probe, const Form& form, double scale,
+                                  const Acceptable& acceptable, Finding pattern) {
+    const std::optional<Miss> random = first_miss(probe, form, scale, acceptable);
+    if (!random) return std::nullopt;
+    probe.restore();
+    const std::optional<Miss> own = first_miss(probe, form, scale, acceptable);
+    const Miss& miss = own ? *own : *random;
+
+    Finding finding =
+        finding_at(adding_line(probe.follow(miss.cell).summing),
+                   own ? Severity::error : pattern.severity, pattern.kind, pattern.message);
+    const int digits = probe.c.type == Number::f32 ? 7 : 15;
+    finding.details = {sformat("on {} inputs, element {} of {} is {:.{}g} and should be {:.{}g}",
+                               own ? "your" : "random", miss.cell, name_of(*probe.c.region),
+                               miss.value, digits, miss.exact, digits)};
+    if (!own)
+        finding.details.emplace_back(
+            "the program's own inputs hide this: with them the result is right");
+    finding.advice = std::move(pattern.advice);
+    finding.lesson = "06_accumulator_type";
+    return finding;
+}
+
+Finding pattern_of(Severity severity, const char* kind, const char* message, const char* advice) {
+    Finding finding = finding_at({}, severity, kind, message);
+    finding.advice = advice;
+    return finding;
+}
+
+std::optional<Finding> check_overflow(Probe& probe, const Form& form) {
+    constexpr double largest_int = 2147483647;
+    probe.restore();
+    const auto miss = first_miss(probe, form, 1, [&](double value, const Expected& expected) {
+        return std::abs(expected.sum) <= largest_int ||
+               std::abs(value - expected.sum) < largest_int / 2;
+    });
+    if (!miss || probe.c.type == Number::u32) return std::nullopt;
+    Finding finding = error_at(adding_line(probe.follow(miss->cell).summing), "precision",
+                               "the sum overflows an int");
+    finding.details = {sformat("on your inputs, element {} of {} is {:.0f} and should be {:.0f}",
+                               miss->cell, name_of(*probe.c.region), miss->value, miss->exact)};
+    finding.advice =
+        "an int ends at 2147483647: multiply, sum and store in long long, or use smaller numbers";
+    finding.lesson = "06_accumulator_type";
+    return finding;
+}
+
+std::optional<Finding> check_integers(Probe& probe, const Form& form) {
+    if (std::optional<Finding> overflow = check_overflow(probe, form)) return overflow;
+    if (bytes_of(probe.c.type) > sizeof(int)) {
+        constexpr double int_range = 4294967296;
+        probe.randomize(1 << 18);
+        const auto does_not_wrap = [](double value, const Expected& expected) {
+            return value == expected.sum || std::fmod(value - expected.sum, int_range) != 0;
+        };
+        if (auto finding = try_inputs(
+                probe, form, 1, does_not_wrap,
+                pattern_of(Severity::warning, "precision",
+                           "the result has 64 bits, but is worked out in an int, which has 32",
+                           "give the products and the sum the result's type")))
+            return finding;
+    }
+    // As large as they can be with no overflow, and so far beyond a float's 24 bits.
+    probe.randomize(
+        std::max<std::uint64_t>(1, std::lround(std::sqrt(2e9 / static_cast<double>(form.k)))));
+    constexpr double exact_in_double = 1e15;
+    const auto exact_or_no_rounding = [](double value, const Expected& expected) {
+        const double error = std::abs(value - expected.sum);
+        return error == 0 || error > 1e-3 * expected.magnitude ||
+               expected.magnitude > exact_in_double;
+    };
+    return try_inputs(probe, form, 1, exact_or_no_rounding,
+                      pattern_of(Severity::warning, "precision",
+                                 "ints are summed in a float, which rounds them above 16777216",
+                                 "give the sum, and any tiles, the matrices' own type"));
+}
+
+std::optional<Finding> check_floats(Probe& probe, const Form& form, double scale) {
+    constexpr std::uint64_t fine = 1 << 20;
+    probe.randomize(fine, 3.7 / fine);
+    const auto keeps_fractions = [&](double value, const Expected& expected) {
+        const double sum = value / scale;
+        return Probe::is_close(value, expected, 1, form.k * form.k) ||
+               std::abs(sum - std::round(sum)) > 1e-6 * std::abs(sum);
+    };
+    if (auto finding =
+            try_inputs(probe, form, scale, keeps_fractions,
+                       pattern_of(Severity::error, "wrong-product",
+                                  "the products are summed in an int, which drops their fractions",
+                                  "give the sum, and any tiles, the matrices' own type"))) {
+        return finding;
+    }
+
+    const bool all_double =
+        probe.a.type == Number::f64 && probe.b.type == Number::f64 && probe.c.type == Number::f64;
+    if (!all_double || scale != 1) return std::nullopt;
+    probe.randomize(fine, 3.7 / fine);
+    const auto is_not_float_error = [](double value, const Expected& expected) {
+        const double error = std::abs(value - expected.sum);
+        return error <= 1e-11 * expected.magnitude || error > 1e-3 * expected.magnitude;
+    };
+    return try_inputs(probe, form, 1, is_not_float_error,
+                      pattern_of(Severity::warning, "precision",
+                                 "doubles are summed in a float, which keeps 7 of their 16 digits",
+                                 "give the sum, and any tiles, the matrices' own type"));
+}
+
+}  // namespace
+
+std::optional<Finding> check_arithmetic(Probe& probe, const Form& form, double scale) {
+    if (!probe.c.are_integers()) {
+        return probe.a.are_integers() && probe.b.are_integers() ? std::nullopt
+                                                                : check_floats(probe, form, scale);
+    }
+    return probe.a.are_integers() && probe.b.are_integers() && scale == 1
+               ? check_integers(probe, form)
+               : std::nullopt;
+}
+
+}  // namespace clinic::checker

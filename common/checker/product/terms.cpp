@@ -1,0 +1,221 @@
+#include "checker/product/terms.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+
+#include "checker/product/provenance.hpp"
+
+namespace clinic::checker {
+namespace {
+
+/// The first number from `low` up to `high` that passes a test which, once true, stays true.
+template <typename Test>
+std::size_t bisect(std::size_t low, std::size_t high, Test test) {
+    while (low < high) {
+        const std::size_t middle = low + (high - low) / 2;
+        if (test(middle)) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
+}
+
+/// The elements of an input that a cell's blocks read: the only ones that it can depend on.
+struct Candidates {
+    Numbers numbers;
+    std::uint64_t seed;
+    std::vector<std::int64_t> elements;
+
+    /// Makes those from `begin` to before `end` random, and the rest zero.
+    void light(std::size_t begin, std::size_t end) const {
+        for (std::size_t i = 0; i < elements.size(); ++i) {
+            numbers.set(elements[i], i >= begin && i < end ? random_number(seed, elements[i]) : 0);
+        }
+    }
+
+    [[nodiscard]] bool has(std::int64_t element) const {
+        return std::binary_search(elements.begin(), elements.end(), element);
+    }
+};
+
+class Search {
+public:
+    Search(Probe& probe, std::int64_t cell)
+        : probe_(probe), cell_(cell), a_{probe.a, 4, {}}, b_{probe.b, 5, {}} {
+        const Path path = probe.follow(cell);
+        a_.elements.assign(path.a.begin(), path.a.end());
+        b_.elements.assign(path.b.begin(), path.b.end());
+    }
+
+    /// Each round finds one term, or one end of a run of terms.
+    FoundTerms run(int most_rounds) {
+        // Enough for a few dozen breaks in a small product, and a few in a large one.
+        constexpr std::uint64_t most_accesses = 60'000'000;
+        constexpr int fewest_rounds = 4;
+        const std::uint64_t start = probe_.launch.accesses;
+        const std::size_t a_end = a_.elements.size();
+        const std::size_t b_end = b_.elements.size();
+        std::size_t from = 0;
+        for (int round = 0; is_surprising(from, a_end, 0, b_end); ++round) {
+            if (round == most_rounds) return {terms_, false};
+            from = bisect(from, a_end - 1,
+                          [&](std::size_t i) { return is_surprising(from, i + 1, 0, b_end); });
+            const std::size_t j = bisect(0, b_end - 1, [&](std::size_t last) {
+                return is_surprising(from, from + 1, 0, last + 1);
+            });
+            learn(from, j);
+            if (round >= fewest_rounds && probe_.launch.accesses - start > most_accesses) {
+                drop_guesses_from({a_.elements[from], b_.elements[j] + 1});
+                return {terms_, false};
+            }
+        }
+        return {terms_, true};
+    }
+
+private:
+    /// Whether, with only these ranges non-zero, the cell differs from the terms known or guessed.
+    bool is_surprising(std::size_t a_begin, std::size_t a_end, std::size_t b_begin,
+                       std::size_t b_end) {
+        a_.light(a_begin, a_end);
+        b_.light(b_begin, b_end);
+        Expected expected;
+        for (const auto& [pair, weight] : terms_) {
+            const double term = weight * probe_.a.get(pair.first) * probe_.b.get(pair.second);
+            expected.sum += term;
+            expected.magnitude += std::abs(term);
+        }
+        return !Probe::is_close(probe_.run_cell(cell_), expected, 1, std::ssize(terms_));
+    }
+
+    void drop_guesses_from(const Pair& pair) {
+        for (auto guess = guesses_.lower_bound(pair); guess != guesses_.end();
+             guess = guesses_.erase(guess))
+            terms_.erase(*guess);
+    }
+
+    /// Measures one term's weight, and guesses that the last two terms' step goes on.
+    void learn(std::size_t i, std::size_t j) {
+        const Pair pair{a_.elements[i], b_.elements[j]};
+        a_.light(i, i + 1);
+        b_.light(j, j + 1);
+        const double weight =
+            probe_.run_cell(cell_) / (probe_.a.get(pair.first) * probe_.b.get(pair.second));
+        drop_guesses_from(pair);
+        terms_.erase(pair);
+        if (weight == 0) return;
+
+        const auto term = terms_.emplace(pair, weight).first;
+        if (term == terms_.begin()) return;
+        const Pair step{pair.first - std::prev(term)->first.first,
+                        pair.second - std::prev(term)->first.second};
+        for (Pair next = pair;
+             a_.has(next.first += step.first) && b_.has(next.second += step.second);) {
+            if (terms_.emplace(next, weight).second) guesses_.insert(next);
+        }
+    }
+
+    Probe& probe_;
+    std::int64_t cell_;
+    Candidates a_;
+    Candidates b_;
+    Terms terms_;
+    std::set<Pair> guesses_;
+};
+
+/// A form of one cell, if its terms step evenly and weigh the same.
+std::optional<Form> form_of(const FoundTerms& found, std::int64_t cell) {
+    if (!found.complete || found.terms.empty()) return std::nullopt;
+    Form form;
+    form.first_cell = cell;
+    form.first_term = found.terms.begin()->first;
+    form.k = std::ssize(found.terms);
+    if (form.k > 1) {
+        const Pair& second = std::next(found.terms.begin())->first;
+        form.step = {second.first - form.first_term.first, second.second - form.first_term.second};
+    }
+    const double weight = found.terms.begin()->second;
+    for (const Pair& pair : form.terms_of(cell)) {
+        const auto term = found.terms.find(pair);
+        if (term == found.terms.end() || std::abs(term->second / weight - 1) > 1e-4)
+            return std::nullopt;
+    }
+    return form;
+}
+
+/// The pairs that a cell's thread loads, or nothing if they do not make the cell's value.
+Terms loaded_terms(Probe& probe, std::int64_t cell) {
+    probe.randomize(1000);
+    const double value = probe.run_cell(cell);
+    // With every buffer as one long row, a column is an index.
+    const auto flat = [](const Numbers& numbers) {
+        return MatrixView{numbers, numbers.size(), numbers.size()};
+    };
+    std::vector<CellTrace> traced{{{0, cell}, {ThreadId{}}, value, {}}};
+    recover_terms(probe.launch, {flat(probe.a), flat(probe.b), flat(probe.c)}, traced);
+
+    Terms terms;
+    Expected expected;
+    for (const Term& term : traced[0].terms) {
+        if (!term.a.element || !term.b.element) continue;
+        ++terms[{term.a.element->col, term.b.element->col}];
+        expected.sum += term.a.value * term.b.value;
+    }
+    expected.magnitude = expected.sum;
+    return Probe::is_close(value, expected, 1, std::ssize(terms)) ? terms : Terms{};
+}
+
+FoundTerms search_terms(Probe& probe, std::int64_t cell, int most_rounds) {
+    if (probe.a.region == probe.b.region) return {loaded_terms(probe, cell), true};
+    return Search(probe, cell).run(most_rounds);
+}
+
+}  // namespace
+
+FoundTerms find_terms(Probe& probe, std::int64_t cell) {
+    return search_terms(probe, cell, std::numeric_limits<int>::max());
+}
+
+bool loads_add_up(Probe& probe) {
+    const std::vector<std::int64_t>& cells = probe.sample;
+    return !loaded_terms(probe, cells[cells.size() / 3]).empty() &&
+           !loaded_terms(probe, cells.back()).empty();
+}
+
+std::optional<std::pair<Form, double>> fit_form(Probe& probe) {
+    const std::vector<std::int64_t>& cells = probe.cells;
+    // Even steps take three rounds to find: the first term, the second, and the end.
+    const FoundTerms first = search_terms(probe, cells.front(), 3);
+    std::optional<Form> form = form_of(first, cells.front());
+    if (!form) return std::nullopt;
+    const double scale = first.terms.begin()->second;
+
+    // Columns, rows and one level of batches. A fourth axis is the mark of tiles put in wrong
+    // places.
+    constexpr std::size_t most_axes = 3;
+    for (std::size_t covered = 1; covered < cells.size(); covered *= form->axes.back().count) {
+        const Terms next = search_terms(probe, cells[covered], 1).terms;
+        if (form->axes.size() == most_axes || next.empty()) return std::nullopt;
+        const auto [a_start, b_start] = next.begin()->first;
+        const std::size_t most = (cells.size() + covered - 1) / covered;
+        form->axes.push_back({static_cast<std::int64_t>(most), cells[covered] - cells.front(),
+                              a_start - form->first_term.first, b_start - form->first_term.second});
+
+        probe.randomize();
+        const auto breaks = [&](std::size_t steps) {
+            const std::int64_t cell = cells[steps * covered];
+            const bool evenly_placed =
+                cell == cells.front() + static_cast<std::int64_t>(steps) * form->axes.back().c;
+            return !evenly_placed || !probe.agrees(*form, scale, cell, probe.run_cell(cell));
+        };
+        form->axes.back().count = static_cast<std::int64_t>(bisect(2, most, breaks));
+    }
+    probe.randomize();
+    if (probe.first_difference(*form, scale, probe.run())) return std::nullopt;
+    return std::pair(*form, scale);
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,85 @@
+/// @file
+/// `copy`: a copy or memset with a wrong size, direction or pointer.
+#include "checker/findings/describe.hpp"
+#include "checker/findings/findings.hpp"
+#include "checker/rules/rules.hpp"
+#include "simulator/runtime/call.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+namespace {
+
+using sim::CopyFlaw;
+
+std::string side_name(const sim::CopySide& side) {
+    return side.region != nullptr ? name_of(*side.region) : "the host array";
+}
+
+void explain_size(Finding& finding, const sim::Copy& copy, const sim::CopySide& side) {
+    finding.message += sformat(" {} past the end of {}", copy.source_at_fault ? "reads" : "writes",
+                               side_name(side));
+    finding.details = {
+        sformat("it covers {} bytes, and there is room for {}", copy.span(side), side.room)};
+    if (side.region != nullptr) finding.details.push_back(size_of(*side.region, 0));
+    finding.advice =
+        "the allocation and the copy both take rows * columns * sizeof(element) bytes, with this "
+        "matrix's own rows and columns";
+}
+
+void explain_space(Finding& finding, const sim::Copy& copy, const sim::CopySide& side,
+                   const char* role) {
+    finding.message += sformat(" needs device memory as its {}, and got the host's", role);
+    if (side.region != nullptr && !side.region->name.empty())
+        finding.details = {sformat("{} is host memory", name_of(*side.region))};
+    const sim::Region* other = (copy.source_at_fault ? copy.to : copy.from).region;
+    if (other != nullptr && other->space == sim::Space::device) {
+        finding.details.push_back(sformat(
+            "{} is device memory: the two are swapped, or the direction is", name_of(*other)));
+    }
+    finding.advice = copy.is_memset ? "use memset for host memory"
+                                    : "the order is (destination, source, bytes, direction): check "
+                                      "the direction, and that no pointer has a stray &";
+}
+
+class CopyCheck final : public sim::Observer {
+    void on_flawed_copy(const sim::Copy& copy) override {
+        const sim::CopySide& side = copy.source_at_fault ? copy.from : copy.to;
+        const char* role = copy.source_at_fault ? "source" : "destination";
+        Finding finding =
+            error_at(sim::current_call().site.place(), "copy", sim::current_call().name);
+        finding.lesson = "00_first_kernel";
+        if (copy.flaw == CopyFlaw::too_small) {
+            explain_size(finding, copy, side);
+        } else if (copy.flaw == CopyFlaw::not_device) {
+            explain_space(finding, copy, side, role);
+        } else if (copy.flaw == CopyFlaw::null) {
+            finding.message += sformat(" has a null pointer as its {}", role);
+            finding.advice =
+                "allocate it first; a function that allocates for its caller needs the pointer's "
+                "address";
+        } else if (copy.flaw == CopyFlaw::pitch) {
+            finding.message += sformat(" has rows of {} bytes, but its {}'s pitch is {}",
+                                       copy.width, role, side.pitch);
+            finding.advice = "widths and pitches are in bytes, and a pitch is at least the width";
+        } else if (copy.flaw == CopyFlaw::not_symbol) {
+            finding.message += " was not given a __device__ or __constant__ variable";
+            finding.advice = "pass the variable itself, with no & and no quotes";
+        } else {
+            return;  // Freed memory is a matter of lifetime.
+        }
+        const std::vector<sim::Place> callers = sim::current_call().site.places();
+        if (callers.size() > 1)
+            finding.details.push_back(sformat("called from {}", line_name(callers[1])));
+        if (copy.flaw != CopyFlaw::too_small || side.region == nullptr ||
+            first_overrun_of(*side.region))
+            report(finding);
+    }
+};
+
+}  // namespace
+
+sim::Observer* copy_check() {
+    return new CopyCheck;
+}
+
+}  // namespace clinic::checker

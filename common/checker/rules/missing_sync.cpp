@@ -1,0 +1,139 @@
+#include "checker/rules/missing_sync.hpp"
+
+#include <set>
+#include <utility>
+
+#include "checker/findings/describe.hpp"
+#include "checker/findings/findings.hpp"
+#include "checker/rules/rules.hpp"
+#include "checker/shadow/stamps.hpp"
+#include "simulator/runtime/call.hpp"
+#include "simulator/runtime/printing.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+namespace {
+
+/// False if this operation has been the subject of a finding already.
+bool first_mention(const sim::Operation& operation) {
+    static auto* mentioned = new std::set<sim::Time>;
+    return mentioned->insert(operation.began).second;
+}
+
+std::string operation_name(const sim::Operation& operation) {
+    return sformat("{} ({})", operation.what, line_name(operation.site.place()));
+}
+
+class MissingSyncCheck final : public sim::Observer {
+    void on_copy(const sim::Copy& copy) override {
+        for (std::size_t row = 0; row < copy.height; ++row) {
+            if (!copy.is_memset) see_row(copy, copy.from, row, false);
+            see_row(copy, copy.to, row, true);
+        }
+    }
+
+    static void see_row(const sim::Copy& copy, const sim::CopySide& side, std::size_t row,
+                        bool write) {
+        const sim::Region* region = side.region;
+        const std::uintptr_t address = side.address + row * side.pitch;
+        if (region == nullptr || region->space == sim::Space::host ||
+            !region->holds(address, copy.width))
+            return;
+        if (sim::order.settled < sim::order.operation) {
+            const auto is_concurrent = [](const Stamp& stamp) {
+                return stamp.time >= sim::order.settled &&
+                       sim::concurrent_operation_at(stamp.time) != nullptr;
+            };
+            if (const Stamp* other =
+                    find_conflict(*region, address, copy.width, write, is_concurrent)) {
+                report_unordered_streams(*region, *sim::concurrent_operation_at(other->time),
+                                         sim::current_call().site);
+            }
+        }
+        const bool pageable = region->space == sim::Space::variable && !region->on_device;
+        if (!copy.host_waits && !pageable) stamp_copy(*region, address, copy.width, write);
+    }
+
+    void on_launch_begin(const sim::Launch& launch) override {
+        last_launch_ = launch.site;
+        last_launch_time_ = sim::order.operation;
+        launched_since_clock_ = true;
+    }
+
+    void on_clock_read() override {
+        const bool stopwatch = std::exchange(clock_was_read_, true);
+        if (!std::exchange(launched_since_clock_, false) || !stopwatch) return;
+        const sim::Operation* pending = sim::pending_operation_at(last_launch_time_);
+        if (pending == nullptr) return;
+        Finding finding = finding_at(sim::Site::here().place(), Severity::warning, "missing-sync",
+                                     "the clock is read before the kernel has finished");
+        finding.details = {sformat("{} has only been queued, so this times the queueing",
+                                   operation_name(*pending))};
+        finding.advice =
+            "time it with events, or call cudaDeviceSynchronize() before reading the clock";
+        finding.lesson = "11_timing";
+        report(finding);
+    }
+
+    void on_exit() override {
+        if (!sim::has_device_output()) return;
+        Finding finding = finding_at(last_launch_.place(), Severity::warning, "missing-sync",
+                                     "what this kernel printed never appears");
+        finding.advice = "call cudaDeviceSynchronize() before the program ends";
+        report(finding);
+    }
+
+    sim::Site last_launch_;
+    sim::Time last_launch_time_ = 0;
+    bool clock_was_read_ = false;
+    bool launched_since_clock_ = false;
+};
+
+}  // namespace
+
+void watch_for_pending_work(const sim::Access& access) {
+    if (sim::oldest_pending_operation() == nullptr) return;
+    const bool write = access.touch != sim::Touch::read;
+    const auto is_pending = [](const Stamp& stamp) {
+        return stamp.time >= sim::oldest_pending_operation()->began &&
+               sim::pending_operation_at(stamp.time) != nullptr;
+    };
+    const Stamp* stamp =
+        find_conflict(*access.region, access.address, access.bytes, write, is_pending);
+    const sim::Operation* pending =
+        stamp == nullptr ? nullptr : sim::pending_operation_at(stamp->time);
+    if (pending == nullptr || !first_mention(*pending)) return;
+
+    const std::string name = name_of(*access.region);
+    Finding finding = error_at(sim::Site::here().place(), "missing-sync",
+                               sformat("the host {} {} before the device has finished with it",
+                                       write ? "changes" : "reads", name));
+    finding.details = {
+        sformat("{} {} element {}, and the host has not waited for it", operation_name(*pending),
+                stamp->touch() == sim::Touch::read ? "reads" : "writes", element_of(access))};
+    finding.advice =
+        "launches and asynchronous copies only queue work: call cudaDeviceSynchronize() or "
+        "cudaStreamSynchronize() first";
+    finding.lesson = "11_timing";
+    report(finding);
+}
+
+void report_unordered_streams(const sim::Region& region, const sim::Operation& earlier,
+                              const sim::Site& site) {
+    if (!first_mention(earlier)) return;
+    const bool two_kernels = sim::current_launch != nullptr && earlier.what.starts_with("kernel");
+    Finding finding =
+        error_at(site.place(), two_kernels ? "race" : "missing-sync",
+                 sformat("two streams use {} with no order between them", name_of(region)));
+    finding.details = {
+        sformat("{} is in another stream, and may still be running", operation_name(earlier))};
+    finding.advice =
+        "put both in one stream, or wait with cudaStreamWaitEvent() or cudaStreamSynchronize()";
+    report(finding);
+}
+
+sim::Observer* missing_sync_check() {
+    return new MissingSyncCheck;
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,17 @@
+/// @file
+/// `missing-sync`: something uses a result before waiting for it.
+#pragma once
+
+#include "simulator/runtime/observer.hpp"
+#include "simulator/runtime/streams.hpp"
+
+namespace clinic::checker {
+
+/// Sees an access by the host to memory that the device can reach.
+void watch_for_pending_work(const sim::Access& access);
+
+/// The operation queued at `site` conflicts, in `region`, with one in a stream it did not wait for.
+void report_unordered_streams(const sim::Region& region, const sim::Operation& earlier,
+                              const sim::Site& site);
+
+}  // namespace clinic::checker

@@ -1,0 +1,230 @@
+/// @file
+/// `race`: two threads use one address, at least one writes, and nothing orders them.
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <optional>
+#include <utility>
+
+#include "checker/findings/crowd.hpp"
+#include "checker/findings/describe.hpp"
+#include "checker/findings/findings.hpp"
+#include "checker/findings/summary.hpp"
+#include "checker/rules/missing_sync.hpp"
+#include "checker/rules/rules.hpp"
+#include "checker/shadow/numbers.hpp"
+#include "checker/shadow/stamps.hpp"
+#include "simulator/runtime/replay.hpp"
+#include "simulator/runtime/streams.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+namespace {
+
+using sim::Touch;
+
+struct Conflict {
+    sim::Access access;
+    std::uint32_t thread = 0;
+    Stamp earlier;
+    bool after_own_write = false;  // The thread had written shared memory since its last barrier.
+};
+
+/// The conflicts of one launch in one memory space.
+struct Conflicts {
+    std::optional<Conflict> harmful;
+    std::optional<Conflict> same_value;  // A write that changed nothing.
+    Crowd crowd;
+};
+
+bool is_atomic(Touch touch) {
+    return touch == Touch::update || touch == Touch::swap;
+}
+
+/// Atomics may meet each other; and a loop around a compare-and-swap starts with a plain read.
+bool may_meet(Touch one, Touch other) {
+    if (is_atomic(one) && is_atomic(other)) return true;
+    return (one == Touch::read && other == Touch::swap) ||
+           (one == Touch::swap && other == Touch::read);
+}
+
+std::string shared_advice(const Conflict& conflict) {
+    const sim::Place earlier = place_of(conflict.earlier.code());
+    const sim::Place later = place_of(conflict.access.code);
+    const bool reading = conflict.access.touch == Touch::read;
+    if (!reading && conflict.earlier.touch() != Touch::read)
+        return "give each thread an element of its own, or combine their values with atomicAdd";
+    if (earlier == later) {
+        return "threads do not move in step, not even in one warp: put __syncthreads() (within a "
+               "warp, __syncwarp()) between the steps, or use atomicAdd to add to one element";
+    }
+    const std::string write = line_name(reading ? earlier : later);
+    const std::string read = line_name(reading ? later : earlier);
+    if (reading && !conflict.after_own_write) {
+        return sformat(
+            "put __syncthreads() after the reads at {}, so that every thread has finished before "
+            "{} overwrites them",
+            read, write);
+    }
+    return sformat("put __syncthreads() between the writes at {} and the reads at {}", write, read);
+}
+
+const char* global_advice(bool both_write, bool same_line) {
+    if (both_write)
+        return "give each element to one thread: check the index, the guard, and the sizes of the "
+               "grid and the block";
+    if (same_line)
+        return "if several threads must add to one element, use atomicAdd; if not, check the index "
+               "and the guard";
+    return "write to a buffer that no other thread reads, or do the second step in a second launch";
+}
+
+/// Whether part of a buffer has never been written.
+bool has_gaps(const sim::Region& region) {
+    const auto* words = sim::at<std::uint32_t>(region.base);
+    const auto* end = words + region.bytes / sizeof *words;
+    return region.space != sim::Space::shared && region.pitch == 0 &&
+           std::find(words, end, sim::unwritten_word) != end;
+}
+
+Finding describe_race(const sim::Launch& launch, const Conflict& conflict, const Crowd& crowd) {
+    const sim::Access& access = conflict.access;
+    const bool shared = access.region->space == sim::Space::shared;
+    const bool both_write = access.touch != Touch::read && conflict.earlier.touch() != Touch::read;
+    const sim::Place here = place_of(access.code);
+    const sim::Place there = place_of(conflict.earlier.code());
+    const std::string name = name_of(*access.region);
+
+    Finding finding =
+        error_at(here, "race",
+                 both_write ? sformat("several threads write the same element of {}", name)
+                            : sformat("one thread reads {} while another writes it", name));
+    finding.details = {
+        sformat("{} {} element {} here", thread_name(conflict.thread), past_tense(access.touch),
+                element_of(access)),
+        sformat("{} {} it at {}, and nothing decides which comes first",
+                thread_name(conflict.earlier.thread), past_tense(conflict.earlier.touch()),
+                here == there ? "the same line" : line_name(there)),
+        crowd.describe(launch)};
+    if (shared) {
+        finding.advice = shared_advice(conflict);
+        finding.lesson = "07_barriers";
+    } else {
+        finding.advice = global_advice(both_write, here == there);
+        finding.lesson = "03_index_math";
+    }
+    return finding;
+}
+
+class RaceCheck final : public sim::Observer {
+public:
+    void consider(const sim::Access& access, const Stamp& earlier) {
+        if (earlier.time < sim::order.acquired && earlier.time >= sim::order.operation) return;
+        const bool shared = access.region->space == sim::Space::shared;
+        if (may_meet(access.is_volatile && !shared ? Touch::swap : access.touch, earlier.touch()))
+            return;
+        if (earlier.time < sim::order.operation) {
+            const sim::Operation* other = sim::concurrent_operation_at(earlier.time);
+            if (other != nullptr)
+                report_unordered_streams(*access.region, *other, sim::current_launch->site);
+            return;
+        }
+
+        const sim::Time last_write = stamp_state.last_shared_write[sim::running->rank];
+        const Conflict conflict{access, sim::running->number, earlier,
+                                last_write >= sim::order.barrier};
+        Conflicts& found = conflicts_[shared ? 1 : 0];
+        found.crowd.add_running();
+        if (found.harmful) return;
+        if (access.touch != Touch::write || access.bytes > old_bytes_.size()) {
+            found.harmful = conflict;
+        } else if (!stamp_state.write_in_doubt) {
+            in_doubt_ = conflict;
+            std::memcpy(old_bytes_.data(), sim::at(access.address), access.bytes);
+            stamp_state.write_in_doubt = true;
+        }
+    }
+
+    void settle() {
+        if (!std::exchange(stamp_state.write_in_doubt, false)) return;
+        const sim::Access& access = in_doubt_.access;
+        Conflicts& found = conflicts_[access.region->space == sim::Space::shared ? 1 : 0];
+        const bool changed =
+            std::memcmp(old_bytes_.data(), sim::at(access.address), access.bytes) != 0;
+        std::optional<Conflict>& kept = changed ? found.harmful : found.same_value;
+        if (!kept) kept = in_doubt_;
+    }
+
+    void on_launch_begin(const sim::Launch& /*launch*/) override { conflicts_ = {}; }
+
+    void on_block_end(const sim::Launch& /*launch*/, std::uint64_t /*block*/) override { settle(); }
+
+    void on_launch_end(sim::Launch& launch) override {
+        // Threads that stray, or miss a barrier, race as well. That is no second cause.
+        if (launch_broke_a_rule()) return;
+        for (const std::size_t space : {1, 0}) {
+            const Conflicts& found = conflicts_[space];
+            if (found.harmful) {
+                report(describe_race(launch, *found.harmful, found.crowd));
+            } else if (found.same_value && launch.finished && launch_is_new()) {
+                judge_same_value(launch, space);
+            }
+        }
+    }
+
+private:
+    /// Threads that write equal values do no harm, unless only the inputs made them equal.
+    void judge_same_value(sim::Launch& launch, std::size_t space) {
+        const Conflict conflict = *conflicts_[space].same_value;
+        const auto answer = sim::experiment(launch, [&] {
+            std::uint64_t seed = 0;
+            for (const Numbers& input : inputs_of(launch)) input.randomize(++seed);
+            std::vector<std::uint64_t> blocks{conflict.earlier.thread / launch.block_threads()};
+            if (conflict.thread / launch.block_threads() != blocks[0])
+                blocks.push_back(conflict.thread / launch.block_threads());
+            const bool ran =
+                sim::rerun(launch, blocks, [](const sim::Access& access) { stamp(access); });
+            settle();
+            return std::string(ran && conflicts_[space].harmful ? "harmful" : "");
+        });
+
+        Finding finding = describe_race(launch, conflict, conflicts_[space].crowd);
+        if (answer == "harmful") {
+            finding.details.emplace_back(
+                "your inputs hide it: they make the values equal, and random ones do not");
+        } else if (has_gaps(*conflict.access.region)) {
+            finding.details.emplace_back(
+                "they write equal values, while other elements are never written");
+        } else {
+            finding.severity = Severity::warning;
+            finding.details.emplace_back(
+                "the values are equal, so the result is the same, but the work is done twice");
+        }
+        report(finding);
+    }
+
+    std::array<Conflicts, 2> conflicts_;  // Global, then shared.
+    Conflict in_doubt_;
+    std::array<char, 16> old_bytes_{};
+};
+
+RaceCheck& races() {
+    static auto* one = new RaceCheck;
+    return *one;
+}
+
+}  // namespace
+
+void on_possible_race(const sim::Access& access, const Stamp& earlier) {
+    races().consider(access, earlier);
+}
+
+void settle_write() {
+    races().settle();
+}
+
+sim::Observer* race_check() {
+    return &races();
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,76 @@
+/// @file
+/// `removed-api`: a name that current CUDA has removed. The simulator runs it all the same.
+#include <algorithm>
+#include <array>
+
+#include "checker/findings/findings.hpp"
+#include "checker/findings/source_code.hpp"
+#include "checker/rules/rules.hpp"
+#include "simulator/runtime/spelling.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+namespace {
+
+struct Removal {
+    std::string_view name;  // A member of cudaDeviceProp starts with a dot.
+    std::string_view replacement;
+};
+
+constexpr std::array removals{
+    Removal{"cudaThreadSynchronize", "cudaDeviceSynchronize"},
+    Removal{"cudaThreadExit", "cudaDeviceReset"},
+    Removal{"cudaThreadSetLimit", "cudaDeviceSetLimit"},
+    Removal{"cudaThreadSetCacheConfig", "cudaDeviceSetCacheConfig"},
+    Removal{"__shfl", "__shfl_sync"},
+    Removal{"__shfl_up", "__shfl_up_sync"},
+    Removal{"__shfl_down", "__shfl_down_sync"},
+    Removal{"__shfl_xor", "__shfl_xor_sync"},
+    Removal{"__ballot", "__ballot_sync"},
+    Removal{"__any", "__any_sync"},
+    Removal{"__all", "__all_sync"},
+    Removal{".clockRate", "cudaDeviceGetAttribute with cudaDevAttrClockRate"},
+    Removal{".memoryClockRate", "cudaDeviceGetAttribute with cudaDevAttrMemoryClockRate"},
+    Removal{".computeMode", "cudaDeviceGetAttribute with cudaDevAttrComputeMode"},
+    Removal{".kernelExecTimeoutEnabled",
+            "cudaDeviceGetAttribute with cudaDevAttrKernelExecTimeout"},
+    Removal{".deviceOverlap", "asyncEngineCount"},
+};
+
+/// Where a whole name first stands in the code.
+std::size_t find_name(const std::string& code, std::string_view name) {
+    std::size_t at = code.find(name);
+    for (; at != std::string::npos; at = code.find(name, at + 1)) {
+        const bool starts = name.front() == '.' || at == 0 || !sim::is_name_character(code[at - 1]);
+        if (starts && !sim::is_name_character(code[at + name.size()])) break;
+    }
+    return at;
+}
+
+class RemovedApiCheck final : public sim::Observer {
+    // The source is searched, since nvcc rejects these even on a path that never runs.
+    void on_exit() override {
+        for (const sim::SourceFile* file : sim::source_files()) {
+            const std::string code = code_of(*file);
+            for (const auto& [name, replacement] : removals) {
+                const std::size_t at = find_name(code, name);
+                if (at == std::string::npos) continue;
+                const auto line = std::count(code.data(), code.data() + at, '\n') + 1;
+                Finding finding =
+                    finding_at({file, static_cast<int>(line)}, Severity::warning, "removed-api",
+                               sformat("{} no longer compiles with CUDA 13",
+                                       name.substr(name.front() == '.' ? 1 : 0)));
+                finding.advice = sformat("use {}", replacement);
+                report(finding);
+            }
+        }
+    }
+};
+
+}  // namespace
+
+sim::Observer* removed_api_check() {
+    return new RemovedApiCheck;
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,216 @@
+#include "checker/rules/speed.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <span>
+#include <tuple>
+#include <utility>
+
+#include "checker/findings/describe.hpp"
+#include "checker/findings/findings.hpp"
+#include "checker/findings/summary.hpp"
+#include "checker/rules/rules.hpp"
+#include "simulator/runtime/block.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+
+bool recording_requests = false;
+
+namespace {
+
+constexpr std::size_t lanes = sim::card::warp_lanes;
+constexpr std::size_t sector_bytes = 32;
+constexpr std::size_t banks = 32;
+constexpr std::size_t bank_bytes = 4;
+constexpr std::size_t most_recorded = 1 << 19;
+
+/// The addresses that a warp's lanes use in one load or store; 0 for a lane that sits it out.
+using Request = std::array<std::uintptr_t, lanes>;
+
+/// One load or store in the source.
+struct Instruction {
+    std::uintptr_t code;
+    bool write;
+    const sim::Region* region;
+    std::size_t bytes;
+    // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 of a comparison for a pointer.
+    auto operator<=>(const Instruction&) const = default;
+};
+
+/// One warp's uses of an instruction between two meetings of all its lanes. Lanes run one after
+/// another here, so a lane's nth use is matched with the others' nth.
+struct Uses {
+    std::vector<Request> requests;
+    std::array<std::size_t, lanes> made{};
+};
+
+/// The distinct pieces of memory, of that size each, that these lanes touch.
+std::vector<std::uintptr_t> pieces(std::span<const std::uintptr_t> addresses, std::size_t bytes,
+                                   std::size_t size) {
+    std::vector<std::uintptr_t> all;
+    for (const std::uintptr_t address : addresses) {
+        for (auto piece = address / size; address != 0 && piece <= (address + bytes - 1) / size;
+             ++piece)
+            all.push_back(piece);
+    }
+    std::sort(all.begin(), all.end());
+    all.erase(std::unique(all.begin(), all.end()), all.end());
+    return all;
+}
+
+void count_sectors(LineCounts& counts, const Request& request, std::size_t bytes) {
+    counts.cost += std::ssize(pieces(request, bytes, sector_bytes));
+    const std::size_t words = pieces(request, bytes, bank_bytes).size();
+    counts.least +=
+        static_cast<std::int64_t>((words * bank_bytes + sector_bytes - 1) / sector_bytes);
+}
+
+/// Whether every lane has the address of the lane whose number differs in this bit.
+bool pairs_up(const Request& request, std::size_t bit) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        if (request[lane] != 0 && request[lane ^ bit] != 0 && request[lane] != request[lane ^ bit])
+            return false;
+    }
+    return true;
+}
+
+/// A pass serves 128 bytes: a warp's words, half its 8-byte accesses or a quarter of its 16-byte
+/// ones, or twice that if lanes read in pairs. It gets one word from each bank.
+void count_passes(LineCounts& counts, const Request& request, std::size_t bytes) {
+    std::size_t together = std::clamp<std::size_t>(banks * bank_bytes / bytes, 8, lanes);
+    if (together < lanes && !counts.write && (pairs_up(request, 1) || pairs_up(request, 2)))
+        together *= 2;
+    for (std::size_t first = 0; first < lanes; first += together) {
+        std::array<std::int64_t, banks> words{};
+        for (const std::uintptr_t word :
+             pieces(std::span(request).subspan(first, together), bytes, bank_bytes))
+            ++words[word % banks];
+        const std::int64_t passes = *std::max_element(words.begin(), words.end());
+        counts.cost += passes;
+        counts.least += passes > 0 ? 1 : 0;
+    }
+}
+
+void note_if_slow(const Instruction& instruction, const LineCounts& counts) {
+    const double each = static_cast<double>(counts.cost) / static_cast<double>(counts.requests);
+    const double best = static_cast<double>(counts.least) / static_cast<double>(counts.requests);
+    const bool slow = counts.shared ? each >= 1.5 * best : each >= 2 * best && each > 4;
+    if (!slow) return;
+    const std::string subject = sformat("a warp's {} {}", counts.write ? "store to" : "load from",
+                                        name_of(*instruction.region));
+    Finding finding =
+        finding_at(place_of(instruction.code), Severity::note, "uncoalesced",
+                   sformat("{} touches {:.3g} sectors per request, where {:.3g} would do", subject,
+                           each, best));
+    finding.advice = "for speed, let threads that are neighbours in x use neighbouring addresses";
+    finding.lesson = "12_coalescing";
+    if (counts.shared) {
+        finding.kind = "bank-conflict";
+        finding.message = sformat("{} takes {:.3g} passes over the banks, where {:.3g} would do",
+                                  subject, each, best);
+        finding.advice =
+            "for speed, let threadIdx.x pick the last index, or pad each row of the array";
+        finding.lesson = "13_shared_tiles";
+    }
+    report(finding);
+}
+
+class SpeedCheck final : public sim::Observer {
+public:
+    void record(const sim::Access& access) {
+        if (is_left_out(access)) return;
+        const std::uint32_t warp = sim::running->rank / lanes;
+        const sim::Time together =
+            std::max(sim::order.barrier, std::ranges::min(sim::running->met));
+        const bool new_stage = std::exchange(together_, together) != together;
+        if (new_stage) count_requests();
+        // Stop only between warps, so that no request lacks some of its lanes.
+        if (std::exchange(warp_, warp) != warp || new_stage) {
+            only_results_ = recorded_ >= most_recorded;
+            recording_requests = recorded_ < 2 * most_recorded;
+            if (!recording_requests || is_left_out(access)) return;
+        }
+        const Instruction instruction{access.code, access.touch != sim::Touch::read, access.region,
+                                      access.bytes};
+        Uses& uses = uses_[{instruction, warp}];
+        const std::size_t nth = uses.made[sim::lane()]++;
+        if (nth >= most_recorded / lanes) return;
+        if (nth == uses.requests.size()) uses.requests.emplace_back();
+        uses.requests[nth][sim::lane()] = access.address;
+        ++recorded_;
+    }
+
+    void on_launch_begin(const sim::Launch& /*launch*/) override {
+        recording_requests = launch_is_new();
+        recorded_ = 0;
+        only_results_ = false;
+    }
+
+    void on_block_end(const sim::Launch& /*launch*/, std::uint64_t /*block*/) override {
+        count_requests();
+        recording_requests = false;
+    }
+
+    void on_launch_end(sim::Launch& /*launch*/) override {
+        std::map<std::tuple<int, bool, bool>, LineCounts> lines;
+        for (const auto& [instruction, counts] : counts_) {
+            if (!launch_broke_a_rule()) note_if_slow(instruction, counts);
+            const int line = place_of(instruction.code).line;
+            LineCounts& total = lines
+                                    .try_emplace({line, counts.shared, counts.write},
+                                                 LineCounts{line, counts.shared, counts.write})
+                                    .first->second;
+            total.requests += counts.requests;
+            total.cost += counts.cost;
+            total.least += counts.least;
+        }
+        for (const auto& [key, total] : lines) launch_summary().lines.push_back(total);
+        counts_.clear();
+    }
+
+private:
+    [[nodiscard]] bool is_left_out(const sim::Access& access) const {
+        const bool is_result =
+            access.touch != sim::Touch::read && access.region->space != sim::Space::shared;
+        return access.touch == sim::Touch::land || (only_results_ && !is_result);
+    }
+
+    void count_requests() {
+        for (const auto& [key, uses] : uses_) {
+            const Instruction& instruction = key.first;
+            LineCounts& counts = counts_[instruction];
+            counts.shared = instruction.region->space == sim::Space::shared;
+            counts.write = instruction.write;
+            counts.requests += std::ssize(uses.requests);
+            for (const Request& request : uses.requests)
+                (counts.shared ? count_passes : count_sectors)(counts, request, instruction.bytes);
+        }
+        uses_.clear();
+    }
+
+    sim::Time together_ = 0;  // When all the lanes last met.
+    std::uint32_t warp_ = 0;
+    std::map<std::pair<Instruction, std::uint32_t>, Uses> uses_;  // By instruction and warp.
+    std::map<Instruction, LineCounts> counts_;
+    std::size_t recorded_ = 0;
+    bool only_results_ = false;  // A long loop has been seen enough, but its stores are to come.
+};
+
+SpeedCheck& speed() {
+    static auto* one = new SpeedCheck;
+    return *one;
+}
+
+}  // namespace
+
+void record_request(const sim::Access& access) {
+    speed().record(access);
+}
+
+sim::Observer* speed_check() {
+    return &speed();
+}
+
+}  // namespace clinic::checker

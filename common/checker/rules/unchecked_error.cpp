@@ -1,0 +1,100 @@
+/// @file
+/// `unchecked-error`: a CUDA call failed and the program carried on.
+#include <optional>
+#include <utility>
+
+#include "checker/findings/findings.hpp"
+#include "checker/findings/source_code.hpp"
+#include "checker/rules/rules.hpp"
+#include "simulator/runtime/call.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+namespace {
+
+/// Whether a call stands as a statement of its own, so that its status is thrown away.
+bool status_is_dropped(const sim::Call& call) {
+    if (call.name == sim::launch_call) return true;
+    const sim::Place place = call.site.place();
+    if (place.file == nullptr) return false;
+    const std::string code = code_of(*place.file);
+    const auto line_start = static_cast<std::size_t>(place.text().data() - place.file->text.data());
+    const std::size_t name =
+        code.substr(0, line_start + place.text().size()).find(call.name, line_start);
+    if (name == std::string::npos || name == 0) return false;
+    const std::string_view before =
+        std::string_view(code).substr(0, code.find_last_not_of(" \t\n", name - 1) + 1);
+    return before.ends_with("else") ||
+           std::string_view(";{})").find(before.back()) != std::string_view::npos;
+}
+
+class UncheckedErrorCheck final : public sim::Observer {
+    void on_call(const sim::Call& call) override {
+        if (call.status == cudaSuccess) {
+            if (!failure_ || dropped_ || !is_more_work(call)) return;
+            // A program may ask for something, look at the answer and do without. It cannot do
+            // without a copy.
+            if (std::string_view(failure_->name).starts_with("cudaMemcpy")) report_failure();
+            failure_.reset();
+            return;
+        }
+        // Once a kernel has faulted, every call fails alike. Noticing one of them is enough.
+        if (call.status == noticed_) return;
+        if (!failure_) {
+            failure_ = call;
+            // A failure that the request injected is one that no program can have expected.
+            dropped_ = status_is_dropped(call) || call.status == sim::injected_failure;
+            turn_ = current_turn();
+        } else if (!dropped_ && is_more_work(call)) {
+            report_failure();
+        }
+    }
+
+    /// Not tidying up, and not another try at the same thing.
+    [[nodiscard]] bool is_more_work(const sim::Call& call) const {
+        const std::string_view name = call.name;
+        const bool tidying =
+            name.starts_with("cudaFree") || name.ends_with("Destroy") || name.ends_with("Reset");
+        return !tidying && name != failure_->name;
+    }
+
+    void on_error_noticed() override {
+        if (failure_ && failure_->status >= cudaErrorIllegalAddress) noticed_ = failure_->status;
+        failure_.reset();
+    }
+
+    void on_exit() override {
+        if (failure_ && dropped_) report_failure();
+    }
+
+    void report_failure() {
+        // The first is the one to mend, and checking it means checking all.
+        if (std::exchange(reported_, true)) return;
+        const std::string_view name = failure_->name;
+        // A free that fails is a finding of its own, and changes no result.
+        if (name.starts_with("cudaFree") && failure_->status == cudaErrorInvalidValue) return;
+        Finding finding = error_at(failure_->site.place(), "unchecked-error",
+                                   sformat("{} failed with {}, and the program carried on", name,
+                                           sim::status_name(failure_->status)));
+        finding.advice =
+            failure_->name == sim::launch_call
+                ? "a launch returns no status: check cudaGetLastError() after it"
+                : "check every call's status, and stop at the first that is not cudaSuccess";
+        finding.lesson = "04_error_checking";
+        report_in_turn(finding, turn_);
+    }
+
+    std::optional<sim::Call> failure_;
+    cudaError_t noticed_ = cudaSuccess;
+    bool dropped_ = false;
+    bool reported_ = false;
+    std::size_t turn_ = 0;
+};
+
+}  // namespace
+
+sim::Observer* unchecked_error_check() {
+    return new UncheckedErrorCheck;
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,291 @@
+#include "checker/rules/uninitialized.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <set>
+
+#include "checker/findings/describe.hpp"
+#include "checker/findings/findings.hpp"
+#include "checker/findings/summary.hpp"
+#include "checker/product/outputs.hpp"
+#include "checker/rules/rules.hpp"
+#include "checker/rules/short_copy.hpp"
+#include "checker/rules/unset_local.hpp"
+#include "simulator/runtime/async_copies.hpp"
+#include "simulator/runtime/block.hpp"
+#include "simulator/runtime/call.hpp"
+#include "simulator/runtime/replay.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+namespace {
+
+constexpr std::size_t word_size = sizeof sim::unwritten_word;
+constexpr std::size_t most_remembered_words = 1 << 22;
+constexpr std::size_t most_replayed_blocks = 6;
+
+/// Turns unwritten words into zeros, as fresh memory usually is on a GPU, and calls `each` on them.
+template <typename Function>
+void zero_unwritten(std::uintptr_t address, std::size_t bytes, Function each) {
+    for (std::uintptr_t word = address; word + word_size <= address + bytes; word += word_size) {
+        if (std::memcmp(sim::at(word), &sim::unwritten_word, word_size) != 0) continue;
+        std::memset(sim::at(word), 0, word_size);
+        each(word);
+    }
+}
+
+/// A launch's reads of unwritten memory in one region.
+struct UnwrittenReads {
+    sim::Access first;
+    std::uint32_t thread = 0;
+    sim::Place place;
+    std::uintptr_t copy_code = 0;  // An asynchronous copy that had not landed there yet.
+    std::int64_t count = 0;
+};
+
+/// The last copy to a region.
+struct Fill {
+    sim::Call call;
+    std::size_t bytes = 0;
+    int count = 0;  // Of all copies to it.
+};
+
+/// What some blocks write to global memory, as a string of bytes.
+std::string written_by(sim::Launch& launch, const std::vector<std::uint64_t>& blocks) {
+    std::set<std::pair<std::uintptr_t, std::size_t>> written;
+    sim::rerun(launch, blocks, [&](const sim::Access& access) {
+        if (access.touch != sim::Touch::read && access.region->space != sim::Space::shared)
+            written.emplace(access.address, access.bytes);
+    });
+    std::string output;
+    for (const auto& [address, bytes] : written) output.append(sim::at<char>(address), bytes);
+    return output;
+}
+
+void advise_on_read(Finding& finding, const sim::Launch& launch, const UnwrittenReads& reads) {
+    const sim::Region& region = *reads.first.region;
+    if (reads.copy_code != 0) {
+        finding.details.push_back(sformat("the asynchronous copy from {} has not landed yet",
+                                          line_name(place_of(reads.copy_code))));
+        finding.advice =
+            "commit the copy and wait for it with __pipeline_wait_prior, before the barrier";
+        finding.lesson = "17_async_copies";
+    } else if (region.space == sim::Space::shared) {
+        finding.advice =
+            "shared memory starts as garbage: fill every element, with 0 where a tile hangs over "
+            "the matrix's edge";
+        finding.lesson = "09_tile_bounds";
+    } else if (launch.use_of(region)->write_code != 0) {
+        finding.advice =
+            "a new buffer holds garbage: clear it with cudaMemset, or, if one thread makes the "
+            "whole sum, keep that in a local variable that starts at 0";
+        finding.lesson = "00_first_kernel";
+    } else {
+        finding.advice =
+            "fill all of it first: check that the host array is set, and that a cudaMemcpy of the "
+            "full size goes to this buffer";
+        finding.lesson = "00_first_kernel";
+    }
+}
+
+class UninitializedCheck final : public sim::Observer {
+public:
+    void read_by_thread(const sim::Access& access) {
+        const bool shared = access.region->space == sim::Space::shared;
+        const auto [entry, fresh] = reads_.try_emplace(access.region->id);
+        if (fresh)
+            entry->second = {access,
+                             sim::running->number,
+                             sim::Site::here().place(),
+                             sim::copy_in_flight_to(access.address),
+                             {}};
+        ++entry->second.count;
+
+        const std::uint64_t block = sim::running->number / sim::current_launch->block_threads();
+        // The first few blocks, and the last, which is at the matrix's far corner.
+        if (blocks_.size() == most_replayed_blocks) blocks_.back() = block;
+        if (blocks_.empty() || blocks_.back() != block) blocks_.push_back(block);
+        zero_unwritten(access.address / word_size * word_size, std::max(access.bytes, word_size),
+                       [&](std::uintptr_t word) {
+                           if (!shared && zeroed_.size() < most_remembered_words)
+                               zeroed_.push_back(word);
+                       });
+    }
+
+    void read_by_host(const sim::Access& access) {
+        if (access.bytes != 4 && access.bytes != 8) return;
+        std::memset(sim::at(access.address), 0, access.bytes);
+        if (spoiling_errors() > 0 || is_padded_output(*access.region)) return;
+        // The standard library's containers read spare memory on purpose.
+        const sim::Place place = sim::Site(access.code).place();
+        if (place.file == nullptr) return;
+
+        const sim::Region& region = *access.region;
+        Finding finding = error_at(
+            place, "uninitialized",
+            sformat("the host reads from {}, at an element that nothing wrote", name_of(region)));
+        finding.details = {
+            sformat("it is element {}; {}", element_of(access), size_of(region, access.bytes))};
+        finding.advice =
+            "a new array holds garbage: set it first, and if it is the result, copy all of it back "
+            "from the device";
+        finding.lesson = "00_first_kernel";
+        if (is_output(region)) {
+            advise_on_gaps(finding);
+        } else if (filled_.contains(region.id)) {
+            finding.details.push_back(history_of(region));
+        }
+        report(with_root_cause(finding, region));
+    }
+
+    void on_copy(const sim::Copy& copy) override {
+        if (copy.to.region != nullptr) {
+            Fill& fill = filled_[copy.to.region->id];
+            fill = {sim::current_call(), copy.width * copy.height, fill.count + 1};
+        }
+        if (copy.is_memset) return;
+        if (sim::on_host_stack(copy.from.address)) mark_unset_locals(copy);
+        const sim::Region* source = copy.from.region;
+        const bool to_host = copy.to.region == nullptr || !copy.to.region->from_runtime ||
+                             copy.to.region->space == sim::Space::pinned;
+        if (source == nullptr || !source->from_runtime || source->space == sim::Space::pinned ||
+            !to_host)
+            return;
+
+        const std::size_t element_size = std::max(bytes_of(source->number), word_size);
+        std::vector<std::int64_t> elements;
+        for (std::size_t row = 0; row < copy.height; ++row) {
+            const std::uintptr_t start = copy.to.address + row * copy.to.pitch;
+            zero_unwritten(start, copy.width, [&](std::uintptr_t word) {
+                const std::size_t offset =
+                    copy.from.address + row * copy.from.pitch + (word - start) - source->base;
+                if (offset % element_size == 0)
+                    elements.push_back(static_cast<std::int64_t>(offset / element_size));
+            });
+        }
+        const bool has_structs = source->number == sim::Number::other &&
+                                 elements.size() * 2 <= copy.width * copy.height / word_size;
+        if (elements.empty() || spoiling_errors() > 0 || is_padded_output(*source) || has_structs)
+            return;
+
+        Finding finding =
+            error_at(sim::current_call().site.place(), "uninitialized",
+                     sformat("{} is copied back with {} that nothing wrote", name_of(*source),
+                             counted(std::ssize(elements), "element")));
+        finding.details = {describe_cells(*source, elements), size_of(*source, 0)};
+        advise_on_gaps(finding);
+        if (!is_output(*source))
+            finding.advice =
+                "no kernel wrote to it: check which buffer the launch gets, and which one is "
+                "copied";
+        report(finding);
+    }
+
+    void on_launch_end(sim::Launch& launch) override {
+        if (spoiling_errors() == 0 && !reads_.empty()) judge_reads(launch);
+        if (spoiling_errors() == 0 && launch.finished && launch_is_new())
+            look_for_unset_local(launch);
+        reads_.clear();
+        blocks_.clear();
+        zeroed_.clear();
+    }
+
+private:
+    static void advise_on_gaps(Finding& finding) {
+        finding.advice =
+            "no thread wrote there: round the grid up so that it covers the matrix, and check the "
+            "guard and the store's index";
+        finding.lesson = "05_launch_config";
+    }
+
+    /// Threads past a matrix's edge often read garbage and store nothing. So the garbage counts
+    /// only if different garbage gives a different output.
+    bool garbage_matters(sim::Launch& launch) const {
+        const auto output_with = [&](std::uint32_t garbage) {
+            return sim::experiment(launch, [&] {
+                sim::fresh_shared_word = garbage;
+                for (const std::uintptr_t word : zeroed_) *sim::at<std::uint32_t>(word) = garbage;
+                return written_by(launch, blocks_);
+            });
+        };
+        return output_with(0) != output_with(sim::unwritten_word);
+    }
+
+    /// How a buffer that no kernel has written came to be unfilled.
+    [[nodiscard]] std::string history_of(const sim::Region& region) const {
+        const auto last = filled_.find(region.id);
+        if (last == filled_.end()) return "nothing was ever copied to it";
+        const auto& [call, bytes, count] = last->second;
+        const std::string subject =
+            sformat("the {} at {}", call.name, line_name(call.site.place()));
+        if (bytes >= region.bytes) return subject + " filled it from memory that was not all set";
+        return sformat("{} filled {} of its {} bytes", subject, bytes, region.bytes);
+    }
+
+    /// A read's finding, or the copy's if that has the size which a slip with sizeof gives.
+    [[nodiscard]] Finding with_root_cause(const Finding& read, const sim::Region& region) const {
+        const auto last = filled_.find(region.id);
+        if (last == filled_.end() || is_output(region)) return read;
+        const auto& [call, bytes, count] = last->second;
+        const bool half_of_doubles = bytes * 2 == region.bytes && bytes_of(region.number) == 8;
+        const bool is_slip = half_of_doubles || bytes * 4 == region.bytes ||
+                             bytes * 8 == region.bytes || bytes == sizeof(void*);
+        if (!is_slip || bytes >= region.bytes || count > 1) return read;
+        Finding finding = describe_short_copy(call, region, bytes);
+        finding.details.push_back(
+            sformat("line {} reads the rest, which nothing wrote", read.line));
+        return finding;
+    }
+
+    void judge_reads(sim::Launch& launch) const {
+        if (launch.finished && !garbage_matters(launch)) return;
+        // Garbage in a buffer is passed on to shared memory, never the other way.
+        const UnwrittenReads& reads =
+            std::min_element(reads_.begin(), reads_.end(), [](const auto& a, const auto& b) {
+                return (a.second.first.region->space == sim::Space::shared) <
+                       (b.second.first.region->space == sim::Space::shared);
+            })->second;
+        const sim::Region& region = *reads.first.region;
+        Finding finding =
+            error_at(reads.place, "uninitialized",
+                     sformat("read from {}, at an element that nothing wrote", name_of(region)));
+        finding.details = {sformat("{} read element {}; {}", thread_name(reads.thread),
+                                   element_of(reads.first), size_of(region, reads.first.bytes)),
+                           sformat("this happens {}, and the result depends on the garbage",
+                                   counted(reads.count, "time"))};
+        if (region.space == sim::Space::device && !is_output(region))
+            finding.details.push_back(history_of(region));
+        advise_on_read(finding, launch, reads);
+        report(with_root_cause(finding, region));
+    }
+
+    std::map<std::size_t, UnwrittenReads> reads_;  // By region id.
+    std::map<std::size_t, Fill> filled_;           // Likewise.
+    std::vector<std::uint64_t> blocks_;
+    std::vector<std::uintptr_t> zeroed_;
+};
+
+UninitializedCheck& uninitialized() {
+    static auto* one = new UninitializedCheck;
+    return *one;
+}
+
+}  // namespace
+
+void on_unwritten_read(const sim::Access& access) {
+    // A long access is a struct or a memcpy. It may carry garbage along, as a cudaMemcpy does.
+    constexpr std::size_t widest_load = 16;
+    if (access.bytes > widest_load) return;
+    if (sim::running != nullptr) {
+        uninitialized().read_by_thread(access);
+    } else {
+        uninitialized().read_by_host(access);
+    }
+}
+
+sim::Observer* uninitialized_check() {
+    return &uninitialized();
+}
+
+}  // namespace clinic::checker

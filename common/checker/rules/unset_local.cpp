@@ -1,0 +1,116 @@
+#include "checker/rules/unset_local.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "checker/findings/describe.hpp"
+#include "checker/findings/findings.hpp"
+#include "checker/shadow/writers.hpp"
+#include "simulator/runtime/replay.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+namespace {
+
+/// The patterns of `-ftrivial-auto-var-init`: g++'s for all types, and clang's for integers.
+constexpr std::array<std::uint32_t, 2> patterns{0xFEFEFEFE, 0xAAAAAAAA};
+
+/// clang's pattern for floats and doubles, a NaN that arithmetic passes on.
+constexpr std::uint32_t nan_pattern = 0xFFFFFFFF;
+
+/// The word of an element that has its sign: on a little-endian machine, the last.
+std::uint32_t top_word(const Numbers& output, std::int64_t element) {
+    return *sim::at<std::uint32_t>(output.address_of(element + 1) - 4);
+}
+
+/// Whether an integer is a pattern, give or take `slack`.
+bool is_near_pattern(std::uint32_t word, std::uint32_t slack) {
+    return std::any_of(patterns.begin(), patterns.end(),
+                       [&](std::uint32_t pattern) { return word - pattern + slack <= 2 * slack; });
+}
+
+/// As a float g++'s pattern is -1.7e38, so whatever it touches is huge or no number.
+bool is_suspect(const Numbers& output, std::int64_t element) {
+    constexpr std::uint32_t everyday_sum = 1 << 23;
+    if (output.are_integers()) return is_near_pattern(top_word(output, element), everyday_sum);
+    return !(std::abs(output.get(element)) < 1e30);
+}
+
+/// Whether an element is a pattern times `unit` and a round factor. Asking for a round factor tells
+/// it from a -1e38 that the program chose.
+bool is_pattern(const Numbers& output, std::int64_t element, double unit) {
+    if (output.are_integers()) return is_near_pattern(top_word(output, element), 0);
+    const auto is_multiple_of = [&](double pattern) {
+        const double hundredths = std::abs(output.get(element) / (pattern * unit) * 100);
+        return hundredths > 0.5 && hundredths < 1e6 &&
+               std::abs(hundredths / std::round(hundredths) - 1) < 1e-6;
+    };
+    constexpr std::uint64_t double_pattern = std::uint64_t{patterns[0]} << 32 | patterns[0];
+    return top_word(output, element) == nan_pattern ||
+           is_multiple_of(std::bit_cast<float>(patterns[0])) ||
+           is_multiple_of(std::bit_cast<double>(double_pattern));
+}
+
+/// Replays the element's blocks on inputs so small that nothing but a pattern can show. It shows as
+/// it is if it began a sum, and times an input if it was a factor.
+bool replay_shows_pattern(sim::Launch& launch, const Numbers& output, std::int64_t element) {
+    constexpr double tiny = 0x1p-20;
+    const auto answer = sim::experiment(launch, [&] {
+        for (const Numbers& input : inputs_of(launch)) {
+            if (input.size() > 1) input.randomize(0, 1, tiny);
+        }
+        output.clear();
+        sim::rerun(launch, blocks_writing(output, {element}));
+        return std::string(
+            is_pattern(output, element, 1) || is_pattern(output, element, tiny) ? "yes" : "");
+    });
+    return answer == "yes";
+}
+
+}  // namespace
+
+void look_for_unset_local(sim::Launch& launch) {
+    for (const Numbers& output : outputs_of(launch)) {
+        const std::vector<std::int64_t> written = written_elements(output);
+        const auto looks_unset = [&](std::int64_t element) { return is_suspect(output, element); };
+        const auto suspect = std::find_if(written.begin(), written.end(), looks_unset);
+        if (suspect == written.end() || !replay_shows_pattern(launch, output, *suspect)) continue;
+
+        Finding finding =
+            error_at(place_of(launch.use_of(*output.region)->write_code), "uninitialized",
+                     sformat("what is stored in {} comes from a local variable that was never set",
+                             name_of(*output.region)));
+        finding.details = {
+            sformat("{} stored garbage in element {}",
+                    thread_name(writers_of(output, *suspect).back()), *suspect),
+            sformat("{} of the {} elements written are like this",
+                    std::count_if(written.begin(), written.end(), looks_unset), written.size())};
+        finding.advice =
+            "a local variable starts as garbage: begin a sum with `float sum = 0;`, and an array "
+            "of sums with `= {}`";
+        finding.lesson = "00_first_kernel";
+        report(finding);
+        return;
+    }
+}
+
+void mark_unset_locals(const sim::Copy& copy) {
+    if (copy.to.region == nullptr || bytes_of(copy.to.region->number) == 0) return;
+    const bool floats = !Numbers{copy.to.region, copy.to.region->number}.are_integers();
+    for (std::size_t row = 0; row < copy.height; ++row) {
+        auto* words = sim::at<std::uint32_t>(copy.to.address + row * copy.to.pitch);
+        const auto is_unset = [&](std::uint32_t word) {
+            return word == patterns[0] || word == (floats ? nan_pattern : patterns[1]);
+        };
+        // Whole elements only: half of a double can be anything.
+        const std::size_t each = bytes_of(copy.to.region->number) / 4;
+        for (std::size_t i = 0; i + each <= copy.width / 4; i += each) {
+            if (std::all_of(words + i, words + i + each, is_unset))
+                std::fill_n(words + i, each, sim::unwritten_word);
+        }
+    }
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,108 @@
+#include "checker/shadow/numbers.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clinic::checker {
+namespace {
+
+using sim::Number;
+
+/// Calls `use` with a pointer of the right type.
+template <typename Function>
+auto with_pointer(Number type, std::uintptr_t address, Function use) {
+    if (type == Number::f32) return use(sim::at<float>(address));
+    if (type == Number::f64) return use(sim::at<double>(address));
+    if (type == Number::i32) return use(sim::at<std::int32_t>(address));
+    if (type == Number::u32) return use(sim::at<std::uint32_t>(address));
+    return use(sim::at<std::int64_t>(address));
+}
+
+/// The bits of an everyday integer, read as a float, are tiny or no number.
+Number guess_type(const sim::Use& use) {
+    const bool wide = use.access_bytes == 8;
+    const Numbers floats{use.region, wide ? Number::f64 : Number::f32};
+    constexpr std::int64_t samples = 4096;
+    int lead = 0;
+    for (std::int64_t i = 0; i < floats.size(); i += floats.size() / samples + 1) {
+        const double value = std::abs(floats.get(i));
+        if (value == 0 || *sim::at<std::uint32_t>(floats.address_of(i)) == sim::unwritten_word)
+            continue;
+        lead += value > 1e-30 ? 1 : -1;
+    }
+    if (lead >= 0) return floats.type;
+    return wide ? Number::i64 : Number::i32;
+}
+
+std::vector<Numbers> global_numbers(const sim::Launch& launch, bool written) {
+    std::vector<Numbers> found;
+    for (const sim::Use& use : launch.uses) {
+        if (use.region->space == sim::Space::shared || (use.write_code != 0) != written) continue;
+        if (const std::optional<Numbers> numbers = numbers_in(use)) found.push_back(*numbers);
+    }
+    return found;
+}
+
+}  // namespace
+
+std::size_t bytes_of(Number number) {
+    if (number == Number::unknown || number == Number::other) return 0;
+    return number == Number::f64 || number == Number::i64 ? 8 : 4;
+}
+
+const char* type_name(Number number) {
+    if (number == Number::f32) return "float";
+    if (number == Number::f64) return "double";
+    return number == Number::i32 ? "int" : "element";
+}
+
+std::int64_t Numbers::index_of(std::uintptr_t address) const {
+    return static_cast<std::int64_t>(address - region->base) /
+           static_cast<std::int64_t>(bytes_of(type));
+}
+
+double Numbers::get(std::int64_t index) const {
+    return with_pointer(type, address_of(index),
+                        [](auto* element) { return static_cast<double>(*element); });
+}
+
+void Numbers::set(std::int64_t index, double value) const {
+    with_pointer(type, address_of(index),
+                 [&]<typename T>(T* element) { *element = static_cast<T>(value); });
+}
+
+void Numbers::randomize(std::uint64_t seed, std::uint64_t largest, double unit) const {
+    for (std::int64_t i = 0, count = size(); i < count; ++i)
+        set(i, random_number(seed, i, largest) * unit);
+}
+
+double random_number(std::uint64_t seed, std::int64_t index, std::uint64_t largest) {
+    constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
+    std::uint64_t bits = (seed << 40) + index + 1;
+    for (int round = 0; round < 3; ++round) bits = (bits ^ bits >> 31) * odd;
+    return static_cast<double>(1 + ((bits >> 32) * largest >> 32));
+}
+
+std::optional<Numbers> numbers_in(const sim::Use& use) {
+    const Number type = use.region->number;
+    if (type == Number::other || (type == Number::unknown && use.access_bytes < 4))
+        return std::nullopt;
+    return Numbers{use.region, type == Number::unknown ? guess_type(use) : type};
+}
+
+std::vector<Numbers> inputs_of(const sim::Launch& launch) {
+    std::vector<Numbers> inputs = global_numbers(launch, false);
+    const auto position = [&](const Numbers& input) {
+        return std::find_if(launch.pointers.begin(), launch.pointers.end(),
+                            [&](const auto& pointer) { return pointer.region == input.region; });
+    };
+    std::stable_sort(inputs.begin(), inputs.end(),
+                     [&](const Numbers& a, const Numbers& b) { return position(a) < position(b); });
+    return inputs;
+}
+
+std::vector<Numbers> outputs_of(const sim::Launch& launch) {
+    return global_numbers(launch, true);
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,58 @@
+/// @file
+/// A region as an array of numbers, whatever their type.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "simulator/runtime/launch.hpp"
+
+namespace clinic::checker {
+
+/// The size of one such number; 0 if it is unknown or no number.
+std::size_t bytes_of(sim::Number number);
+
+/// "float", "int", or "element" if it is unknown.
+const char* type_name(sim::Number number);
+
+/// Reads and writes a region's elements as doubles.
+struct Numbers {
+    sim::Region* region = nullptr;        ///< Where they are.
+    sim::Number type = sim::Number::f32;  ///< What they are.
+
+    /// How many there are.
+    [[nodiscard]] std::int64_t size() const { return index_of(region->base + region->bytes); }
+    /// Whether they are whole numbers.
+    [[nodiscard]] bool are_integers() const {
+        return type != sim::Number::f32 && type != sim::Number::f64;
+    }
+    /// Which of them is at an address. It is negative in front of the region.
+    [[nodiscard]] std::int64_t index_of(std::uintptr_t address) const;
+    /// Where one is.
+    [[nodiscard]] std::uintptr_t address_of(std::int64_t index) const {
+        return region->base + index * bytes_of(type);
+    }
+    /// Reads one.
+    [[nodiscard]] double get(std::int64_t index) const;
+    /// Writes one.
+    void set(std::int64_t index, double value) const;
+    /// Sets all to whole numbers from 1 to `largest`, times `unit`. They follow from the seed.
+    void randomize(std::uint64_t seed, std::uint64_t largest = 63, double unit = 1) const;
+    /// Sets all to zero.
+    void clear() const { sim::fill(*region, 0); }
+};
+
+/// A whole number from 1 to `largest` that depends only on the seed and the index.
+double random_number(std::uint64_t seed, std::int64_t index, std::uint64_t largest = 63);
+
+/// The numbers in a region that a launch used. If the program never showed their type, it is
+/// judged from their bits. Nothing if they are not numbers.
+std::optional<Numbers> numbers_in(const sim::Use& use);
+
+/// The numbers in global memory that a launch only read, in the order of its arguments.
+std::vector<Numbers> inputs_of(const sim::Launch& launch);
+
+/// The numbers in global memory that a launch wrote, in order of first touch.
+std::vector<Numbers> outputs_of(const sim::Launch& launch);
+
+}  // namespace clinic::checker

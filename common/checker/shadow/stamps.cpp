@@ -1,0 +1,93 @@
+#include "checker/shadow/stamps.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "simulator/runtime/program.hpp"
+
+namespace clinic::checker {
+
+StampState& stamp_state = *new StampState;
+
+namespace {
+
+constexpr std::size_t widest_cell = 8;
+
+/// Splits each cell's stamps among `parts` cells.
+sim::LazyZeros split(const sim::LazyZeros& coarse, std::size_t cells, std::size_t per_cell,
+                     std::size_t parts) {
+    sim::LazyZeros fine(cells * parts * per_cell * sizeof(Stamp));
+    for (std::size_t cell = 0; coarse.as<Stamp>() != nullptr && cell < cells; ++cell) {
+        const Stamp* stamps = coarse.as<Stamp>() + cell * per_cell;
+        for (std::size_t part = 0; stamps->time != 0 && part < parts; ++part) {
+            std::copy_n(stamps, per_cell, fine.as<Stamp>() + (cell * parts + part) * per_cell);
+        }
+    }
+    return fine;
+}
+
+class StampKeeper final : public sim::Observer {
+    void on_release(const sim::Region& region) override {
+        if (region.id < stamp_state.shadows.size()) stamp_state.shadows[region.id] = {};
+    }
+};
+
+}  // namespace
+
+std::uintptr_t Stamp::code() const {
+    constexpr std::uintptr_t kept = std::uintptr_t{1} << 29;
+    return sim::program_base() + (detail / 8 - sim::program_base()) % kept;
+}
+
+Shadow& refine_shadow(const sim::Region& region, std::size_t offset, std::size_t bytes) {
+    if (region.id >= stamp_state.shadows.size()) stamp_state.shadows.resize(region.id + 1);
+    Shadow& shadow = stamp_state.shadows[region.id];
+    const std::size_t bits = std::countr_zero(offset | bytes | widest_cell);
+    if (bits >= shadow.cell_bits) return shadow;
+
+    const std::size_t old_bits = shadow.writes.as<Stamp>() == nullptr ? bits : shadow.cell_bits;
+    // Dynamic shared memory grows into its margin.
+    const std::size_t cells =
+        (region.space == sim::Space::shared ? sim::card::shared_per_block_at_most : region.bytes) >>
+        old_bits;
+    shadow.writes = split(shadow.writes, cells + 1, 1, std::size_t{1} << (old_bits - bits));
+    shadow.reads = split(shadow.reads, cells + 1, 2, std::size_t{1} << (old_bits - bits));
+    shadow.cell_bits = bits;
+    return shadow;
+}
+
+const Stamp* find_conflict(const sim::Region& region, std::uintptr_t address, std::size_t bytes,
+                           bool write, bool (*matters)(const Stamp&)) {
+    if (region.id >= stamp_state.shadows.size() || bytes == 0) return nullptr;
+    const Shadow& shadow = stamp_state.shadows[region.id];
+    if (shadow.writes.as<Stamp>() == nullptr) return nullptr;
+    const std::size_t offset = address - region.base;
+    for (std::size_t cell = offset >> shadow.cell_bits;
+         cell <= (offset + bytes - 1) >> shadow.cell_bits; ++cell) {
+        const Stamp* reads = shadow.reads.as<Stamp>() + 2 * cell;
+        if (matters(shadow.writes.as<Stamp>()[cell])) return shadow.writes.as<Stamp>() + cell;
+        if (write && matters(reads[0])) return reads;
+        if (write && matters(reads[1])) return reads + 1;
+    }
+    return nullptr;
+}
+
+void stamp_copy(const sim::Region& region, std::uintptr_t address, std::size_t bytes, bool write) {
+    const std::size_t offset = address - region.base;
+    Shadow& shadow = refine_shadow(region, offset, bytes);
+    const Stamp mine{sim::order.now, 0,
+                     static_cast<std::uint32_t>(write ? sim::Touch::write : sim::Touch::read)};
+    if (write) shadow.last_write = mine.time;
+    for (std::size_t cell = offset >> shadow.cell_bits; cell < (offset + bytes) >> shadow.cell_bits;
+         ++cell) {
+        Stamp* reads = shadow.reads.as<Stamp>() + 2 * cell;
+        (write ? shadow.writes.as<Stamp>()[cell]
+               : reads[reads[0].time < sim::order.settled ? 0 : 1]) = mine;
+    }
+}
+
+sim::Observer* stamp_keeper() {
+    return new StampKeeper;
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,122 @@
+/// @file
+/// Shadow memory: for each piece of memory, who last wrote it and who has read it, and when. Two
+/// stamps that nothing orders are a conflict, which the `race` and `missing-sync` checks judge.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "simulator/runtime/block.hpp"
+#include "simulator/runtime/observer.hpp"
+
+namespace clinic::checker {
+
+/// One access, as shadow memory keeps it.
+struct Stamp {
+    sim::Time time = 0;        ///< When; 0 for never.
+    std::uint32_t thread = 0;  ///< Its Thread::number.
+    std::uint32_t detail = 0;  ///< The low bits of its instruction's address, then its Touch.
+
+    /// The instruction that made it.
+    [[nodiscard]] std::uintptr_t code() const;
+    /// What it did.
+    [[nodiscard]] sim::Touch touch() const { return static_cast<sim::Touch>(detail % 8); }
+};
+
+/// The shadow of one region, in cells as small as the narrowest access to it.
+struct Shadow {
+    std::size_t cell_bits = 63;  ///< A cell has 2 to the power of this many bytes.
+    sim::Time last_write = 0;    ///< To any cell. Inputs are seldom written, which spares a look.
+    sim::LazyZeros writes;       ///< By cell: the last write.
+    /// By cell, two reads: the oldest that a write might conflict with, and the last by another.
+    sim::LazyZeros reads;
+};
+
+/// What stamp() works on.
+struct StampState {
+    std::vector<Shadow> shadows;  ///< By region id.
+    bool write_in_doubt = false;  ///< settle_write() must see what the last access stored.
+    std::array<sim::Time, sim::card::threads_per_block> last_shared_write{};  ///< By rank.
+};
+
+/// The one StampState.
+extern StampState& stamp_state;
+
+/// Makes a region's shadow fine enough for an access to these bytes.
+Shadow& refine_shadow(const sim::Region& region, std::size_t offset, std::size_t bytes);
+
+/// Hears of an earlier access that the running thread may not be ordered after. See race.cpp.
+void on_possible_race(const sim::Access& access, const Stamp& earlier);
+
+/// Looks at what a conflicting write has stored. See race.cpp.
+void settle_write();
+
+/// Whether the running thread's warp has met since that access by one of its lanes.
+inline bool met_since(const Stamp& stamp) {
+    const std::uint32_t first_lane =
+        sim::running->number - sim::running->rank % sim::card::warp_lanes;
+    const std::uint32_t lane = stamp.thread - first_lane;
+    return stamp.time >= sim::order.block && lane < sim::card::warp_lanes &&
+           stamp.time < sim::running->met[lane];
+}
+
+/// Whether a stamp is surely behind the running thread. Those before `horizon` are.
+[[gnu::always_inline]] inline bool is_behind(const Stamp& stamp, sim::Time horizon) {
+    if (stamp.time < horizon) return true;
+    if (stamp.time < sim::order.block) return false;
+    return stamp.time < sim::order.barrier || stamp.thread == sim::running->number ||
+           (stamp.time < sim::order.warp_sync && met_since(stamp));
+}
+
+/// Checks an access by the running thread against the stamps on its memory, and adds its own.
+[[gnu::always_inline]] inline void stamp(const sim::Access& access) {
+    if (stamp_state.write_in_doubt) settle_write();
+    const sim::Region& region = *access.region;
+    const std::size_t offset = access.address - region.base;
+    Shadow* shadow =
+        region.id < stamp_state.shadows.size() ? &stamp_state.shadows[region.id] : nullptr;
+    if (shadow == nullptr ||
+        ((offset | access.bytes) & ((std::size_t{1} << shadow->cell_bits) - 1)) != 0) {
+        shadow = &refine_shadow(region, offset, access.bytes);
+    }
+
+    // Each block has its own shared memory, so what earlier blocks did there does not count.
+    const bool shared = region.space == sim::Space::shared;
+    const sim::Time horizon = shared ? sim::order.barrier : sim::order.settled;
+    // In global memory, volatile is how older code spells a flag that threads signal with.
+    const sim::Touch touch = access.is_volatile && !shared ? sim::Touch::swap : access.touch;
+    const Stamp mine{
+        sim::order.now, sim::running->number,
+        static_cast<std::uint32_t>(access.code * 8) + static_cast<std::uint32_t>(touch)};
+
+    const std::size_t end = (offset + access.bytes) >> shadow->cell_bits;
+    for (std::size_t cell = offset >> shadow->cell_bits; cell < end; ++cell) {
+        Stamp& write = shadow->writes.as<Stamp>()[cell];
+        Stamp* reads = shadow->reads.as<Stamp>() + 2 * cell;
+        if (shadow->last_write >= horizon && !is_behind(write, horizon))
+            on_possible_race(access, write);
+        if (access.touch == sim::Touch::read) {
+            reads[is_behind(reads[0], horizon) ? 0 : 1] = mine;
+            continue;
+        }
+        if (!is_behind(reads[0], horizon)) on_possible_race(access, reads[0]);
+        if (!is_behind(reads[1], horizon)) on_possible_race(access, reads[1]);
+        // Atomics may meet each other, but none of them the plain write that this one replaces.
+        if (touch == sim::Touch::update && write.touch() == sim::Touch::write) reads[1] = write;
+        write = mine;
+        shadow->last_write = mine.time;
+        if (shared) stamp_state.last_shared_write[sim::running->rank] = mine.time;
+    }
+}
+
+/// Finds a stamp on these bytes that a read, or a write, would conflict with, and that `matters`.
+const Stamp* find_conflict(const sim::Region& region, std::uintptr_t address, std::size_t bytes,
+                           bool write, bool (*matters)(const Stamp&));
+
+/// Stamps these bytes for the current copy.
+void stamp_copy(const sim::Region& region, std::uintptr_t address, std::size_t bytes, bool write);
+
+/// Drops the shadows of freed regions.
+sim::Observer* stamp_keeper();
+
+}  // namespace clinic::checker

@@ -1,7 +1,0 @@
-clinic_add_tests(checks_tests SOURCES scenario_test.cpp LIBRARIES clinic_sim_driver)
-target_compile_definitions(checks_tests PRIVATE SCENARIO_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-foreach(program products rules)
-    clinic_simulator_program(${program}_scenarios
-        OUTPUT ${PROJECT_BINARY_DIR}/tests/${program} SOURCES ${program}.cu)
-    add_dependencies(checks_tests ${program}_scenarios)
-endforeach()
