@@ -25,7 +25,7 @@ set(CLINIC_LIB_DIR ${PROJECT_BINARY_DIR}/lib/clinic)
 set(CLINIC_SHARE_DIR ${PROJECT_BINARY_DIR}/share/clinic)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-include(common/lesson/worker/find_cuda.cmake)
+include(common/harness/worker/find_cuda.cmake)
 
 add_subdirectory(common)
 add_subdirectory(lessons)

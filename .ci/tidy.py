@@ -151,11 +151,9 @@ def group_of(file: Path) -> tuple[str, ...]:
         return parts if shares_a_header else (".cu",)
     if parts[0] != "common":
         return parts[:1]
-    if parts[1:] == ("lesson", "main.cpp"):  # The lessons' `main`, which would meet clinic's.
-        return ("lessons",)
-    if parts[1] == "cli":  # It shares its slowest headers with common/lesson.
-        return ("common", "lesson")
-    return parts[:3] if parts[1] == "simulator" or parts[2] == "worker" else parts[:2]
+    if parts[1] == "cli":  # It shares its slowest headers with common/course.
+        return ("common", "course")
+    return parts[:3] if parts[1] == "simulator" or parts[2] in ("worker", "timer") else parts[:2]
 
 
 def main() -> int:

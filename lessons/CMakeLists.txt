@@ -1,4 +1,4 @@
-include(${PROJECT_SOURCE_DIR}/common/lesson/add_lesson.cmake)
+include(add_lesson.cmake)
 
 #             folder              kind     element type
 clinic_lesson(00_first_kernel     multiply float)

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/timings.hpp"
+#include "harness/timings.hpp"
 #include "matrix/matrix.hpp"
 
 namespace clinic::bench {

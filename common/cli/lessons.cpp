@@ -1,9 +1,9 @@
 #include "cli/lessons.hpp"
 
-#include "lesson/backend.hpp"
-#include "lesson/catalogue.hpp"
-#include "lesson/style.hpp"
-#include "lesson/tour.hpp"
+#include "course/catalogue.hpp"
+#include "course/tour.hpp"
+#include "harness/backend.hpp"
+#include "report/text/style.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/interrupt.hpp"

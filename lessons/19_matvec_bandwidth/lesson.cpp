@@ -1,4 +1,4 @@
-#include "lesson/examples.hpp"
+#include "course/examples.hpp"
 
 namespace clinic {
 

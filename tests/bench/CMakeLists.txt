@@ -1,5 +1,5 @@
 # The real timer, built for the simulator, with stand-ins for the card and for cuBLAS.
-set(timer ${PROJECT_SOURCE_DIR}/common/bench/timer)
+set(timer ${PROJECT_SOURCE_DIR}/common/harness/timer)
 set(simulator_headers ${PROJECT_SOURCE_DIR}/common/simulator/include)
 
 add_library(fake_cublas MODULE fake_cublas.cpp)
@@ -20,7 +20,7 @@ clinic_simulator_program(timer_sample OUTPUT ${worker}
     SOURCES sample_worker.cu ${timer}/sweep.cu INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/common
     OBJECTS simulated_timer clinic_matrix clinic_support)
 
-clinic_add_tests(bench_tests SOURCES bench_test.cpp speed_lessons_test.cpp LIBRARIES clinic_lesson)
+clinic_add_tests(bench_tests SOURCES bench_test.cpp speed_lessons_test.cpp LIBRARIES clinic_lessons)
 target_compile_definitions(bench_tests PRIVATE
     SAMPLE_WORKER="${worker}" PROJECT_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(bench_tests fake_cublas timer_sample)

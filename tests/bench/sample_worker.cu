@@ -3,8 +3,8 @@
 
 #include <cstdlib>
 
-#include "bench/timer/device.hpp"
-#include "bench/timer/timer.hpp"
+#include "harness/timer/device.hpp"
+#include "harness/timer/timer.hpp"
 
 template <typename T>
 __global__ void matmul(const T* a, const T* b, T* c, int n, int k) {

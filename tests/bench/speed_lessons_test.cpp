@@ -2,12 +2,12 @@
 
 #include <cstdlib>
 
-#include "lesson/assess.hpp"
-#include "lesson/benchmark.hpp"
-#include "lesson/command.hpp"
-#include "lesson/examples.hpp"
-#include "lesson/judge.hpp"
-#include "lesson/outcome_text.hpp"
+#include "course/benchmark.hpp"
+#include "course/command.hpp"
+#include "course/examples.hpp"
+#include "course/outcome_text.hpp"
+#include "judge/assess.hpp"
+#include "judge/judge.hpp"
 #include "matrix/random.hpp"
 #include "report/trace_facts.hpp"
 #include "support/error.hpp"

@@ -1,9 +1,9 @@
 // Every bug fails for its stated reason, at its line, with the symptom that its forum post had.
 #include <algorithm>
 
-#include "lesson/examples.hpp"
-#include "lesson/fixtures.hpp"
-#include "lesson/pattern.hpp"
+#include "course/examples.hpp"
+#include "course/fixtures.hpp"
+#include "judge/pattern.hpp"
 
 namespace clinic {
 namespace {

@@ -1,9 +1,9 @@
 // Every fix and every speed kernel is right, and every story holds together.
 #include <algorithm>
 
-#include "lesson/examples.hpp"
-#include "lesson/fixtures.hpp"
-#include "lesson/limits.hpp"
+#include "course/examples.hpp"
+#include "course/fixtures.hpp"
+#include "harness/limits.hpp"
 
 namespace clinic {
 namespace {

@@ -1,0 +1,67 @@
+#include "course/catalogue.hpp"
+
+#include <algorithm>
+
+#include "report/text/columns.hpp"
+#include "support/error.hpp"
+#include "support/format.hpp"
+#include "support/program.hpp"
+
+namespace clinic {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path folder_of(const Lesson& lesson) {
+    return prefix() / "share/clinic/lessons" / lesson.name;
+}
+
+Variant built_in(const Lesson& lesson, const std::string& name) {
+    return {&lesson, name, folder_of(lesson) / (name + ".cu")};
+}
+
+}  // namespace
+
+const Lesson& find_lesson(std::string_view name) {
+    for (const Lesson& lesson : lessons()) {
+        const std::string number = lesson.number();
+        if (name == lesson.name || name == number || number == "0" + std::string(name)) {
+            return lesson;
+        }
+    }
+    throw BadInput(sformat("there is no lesson {}: they are numbered {} to {}", name,
+                           lessons().front().number(), lessons().back().number()));
+}
+
+const Lesson* next_lesson(const Lesson& lesson) {
+    return &lesson == &lessons().back() ? nullptr : &lesson + 1;
+}
+
+Variant find_variant(const Lesson& lesson, const std::string& name) {
+    const auto has = [&](const std::string& variant) {
+        return std::find(lesson.variants.begin(), lesson.variants.end(), variant) !=
+               lesson.variants.end();
+    };
+    if (has(name)) return built_in(lesson, name);
+    const fs::path path = name;
+    std::error_code ignored;
+    if (fs::exists(path, ignored)) return {&lesson, "", path};
+    if (const std::string stem = path.stem(); name == stem + ".cu" && has(stem)) {
+        return built_in(lesson, stem);
+    }
+    throw BadInput(sformat("--variant {}: there is no such file, and lesson {} has only {}", name,
+                           lesson.number(), listed(lesson.variants)));
+}
+
+Variant solution_of(const Lesson& lesson) {
+    return built_in(lesson, lesson.solution());
+}
+
+std::optional<Variant> predecessor_of(const Lesson& lesson) {
+    if (lesson.has_bug()) return built_in(lesson, "buggy");
+    if (!lesson.baseline.empty()) return built_in(lesson, lesson.baseline);
+    if (&lesson == lessons().data()) return std::nullopt;
+    return solution_of(*(&lesson - 1));
+}
+
+}  // namespace clinic

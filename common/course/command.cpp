@@ -1,0 +1,223 @@
+#include "course/command.hpp"
+
+#include "course/json_report.hpp"
+#include "course/options.hpp"
+#include "course/outcome_text.hpp"
+#include "course/own_problem.hpp"
+#include "course/speed.hpp"
+#include "course/story.hpp"
+#include "matrix/io/write.hpp"
+#include "report/figure/figure.hpp"
+#include "report/text/style.hpp"
+#include "report/text/trace_text.hpp"
+#include "support/error.hpp"
+#include "support/format.hpp"
+#include "support/program.hpp"
+
+namespace clinic {
+namespace {
+
+/// Refuses, before any work, a file that cannot be written or whose writing would lose another.
+void check_outputs(const LessonOptions& options, const std::optional<Variant>& variant) {
+    if (!options.figure.empty()) check_figure_path(options.figure);
+    std::vector<std::pair<const char*, std::string>> named = {
+        {"--a", options.a},
+        {"--b", options.b},
+        {"--input", options.input},
+        {"--variant", variant ? variant->source.string() : ""}};
+    for (const auto& [option, path] : {std::pair{"--output", options.output},
+                                       {"--report", options.report},
+                                       {"--figure", options.figure}}) {
+        if (path.empty()) continue;
+        for (const auto& [other, other_path] : named) {
+            if (other_path.empty() || !same_file(path, other_path)) continue;
+            throw BadInput(sformat("{} {} would overwrite the file of {}", option, path, other));
+        }
+        require_writable(path);
+        named.emplace_back(option, path);
+    }
+}
+
+/// The lesson's own diff or, for a variant, the one from where the lesson starts to that source.
+int show_diff(const Lesson& lesson, const std::optional<Variant>& variant, bool colour) {
+    const std::optional<Variant> before = predecessor_of(lesson);
+    if (!before) {
+        show(sformat("Lesson {} has no bug and no step before it, so it has no diff.\n",
+                     lesson.number()));
+        return exit_right;
+    }
+    const bool to_variant = variant && variant->source != before->source;
+    show(diff_between(*before, to_variant ? *variant : solution_of(lesson), 3, colour));
+    return exit_right;
+}
+
+/// What a figure shows of a run that launched nothing: the matrices, untouched.
+Trace without_launch(const Shape& shape) {
+    Trace trace;
+    trace.refused = true;
+    trace.a = {"a", shape.m, shape.k, {}, 0};
+    trace.b = {"b", shape.k, shape.n, {}, 0};
+    trace.c = {"c", shape.m, shape.n, {}, 0};
+    trace.patch_rows = shape.m / 64 + 1;
+    trace.patch_cols = shape.n / 64 + 1;
+    return trace;
+}
+
+/// One run of a lesson that judges something.
+class Session {
+public:
+    Session(const Lesson& lesson, const LessonOptions& options,
+            const std::optional<Variant>& variant, bool colour)
+        : lesson_(lesson),
+          options_(options),
+          variant_(variant),
+          colour_(colour),
+          backend_(choose_backend(options.backend)),
+          own_(own_problem(lesson, options, backend_, !variant || !variant->is_own())) {}
+
+    int run() {
+        const bool traces = options_.trace || !options_.figure.empty();
+        const Trial& telling = lesson_.trials.at(lesson_.telling);
+        if (options_.cell && !own_) check_cell(*options_.cell, telling.shape.m, telling.shape.n);
+
+        if (variant_) {
+            judge_variant(*variant_, traces);
+        } else if (traces) {
+            trace_bug_and_fix();
+        } else {
+            result_ = tell_story(lesson_, backend_, own_, colour_);
+        }
+        write_files();
+        const bool bug_hid = !own_ && !traces && result_.bug && result_.bug->correct();
+        return result_.solution.correct() && !bug_hid ? exit_right : exit_wrong;
+    }
+
+private:
+    void judge_variant(const Variant& variant, bool traces) {
+        const Judge judge(variant, backend_);
+        show(sformat("{}\n{}:\n", heading(lesson_, backend_, colour_), variant.label()));
+        result_.solution = own_ ? Verdict{variant, {judge.run(*own_)}} : judge.run_all();
+        const Verdict& verdict = result_.solution;
+        show(verdict_text(verdict, backend_, colour_));
+        if (traces)
+            trace(judge, own_ ? verdict.outcomes.front()
+                              : judge.run(problem_to_trace(verdict.first_failure())));
+        if (!traces) show_speed(judge, own_, result_.solution);
+        const bool right = verdict.correct();
+        const char* words = own_ ? "right on this one input" : "right";
+        show('\n' +
+             paint(sformat("{} is {}.", variant.label(), right ? words : "wrong"),
+                   right ? Ink::good : Ink::bad, colour_) +
+             '\n');
+    }
+
+    /// A figure has the bug, or the step before, beside the solution.
+    void trace_bug_and_fix() {
+        show(heading(lesson_, backend_, colour_));
+        const std::optional<Variant> before = predecessor_of(lesson_);
+        std::optional<Verdict> bug;
+        if (lesson_.has_bug() && !own_ && !options_.trace) {
+            bug = Judge(find_variant(lesson_, "buggy"), Backend{}).run_all(true);
+        }
+        const Problem problem = problem_to_trace(bug ? bug->first_failure() : nullptr);
+        if (before && lesson_.has_bug()) {
+            result_.bug = judge_and_trace(*before, problem);
+        } else if (before && !options_.trace) {
+            judge_and_trace(*before, problem);
+        }
+        result_.solution = judge_and_trace(solution_of(lesson_), problem);
+    }
+
+    Verdict judge_and_trace(const Variant& variant, const Problem& problem) {
+        const Judge judge(variant, backend_);
+        const Outcome outcome = judge.run(problem);
+        show(sformat("\n{}:\n{}", label_of(variant), trial_line(outcome, colour_)));
+        trace(judge, outcome);
+        return {variant, {outcome}};
+    }
+
+    [[nodiscard]] std::string label_of(const Variant& variant) const {
+        if (lesson_.has_bug() || variant.is_own()) return variant.label();
+        return sformat("{}/{}", variant.lesson->name, variant.label());
+    }
+
+    /// The learner's trial; or the failure, if it can be traced; or the lesson's choice.
+    [[nodiscard]] Problem problem_to_trace(const Outcome* failure) const {
+        if (own_) return *own_;
+        if (failure != nullptr) {
+            const Trial& trial = failure->problem.trial;
+            const Cell cell = options_.cell.value_or(Cell{});
+            const bool has_threads = trial.condition == Condition::normal || !options_.trace;
+            if (has_threads && failure->simulated == trial.shape && cell.row < trial.shape.m &&
+                cell.col < trial.shape.n) {
+                return failure->problem;
+            }
+        }
+        return make_problem(lesson_, lesson_.trials.at(lesson_.telling), story_seed);
+    }
+
+    void trace(const Judge& judge, const Outcome& outcome) {
+        TraceRequest request;
+        request.cell = options_.cell;
+        request.many_cells = !options_.cell || !options_.figure.empty();
+        const std::optional<Trace> trace = judge.trace(outcome.problem, request);
+        const bool prints = outcome.problem.trial.printer != Printer::optional;
+        panels_.push_back(
+            {label_of(judge.variant()), trace.value_or(without_launch(outcome.problem.trial.shape)),
+             as_sentence(outcome.remark), prints ? outcome.printed : std::vector<double>{}});
+        if (outcome.times && lesson_.kind == Kind::timing)
+            panels_.back().timed_share = outcome.times->reported / outcome.times->actual;
+        if (!options_.trace) return;
+        show(backend_.gpu ? "\nOn the simulator:\n" : "\n");
+        show(trace ? trace_text(*trace, options_.cell) : "No kernel was launched.\n");
+    }
+
+    void write_files() const {
+        if (!options_.report.empty()) {
+            replace_file(options_.report, json_report(result_.solution, result_.bug, backend_));
+        }
+        if (!options_.figure.empty()) {
+            write_figure(options_.figure, {lesson_.name, panels_, options_.cell});
+            show(sformat("\nThe figure is in {}.\n", options_.figure));
+        }
+        if (options_.output.empty()) return;
+        const std::optional<Matrix>& result = result_.solution.outcomes.front().result;
+        if (!result) {
+            show(sformat("There is no result, so {} was not written.\n", options_.output));
+            return;
+        }
+        const bool output_txt = lesson_.kind == Kind::files || !options_.input.empty();
+        replace_file(options_.output,
+                     output_txt ? format_output_txt(*result) : format_matrix(*result));
+    }
+
+    const Lesson& lesson_;
+    const LessonOptions& options_;
+    std::optional<Variant> variant_;
+    bool colour_;
+    Backend backend_;
+    std::optional<Problem> own_;
+    StoryResult result_;
+    std::vector<Panel> panels_;
+};
+
+}  // namespace
+
+int run_lesson(const Lesson& lesson, const std::vector<std::string>& arguments) {
+    const std::optional<LessonOptions> options = parse_options(lesson, arguments);
+    if (!options) return exit_right;
+    const bool colour = use_colour(stdout);
+    std::optional<Variant> variant;
+    if (!options->variant.empty()) variant = find_variant(lesson, options->variant);
+    if (options->diff) return show_diff(lesson, variant, colour);
+    check_outputs(*options, variant);
+    return Session(lesson, *options, variant, colour).run();
+}
+
+int lesson_main(const char* name, int argc, char** argv) {
+    return guarded_main(name, [&] {
+        return run_lesson(find_lesson(name), {argv + 1, argv + argc});
+    });
+}
+
+}  // namespace clinic

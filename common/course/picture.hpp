@@ -1,0 +1,18 @@
+/// @file
+/// A result as something to look at.
+#pragma once
+
+#include <string>
+
+#include "judge/outcome.hpp"
+
+namespace clinic {
+
+/// A small matrix in full. Empty if it would not fit in a few lines.
+std::string picture_of(const Matrix& matrix);
+
+/// A result that has wrong cells: a small one beside the expected one with those cells marked, a
+/// large one as a map. A sentence on their pattern follows.
+std::string picture_of_wrong_result(const Outcome& outcome, bool colour);
+
+}  // namespace clinic

@@ -1,0 +1,177 @@
+#include "course/story.hpp"
+
+#include <algorithm>
+
+#include "course/outcome_text.hpp"
+#include "course/speed.hpp"
+#include "harness/limits.hpp"
+#include "report/text/diff.hpp"
+#include "report/text/style.hpp"
+#include "support/files.hpp"
+#include "support/format.hpp"
+#include "support/program.hpp"
+
+namespace clinic {
+namespace {
+
+/// One telling of a story.
+class Narrator {
+public:
+    Narrator(const Lesson& lesson, const Backend& backend, bool colour)
+        : lesson_(lesson), backend_(backend), colour_(colour) {}
+
+    /// Shows the lesson's own scenes. Returns the outcomes of those that run the bug.
+    std::vector<Outcome> play_scenes() {
+        std::vector<Outcome> of_bug;
+        for (const Scene& scene : lesson_.scenes) {
+            Outcome outcome = play(scene);
+            if (scene.variant == "buggy") of_bug.push_back(std::move(outcome));
+        }
+        return of_bug;
+    }
+
+    Outcome play(const Scene& scene) {
+        return play(find_variant(lesson_, scene.variant), scene.lead,
+                    make_problem(lesson_, scene.trial, backend_, story_seed));
+    }
+
+    Outcome play(const Variant& variant, const std::string& lead, const Problem& problem) {
+        say(lead);
+        Outcome outcome = Judge(variant, backend_).run(problem);
+        const std::string text = outcome_text(outcome, colour_);
+        const bool unchanged = !outcome.passed() && text == last_text_;
+        show(unchanged ? "    The result is the very same, and as wrong.\n" : text);
+        last_text_ = text;
+        if (!outcome.passed()) show_cause(outcome);
+        return outcome;
+    }
+
+    void explain() const {
+        say(lesson_.explanation);
+        if (!lesson_.has_bug()) return;
+        show('\n' + diff_between(find_variant(lesson_, "buggy"), solution_of(lesson_), 1, colour_));
+    }
+
+    /// A solution that passes needs no more than a line, and the run that the bug failed.
+    void show_solution(const Verdict& verdict) const {
+        const std::string label = verdict.variant.label();
+        if (!verdict.correct() || verdict.outcomes.size() == 1) {
+            show(sformat("\n{}:\n{}", label, verdict_text(verdict, backend_, colour_)));
+            return;
+        }
+        const std::string passes = sformat("{} passes all {} trials, with no error finding.", label,
+                                           verdict.outcomes.size());
+        const Outcome* answer = answer_to_last_scene(verdict);
+        show('\n' + paint(passes, Ink::good, colour_));
+        if (answer == nullptr) {
+            show("\n");
+            return;
+        }
+        show(" The last run again:\n" + outcome_text(*answer, colour_));
+        if (lesson_.shows_savings) show_savings(*answer);
+    }
+
+    void conclude() {
+        if (lesson_.limit) play(*lesson_.limit);
+        if (!lesson_.moral.empty()) say(lesson_.moral);
+        std::vector<std::string> steps;
+        if (lesson_.has_bug()) {
+            steps.push_back(
+                sformat("Fix it yourself: {} practice {}", clinic_command(), lesson_.number()));
+        } else if (predecessor_of(lesson_)) {
+            steps.push_back(
+                sformat("The change: {} {} --diff", clinic_command(), lesson_.number()));
+        }
+        if (const Lesson* next = next_lesson(lesson_)) {
+            steps.push_back(sformat("Next lesson: {} {}", clinic_command(), next->number()));
+        }
+        std::string line;
+        for (const std::string& step : steps) line += (line.empty() ? "" : "    ") + step;
+        show(sformat("\n{}\n", line));
+    }
+
+    static void say(const std::string& text) { show('\n' + paragraph(text)); }
+
+private:
+    /// The explanation that follows takes the place of the finding's advice.
+    void show_cause(Outcome outcome) {
+        for (Finding& finding : outcome.simulation.findings) finding.advice.clear();
+        show(findings_text(outcome, backend_, 1, shown_, colour_));
+    }
+
+    [[nodiscard]] const Outcome* answer_to_last_scene(const Verdict& verdict) const {
+        if (!lesson_.has_bug()) return nullptr;
+        const Trial& last = lesson_.scenes.back().trial;
+        const Shape shape = backend_.gpu ? last.gpu_shape.value_or(last.shape) : last.shape;
+        for (const Outcome& outcome : verdict.outcomes) {
+            const Trial& trial = outcome.problem.trial;
+            if (trial.label == last.label && trial.shape == shape) return &outcome;
+        }
+        return nullptr;
+    }
+
+    static void show_savings(const Outcome& outcome) {
+        const std::int64_t loads = outcome.simulation.launches.at(0).global_loads;
+        const double plain = 2 * multiply_adds(outcome.simulated);
+        show(paragraph(sformat("It loads from global memory {} times. Without tiles that would be "
+                               "{:.0f}, or {:.0f} times as many.",
+                               loads, plain, plain / static_cast<double>(loads)),
+                       result_indent));
+    }
+
+    const Lesson& lesson_;
+    const Backend& backend_;
+    bool colour_;
+    std::vector<Finding> shown_;
+    std::string last_text_;
+};
+
+}  // namespace
+
+std::string heading(const Lesson& lesson, const Backend& backend, bool colour) {
+    return sformat("{}, on {}\n",
+                   paint(sformat("Lesson {}: {}", lesson.name, lesson.title), Ink::strong, colour),
+                   backend.description());
+}
+
+std::string diff_between(const Variant& before, const Variant& after, int context, bool colour) {
+    const auto text_of = [](const Variant& variant) {
+        const std::string folder = variant.is_own() ? "" : "lessons/" + variant.lesson->name + "/";
+        return NamedText{folder + variant.label(), read_text(variant.source)};
+    };
+    return unified_diff(text_of(before), text_of(after), context, colour);
+}
+
+StoryResult tell_story(const Lesson& lesson, const Backend& backend,
+                       const std::optional<Problem>& own, bool colour) {
+    Narrator narrator(lesson, backend, colour);
+    show(heading(lesson, backend, colour));
+    StoryResult result;
+    std::vector<Outcome> of_bug;
+    if (!own) {
+        Narrator::say(lesson.question);
+        of_bug = narrator.play_scenes();
+    } else if (lesson.has_bug()) {
+        const std::string lead =
+            sformat("buggy.cu on {}, {}:", own->trial.label, in_words(own->trial.shape));
+        of_bug = {narrator.play(find_variant(lesson, "buggy"), lead, *own)};
+    }
+    if (lesson.has_bug()) result.bug = {find_variant(lesson, "buggy"), std::move(of_bug)};
+
+    if (!own || (result.bug && !result.bug->correct())) {
+        narrator.explain();
+    } else if (result.bug) {
+        Narrator::say(
+            sformat("The bug does not show on these inputs. `{} {}` has some where it does.",
+                    clinic_command(), lesson.number()));
+    }
+
+    const Judge judge(solution_of(lesson), backend);
+    result.solution = own ? Verdict{judge.variant(), {judge.run(*own)}} : judge.run_all();
+    narrator.show_solution(result.solution);
+    show_speed(judge, own, result.solution);
+    if (!own) narrator.conclude();
+    return result;
+}
+
+}  // namespace clinic

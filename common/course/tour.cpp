@@ -1,0 +1,33 @@
+#include "course/tour.hpp"
+
+#include "judge/judge.hpp"
+#include "support/format.hpp"
+
+namespace clinic {
+namespace {
+
+std::string symptom(const Outcome& outcome) {
+    for (const Finding& finding : outcome.simulation.findings) {
+        if (finding.severity == Severity::error) return finding.kind;
+    }
+    return name_of(outcome.fault);
+}
+
+}  // namespace
+
+Glance glance_at(const Lesson& lesson, const Backend& backend) {
+    const Judge solution(solution_of(lesson), backend);
+    if (!lesson.has_bug()) {
+        const Outcome outcome =
+            solution.run(make_problem(lesson, lesson.trials.front(), backend, story_seed));
+        return {outcome.passed(), outcome.passed() ? "right" : symptom(outcome)};
+    }
+    const Verdict bug = Judge(find_variant(lesson, "buggy"), backend).run_all(true);
+    const Outcome* failure = bug.first_failure();
+    if (failure == nullptr) return {false, "the bug did not show"};
+    const Outcome fix = solution.run(failure->problem);
+    return {fix.passed(),
+            sformat("bug: {}; fix: {}", symptom(*failure), fix.passed() ? "right" : symptom(fix))};
+}
+
+}  // namespace clinic

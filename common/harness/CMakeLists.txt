@@ -1,0 +1,23 @@
+add_library(clinic_harness STATIC
+    backend.cpp builder.cpp limits.cpp problem.cpp timings.cpp worker.cpp)
+target_link_libraries(clinic_harness PUBLIC clinic_report clinic_sim_driver)
+set_property(SOURCE builder.cpp PROPERTY
+    COMPILE_DEFINITIONS CLINIC_BUILD_NVCC="${CMAKE_CUDA_COMPILER}")
+
+add_subdirectory(worker)
+
+if(CLINIC_GPU)
+    add_library(clinic_timer OBJECT
+        timer/card.cpp timer/cublas.cpp timer/device.cpp timer/sweep.cu timer/timer.cpp
+        timings.cpp)
+    target_link_libraries(clinic_timer PRIVATE clinic_support)
+    target_include_directories(clinic_timer SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+    list(GET CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES 0 headers)
+    set_property(SOURCE timer/cublas.cpp PROPERTY
+        COMPILE_DEFINITIONS CLINIC_CUDA_LIBRARIES="${headers}/../lib")
+
+    # The harness holds all that the timer needs, so that a learner's file links with one archive.
+    foreach(library clinic_timer clinic_matrix clinic_support)
+        target_sources(clinic_harness_gpu PRIVATE $<TARGET_OBJECTS:${library}>)
+    endforeach()
+endif()

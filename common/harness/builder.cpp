@@ -1,0 +1,140 @@
+#include "harness/builder.hpp"
+
+#include <cstdlib>
+
+#include "simulator/driver/compile.hpp"
+#include "simulator/driver/tokens.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/format.hpp"
+#include "support/process.hpp"
+#include "support/program.hpp"
+
+namespace clinic {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The learner's file may keep a `main` of its own. The harness's is the one that runs.
+constexpr const char* hide_main = "main=clinic_unused_main";
+
+/// A function that a lesson's adapter calls.
+struct Function {
+    std::string name;
+    std::string declaration;
+};
+
+std::vector<Function> functions_of(const Lesson& lesson) {
+    const std::string parameters = sformat(
+        "(const {0}* a, const {0}* b, {0}* c, int m, int n, int k)", type_name(lesson.type));
+    const Function launch = {"launch", "cudaError_t launch" + parameters};
+    switch (lesson.kind) {
+        case Kind::multiply:
+            return {{"multiply", "void multiply" + parameters}};
+        case Kind::files:
+            return {{"multiply_file",
+                     "template <typename T> void multiply_file(const char* input, const char* "
+                     "output)"}};
+        case Kind::timing:
+            return {launch, {"time_launch", "float time_launch" + parameters}};
+        case Kind::matvec:
+            return {{"launch",
+                     "template <typename T> cudaError_t launch(const T* a, const T* x, T* y, int "
+                     "m, int k)"}};
+        case Kind::launch:
+            break;
+    }
+    return {launch};
+}
+
+std::string adapter_of(const Lesson& lesson) {
+    return read_file(prefix() / "share/clinic/adapters" / (lesson.name + ".inc"));
+}
+
+fs::path harness_for(const Backend& backend) {
+    return prefix() / "lib/clinic/workers" / backend.name() / "libharness.a";
+}
+
+/// The compiler's words about our adapter mean little to the learner, so say what it calls.
+std::string explain(const std::string& compile_error, const Variant& variant) {
+    std::string text = compile_error;
+    for (const Function& function : functions_of(*variant.lesson)) {
+        if (compile_error.find("'" + function.name) == std::string::npos &&
+            compile_error.find(" " + function.name + "(") == std::string::npos)
+            continue;
+        const std::string need = sformat("lesson {} needs it to define `{}`",
+                                         variant.lesson->number(), function.declaration);
+        if (read_text(variant.source).find(function.name) == std::string::npos) {
+            return sformat("{}: {}; a whole program goes to `{} check`", variant.label(), need,
+                           clinic_command());
+        }
+        text += sformat("\n{}: note: {}", variant.label(), need);
+    }
+    return text;
+}
+
+void build_for_simulator(const Variant& variant, const fs::path& executable) {
+    sim::Build build;
+    build.sources = {variant.source};
+    build.definitions = {hide_main};
+    build.objects = {harness_for(Backend{})};
+    build.epilogue = adapter_of(*variant.lesson);
+    sim::compile(build, executable);
+}
+
+ProcessResult run_nvcc(std::vector<std::string> arguments, const fs::path& folder) {
+    const char* chosen = std::getenv("CUDACXX");
+    arguments.insert(arguments.begin(), "");
+    for (const char* nvcc : {chosen, CLINIC_BUILD_NVCC, "nvcc", "/usr/local/cuda/bin/nvcc"}) {
+        if (nvcc == nullptr || *nvcc == '\0') continue;
+        arguments.front() = nvcc;
+        try {
+            return run_process(
+                {.arguments = arguments, .environment = {{"TMPDIR", folder}}, .directory = folder});
+        } catch (const CannotRun&) {
+            continue;
+        }
+    }
+    throw CannotRun(
+        "your own file needs nvcc to run on a GPU: put it on the PATH, or add "
+        "--backend cpu");
+}
+
+/// nvcc passes names through a shell, so it sees only plain ones that we chose.
+void build_for_gpu(const Variant& variant, const Backend& backend, const fs::path& executable) {
+    const TemporaryDirectory scratch;
+    const fs::path& folder = scratch.path();
+    fs::create_directory_symlink(fs::absolute(variant.source).parent_path(), folder / "headers");
+    fs::create_symlink(harness_for(backend), folder / "libharness.a");
+    replace_file(
+        folder / "worker.cu",
+        sformat("#line 1 {}\n{}\n\n#line 1 \"<clinic>\"\n{}", sim::string_literal(variant.label()),
+                read_text(variant.source), adapter_of(*variant.lesson)));
+    const ProcessResult result =
+        run_nvcc({"-std=c++17", "-O2", sformat("-arch=sm_{}", backend.architecture), "-Iheaders",
+                  sformat("-D{}", hide_main), "worker.cu", "libharness.a",
+                  "-Xlinker=--undefined=clinic_time_worker", "-o", "worker"},
+                 folder);
+    throw_if_interrupted();
+    if (result.exit_status != 0) {
+        throw BadInput(
+            sformat("nvcc cannot compile {}:\n{}{}", variant.label(), result.out, result.err));
+    }
+    fs::copy_file(folder / "worker", executable);
+}
+
+}  // namespace
+
+void build_worker(const Variant& variant, const Backend& backend, const fs::path& executable) {
+    try {
+        if (backend.gpu) {
+            build_for_gpu(variant, backend, executable);
+        } else {
+            build_for_simulator(variant, executable);
+        }
+    } catch (const BadInput& error) {
+        throw BadInput(explain(error.what(), variant));
+    }
+}
+
+}  // namespace clinic

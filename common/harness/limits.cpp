@@ -1,0 +1,117 @@
+#include "harness/limits.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "harness/problem.hpp"
+#include "matrix/io/read.hpp"
+#include "matrix/random.hpp"
+#include "report/text/style.hpp"
+#include "support/error.hpp"
+#include "support/format.hpp"
+
+namespace clinic {
+namespace {
+
+/// A grid is at most 65535 blocks high, and the smallest tile of an any-shape lesson has 10 rows.
+constexpr std::int64_t longest_side = 500'000;
+constexpr std::int64_t simulator_multiply_adds = std::int64_t{1} << 30;
+constexpr std::int64_t simulator_elements = std::int64_t{1} << 24;
+constexpr std::int64_t gpu_elements = std::int64_t{1} << 28;
+constexpr double quick_multiply_adds = 1 << 24;
+constexpr double quick_file_numbers = 1 << 19;
+
+/// The shape that the lesson's source sees.
+Shape as_run(const Lesson& lesson, const Shape& shape) {
+    return lesson.kind == Kind::files ? Shape{padded_side(shape), 1, padded_side(shape)} : shape;
+}
+
+std::string broken_limit(const Range& range, const Shape& shape) {
+    if (range.max_side > 0 && std::max(shape.m, shape.n) > range.max_side) {
+        return sformat("a result of at most {0} rows and {0} columns", range.max_side);
+    }
+    if (range.max_cells > 0 && shape.m * shape.n > range.max_cells) {
+        return sformat("a result that fits in one block, of at most {} cells", range.max_cells);
+    }
+    const auto fits = [&](std::int64_t side) { return side % range.multiple == 0; };
+    if (!fits(shape.m) || !fits(shape.n) || !fits(shape.k)) {
+        return sformat("sizes that are multiples of its tile, {}", range.multiple);
+    }
+    return "";
+}
+
+std::string exceeded_room(const Lesson& lesson, const Backend& backend, const Shape& shape,
+                          ElementType type) {
+    const std::int64_t side = lesson.kind == Kind::files ? largest_data_size : longest_side;
+    if (std::max({shape.m, shape.n, shape.k}) > side) return sformat("no size may pass {}", side);
+
+    const std::int64_t largest =
+        std::max({shape.m * shape.k, shape.k * shape.n, shape.m * shape.n});
+    const std::int64_t most = backend.gpu ? gpu_elements : simulator_elements;
+    if (largest > most && !(backend.gpu && lesson.kind == Kind::files)) {
+        return sformat("a matrix may have at most {} elements", most);
+    }
+    if (!backend.gpu) {
+        if (shape.m * shape.n * shape.k <= simulator_multiply_adds) return "";
+        return sformat("M×N×K may be at most {}, as in 1024x1024x1024", simulator_multiply_adds);
+    }
+    const std::int64_t bytes = (shape.m * shape.k + shape.k * shape.n + shape.m * shape.n) *
+                               static_cast<std::int64_t>(element_size(type));
+    const std::int64_t host_memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    const std::int64_t room = std::min(backend.memory, host_memory);
+    if (bytes <= room) return "";
+    return sformat("it needs {} MiB, and {} has {} MiB", bytes >> 20,
+                   room == host_memory ? "the host" : "the card", room >> 20);
+}
+
+}  // namespace
+
+double multiply_adds(const Shape& shape) {
+    return static_cast<double>(shape.m) * static_cast<double>(shape.n) *
+           static_cast<double>(shape.k);
+}
+
+void require_in_range(const Lesson& lesson, const Shape& shape) {
+    const std::string limit = broken_limit(lesson.range, shape);
+    if (limit.empty()) return;
+    throw BadInput(sformat("{} is outside this lesson, which takes {}; lesson {} lifts that limit",
+                           in_words(shape), limit, lesson.range.lifted_by));
+}
+
+void require_room(const Lesson& lesson, const Backend& backend, const Shape& shape,
+                  ElementType type) {
+    if (lesson.is_matvec() && shape.n != 1) {
+        throw BadInput(sformat(
+            "this lesson multiplies a matrix by a vector, so B must have 1 column, not {}: as in "
+            "--size {}x1x{}",
+            shape.n, shape.m, shape.k));
+    }
+    const std::string limit = exceeded_room(lesson, backend, as_run(lesson, shape), type);
+    if (limit.empty()) return;
+    throw BadInput(
+        sformat("{} is too large for {}: {}", in_words(shape), backend.description(), limit));
+}
+
+Shape quick_to_simulate(const Lesson& lesson, const Shape& shape) {
+    const double quick = lesson.kind == Kind::files ? quick_file_numbers : quick_multiply_adds;
+    if (multiply_adds(as_run(lesson, shape)) <= quick) return shape;
+    const auto shrink = [](std::int64_t side) { return side < 256 ? side : 128 + side % 128; };
+    return {shrink(shape.m), shrink(shape.n), shrink(shape.k)};
+}
+
+Shape random_shape(const Lesson& lesson, std::uint64_t seed) {
+    const Range& range = lesson.range;
+    Random random(seed);
+    const auto side = [&](std::int64_t most) {
+        if (range.multiple > 1) return range.multiple * random.between(2, 4);
+        return std::int64_t{random.between(4, static_cast<int>(most))};
+    };
+    std::int64_t most = range.max_cells > 0 ? 32 : 70;
+    if (range.max_side > 0) most = std::min(most, range.max_side);
+    const std::int64_t m = side(most);
+    const std::int64_t n = lesson.is_matvec() ? 1 : side(most);
+    return {m, n, lesson.kind == Kind::files ? m : side(70)};
+}
+
+}  // namespace clinic

@@ -1,0 +1,90 @@
+#include "harness/timer/cublas.hpp"
+
+#include <dlfcn.h>
+
+#include <type_traits>
+
+#include "support/error.hpp"
+#include "support/format.hpp"
+
+namespace clinic::bench {
+namespace {
+
+// The values of cublasOperation_t.
+constexpr int as_stored = 0;
+constexpr int transposed = 1;
+
+/// Looks where the system does, then in the toolkit that built this program.
+void* load(const std::string& name) {
+    void* library = dlopen(name.c_str(), RTLD_LAZY);
+    return library != nullptr ? library
+                              : dlopen((CLINIC_CUDA_LIBRARIES "/" + name).c_str(), RTLD_LAZY);
+}
+
+}  // namespace
+
+template <typename... Arguments>
+void Cublas::call(const char* name, Arguments... arguments) const {
+    const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library_, name));
+    if (function == nullptr) throw CannotRun(sformat("this cuBLAS has no {}", name));
+    const int status = function(arguments...);
+    if (status != 0) throw CannotRun(sformat("{} failed with status {}", name, status));
+}
+
+Cublas::Cublas(int runtime_version) {
+    const std::string name = sformat("libcublas.so.{}", runtime_version / 1000);
+    library_ = load(name);
+    try {
+        if (library_ == nullptr) {
+            throw CannotRun(
+                sformat("cuBLAS was not found: install {}, or add its folder to "
+                        "LD_LIBRARY_PATH",
+                        name));
+        }
+        call("cublasCreate_v2", &handle_);
+        call("cublasGetVersion_v2", handle_, &version_);
+    } catch (const CannotRun& error) {
+        problem_ = error.what();
+    }
+}
+
+Cublas::~Cublas() {
+    if (handle_ == nullptr) return;
+    const auto destroy = reinterpret_cast<int (*)(void*)>(dlsym(library_, "cublasDestroy_v2"));
+    if (destroy != nullptr) destroy(handle_);
+}
+
+bool Cublas::takes(ElementType type) const {
+    return problem_.empty() && type != ElementType::int32;
+}
+
+// cuBLAS is column-major, so it sees each of our matrices as its transpose: cᵀ = bᵀ × aᵀ.
+template <typename T>
+void Cublas::multiply_as(const T* a, const T* b, T* c, const Shape& shape) const {
+    constexpr bool single = std::is_same_v<T, float>;
+    const T one = 1;
+    const T zero = 0;
+    const auto m = static_cast<int>(shape.m);
+    const auto n = static_cast<int>(shape.n);
+    const auto k = static_cast<int>(shape.k);
+    if (n == 1) {
+        call(single ? "cublasSgemv_v2" : "cublasDgemv_v2", handle_, transposed, k, m, &one, a, k, b,
+             1, &zero, c, 1);
+    } else {
+        call(single ? "cublasSgemm_v2" : "cublasDgemm_v2", handle_, as_stored, as_stored, n, m, k,
+             &one, b, n, a, k, &zero, c, n);
+    }
+}
+
+void Cublas::multiply(ElementType type, const void* a, const void* b, void* c,
+                      const Shape& shape) const {
+    if (type == ElementType::float32) {
+        multiply_as(static_cast<const float*>(a), static_cast<const float*>(b),
+                    static_cast<float*>(c), shape);
+    } else {
+        multiply_as(static_cast<const double*>(a), static_cast<const double*>(b),
+                    static_cast<double*>(c), shape);
+    }
+}
+
+}  // namespace clinic::bench

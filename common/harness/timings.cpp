@@ -1,0 +1,78 @@
+#include "harness/timings.hpp"
+
+#include <algorithm>
+#include <iomanip>
+#include <sstream>
+
+namespace clinic::bench {
+namespace {
+
+void write(std::ostream& out, const std::vector<double>& samples) {
+    out << samples.size();
+    for (const double sample : samples) out << ' ' << sample;
+    out << '\n';
+}
+
+void read(std::istream& in, std::vector<double>& samples) {
+    std::size_t count = 0;
+    in >> count;
+    for (double sample = 0; samples.size() < count && in >> sample;) samples.push_back(sample);
+}
+
+}  // namespace
+
+std::string encode(const Timings& timings) {
+    std::ostringstream out;
+    const Card& card = timings.card;
+    out << std::setprecision(17) << std::quoted(card.name) << ' ' << card.architecture << ' '
+        << card.multiprocessors << ' ' << card.clock_hertz << ' ' << card.bytes_per_second << ' '
+        << card.cache_bytes << ' ' << card.runtime_version << ' ' << card.driver_version << ' '
+        << card.cublas_version << '\n';
+    for (const Timing& timing : timings.shapes) {
+        out << timing.shape.m << ' ' << timing.shape.n << ' ' << timing.shape.k << ' '
+            << std::quoted(timing.failure) << '\n';
+        write(out, timing.seconds);
+        write(out, timing.cublas_seconds);
+    }
+    return out.str();
+}
+
+Timings decode_timings(const std::string& text) {
+    std::istringstream in(text);
+    Timings timings;
+    Card& card = timings.card;
+    in >> std::quoted(card.name) >> card.architecture >> card.multiprocessors >> card.clock_hertz >>
+        card.bytes_per_second >> card.cache_bytes >> card.runtime_version >> card.driver_version >>
+        card.cublas_version;
+    for (Shape shape; in >> shape.m >> shape.n >> shape.k;) {
+        Timing& timing = timings.shapes.emplace_back();
+        timing.shape = shape;
+        in >> std::quoted(timing.failure);
+        read(in, timing.seconds);
+        read(in, timing.cublas_seconds);
+    }
+    return timings;
+}
+
+double quantile(std::vector<double> samples, double share) {
+    std::sort(samples.begin(), samples.end());
+    const double place = share * static_cast<double>(samples.size() - 1);
+    const auto below = static_cast<std::size_t>(place);
+    const double low = samples.at(below);
+    const double high = samples.at(std::min(below + 1, samples.size() - 1));
+    return low + (high - low) * (place - static_cast<double>(below));
+}
+
+double median(const std::vector<double>& samples) {
+    return quantile(samples, 0.5);
+}
+
+double spread(const std::vector<double>& samples) {
+    return (quantile(samples, 0.75) - quantile(samples, 0.25)) / median(samples);
+}
+
+double ratio(const Timing& timing) {
+    return median(timing.cublas_seconds) / median(timing.seconds);
+}
+
+}  // namespace clinic::bench

@@ -1,0 +1,65 @@
+/// @file
+/// Runs one source on one backend, in a child process, so that no crash can take a lesson down.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "course/catalogue.hpp"
+#include "harness/backend.hpp"
+#include "harness/problem.hpp"
+#include "protocol/simulation.hpp"
+#include "support/process.hpp"
+
+namespace clinic {
+
+/// What `time_launch` answered, beside the truth.
+struct Times {
+    double reported = 0;     ///< In milliseconds.
+    double actual = 0;       ///< In milliseconds: between two events, or by the simulator's clock.
+    bool simulated = false;  ///< Both are by the simulator's clock.
+};
+
+/// What came back from one run of a worker. Nothing in it has been judged.
+struct Run {
+    ProcessResult process;         ///< How it ended, and what it printed along the way.
+    SimulationResult simulation;   ///< Empty on a GPU.
+    std::optional<Matrix> result;  ///< The array c, unless it crashed or has no such array.
+    /// The result as text, if the source prints it or writes `output.txt`.
+    std::optional<std::string> printed;
+    std::optional<Times> times;  ///< If the source times itself.
+};
+
+/// What a cell of the result holds until something writes it.
+double poison(ElementType type);
+
+/// A source, ready to run on a backend.
+class Worker {
+public:
+    /// Finds the executable of a lesson's own source, or compiles the learner's. Throws BadInput
+    /// or CannotRun.
+    Worker(Variant variant, Backend backend);
+
+    /// Runs it on a problem. The request matters only to the simulator. Throws CannotRun.
+    [[nodiscard]] Run run(const Problem& problem, SimulationRequest request = {}) const;
+
+    /// The source.
+    [[nodiscard]] const Variant& variant() const { return variant_; }
+    /// Where it runs.
+    [[nodiscard]] const Backend& backend() const { return backend_; }
+    /// The program itself.
+    [[nodiscard]] const std::filesystem::path& executable() const { return executable_; }
+
+private:
+    [[nodiscard]] Command command(const Problem& problem,
+                                  const std::filesystem::path& folder) const;
+
+    Variant variant_;
+    Backend backend_;
+    std::shared_ptr<TemporaryDirectory> build_folder_;
+    std::filesystem::path executable_;
+};
+
+}  // namespace clinic

@@ -1,0 +1,84 @@
+// The host's side of the lessons whose sources work on device pointers.
+#include <cuda_runtime.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "harness/worker/entries.hpp"
+#include "harness/worker/job.hpp"
+
+namespace clinic::worker {
+namespace {
+
+void check(int status) {
+    if (status == cudaSuccess) return;
+    std::fprintf(stderr, "%s\n", cudaGetErrorName(static_cast<cudaError_t>(status)));
+    std::exit(1);
+}
+
+template <typename Launch>
+float milliseconds_of(Launch launch) {
+    cudaEvent_t start = nullptr;
+    cudaEvent_t stop = nullptr;
+    check(cudaEventCreate(&start));
+    check(cudaEventCreate(&stop));
+    check(cudaEventRecord(start));
+    launch();
+    check(cudaEventRecord(stop));
+    check(cudaEventSynchronize(stop));
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start, stop));
+    check(cudaEventDestroy(start));
+    check(cudaEventDestroy(stop));
+    return milliseconds;
+}
+
+void save_times(const Job& job, float reported, float actual) {
+    std::FILE* file = std::fopen((job.folder + "/times").c_str(), "w");
+    if (file == nullptr) std::exit(harness_failed);
+    std::fprintf(file, "%.9g %.9g\n", reported, actual);
+    if (std::fclose(file) != 0) std::exit(harness_failed);
+}
+
+/// Findings take a buffer's name and element type from the pointer that cudaMalloc is given.
+template <typename T>
+void run_as(const Job& job) {
+    T* a = nullptr;
+    T* b = nullptr;
+    T* c = nullptr;
+    check(cudaMalloc(&a, job.a.bytes));
+    check(cudaMalloc(&b, job.b.bytes));
+    check(cudaMalloc(&c, job.c.bytes));
+    check(cudaMemcpy(a, job.a.data, job.a.bytes, cudaMemcpyHostToDevice));
+    check(cudaMemcpy(b, job.b.data, job.b.bytes, cudaMemcpyHostToDevice));
+    check(cudaMemcpy(c, job.c.data, job.c.bytes, cudaMemcpyHostToDevice));
+
+    const auto launch = [&] {
+        check(clinic_launch(job.type.c_str(), a, b, c, job.m, job.n, job.k));
+    };
+    launch();
+    check(cudaGetLastError());
+    check(cudaDeviceSynchronize());
+    check(cudaMemcpy(job.c.data, c, job.c.bytes, cudaMemcpyDeviceToHost));
+
+    if (clinic_time_launch != nullptr) {
+        const float actual = milliseconds_of(launch);
+        save_times(job, clinic_time_launch(a, b, c, job.m, job.n, job.k), actual);
+        check(cudaDeviceSynchronize());
+    }
+    for (T* buffer : {a, b, c}) check(cudaFree(buffer));
+}
+
+}  // namespace
+
+void run_on_device(const Job& job) {
+    if (job.type == "double") {
+        run_as<double>(job);
+    } else if (job.type == "int") {
+        run_as<int>(job);
+    } else {
+        run_as<float>(job);
+    }
+}
+
+}  // namespace clinic::worker

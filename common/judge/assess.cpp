@@ -1,0 +1,235 @@
+#include "judge/assess.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+
+#include "harness/limits.hpp"
+#include "report/text/style.hpp"
+#include "support/format.hpp"
+#include "support/text.hpp"
+
+namespace clinic {
+namespace {
+
+/// Every word of the text that is a number.
+std::vector<double> numbers_in(const std::string& text) {
+    constexpr const char* separators = " \t\r\n,;|[]";
+    std::vector<double> numbers;
+    for (const char* word = text.c_str(); *(word += std::strspn(word, separators)) != '\0';) {
+        const char* end = word + std::strcspn(word, separators);
+        char* parsed = nullptr;
+        const double number = std::strtod(word, &parsed);
+        if (parsed == end) numbers.push_back(number);
+        word = end;
+    }
+    return numbers;
+}
+
+/// The printed numbers as a matrix. Printing rounds, so a number that is a rounded form of the
+/// array's own cell stands for that cell.
+Matrix as_printed(const std::vector<double>& numbers, const Matrix& array) {
+    Matrix matrix(array.type(), array.rows(), array.cols(), poison(array.type()));
+    for (std::size_t i = 0; i < std::min(numbers.size(), array.size()); ++i) {
+        const auto row = static_cast<int>(i / array.cols());
+        const auto col = static_cast<int>(i % array.cols());
+        const double cell = array.at(row, col);
+        const bool rounded = std::abs(numbers[i] - cell) <= std::max(0.051, 1e-5 * std::abs(cell));
+        matrix.set(row, col, rounded ? cell : numbers[i]);
+    }
+    return matrix;
+}
+
+/// The numbers of `output.txt`, which has six decimals and may have rows of padding.
+void read_output_txt(const std::vector<double>& numbers, Outcome& outcome) {
+    const Reference& reference = *outcome.problem.reference;
+    constexpr double rounding = 5.1e-7;
+    Matrix written(ElementType::float64, reference.rows(), 1, std::nan(""));
+    Matrix unrounded = written;
+    for (int row = 0; row < written.rows() && row < std::ssize(numbers); ++row) {
+        const double number = numbers[row];
+        const Expected* expected = reference.find(row, 0);
+        const double error = expected == nullptr ? 0 : number - expected->value;
+        written.set(row, 0, number);
+        unrounded.set(row, 0, number - std::clamp(error, -rounding, rounding));
+    }
+    outcome.comparison = compare(unrounded, reference);
+    outcome.result = std::move(written);
+}
+
+/// Fills in the result and the comparison. Returns what is wrong with the text, if anything.
+std::string take_result(const Lesson& lesson, Run& run, Outcome& outcome) {
+    const Trial& trial = outcome.problem.trial;
+    const bool to_file = lesson.kind == Kind::files;
+    const std::vector<double> numbers = numbers_in(run.printed.value_or(""));
+    if (to_file && run.printed) {
+        read_output_txt(numbers, outcome);
+    } else if (run.result) {
+        outcome.result = run.printed ? as_printed(numbers, *run.result) : std::move(*run.result);
+        outcome.comparison = compare(*outcome.result, *outcome.problem.reference);
+    }
+    if (!run.printed) {
+        if (to_file) return "it wrote no output file";
+        if (trial.printer == Printer::optional) return "";
+        return sformat("it has no function {}", trial.printer == Printer::list
+                                                    ? "print_list(c, count)"
+                                                    : "print_matrix(c, m, n)");
+    }
+    outcome.printed = numbers;
+    const std::int64_t cells = to_file ? padded_side(trial.shape) : trial.shape.m * trial.shape.n;
+    if (std::ssize(numbers) == cells) return "";
+    return sformat("it {} {} for {}", to_file ? "wrote" : "printed",
+                   counted(std::ssize(numbers), "number"), counted(cells, "cell"));
+}
+
+/// The last thing that the program said, cut to fit a line.
+std::string last_words(const ProcessResult& process) {
+    for (const std::string* text : {&process.err, &process.out}) {
+        std::vector<std::string_view> lines = split_lines(*text);
+        std::erase(lines, "");
+        if (!lines.empty()) return std::string(lines.back().substr(0, 160));
+    }
+    return "";
+}
+
+bool crashed(const ProcessResult& process) {
+    return process.exit_status > 128 && process.exit_status < 128 + 32;
+}
+
+std::string how_it_stopped(const ProcessResult& process) {
+    if (process.timed_out) return "it did not finish in time";
+    if (crashed(process)) return sformat("it crashed ({})", strsignal(process.exit_status - 128));
+    const std::string words = last_words(process);
+    if (words.empty()) return sformat("it stopped with status {} and no word", process.exit_status);
+    return sformat("it stopped and said \"{}\"", words);
+}
+
+/// A launch that is over in a moment cannot be told from no launch. A host's clock also counts
+/// whatever else the machine did meanwhile, so a time may be a little too long.
+bool is_true_time(const Times& times) {
+    if (times.actual < (times.simulated ? 0.1 : 1)) return true;
+    const double slack = times.simulated ? 1.25 : 3;
+    return times.reported >= times.actual / slack && times.reported <= times.actual * slack + 2;
+}
+
+/// Both `cudaGetErrorName` and `cudaGetErrorString` name the cause.
+bool names_cuda_error(const std::string& output) {
+    constexpr std::array phrases = {"cudaError", "no CUDA-capable device", "no kernel image",
+                                    "unknown error"};
+    return std::any_of(phrases.begin(), phrases.end(), [&](const char* phrase) {
+        return output.find(phrase) != std::string::npos;
+    });
+}
+
+Outcome start_outcome(const Problem& problem, Run& run) {
+    Outcome outcome;
+    outcome.problem = problem;
+    outcome.output = run.process.out + run.process.err;
+    outcome.times = run.times;
+    outcome.simulation = std::move(run.simulation);
+    outcome.simulated = problem.trial.shape;
+    return outcome;
+}
+
+Outcome conclude(Outcome outcome, Fault fault, std::string remark) {
+    outcome.fault = fault;
+    outcome.remark = std::move(remark);
+    return outcome;
+}
+
+}  // namespace
+
+Outcome assess(const Lesson& lesson, const Problem& problem, Run run) {
+    Outcome outcome = start_outcome(problem, run);
+    const std::string wrong_text = take_result(lesson, run, outcome);
+    const auto end = [&](Fault fault, std::string remark = "") {
+        return conclude(std::move(outcome), fault, std::move(remark));
+    };
+    if (run.process.exit_status != 0) return end(Fault::stopped, how_it_stopped(run.process));
+    if (!wrong_text.empty()) return end(Fault::wrong_text, wrong_text);
+    if (!outcome.result) return end(Fault::stopped, "it ended without a result");
+    if (!outcome.comparison.right()) return end(Fault::wrong_result);
+    if (lesson.kind == Kind::timing) {
+        if (!run.times) return end(Fault::stopped, "it ended before time_launch returned");
+        if (!is_true_time(*run.times)) {
+            return end(Fault::wrong_time, "the product is right, but the time is not");
+        }
+    }
+    if (has_error(outcome.simulation.findings)) return end(Fault::broke_a_rule);
+    return outcome;
+}
+
+Outcome assess_stop(const Lesson& lesson, const Problem& problem, Run run) {
+    Outcome outcome = start_outcome(problem, run);
+    const ProcessResult& process = run.process;
+    const bool wrote_file = lesson.kind == Kind::files && run.printed;
+    if (process.exit_status == 0) take_result(lesson, run, outcome);
+    const auto end = [&](Fault fault, std::string remark) {
+        return conclude(std::move(outcome), fault, std::move(remark));
+    };
+    if (process.exit_status == 0) {
+        return end(Fault::carried_on,
+                   sformat("it {} exited with status 0, as if all were well",
+                           wrote_file ? "wrote an output file and" : "carried on and"));
+    }
+    const std::string stop = how_it_stopped(process);
+    if (process.timed_out || crashed(process) || last_words(process).empty()) {
+        return end(Fault::carried_on, stop);
+    }
+    if (wrote_file) return end(Fault::carried_on, stop + ", but it left an output file");
+    if (has_error(outcome.simulation.findings)) {
+        return end(Fault::carried_on, stop + ", but only after it had carried on");
+    }
+    if (problem.trial.condition != Condition::broken_file && !names_cuda_error(outcome.output)) {
+        return end(Fault::carried_on, stop + ", which does not name the CUDA error");
+    }
+    return end(Fault::none, stop);
+}
+
+std::string doubt_about_launches(const Problem& problem, const SimulationResult& simulation) {
+    const Shape& shape = problem.trial.shape;
+    // The simulator cannot tell a tiny product from other arithmetic, and lists only so many
+    // launches.
+    const bool tiny = shape.m * shape.n < 4 || shape.k < 4;
+    if (tiny || simulation.launch_count > std::ssize(simulation.launches)) return "";
+
+    // Partial sums that a second kernel adds up are no product by themselves. But like any product
+    // they take a load for every few multiply-adds, which a kernel that copies an answer does not.
+    const auto is_partial = [&](const LaunchSummary& launch) {
+        const auto loads = static_cast<double>(launch.global_loads + launch.shared_loads);
+        return simulation.launch_count > 1 && loads >= multiply_adds(shape) / 32;
+    };
+    double work = 0;
+    std::int64_t loaded = 0;
+    for (const LaunchSummary& launch : simulation.launches) {
+        if (launch.verdict == ProductVerdict::none && !is_partial(launch)) continue;
+        loaded += launch.global_load_bytes;
+        work += multiply_adds(launch.verdict == ProductVerdict::product ? launch.shape : shape);
+    }
+    if (loaded == 0) return "none of its kernels multiplies matrices";
+    const std::int64_t inputs = (shape.m * shape.k + shape.k * shape.n) *
+                                static_cast<std::int64_t>(element_size(problem.type()));
+    if (loaded >= inputs && work >= multiply_adds(shape)) return "";
+    return "its kernels compute a smaller product than this one";
+}
+
+std::string doubt_about_idle_run(const Outcome& idle) {
+    if (!idle.result) return "";
+    const Reference& reference = *idle.problem.reference;
+    std::int64_t right = 0;
+    for (int row = 0; row < reference.rows(); ++row) {
+        for (int col = 0; col < reference.cols(); ++col) {
+            const Expected* expected = reference.find(row, col);
+            const bool telling =
+                expected != nullptr && !expected->accepts(0) && std::abs(expected->value) > 1e-3;
+            if (telling && !idle.comparison.is_wrong(row, col)) ++right;
+        }
+    }
+    if (right == 0) return "";
+    return sformat("{} came out right even when no kernel was allowed to run",
+                   counted(right, "cell"));
+}
+
+}  // namespace clinic

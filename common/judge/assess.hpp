@@ -1,0 +1,23 @@
+/// @file
+/// The rules by which one run passes or fails.
+#pragma once
+
+#include <string>
+
+#include "judge/outcome.hpp"
+
+namespace clinic {
+
+/// Judges one run by its result, by how it ended, and by its findings.
+Outcome assess(const Lesson& lesson, const Problem& problem, Run run);
+
+/// Judges a run under a Condition other than `normal`: it must stop and name the cause.
+Outcome assess_stop(const Lesson& lesson, const Problem& problem, Run run);
+
+/// Why the launches of a run cannot have computed the product; empty if they can.
+std::string doubt_about_launches(const Problem& problem, const SimulationResult& simulation);
+
+/// Why a run in which no thread ran shows that the host computes the product; empty if it does not.
+std::string doubt_about_idle_run(const Outcome& idle);
+
+}  // namespace clinic

@@ -1,0 +1,140 @@
+#include "judge/judge.hpp"
+
+#include "harness/limits.hpp"
+#include "judge/assess.hpp"
+#include "support/format.hpp"
+
+namespace clinic {
+namespace {
+
+/// No source for these lessons needs this many CUDA calls on a small product.
+constexpr int most_calls = 200;
+
+/// The problem itself, or a smaller one of random numbers if it would take long to simulate.
+Problem twin_for_simulator(const Lesson& lesson, const Problem& problem) {
+    Trial trial = problem.trial;
+    trial.shape = quick_to_simulate(lesson, trial.shape);
+    return trial.shape == problem.trial.shape ? problem : make_problem(lesson, trial, problem.seed);
+}
+
+/// Gives a GPU's outcome the simulator's findings, and its objection if it has one.
+Outcome combine(Outcome on_gpu, Outcome simulated) {
+    if (on_gpu.passed() && !simulated.passed()) {
+        const bool by_luck = simulated.remark.empty() || simulated.fault == Fault::stopped;
+        on_gpu.fault = by_luck ? Fault::broke_a_rule : simulated.fault;
+        if (!has_error(simulated.simulation.findings)) {
+            on_gpu.remark =
+                "on the simulator it fails: " +
+                (simulated.remark.empty() ? name_of(simulated.fault) : simulated.remark);
+            on_gpu.times = simulated.times;
+        }
+    }
+    on_gpu.simulation = std::move(simulated.simulation);
+    on_gpu.simulated = simulated.simulated;
+    return on_gpu;
+}
+
+}  // namespace
+
+Problem make_problem(const Lesson& lesson, Trial trial, const Backend& backend,
+                     std::uint64_t seed) {
+    if (backend.gpu) trial.shape = trial.gpu_shape.value_or(trial.shape);
+    return make_problem(lesson, trial, seed);
+}
+
+Judge::Judge(const Variant& variant, const Backend& backend) : simulator_(variant, Backend{}) {
+    if (backend.gpu) gpu_.emplace(variant, backend);
+}
+
+Outcome Judge::run(const Problem& problem) const {
+    if (problem.trial.condition == Condition::failing_calls) return fail_each_call(problem);
+    if (!gpu_) return simulate(problem);
+    return combine(run_on(*gpu_, problem), simulate(twin_for_simulator(lesson(), problem)));
+}
+
+Verdict Judge::run_all(bool until_failure) const {
+    const bool own = variant().is_own();
+    const std::uint64_t seed = own ? fresh_seed() : story_seed;
+    std::vector<Trial> trials = lesson().trials;
+    if (own) {
+        trials.push_back({.label = "a random shape",
+                          .shape = random_shape(lesson(), seed),
+                          .printer = trials.front().printer});
+    }
+    const Backend& backend = gpu_ ? gpu_->backend() : simulator_.backend();
+    // Finding the terms of a wrong kernel with large tiles takes many seconds, so do it only once.
+    until_failure |= own && lesson().kind == Kind::launch;
+    Verdict verdict = {variant(), {}};
+    for (const Trial& trial : trials) {
+        verdict.outcomes.push_back(run(make_problem(lesson(), trial, backend, seed)));
+        if (until_failure && !verdict.correct()) break;
+    }
+    return verdict;
+}
+
+std::optional<Trace> Judge::trace(const Problem& problem, TraceRequest request) const {
+    Shape shape = problem.trial.shape;
+    if (lesson().kind == Kind::files) shape.m = shape.k = padded_side(shape);
+    request.shape = shape;
+    SimulationRequest simulation;
+    simulation.trace = request;
+    return simulator_.run(problem, simulation).simulation.trace;
+}
+
+Outcome Judge::run_on(const Worker& worker, const Problem& problem) const {
+    const bool in_trouble = problem.trial.condition != Condition::normal;
+    return (in_trouble ? assess_stop : assess)(lesson(), problem, worker.run(problem));
+}
+
+Outcome Judge::simulate(const Problem& problem) const {
+    Outcome outcome = run_on(simulator_, problem);
+    const bool suspect = variant().is_own() && problem.trial.condition == Condition::normal;
+    if (!suspect || !outcome.passed()) return outcome;
+    if (const std::string doubt = doubt_about_work(outcome); !doubt.empty()) {
+        outcome.fault = Fault::on_the_host;
+        outcome.remark = sformat(
+            "the numbers are right, but {}: the product must be computed on "
+            "the GPU, not on the host",
+            doubt);
+    }
+    return outcome;
+}
+
+std::string Judge::doubt_about_work(const Outcome& outcome) const {
+    const Problem& problem = outcome.problem;
+    if (outcome.simulation.launch_count == 0) return "it launched no kernel";
+    // Inputs that are not random may make a cell right with no work at all.
+    if (!problem.random) return "";
+    std::string doubt = doubt_about_launches(problem, outcome.simulation);
+    if (!doubt.empty()) return doubt;
+    SimulationRequest request;
+    request.idle_kernels = true;
+    return doubt_about_idle_run(assess(lesson(), problem, simulator_.run(problem, request)));
+}
+
+Outcome Judge::fail_each_call(const Problem& problem) const {
+    std::optional<Outcome> failure;
+    SimulationRequest request;
+    for (int call = 1;; ++call) {
+        request.failing_call = call;
+        const Run run = simulator_.run(problem, request);
+        Outcome outcome = assess(lesson(), problem, run);
+        // A run in which all went well had fewer calls than that, so each has now failed once.
+        if (outcome.passed() || call > most_calls) {
+            outcome.fault = Fault::none;
+            outcome.remark = sformat("it stopped with the error's name at each of its {}",
+                                     counted(call - 1, "call"));
+            outcome.result.reset();
+            return failure.value_or(outcome);
+        }
+        outcome = assess_stop(lesson(), problem, run);
+        if (outcome.passed()) continue;
+        outcome.remark = sformat("when CUDA call number {} failed, {}", call, outcome.remark);
+        outcome.result.reset();
+        // A failure that goes wholly unnoticed is the worst, and the one to show.
+        if (run.process.exit_status == 0 || run.process.timed_out) return outcome;
+        if (!failure) failure = std::move(outcome);
+    }
+}
+
+}  // namespace clinic

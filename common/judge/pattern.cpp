@@ -1,0 +1,186 @@
+#include "judge/pattern.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "judge/region.hpp"
+#include "support/format.hpp"
+
+namespace clinic {
+namespace {
+
+/// Looking for a wrong value among the right ones is quadratic, so it is for small results.
+constexpr std::size_t most_cells_to_search = 4096;
+
+/// Sorts the wrong cells of one result by their flaw.
+class Sorter {
+public:
+    explicit Sorter(const Outcome& outcome)
+        : outcome_(outcome), result_(*outcome.result), reference_(*outcome.problem.reference) {}
+
+    Flaw flaw_of(int row, int col) {
+        if (!outcome_.comparison.is_wrong(row, col)) return Flaw::none;
+        const double value = result_.at(row, col);
+        const Expected* expected = reference_.find(row, col);
+        if (expected != nullptr && expected->overflows) return Flaw::overflowed;
+        if (value == 0 || is_poison(value)) {
+            zeros_ = zeros_ || value == 0;
+            return Flaw::blank;
+        }
+        if (!std::isfinite(value) || expected == nullptr) return Flaw::not_finite;
+        if (is_rounded(value, *expected)) return Flaw::rounded;
+        if (is_cut_short(row, col, value, *expected)) return Flaw::cut_short;
+        if (is_misplaced(row, col, value)) return Flaw::misplaced;
+        return Flaw::other;
+    }
+
+    /// What is said of the cells that have this flaw.
+    [[nodiscard]] std::string predicate(Flaw flaw, bool plural) const {
+        const char* is = plural ? "are" : "is";
+        const char* s = plural ? "" : "s";
+        switch (flaw) {
+            case Flaw::blank:
+                if (zeros_ && !zeros_are_unwritten()) return sformat("{} 0", is);
+                if (!zeros_ && result_.type() != ElementType::int32) {
+                    return sformat("{} never written, or {} NaN", plural ? "were" : "was", is);
+                }
+                return sformat("{} never written", plural ? "were" : "was");
+            case Flaw::overflowed:
+                return sformat("{} too large for the type {}", is, type_name(reference_.type()));
+            case Flaw::not_finite:
+                return sformat("{} not a finite number", is);
+            case Flaw::misplaced:
+                if (shift_ == 0) return sformat("hold{} a value that belongs in another cell", s);
+                return sformat("hold{} the value that belongs {} {}", s,
+                               counted(std::abs(shift_), "cell"),
+                               shift_ > 0 ? "further on" : "earlier");
+            case Flaw::cut_short:
+                return sformat("lack{} the last {}of {} {} terms", s,
+                               missing_terms_ > 1 ? sformat("{} ", missing_terms_) : "",
+                               plural ? "their" : "its", outcome_.problem.trial.shape.k);
+            case Flaw::rounded:
+                return sformat("{} close, but off by up to {:.3g}", is, largest_error_);
+            default:
+                return sformat("{} wrong", is);
+        }
+    }
+
+private:
+    [[nodiscard]] bool is_poison(double value) const {
+        return std::isnan(value) || value == poison(reference_.type());
+    }
+
+    /// Fresh device memory holds zeros, but so may a sum. The simulator knows which it was.
+    [[nodiscard]] bool zeros_are_unwritten() const {
+        const std::vector<Finding>& findings = outcome_.simulation.findings;
+        return outcome_.printed.empty() &&
+               (outcome_.simulation.launch_count == 0 ||
+                std::any_of(findings.begin(), findings.end(), [](const Finding& finding) {
+                    return finding.kind == "uninitialized";
+                }));
+    }
+
+    bool is_rounded(double value, const Expected& expected) {
+        const double error = std::abs(value - expected.value);
+        if (error > 1e-5 * std::abs(expected.value)) return false;
+        largest_error_ = std::max(largest_error_, error);
+        return true;
+    }
+
+    /// A value that several cells should have says nothing about where it came from, and among
+    /// many small ints a match is chance.
+    bool is_misplaced(int row, int col, double value) {
+        const bool small_ints = reference_.type() == ElementType::int32 && std::abs(value) < 1e5;
+        if (result_.size() > (small_ints ? 16 : most_cells_to_search)) return false;
+        const int cols = result_.cols();
+        std::vector<int> homes;
+        for (int i = 0; i < static_cast<int>(result_.size()); ++i) {
+            const Expected* other = reference_.find(i / cols, i % cols);
+            const double printing = outcome_.printed.empty() ? 0 : 5e-6 * std::abs(value);
+            if (other != nullptr && std::abs(value - other->value) <= other->tolerance + printing) {
+                homes.push_back(i);
+            }
+        }
+        if (homes.size() != 1) return false;
+        const int shift = homes.front() - (row * cols + col);
+        if (!any_misplaced_) shift_ = shift;
+        if (shift_ != shift) shift_ = 0;
+        any_misplaced_ = true;
+        return true;
+    }
+
+    /// The first such cell settles how many terms are missing.
+    bool is_cut_short(int row, int col, double value, const Expected& expected) {
+        const Problem& problem = outcome_.problem;
+        if (!problem.a) return false;
+        double sum = expected.value;
+        const int k = problem.a->cols();
+        for (int missing = 1; missing < k && missing <= 128; ++missing) {
+            sum -= problem.a->at(row, k - missing) * problem.b->at(k - missing, col);
+            const bool candidate = missing_terms_ == 0 || missing == missing_terms_;
+            if (candidate && std::abs(value - sum) <= expected.tolerance) {
+                missing_terms_ = missing;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    const Outcome& outcome_;
+    const Matrix& result_;
+    const Reference& reference_;
+    bool zeros_ = false;
+    bool any_misplaced_ = false;
+    int shift_ = 0;  ///< How far all misplaced values have moved; 0 if they differ.
+    int missing_terms_ = 0;
+    double largest_error_ = 0;
+};
+
+/// A few cells can fit an explanation by chance. It stands only if it fits most of the cells that
+/// have no other.
+void drop_coincidences(std::vector<Flaw>& flaws) {
+    for (const Flaw flaw : {Flaw::misplaced, Flaw::cut_short, Flaw::rounded}) {
+        if (std::count(flaws.begin(), flaws.end(), flaw) <=
+            std::count(flaws.begin(), flaws.end(), Flaw::other)) {
+            std::replace(flaws.begin(), flaws.end(), flaw, Flaw::other);
+        }
+    }
+}
+
+}  // namespace
+
+Pattern find_pattern(const Outcome& outcome) {
+    const Comparison& comparison = outcome.comparison;
+    Sorter sorter(outcome);
+    Pattern pattern;
+    for (int row = 0; row < comparison.rows; ++row) {
+        for (int col = 0; col < comparison.cols; ++col) {
+            pattern.flaws.push_back(sorter.flaw_of(row, col));
+        }
+    }
+    drop_coincidences(pattern.flaws);
+
+    const bool sampled = comparison.checked < pattern.flaws.size();
+    std::size_t described = 0;
+    for (const Flaw flaw : {Flaw::blank, Flaw::overflowed, Flaw::not_finite, Flaw::misplaced,
+                            Flaw::cut_short, Flaw::rounded, Flaw::other}) {
+        std::vector<bool> marked;
+        for (const Flaw other : pattern.flaws) marked.push_back(other == flaw);
+        const std::size_t count = std::count(marked.begin(), marked.end(), true);
+        if (count == 0) continue;
+        Region region = name_region(marked, comparison.cols);
+        if (described > 0 && count > 1 && described + count == marked.size()) {
+            region = {"every other cell", false};
+        } else if (sampled && count <= comparison.checked) {
+            region = {sformat("{} of the {} cells checked", count, comparison.checked), count > 1};
+        }
+        pattern.sentence += sformat("{}{} {}", described > 0 ? "; " : "", region.words,
+                                    sorter.predicate(flaw, region.plural));
+        described += count;
+    }
+    if (pattern.sentence == "every cell was never written")
+        pattern.sentence = "no cell was written";
+    return pattern;
+}
+
+}  // namespace clinic

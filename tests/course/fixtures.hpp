@@ -1,0 +1,100 @@
+/// @file
+/// What the tests of the lessons share.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "course/outcome_text.hpp"
+#include "judge/judge.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/program.hpp"
+
+namespace clinic {
+
+/// A test that runs once on the simulator and once on a GPU, where it is skipped if there is none.
+/// Its parameter is a backend's name and a case.
+template <typename Case>
+class OnEachBackend : public testing::TestWithParam<std::tuple<std::string, Case>> {
+protected:
+    void SetUp() override {
+        try {
+            backend = choose_backend(std::get<0>(this->GetParam()));
+        } catch (const CannotRun& cause) {
+            GTEST_SKIP() << cause.what();
+        }
+    }
+
+    /// The case to test.
+    [[nodiscard]] const Case& given() const { return std::get<1>(this->GetParam()); }
+
+    Backend backend;  ///< Where to test it.
+};
+
+/// Each backend with each case.
+template <typename Case>
+auto on_each_backend(const std::vector<Case>& cases) {
+    return testing::Combine(testing::Values("cpu", "gpu"), testing::ValuesIn(cases));
+}
+
+/// Names a test like "gpu_03_index_math".
+inline const auto backend_and_case = [](const auto& info) {
+    return std::get<0>(info.param) + "_" + std::string(std::get<1>(info.param));
+};
+
+/// The names of all lessons, or of those with a bug.
+inline std::vector<std::string> lesson_names(bool only_bugs = false) {
+    std::vector<std::string> names;
+    for (const Lesson& lesson : lessons()) {
+        if (lesson.has_bug() || !only_bugs) names.push_back(lesson.name);
+    }
+    return names;
+}
+
+/// The text of one of a lesson's sources.
+inline std::string source_of(const std::string& lesson, const std::string& variant) {
+    return read_text(find_variant(find_lesson(lesson), variant).source);
+}
+
+/// The text with the first `from` replaced. The test fails if there is none.
+inline std::string edited(std::string text, const std::string& from, const std::string& to) {
+    const std::size_t at = text.find(from);
+    EXPECT_NE(at, std::string::npos) << "no '" << from << "' in:\n" << text;
+    return at == std::string::npos ? text : text.replace(at, from.size(), to);
+}
+
+/// Whether the text has this part, even if a paragraph's lines break within it.
+inline testing::AssertionResult has(const std::string& text, const std::string& part) {
+    std::string unbroken = text;
+    for (std::size_t at = 0; (at = unbroken.find("\n    ", at)) != std::string::npos;) {
+        unbroken.replace(at, 5, " ");
+    }
+    if ((text + unbroken).find(part) != std::string::npos)
+        return testing::AssertionSuccess() << text;
+    return testing::AssertionFailure() << "no '" << part << "' in:\n" << text;
+}
+
+/// A learner's folder, and the programs of `bin` run in it.
+class Desk {
+public:
+    /// Where a file of this name would be.
+    [[nodiscard]] std::filesystem::path operator/(const std::string& name) const {
+        return folder_.path() / name;
+    }
+
+    /// Runs a program with these arguments.
+    [[nodiscard]] ProcessResult run(const std::string& program,
+                                    std::vector<std::string> arguments = {}) const {
+        arguments.insert(arguments.begin(), prefix() / "bin" / program);
+        return run_process(
+            {.arguments = arguments, .timeout_seconds = 120, .directory = folder_.path()});
+    }
+
+private:
+    TemporaryDirectory folder_;
+};
+
+}  // namespace clinic

@@ -1,0 +1,129 @@
+// Diffs, and the words and pictures for wrong results.
+#include <algorithm>
+#include <functional>
+
+#include "course/examples.hpp"
+#include "course/fixtures.hpp"
+#include "course/picture.hpp"
+#include "judge/pattern.hpp"
+#include "judge/region.hpp"
+#include "matrix/random.hpp"
+#include "report/text/diff.hpp"
+#include "support/text.hpp"
+
+namespace clinic {
+namespace {
+
+TEST(Diff, HasHunksWithTheirLineNumbers) {
+    EXPECT_EQ(
+        unified_diff({"old", "a\nb\nc\nd\ne\nf\n"}, {"new", "a\nB\nc\nd\ne\nf\ng\n"}, 1, false),
+        "--- old\n+++ new\n@@ -1,3 +1,3 @@\n a\n-b\n+B\n c\n@@ -6,1 +6,2 @@\n f\n+g\n");
+    EXPECT_EQ(unified_diff({"old", "a\n"}, {"new", "a\n"}, 3, false), "");
+}
+
+TEST(Diff, HoldsBothTextsAndKeepsWhatTheyShare) {
+    Random random(1);
+    for (int round = 0; round < 100; ++round) {
+        std::string before;
+        std::string after = "new\n";
+        int shared = 0;
+        for (int i = random.between(0, 20); i > 0; --i) {
+            const std::string line = {static_cast<char>('a' + random.between(0, 3)), '\n'};
+            const int side = random.between(0, 2);
+            if (side != 0) before += line;
+            if (side != 1) after += line;
+            if (side == 2) ++shared;
+        }
+        const std::string diff = unified_diff({"x", before}, {"y", after}, 99, false);
+        const std::vector<std::string_view> lines = split_lines(diff);
+        std::string old_side;
+        std::string new_side;
+        for (std::size_t i = 3; i < lines.size(); ++i) {
+            if (lines[i][0] != '+') old_side += std::string(lines[i].substr(1)) + '\n';
+            if (lines[i][0] != '-') new_side += std::string(lines[i].substr(1)) + '\n';
+            if (lines[i][0] == ' ') --shared;
+        }
+        EXPECT_EQ(old_side, before);
+        EXPECT_EQ(new_side, after);
+        EXPECT_LE(shared, 0) << diff;
+    }
+}
+
+std::string region(const std::function<bool(int, int)>& is_marked) {
+    std::vector<bool> marked(5 * 7);
+    for (int i = 0; i < 5 * 7; ++i) marked[i] = is_marked(i / 7, i % 7);
+    return name_region(marked, 7).words;
+}
+
+TEST(Region, IsNamedByItsRowsAndColumns) {
+    EXPECT_EQ(region([](int, int) { return true; }), "every cell");
+    EXPECT_EQ(region([](int row, int) { return row == 4; }), "the last row");
+    EXPECT_EQ(region([](int row, int) { return row > 0; }), "every row but the first");
+    EXPECT_EQ(region([](int, int col) { return col == 2 || col == 3; }), "columns 2 to 3");
+    EXPECT_EQ(region([](int row, int col) { return row > 2 || col > 5; }),
+              "the last 2 rows and the last column");
+    EXPECT_EQ(region([](int row, int col) { return row == 1 && col == 2; }), "the cell (1, 2)");
+    EXPECT_EQ(region([](int row, int col) { return row * 7 + col > 25; }), "the last 9 cells");
+    EXPECT_EQ(region([](int row, int col) { return row == 4 && col < 3; }),
+              "the first 3 columns of the last row");
+    EXPECT_EQ(region([](int row, int col) { return row == col; }), "5 of the 35 cells");
+}
+
+/// The outcome of a program whose result has these cells.
+Outcome outcome_with(const Trial& trial,
+                     const std::function<double(const Problem&, int, int)>& cell) {
+    Outcome outcome;
+    outcome.problem = make_problem(find_lesson("03"), trial, story_seed);
+    Matrix result(ElementType::float32, trial.shape.m, trial.shape.n);
+    for (int row = 0; row < result.rows(); ++row) {
+        for (int col = 0; col < result.cols(); ++col) {
+            result.set(row, col, cell(outcome.problem, row, col));
+        }
+    }
+    outcome.comparison = compare(result, *outcome.problem.reference);
+    outcome.result = result;
+    outcome.simulation.launch_count = 1;
+    return outcome;
+}
+
+double right(const Problem& problem, int row, int col) {
+    return problem.reference->find(row, col)->value;
+}
+
+TEST(Pattern, IsWorkedOutFromTheNumbers) {
+    const auto sentence = [](const std::function<double(const Problem&, int, int)>& cell) {
+        return find_pattern(outcome_with(random_trial(6, 6, 9), cell)).sentence;
+    };
+    EXPECT_EQ(sentence([](const Problem& problem, int row, int col) {
+                  return right(problem, row, col) - problem.a->at(row, 8) * problem.b->at(8, col);
+              }),
+              "every cell lacks the last of its 9 terms");
+    EXPECT_EQ(
+        sentence([](const Problem& problem, int row, int col) {
+            return row == 5 ? 0 : right(problem, row + 1, col);
+        }),
+        "the last row is 0; every other cell holds the value that belongs 6 cells further on");
+    EXPECT_EQ(sentence([](const Problem& problem, int row, int col) {
+                  return right(problem, row, col) + (col == 0 ? 100 : 0);
+              }),
+              "the first column is wrong");
+}
+
+TEST(Picture, MarksASmallResultAndMapsALargeOne) {
+    const auto last_row_zero = [](const Problem& problem, int row, int col) {
+        return row + 1 == problem.trial.shape.m ? 0 : right(problem, row, col);
+    };
+    const std::string small =
+        picture_of_wrong_result(outcome_with(forum_b(), last_row_zero), false);
+    EXPECT_TRUE(has(small, "0* 0* 0*"));
+    EXPECT_EQ(std::count(small.begin(), small.end(), '*'), 4);
+
+    const Outcome large = outcome_with(random_trial(300, 200, 3), last_row_zero);
+    const std::string map = picture_of_wrong_result(large, false);
+    EXPECT_TRUE(has(map, "rows 0-298    " + std::string(64, '.')));
+    EXPECT_TRUE(has(map, "row 299       " + std::string(64, '0')));
+    EXPECT_TRUE(has(picture_of_wrong_result(large, true), "\033[31m"));
+}
+
+}  // namespace
+}  // namespace clinic

@@ -1,0 +1,1 @@
+clinic_add_tests(judge_tests SOURCES judge_test.cpp LIBRARIES clinic_lessons)
