@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Records what a real GPU does with the programs that the simulator is held to:
-#   corpus/NAME/h100.txt             what each correct program prints
+#   corpus/NAME/h100.txt           what each correct program prints
 #   conformance/NAME.txt           what each scenario prints
 #   conformance/counts/h100.tsv    Nsight Compute's requests, sectors and wavefronts
 # It needs nvcc and ncu. Afterwards, `git diff` shows what this card does differently.

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "report/figure/figure.hpp"
+#include "report/text/finding_text.hpp"
 #include "report/text/trace_text.hpp"
 #include "simulator/driver/simulate.hpp"
 #include "support/error.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bench/measure.hpp"
+#include "course/catalogue.hpp"
 #include "course/speed.hpp"
 #include "harness/limits.hpp"
 #include "report/text/style.hpp"
@@ -99,7 +100,7 @@ std::vector<bench::Section> plan_benchmark(const BenchOptions& options, const Ba
         bench::Section section{group.name, group.heading, {}};
         for (const Shape& shape : group.shapes) {
             for (const Variant& source : group.sources) {
-                const Lesson& lesson = *source.lesson;
+                const Lesson& lesson = lesson_of(source);
                 if (!chosen.empty() && std::count(chosen.begin(), chosen.end(), &lesson) == 0)
                     continue;
                 // One of our own sizes that is too large for a small card is left out.

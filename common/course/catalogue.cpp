@@ -17,7 +17,7 @@ fs::path folder_of(const Lesson& lesson) {
 }
 
 Variant built_in(const Lesson& lesson, const std::string& name) {
-    return {&lesson, name, folder_of(lesson) / (name + ".cu")};
+    return {lesson, name, folder_of(lesson) / (name + ".cu")};
 }
 
 }  // namespace
@@ -33,6 +33,10 @@ const Lesson& find_lesson(std::string_view name) {
                            lessons().front().number(), lessons().back().number()));
 }
 
+const Lesson& lesson_of(const Variant& variant) {
+    return find_lesson(variant.contract.name);
+}
+
 const Lesson* next_lesson(const Lesson& lesson) {
     return &lesson == &lessons().back() ? nullptr : &lesson + 1;
 }
@@ -45,7 +49,7 @@ Variant find_variant(const Lesson& lesson, const std::string& name) {
     if (has(name)) return built_in(lesson, name);
     const fs::path path = name;
     std::error_code ignored;
-    if (fs::exists(path, ignored)) return {&lesson, "", path};
+    if (fs::exists(path, ignored)) return {lesson, "", path};
     if (const std::string stem = path.stem(); name == stem + ".cu" && has(stem)) {
         return built_in(lesson, stem);
     }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "course/catalogue.hpp"
 #include "course/lesson.hpp"
 
 namespace clinic {
@@ -20,17 +21,8 @@ const Lesson& find_lesson(std::string_view name);
 /// The lesson after this one, or null.
 const Lesson* next_lesson(const Lesson& lesson);
 
-/// A CUDA source to judge: one of a lesson's own, or the learner's.
-struct Variant {
-    const Lesson* lesson = nullptr;  ///< The lesson whose functions it defines.
-    std::string name;                ///< Such as "buggy"; empty for the learner's file.
-    std::filesystem::path source;    ///< Where its text is.
-
-    /// Whether it is the learner's file.
-    [[nodiscard]] bool is_own() const { return name.empty(); }
-    /// What to call it: "buggy.cu", or the path that the learner gave.
-    [[nodiscard]] std::string label() const { return is_own() ? source.string() : name + ".cu"; }
-};
+/// The lesson that a source is judged for.
+const Lesson& lesson_of(const Variant& variant);
 
 /// The source in the lesson's folder that has this name, or else the file at this path. Throws
 /// BadInput.

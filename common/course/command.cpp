@@ -1,5 +1,6 @@
 #include "course/command.hpp"
 
+#include "course/catalogue.hpp"
 #include "course/json_report.hpp"
 #include "course/options.hpp"
 #include "course/outcome_text.hpp"
@@ -138,7 +139,7 @@ private:
 
     [[nodiscard]] std::string label_of(const Variant& variant) const {
         if (lesson_.has_bug() || variant.is_own()) return variant.label();
-        return sformat("{}/{}", variant.lesson->name, variant.label());
+        return sformat("{}/{}", variant.contract.name, variant.label());
     }
 
     /// The learner's trial; or the failure, if it can be traced; or the lesson's choice.

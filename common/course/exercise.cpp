@@ -15,7 +15,7 @@ namespace clinic {
 namespace fs = std::filesystem;
 
 Exercise::Exercise(const Lesson& lesson, const fs::path& folder)
-    : verdict_{{&lesson, "", folder / (lesson.name + ".cu")}, {}} {}
+    : verdict_{{lesson, "", folder / (lesson.name + ".cu")}, {}} {}
 
 bool Exercise::start() {
     std::error_code ignored;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "course/catalogue.hpp"
 #include "judge/outcome.hpp"
 #include "support/error.hpp"
 
@@ -36,7 +37,7 @@ public:
     [[nodiscard]] std::string next_hint() const;
 
     /// Its lesson.
-    [[nodiscard]] const Lesson& lesson() const { return *verdict_.variant.lesson; }
+    [[nodiscard]] const Lesson& lesson() const { return lesson_of(verdict_.variant); }
     /// The learner's file.
     [[nodiscard]] const std::filesystem::path& file() const { return verdict_.variant.source; }
     /// Whether the file passed when it was last judged.

@@ -42,7 +42,7 @@ json to_json(const Verdict& verdict) {
 std::string json_report(const Verdict& verdict, const std::optional<Verdict>& bug,
                         const Backend& backend) {
     json report = to_json(verdict);
-    report["lesson"] = verdict.variant.lesson->name;
+    report["lesson"] = verdict.variant.contract.name;
     report["backend"] = backend.name();
     if (backend.gpu) report["device"] = backend.device;
     if (bug) report["bug"] = to_json(*bug);

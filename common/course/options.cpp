@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
+#include "course/catalogue.hpp"
 #include "report/text/columns.hpp"
 #include "report/text/style.hpp"
 #include "report/text/trace_text.hpp"

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "bench/results.hpp"
+#include "course/catalogue.hpp"
 #include "course/picture.hpp"
 #include "harness/limits.hpp"
+#include "report/text/finding_text.hpp"
 #include "report/text/style.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"
@@ -73,7 +75,7 @@ std::string output_text(const Outcome& outcome) {
 /// The command that runs a random trial again with the same numbers.
 std::string repeat_text(const Verdict& verdict, const Outcome& outcome) {
     const Problem& problem = outcome.problem;
-    const Lesson& lesson = *verdict.variant.lesson;
+    const Lesson& lesson = lesson_of(verdict.variant);
     const Trial& trial = problem.trial;
     const bool repeatable =
         problem.random && trial.condition == Condition::normal && trial.printer != Printer::list;

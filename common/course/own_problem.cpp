@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "course/catalogue.hpp"
 #include "harness/limits.hpp"
 #include "judge/judge.hpp"
 #include "matrix/io/read.hpp"

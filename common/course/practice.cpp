@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "course/catalogue.hpp"
 #include "course/exercise.hpp"
 #include "course/outcome_text.hpp"
 #include "report/text/style.hpp"

@@ -2,6 +2,7 @@
 
 #include "bench/counts.hpp"
 #include "bench/measure.hpp"
+#include "course/catalogue.hpp"
 #include "harness/limits.hpp"
 #include "report/text/style.hpp"
 #include "support/format.hpp"
@@ -10,13 +11,13 @@ namespace clinic {
 namespace {
 
 std::string label_of(const Variant& variant) {
-    const bool is_solution = variant.name == variant.lesson->solution();
-    return is_solution ? variant.lesson->name : variant.label();
+    const bool is_solution = variant.name == lesson_of(variant).solution();
+    return is_solution ? variant.contract.name : variant.label();
 }
 
 /// The lesson's sources that come before this one, the slowest first.
 std::vector<Variant> rivals_of(const Variant& variant) {
-    const Lesson& lesson = *variant.lesson;
+    const Lesson& lesson = lesson_of(variant);
     std::vector<Variant> rivals;
     const std::optional<Variant> before = predecessor_of(lesson);
     if (before && !lesson.has_bug() && before->source != variant.source) rivals.push_back(*before);
@@ -27,7 +28,7 @@ std::vector<Variant> rivals_of(const Variant& variant) {
 bench::Counted count(const Worker& simulator, const Problem& problem) {
     std::vector<LaunchSummary> launches = simulator.run(problem).simulation.launches;
     // A source that times itself goes on to repeat its launches.
-    if (simulator.variant().lesson->kind == Kind::timing) {
+    if (simulator.variant().contract.kind == Kind::timing) {
         std::size_t once = 1;
         while (once < launches.size() && launches[once].kernel != launches[0].kernel) ++once;
         launches.resize(std::min(once, launches.size()));
@@ -36,7 +37,7 @@ bench::Counted count(const Worker& simulator, const Problem& problem) {
 }
 
 void show_counts(const Judge& judge, const std::vector<Variant>& rivals, Trial trial) {
-    const Lesson& lesson = *judge.variant().lesson;
+    const Lesson& lesson = lesson_of(judge.variant());
     trial.shape = quick_to_simulate(lesson, trial.shape);
     const Problem problem = make_problem(lesson, trial, story_seed);
     std::vector<bench::Counted> sources;
@@ -53,7 +54,7 @@ void show_counts(const Judge& judge, const std::vector<Variant>& rivals, Trial t
 
 void show_times(const Worker& gpu, const std::vector<Variant>& rivals, const Trial& trial,
                 Verdict& verdict) {
-    const Lesson& lesson = *gpu.variant().lesson;
+    const Lesson& lesson = lesson_of(gpu.variant());
     const ElementType type = trial.type.value_or(lesson.type);
     const Shape shape = trial.gpu_shape.value_or(trial.shape);
     std::vector<bench::Section> sections(1);
@@ -81,7 +82,7 @@ void show_times(const Worker& gpu, const std::vector<Variant>& rivals, const Tri
 
 bench::Run run_to_time(const Worker& worker, ElementType type, const Shape& shape) {
     const Variant& variant = worker.variant();
-    const Lesson& lesson = *variant.lesson;
+    const Lesson& lesson = lesson_of(variant);
     return {lesson.name,
             variant.label(),
             label_of(variant),
@@ -92,7 +93,7 @@ bench::Run run_to_time(const Worker& worker, ElementType type, const Shape& shap
 }
 
 void show_speed(const Judge& judge, const std::optional<Problem>& own, Verdict& verdict) {
-    const Lesson& lesson = *judge.variant().lesson;
+    const Lesson& lesson = lesson_of(judge.variant());
     if (!lesson.showcase || !verdict.correct() || (own && !own->random)) return;
     const Trial trial =
         own ? Trial{.shape = own->trial.shape, .type = own->type()} : *lesson.showcase;

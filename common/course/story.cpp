@@ -136,7 +136,7 @@ std::string heading(const Lesson& lesson, const Backend& backend, bool colour) {
 
 std::string diff_between(const Variant& before, const Variant& after, int context, bool colour) {
     const auto text_of = [](const Variant& variant) {
-        const std::string folder = variant.is_own() ? "" : "lessons/" + variant.lesson->name + "/";
+        const std::string folder = variant.is_own() ? "" : "lessons/" + variant.contract.name + "/";
         return NamedText{folder + variant.label(), read_text(variant.source)};
     };
     return unified_diff(text_of(before), text_of(after), context, colour);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "course/catalogue.hpp"
 #include "judge/judge.hpp"
 
 namespace clinic {

@@ -1,5 +1,6 @@
 #include "course/tour.hpp"
 
+#include "course/catalogue.hpp"
 #include "judge/judge.hpp"
 #include "support/format.hpp"
 

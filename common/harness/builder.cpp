@@ -24,11 +24,11 @@ struct Function {
     std::string declaration;
 };
 
-std::vector<Function> functions_of(const Lesson& lesson) {
+std::vector<Function> functions_of(const Contract& contract) {
     const std::string parameters = sformat(
-        "(const {0}* a, const {0}* b, {0}* c, int m, int n, int k)", type_name(lesson.type));
+        "(const {0}* a, const {0}* b, {0}* c, int m, int n, int k)", type_name(contract.type));
     const Function launch = {"launch", "cudaError_t launch" + parameters};
-    switch (lesson.kind) {
+    switch (contract.kind) {
         case Kind::multiply:
             return {{"multiply", "void multiply" + parameters}};
         case Kind::files:
@@ -47,8 +47,8 @@ std::vector<Function> functions_of(const Lesson& lesson) {
     return {launch};
 }
 
-std::string adapter_of(const Lesson& lesson) {
-    return read_file(prefix() / "share/clinic/adapters" / (lesson.name + ".inc"));
+std::string adapter_of(const Contract& contract) {
+    return read_file(prefix() / "share/clinic/adapters" / (contract.name + ".inc"));
 }
 
 fs::path harness_for(const Backend& backend) {
@@ -58,12 +58,12 @@ fs::path harness_for(const Backend& backend) {
 /// The compiler's words about our adapter mean little to the learner, so say what it calls.
 std::string explain(const std::string& compile_error, const Variant& variant) {
     std::string text = compile_error;
-    for (const Function& function : functions_of(*variant.lesson)) {
+    for (const Function& function : functions_of(variant.contract)) {
         if (compile_error.find("'" + function.name) == std::string::npos &&
             compile_error.find(" " + function.name + "(") == std::string::npos)
             continue;
         const std::string need = sformat("lesson {} needs it to define `{}`",
-                                         variant.lesson->number(), function.declaration);
+                                         variant.contract.name.substr(0, 2), function.declaration);
         if (read_text(variant.source).find(function.name) == std::string::npos) {
             return sformat("{}: {}; a whole program goes to `{} check`", variant.label(), need,
                            clinic_command());
@@ -78,7 +78,7 @@ void build_for_simulator(const Variant& variant, const fs::path& executable) {
     build.sources = {variant.source};
     build.definitions = {hide_main};
     build.objects = {harness_for(Backend{})};
-    build.epilogue = adapter_of(*variant.lesson);
+    build.epilogue = adapter_of(variant.contract);
     sim::compile(build, executable);
 }
 
@@ -109,7 +109,7 @@ void build_for_gpu(const Variant& variant, const Backend& backend, const fs::pat
     replace_file(
         folder / "worker.cu",
         sformat("#line 1 {}\n{}\n\n#line 1 \"<clinic>\"\n{}", sim::string_literal(variant.label()),
-                read_text(variant.source), adapter_of(*variant.lesson)));
+                read_text(variant.source), adapter_of(variant.contract)));
     const ProcessResult result =
         run_nvcc({"-std=c++17", "-O2", sformat("-arch=sm_{}", backend.architecture), "-Iheaders",
                   sformat("-D{}", hide_main), "worker.cu", "libharness.a",

@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "course/catalogue.hpp"
 #include "harness/backend.hpp"
+#include "harness/contract.hpp"
 
 namespace clinic {
 

@@ -23,8 +23,8 @@ constexpr double quick_multiply_adds = 1 << 24;
 constexpr double quick_file_numbers = 1 << 19;
 
 /// The shape that the lesson's source sees.
-Shape as_run(const Lesson& lesson, const Shape& shape) {
-    return lesson.kind == Kind::files ? Shape{padded_side(shape), 1, padded_side(shape)} : shape;
+Shape as_run(const Contract& contract, const Shape& shape) {
+    return contract.kind == Kind::files ? Shape{padded_side(shape), 1, padded_side(shape)} : shape;
 }
 
 std::string broken_limit(const Range& range, const Shape& shape) {
@@ -41,15 +41,15 @@ std::string broken_limit(const Range& range, const Shape& shape) {
     return "";
 }
 
-std::string exceeded_room(const Lesson& lesson, const Backend& backend, const Shape& shape,
+std::string exceeded_room(const Contract& contract, const Backend& backend, const Shape& shape,
                           ElementType type) {
-    const std::int64_t side = lesson.kind == Kind::files ? largest_data_size : longest_side;
+    const std::int64_t side = contract.kind == Kind::files ? largest_data_size : longest_side;
     if (std::max({shape.m, shape.n, shape.k}) > side) return sformat("no size may pass {}", side);
 
     const std::int64_t largest =
         std::max({shape.m * shape.k, shape.k * shape.n, shape.m * shape.n});
     const std::int64_t most = backend.gpu ? gpu_elements : simulator_elements;
-    if (largest > most && !(backend.gpu && lesson.kind == Kind::files)) {
+    if (largest > most && !(backend.gpu && contract.kind == Kind::files)) {
         return sformat("a matrix may have at most {} elements", most);
     }
     if (!backend.gpu) {
@@ -72,36 +72,36 @@ double multiply_adds(const Shape& shape) {
            static_cast<double>(shape.k);
 }
 
-void require_in_range(const Lesson& lesson, const Shape& shape) {
-    const std::string limit = broken_limit(lesson.range, shape);
+void require_in_range(const Contract& contract, const Shape& shape) {
+    const std::string limit = broken_limit(contract.range, shape);
     if (limit.empty()) return;
     throw BadInput(sformat("{} is outside this lesson, which takes {}; lesson {} lifts that limit",
-                           in_words(shape), limit, lesson.range.lifted_by));
+                           in_words(shape), limit, contract.range.lifted_by));
 }
 
-void require_room(const Lesson& lesson, const Backend& backend, const Shape& shape,
+void require_room(const Contract& contract, const Backend& backend, const Shape& shape,
                   ElementType type) {
-    if (lesson.is_matvec() && shape.n != 1) {
+    if (is_matvec(contract.kind) && shape.n != 1) {
         throw BadInput(sformat(
             "this lesson multiplies a matrix by a vector, so B must have 1 column, not {}: as in "
             "--size {}x1x{}",
             shape.n, shape.m, shape.k));
     }
-    const std::string limit = exceeded_room(lesson, backend, as_run(lesson, shape), type);
+    const std::string limit = exceeded_room(contract, backend, as_run(contract, shape), type);
     if (limit.empty()) return;
     throw BadInput(
         sformat("{} is too large for {}: {}", in_words(shape), backend.description(), limit));
 }
 
-Shape quick_to_simulate(const Lesson& lesson, const Shape& shape) {
-    const double quick = lesson.kind == Kind::files ? quick_file_numbers : quick_multiply_adds;
-    if (multiply_adds(as_run(lesson, shape)) <= quick) return shape;
+Shape quick_to_simulate(const Contract& contract, const Shape& shape) {
+    const double quick = contract.kind == Kind::files ? quick_file_numbers : quick_multiply_adds;
+    if (multiply_adds(as_run(contract, shape)) <= quick) return shape;
     const auto shrink = [](std::int64_t side) { return side < 256 ? side : 128 + side % 128; };
     return {shrink(shape.m), shrink(shape.n), shrink(shape.k)};
 }
 
-Shape random_shape(const Lesson& lesson, std::uint64_t seed) {
-    const Range& range = lesson.range;
+Shape random_shape(const Contract& contract, std::uint64_t seed) {
+    const Range& range = contract.range;
     Random random(seed);
     const auto side = [&](std::int64_t most) {
         if (range.multiple > 1) return range.multiple * random.between(2, 4);
@@ -110,8 +110,8 @@ Shape random_shape(const Lesson& lesson, std::uint64_t seed) {
     std::int64_t most = range.max_cells > 0 ? 32 : 70;
     if (range.max_side > 0) most = std::min(most, range.max_side);
     const std::int64_t m = side(most);
-    const std::int64_t n = lesson.is_matvec() ? 1 : side(most);
-    return {m, n, lesson.kind == Kind::files ? m : side(70)};
+    const std::int64_t n = is_matvec(contract.kind) ? 1 : side(most);
+    return {m, n, contract.kind == Kind::files ? m : side(70)};
 }
 
 }  // namespace clinic

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "course/lesson.hpp"
 #include "harness/backend.hpp"
+#include "harness/contract.hpp"
 
 namespace clinic {
 
@@ -14,17 +14,17 @@ double multiply_adds(const Shape& shape);
 
 /// Throws BadInput, naming the lesson that lifts the limit, unless the lesson's own sources are
 /// meant for this shape.
-void require_in_range(const Lesson& lesson, const Shape& shape);
+void require_in_range(const Contract& contract, const Shape& shape);
 
 /// Throws BadInput unless this kind of lesson can run this shape on this backend.
-void require_room(const Lesson& lesson, const Backend& backend, const Shape& shape,
+void require_room(const Contract& contract, const Backend& backend, const Shape& shape,
                   ElementType type);
 
 /// The shape itself if the simulator is quick on it. Otherwise a smaller one that ends at the same
 /// place within a tile of any size up to 128 that is a power of two.
-Shape quick_to_simulate(const Lesson& lesson, const Shape& shape);
+Shape quick_to_simulate(const Contract& contract, const Shape& shape);
 
 /// A small random shape in the lesson's range.
-Shape random_shape(const Lesson& lesson, std::uint64_t seed);
+Shape random_shape(const Contract& contract, std::uint64_t seed);
 
 }  // namespace clinic

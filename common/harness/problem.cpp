@@ -23,9 +23,9 @@ namespace fs = std::filesystem;
 /// A random `data.txt` with a longer side than this is streamed.
 constexpr std::int64_t largest_side_in_memory = 1024;
 
-Matrix make_input(const Lesson& lesson, const Trial& trial, Fill fill, int rows, int cols,
+Matrix make_input(const Contract& contract, const Trial& trial, Fill fill, int rows, int cols,
                   Random& random) {
-    const ElementType type = trial.type.value_or(lesson.type);
+    const ElementType type = trial.type.value_or(contract.type);
     if (fill != nullptr) {
         Matrix matrix(type, rows, cols);
         for (int row = 0; row < rows; ++row) {
@@ -33,7 +33,7 @@ Matrix make_input(const Lesson& lesson, const Trial& trial, Fill fill, int rows,
         }
         return matrix;
     }
-    if (!lesson.large_values) return random_matrix(type, rows, cols, random);
+    if (!contract.large_values) return random_matrix(type, rows, cols, random);
     const double largest_term =
         std::numeric_limits<int>::max() / static_cast<double>(trial.shape.k);
     const auto largest = static_cast<int>(std::sqrt(largest_term));
@@ -105,15 +105,15 @@ void set_inputs(Problem& problem, Matrix a, Matrix b) {
 
 }  // namespace
 
-Problem make_problem(const Lesson& lesson, const Trial& trial, std::uint64_t seed) {
+Problem make_problem(const Contract& contract, const Trial& trial, std::uint64_t seed) {
     Problem problem;
     problem.trial = trial;
     problem.seed = seed;
     problem.random = trial.a == nullptr && trial.b == nullptr;
     Random random(seed);
-    if (lesson.kind == Kind::files && padded_side(trial.shape) > largest_side_in_memory) {
+    if (contract.kind == Kind::files && padded_side(trial.shape) > largest_side_in_memory) {
         problem.streamed = std::make_shared<TemporaryDirectory>();
-        const ElementType type = trial.type.value_or(lesson.type);
+        const ElementType type = trial.type.value_or(contract.type);
         const Matrix product =
             stream_data_txt(problem.streamed->path() / "data.txt", trial.shape, type, random);
         problem.reference = std::make_shared<Reference>(product, Matrix(type, 1, 1, 1));
@@ -122,8 +122,8 @@ Problem make_problem(const Lesson& lesson, const Trial& trial, std::uint64_t see
     const auto m = static_cast<int>(trial.shape.m);
     const auto n = static_cast<int>(trial.shape.n);
     const auto k = static_cast<int>(trial.shape.k);
-    Matrix a = make_input(lesson, trial, trial.a, m, k, random);
-    Matrix b = make_input(lesson, trial, trial.b, k, n, random);
+    Matrix a = make_input(contract, trial, trial.a, m, k, random);
+    Matrix b = make_input(contract, trial, trial.b, k, n, random);
     set_inputs(problem, std::move(a), std::move(b));
     return problem;
 }

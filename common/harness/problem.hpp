@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "course/lesson.hpp"
+#include "harness/contract.hpp"
 #include "matrix/matrix.hpp"
 #include "matrix/reference.hpp"
 #include "support/files.hpp"
@@ -29,7 +29,7 @@ struct Problem {
 };
 
 /// Fills in a trial's matrices. Equal shapes and seeds give equal random numbers.
-Problem make_problem(const Lesson& lesson, const Trial& trial, std::uint64_t seed);
+Problem make_problem(const Contract& contract, const Trial& trial, std::uint64_t seed);
 
 /// A trial on the learner's own matrices. Throws BadInput if they have no product.
 Problem make_problem(const std::string& label, Matrix a, Matrix b);

@@ -21,8 +21,8 @@ Matrix blank_result(const Problem& problem) {
             problem.trial.zeroed ? 0 : poison(problem.type())};
 }
 
-void write_inputs(const Lesson& lesson, const Problem& problem, const fs::path& folder) {
-    if (lesson.kind == Kind::files) {
+void write_inputs(const Contract& contract, const Problem& problem, const fs::path& folder) {
+    if (contract.kind == Kind::files) {
         write_data_txt(problem, folder);
         return;
     }
@@ -54,9 +54,9 @@ void read_outputs(const Problem& problem, const fs::path& folder, Run& run) {
 
 /// Long enough for any right program on a busy machine, and no longer.
 double patience(const Variant& variant, const Backend& backend, const Shape& shape) {
-    const double per_second = backend.gpu && variant.lesson->kind != Kind::files ? 1e9 : 1e6;
+    const double per_second = backend.gpu && variant.contract.kind != Kind::files ? 1e9 : 1e6;
     // A kernel with large tiles works through all of each, however little of it lies in the matrix.
-    const bool slow = backend.gpu || variant.lesson->kind == Kind::launch;
+    const bool slow = backend.gpu || variant.contract.kind == Kind::launch;
     return (slow ? 60 : 10) + multiply_adds(shape) / per_second;
 }
 
@@ -75,7 +75,7 @@ Worker::Worker(Variant variant, Backend backend)
         build_worker(variant_, backend_, executable_);
     } else {
         executable_ = prefix() / "lib/clinic/workers" / backend_.name() /
-                      sformat("{}_{}", variant_.lesson->name, variant_.name);
+                      sformat("{}_{}", variant_.contract.name, variant_.name);
     }
 }
 
@@ -99,7 +99,7 @@ Command Worker::command(const Problem& problem, const fs::path& folder) const {
 
 Run Worker::run(const Problem& problem, SimulationRequest request) const {
     const TemporaryDirectory folder;
-    write_inputs(*variant_.lesson, problem, folder.path());
+    write_inputs(variant_.contract, problem, folder.path());
     Run run;
     if (backend_.gpu) {
         run.process = run_process(command(problem, folder.path()));

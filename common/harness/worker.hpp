@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
-#include "course/catalogue.hpp"
 #include "harness/backend.hpp"
+#include "harness/contract.hpp"
 #include "harness/problem.hpp"
 #include "protocol/simulation.hpp"
 #include "support/process.hpp"

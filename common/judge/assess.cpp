@@ -60,9 +60,9 @@ void read_output_txt(const std::vector<double>& numbers, Outcome& outcome) {
 }
 
 /// Fills in the result and the comparison. Returns what is wrong with the text, if anything.
-std::string take_result(const Lesson& lesson, Run& run, Outcome& outcome) {
+std::string take_result(const Contract& contract, Run& run, Outcome& outcome) {
     const Trial& trial = outcome.problem.trial;
-    const bool to_file = lesson.kind == Kind::files;
+    const bool to_file = contract.kind == Kind::files;
     const std::vector<double> numbers = numbers_in(run.printed.value_or(""));
     if (to_file && run.printed) {
         read_output_txt(numbers, outcome);
@@ -141,9 +141,9 @@ Outcome conclude(Outcome outcome, Fault fault, std::string remark) {
 
 }  // namespace
 
-Outcome assess(const Lesson& lesson, const Problem& problem, Run run) {
+Outcome assess(const Contract& contract, const Problem& problem, Run run) {
     Outcome outcome = start_outcome(problem, run);
-    const std::string wrong_text = take_result(lesson, run, outcome);
+    const std::string wrong_text = take_result(contract, run, outcome);
     const auto end = [&](Fault fault, std::string remark = "") {
         return conclude(std::move(outcome), fault, std::move(remark));
     };
@@ -151,7 +151,7 @@ Outcome assess(const Lesson& lesson, const Problem& problem, Run run) {
     if (!wrong_text.empty()) return end(Fault::wrong_text, wrong_text);
     if (!outcome.result) return end(Fault::stopped, "it ended without a result");
     if (!outcome.comparison.right()) return end(Fault::wrong_result);
-    if (lesson.kind == Kind::timing) {
+    if (contract.kind == Kind::timing) {
         if (!run.times) return end(Fault::stopped, "it ended before time_launch returned");
         if (!is_true_time(*run.times)) {
             return end(Fault::wrong_time, "the product is right, but the time is not");
@@ -161,11 +161,11 @@ Outcome assess(const Lesson& lesson, const Problem& problem, Run run) {
     return outcome;
 }
 
-Outcome assess_stop(const Lesson& lesson, const Problem& problem, Run run) {
+Outcome assess_stop(const Contract& contract, const Problem& problem, Run run) {
     Outcome outcome = start_outcome(problem, run);
     const ProcessResult& process = run.process;
-    const bool wrote_file = lesson.kind == Kind::files && run.printed;
-    if (process.exit_status == 0) take_result(lesson, run, outcome);
+    const bool wrote_file = contract.kind == Kind::files && run.printed;
+    if (process.exit_status == 0) take_result(contract, run, outcome);
     const auto end = [&](Fault fault, std::string remark) {
         return conclude(std::move(outcome), fault, std::move(remark));
     };

@@ -9,10 +9,10 @@
 namespace clinic {
 
 /// Judges one run by its result, by how it ended, and by its findings.
-Outcome assess(const Lesson& lesson, const Problem& problem, Run run);
+Outcome assess(const Contract& contract, const Problem& problem, Run run);
 
 /// Judges a run under a Condition other than `normal`: it must stop and name the cause.
-Outcome assess_stop(const Lesson& lesson, const Problem& problem, Run run);
+Outcome assess_stop(const Contract& contract, const Problem& problem, Run run);
 
 /// Why the launches of a run cannot have computed the product; empty if they can.
 std::string doubt_about_launches(const Problem& problem, const SimulationResult& simulation);

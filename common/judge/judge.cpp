@@ -11,10 +11,11 @@ namespace {
 constexpr int most_calls = 200;
 
 /// The problem itself, or a smaller one of random numbers if it would take long to simulate.
-Problem twin_for_simulator(const Lesson& lesson, const Problem& problem) {
+Problem twin_for_simulator(const Contract& contract, const Problem& problem) {
     Trial trial = problem.trial;
-    trial.shape = quick_to_simulate(lesson, trial.shape);
-    return trial.shape == problem.trial.shape ? problem : make_problem(lesson, trial, problem.seed);
+    trial.shape = quick_to_simulate(contract, trial.shape);
+    return trial.shape == problem.trial.shape ? problem
+                                              : make_problem(contract, trial, problem.seed);
 }
 
 /// Gives a GPU's outcome the simulator's findings, and its objection if it has one.
@@ -36,10 +37,10 @@ Outcome combine(Outcome on_gpu, Outcome simulated) {
 
 }  // namespace
 
-Problem make_problem(const Lesson& lesson, Trial trial, const Backend& backend,
+Problem make_problem(const Contract& contract, Trial trial, const Backend& backend,
                      std::uint64_t seed) {
     if (backend.gpu) trial.shape = trial.gpu_shape.value_or(trial.shape);
-    return make_problem(lesson, trial, seed);
+    return make_problem(contract, trial, seed);
 }
 
 Judge::Judge(const Variant& variant, const Backend& backend) : simulator_(variant, Backend{}) {
@@ -49,24 +50,24 @@ Judge::Judge(const Variant& variant, const Backend& backend) : simulator_(varian
 Outcome Judge::run(const Problem& problem) const {
     if (problem.trial.condition == Condition::failing_calls) return fail_each_call(problem);
     if (!gpu_) return simulate(problem);
-    return combine(run_on(*gpu_, problem), simulate(twin_for_simulator(lesson(), problem)));
+    return combine(run_on(*gpu_, problem), simulate(twin_for_simulator(contract(), problem)));
 }
 
 Verdict Judge::run_all(bool until_failure) const {
     const bool own = variant().is_own();
     const std::uint64_t seed = own ? fresh_seed() : story_seed;
-    std::vector<Trial> trials = lesson().trials;
+    std::vector<Trial> trials = contract().trials;
     if (own) {
         trials.push_back({.label = "a random shape",
-                          .shape = random_shape(lesson(), seed),
+                          .shape = random_shape(contract(), seed),
                           .printer = trials.front().printer});
     }
     const Backend& backend = gpu_ ? gpu_->backend() : simulator_.backend();
     // Finding the terms of a wrong kernel with large tiles takes many seconds, so do it only once.
-    until_failure |= own && lesson().kind == Kind::launch;
+    until_failure |= own && contract().kind == Kind::launch;
     Verdict verdict = {variant(), {}};
     for (const Trial& trial : trials) {
-        verdict.outcomes.push_back(run(make_problem(lesson(), trial, backend, seed)));
+        verdict.outcomes.push_back(run(make_problem(contract(), trial, backend, seed)));
         if (until_failure && !verdict.correct()) break;
     }
     return verdict;
@@ -74,7 +75,7 @@ Verdict Judge::run_all(bool until_failure) const {
 
 std::optional<Trace> Judge::trace(const Problem& problem, TraceRequest request) const {
     Shape shape = problem.trial.shape;
-    if (lesson().kind == Kind::files) shape.m = shape.k = padded_side(shape);
+    if (contract().kind == Kind::files) shape.m = shape.k = padded_side(shape);
     request.shape = shape;
     SimulationRequest simulation;
     simulation.trace = request;
@@ -83,7 +84,7 @@ std::optional<Trace> Judge::trace(const Problem& problem, TraceRequest request) 
 
 Outcome Judge::run_on(const Worker& worker, const Problem& problem) const {
     const bool in_trouble = problem.trial.condition != Condition::normal;
-    return (in_trouble ? assess_stop : assess)(lesson(), problem, worker.run(problem));
+    return (in_trouble ? assess_stop : assess)(contract(), problem, worker.run(problem));
 }
 
 Outcome Judge::simulate(const Problem& problem) const {
@@ -109,7 +110,7 @@ std::string Judge::doubt_about_work(const Outcome& outcome) const {
     if (!doubt.empty()) return doubt;
     SimulationRequest request;
     request.idle_kernels = true;
-    return doubt_about_idle_run(assess(lesson(), problem, simulator_.run(problem, request)));
+    return doubt_about_idle_run(assess(contract(), problem, simulator_.run(problem, request)));
 }
 
 Outcome Judge::fail_each_call(const Problem& problem) const {
@@ -118,7 +119,7 @@ Outcome Judge::fail_each_call(const Problem& problem) const {
     for (int call = 1;; ++call) {
         request.failing_call = call;
         const Run run = simulator_.run(problem, request);
-        Outcome outcome = assess(lesson(), problem, run);
+        Outcome outcome = assess(contract(), problem, run);
         // A run in which all went well had fewer calls than that, so each has now failed once.
         if (outcome.passed() || call > most_calls) {
             outcome.fault = Fault::none;
@@ -127,7 +128,7 @@ Outcome Judge::fail_each_call(const Problem& problem) const {
             outcome.result.reset();
             return failure.value_or(outcome);
         }
-        outcome = assess_stop(lesson(), problem, run);
+        outcome = assess_stop(contract(), problem, run);
         if (outcome.passed()) continue;
         outcome.remark = sformat("when CUDA call number {} failed, {}", call, outcome.remark);
         outcome.result.reset();

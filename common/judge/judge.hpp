@@ -15,7 +15,8 @@ namespace clinic {
 constexpr std::uint64_t story_seed = 1;
 
 /// A trial as it runs on this backend.
-Problem make_problem(const Lesson& lesson, Trial trial, const Backend& backend, std::uint64_t seed);
+Problem make_problem(const Contract& contract, Trial trial, const Backend& backend,
+                     std::uint64_t seed);
 
 /// Judges one source. The result is the backend's, and the findings are always the simulator's.
 class Judge {
@@ -41,7 +42,7 @@ public:
     [[nodiscard]] const std::optional<Worker>& gpu() const { return gpu_; }
 
 private:
-    [[nodiscard]] const Lesson& lesson() const { return *variant().lesson; }
+    [[nodiscard]] const Contract& contract() const { return variant().contract; }
     [[nodiscard]] Outcome run_on(const Worker& worker, const Problem& problem) const;
     [[nodiscard]] Outcome simulate(const Problem& problem) const;
     [[nodiscard]] Outcome fail_each_call(const Problem& problem) const;

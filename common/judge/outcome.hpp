@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "course/catalogue.hpp"
+#include "harness/contract.hpp"
 #include "harness/problem.hpp"
 #include "harness/worker.hpp"
 #include "matrix/compare.hpp"

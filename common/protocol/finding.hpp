@@ -29,7 +29,4 @@ const char* name_of(Severity severity);
 /// Whether any of the findings is an error.
 bool has_error(const std::vector<Finding>& findings);
 
-/// A finding as a compiler would print it, ending in a newline.
-std::string to_text(const Finding& finding, bool colour);
-
 }  // namespace clinic

@@ -3,12 +3,14 @@
 #include <cstdlib>
 
 #include "course/benchmark.hpp"
+#include "course/catalogue.hpp"
 #include "course/command.hpp"
 #include "course/examples.hpp"
 #include "course/outcome_text.hpp"
 #include "judge/assess.hpp"
 #include "judge/judge.hpp"
 #include "matrix/random.hpp"
+#include "report/text/finding_text.hpp"
 #include "report/trace_facts.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -17,7 +19,7 @@ namespace clinic {
 namespace {
 
 void expect_passes(const Worker& worker, const Trial& trial) {
-    const Lesson& lesson = *worker.variant().lesson;
+    const Lesson& lesson = lesson_of(worker.variant());
     const Problem problem = make_problem(lesson, trial, story_seed);
     const Outcome outcome = assess(lesson, problem, worker.run(problem));
     EXPECT_TRUE(outcome.passed()) << outcome_text(outcome, false);

@@ -1,4 +1,4 @@
-clinic_add_tests(checker_tests SOURCES scenario_test.cpp LIBRARIES clinic_sim_driver)
+clinic_add_tests(checker_tests SOURCES scenario_test.cpp LIBRARIES clinic_report clinic_sim_driver)
 target_compile_definitions(checker_tests PRIVATE SCENARIO_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 foreach(program products rules)
     clinic_simulator_program(${program}_scenarios

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "report/text/finding_text.hpp"
 #include "simulator/driver/simulate.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "course/catalogue.hpp"
 #include "course/outcome_text.hpp"
 #include "judge/judge.hpp"
 #include "support/error.hpp"

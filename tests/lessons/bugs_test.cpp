@@ -4,6 +4,7 @@
 #include "course/examples.hpp"
 #include "course/fixtures.hpp"
 #include "judge/pattern.hpp"
+#include "report/text/finding_text.hpp"
 
 namespace clinic {
 namespace {

@@ -1,6 +1,5 @@
-/// @file
-/// `product`, `wrong-product` and `precision`. Beginners test with all ones, which hides wrong
-/// strides and swapped indices, so each launch is replayed on random inputs.
+#include "checker/product/product.hpp"
+
 #include <cstring>
 #include <map>
 #include <set>
@@ -9,7 +8,6 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/outputs.hpp"
-#include "checker/rules/rules.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "support/format.hpp"

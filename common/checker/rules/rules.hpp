@@ -14,7 +14,6 @@ sim::Observer* lifetime_check();         ///< `lifetime`.
 sim::Observer* misaligned_check();       ///< `misaligned`.
 sim::Observer* missing_sync_check();     ///< `missing-sync`.
 sim::Observer* out_of_bounds_check();    ///< `out-of-bounds`.
-sim::Observer* product_check();          ///< `product`, `wrong-product` and `precision`.
 sim::Observer* race_check();             ///< `race`.
 sim::Observer* removed_api_check();      ///< `removed-api`.
 sim::Observer* short_copy_check();       ///< `copy`: a size in elements.
@@ -22,8 +21,5 @@ sim::Observer* speed_check();            ///< `uncoalesced` and `bank-conflict`.
 sim::Observer* unchecked_error_check();  ///< `unchecked-error`.
 sim::Observer* uninitialized_check();    ///< `uninitialized`.
 sim::Observer* wrong_space_check();      ///< `wrong-space`.
-
-/// Makes all the checks listen and watch.
-void install_checks();
 
 }  // namespace clinic::checker

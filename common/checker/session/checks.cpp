@@ -1,7 +1,9 @@
-#include "checker/rules/rules.hpp"
+#include "checker/session/checks.hpp"
 
 #include "checker/findings/summary.hpp"
+#include "checker/product/product.hpp"
 #include "checker/rules/missing_sync.hpp"
+#include "checker/rules/rules.hpp"
 #include "checker/rules/speed.hpp"
 #include "checker/rules/uninitialized.hpp"
 #include "checker/shadow/stamps.hpp"

@@ -13,7 +13,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
-#include "checker/rules/rules.hpp"
+#include "checker/session/checks.hpp"
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/call.hpp"
 #include "support/error.hpp"

@@ -1,0 +1,100 @@
+/// @file
+/// What a source with no `main` is held to: the functions that it defines, and its trials.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "matrix/matrix.hpp"
+#include "matrix/shape.hpp"
+
+namespace clinic {
+
+/// Which functions a CUDA source defines. `adapters/` has an adapter for each kind.
+enum class Kind {
+    multiply,  ///< `multiply` on host arrays, and perhaps `print_matrix` and `print_list`.
+    files,     ///< `multiply_file<T>`, from a `data.txt` to an `output.txt`.
+    timing,    ///< `launch` on device pointers, and `time_launch`.
+    launch,    ///< `launch` on device pointers.
+    matvec,    ///< `launch<T>` of a matrix times a vector, on device pointers.
+};
+
+/// Whether such a source multiplies a matrix by a vector, in any element type.
+constexpr bool is_matvec(Kind kind) {
+    return kind == Kind::files || kind == Kind::matvec;
+}
+
+/// What is wrong around the program. Under all but `normal` it passes by stopping with the cause.
+enum class Condition {
+    normal,         ///< Nothing.
+    no_device,      ///< The machine has no GPU that CUDA can use.
+    failing_calls,  ///< One CUDA call fails: a run for each call in turn, always on the simulator.
+    broken_file,    ///< The input file is Trial::file, and cannot be used.
+};
+
+/// Which of a source's functions prints the result. What it prints is what is judged.
+enum class Printer {
+    optional,  ///< `print_matrix` if the source has one; otherwise the array is judged.
+    matrix,    ///< `print_matrix`.
+    list,      ///< `print_list`.
+};
+
+/// The value of an input at a row and a column.
+using Fill = double (*)(int row, int col);
+
+/// A Fill with one value everywhere.
+template <int value>
+double all(int /*row*/, int /*col*/) {
+    return value;
+}
+
+/// One test of a source. It is passed with the right result and no error finding.
+struct Trial {
+    std::string label = {};                   ///< What it is, such as "the forum's example".
+    Shape shape = {};                         ///< The sizes.
+    Fill a = nullptr;                         ///< The left input; random if null.
+    Fill b = nullptr;                         ///< The right input; random if null.
+    Condition condition = Condition::normal;  ///< What is wrong around the program.
+    Printer printer = Printer::optional;      ///< How the result is printed.
+    /// The result starts as zeros, as it did in a forum program, and not as poison.
+    bool zeroed = false;
+    const char* file = nullptr;            ///< The text of `data.txt`; made from a and b if null.
+    std::optional<ElementType> type = {};  ///< The element type, if not the contract's usual one.
+    std::optional<Shape> gpu_shape = {};   ///< The sizes on a GPU, if it needs larger ones.
+    int multiprocessors = 132;             ///< How many the simulated card has.
+};
+
+/// The shapes that a contract's own sources can take.
+struct Range {
+    std::int64_t max_side = 0;   ///< The most rows, and the most columns, of c; 0 for no limit.
+    std::int64_t max_cells = 0;  ///< The most cells of c; 0 for no limit.
+    std::int64_t multiple = 1;   ///< What m, n and k are all multiples of.
+    std::string lifted_by = {};  ///< The lesson that has no such limit.
+};
+
+/// What a source must define, and what it must pass.
+struct Contract {
+    std::string name;                         ///< Its adapter and its workers are named after it.
+    Kind kind = Kind::multiply;               ///< The functions.
+    ElementType type = ElementType::float32;  ///< The usual element type.
+    Range range;                              ///< The shapes.
+    bool large_values = false;                ///< Random ints are as large as their sums allow.
+    std::vector<Trial> trials;                ///< What a source must pass.
+};
+
+/// A CUDA source to judge: one that was built with the project, or the learner's.
+struct Variant {
+    Contract contract;             ///< What it is held to.
+    std::string name;              ///< Such as "buggy"; empty for the learner's file.
+    std::filesystem::path source;  ///< Where its text is.
+
+    /// Whether it is the learner's file.
+    [[nodiscard]] bool is_own() const { return name.empty(); }
+    /// What to call it: "buggy.cu", or the path that the learner gave.
+    [[nodiscard]] std::string label() const { return is_own() ? source.string() : name + ".cu"; }
+};
+
+}  // namespace clinic
