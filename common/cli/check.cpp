@@ -66,7 +66,7 @@ sim::Simulation run_program(const CheckOptions& options, const fs::path& program
     request.progress = is_terminal(stderr);
     request.block_seconds = options.timeout_seconds ? 0 : default_block_seconds;
     if (options.trace || !options.figure.empty())
-        request.trace = TraceRequest{std::nullopt, options.cell, !options.figure.empty()};
+        request.trace = TraceRequest{options.cell, !options.figure.empty()};
 
     sim::Simulation run = sim::simulate(std::move(command), request);
     for (Finding& finding : run.result.findings) {

@@ -27,7 +27,10 @@ std::string parse_backend(const std::string& text) {
 }
 
 ElementType parse_type(const std::string& text) {
-    if (const std::optional<ElementType> type = type_named(text)) return *type;
+    for (const ElementType type :
+         {ElementType::float32, ElementType::float64, ElementType::int32}) {
+        if (type_name(type) == text) return type;
+    }
     throw BadInput(sformat("--type takes float, double or int, not '{}'", text));
 }
 

@@ -16,8 +16,7 @@ constexpr int map_width = 64;
 
 std::string number(double value, ElementType type) {
     if (std::isnan(value)) return "nan";
-    if (type == ElementType::int32)
-        return value == poison(type) ? "unset" : sformat("{:.0f}", value);
+    if (is_integer(type)) return value == poison(type) ? "unset" : sformat("{:.0f}", value);
     return sformat("{:.6g}", value);
 }
 

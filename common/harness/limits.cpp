@@ -22,11 +22,6 @@ constexpr std::int64_t gpu_elements = std::int64_t{1} << 28;
 constexpr double quick_multiply_adds = 1 << 24;
 constexpr double quick_file_numbers = 1 << 19;
 
-/// The shape that the lesson's source sees.
-Shape as_run(const Contract& contract, const Shape& shape) {
-    return contract.kind == Kind::files ? Shape{padded_side(shape), 1, padded_side(shape)} : shape;
-}
-
 std::string broken_limit(const Range& range, const Shape& shape) {
     if (range.max_side > 0 && std::max(shape.m, shape.n) > range.max_side) {
         return sformat("a result of at most {0} rows and {0} columns", range.max_side);
@@ -70,6 +65,10 @@ std::string exceeded_room(const Contract& contract, const Backend& backend, cons
 double multiply_adds(const Shape& shape) {
     return static_cast<double>(shape.m) * static_cast<double>(shape.n) *
            static_cast<double>(shape.k);
+}
+
+Shape as_run(const Contract& contract, const Shape& shape) {
+    return contract.kind == Kind::files ? Shape{padded_side(shape), 1, padded_side(shape)} : shape;
 }
 
 void require_in_range(const Contract& contract, const Shape& shape) {

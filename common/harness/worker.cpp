@@ -104,6 +104,8 @@ Run Worker::run(const Problem& problem, SimulationRequest request) const {
     if (backend_.gpu) {
         run.process = run_process(command(problem, folder.path()));
     } else {
+        request.spec =
+            row_major_product(as_run(variant_.contract, problem.trial.shape), problem.type());
         request.multiprocessors = problem.trial.multiprocessors;
         sim::Simulation simulation = sim::simulate(command(problem, folder.path()), request);
         run.process = std::move(simulation.process);

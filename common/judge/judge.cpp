@@ -74,9 +74,6 @@ Verdict Judge::run_all(bool until_failure) const {
 }
 
 std::optional<Trace> Judge::trace(const Problem& problem, TraceRequest request) const {
-    Shape shape = problem.trial.shape;
-    if (contract().kind == Kind::files) shape.m = shape.k = padded_side(shape);
-    request.shape = shape;
     SimulationRequest simulation;
     simulation.trace = request;
     return simulator_.run(problem, simulation).simulation.trace;

@@ -41,7 +41,7 @@ public:
         switch (flaw) {
             case Flaw::blank:
                 if (zeros_ && !zeros_are_unwritten()) return sformat("{} 0", is);
-                if (!zeros_ && result_.type() != ElementType::int32) {
+                if (!zeros_ && !is_integer(result_.type())) {
                     return sformat("{} never written, or {} NaN", plural ? "were" : "was", is);
                 }
                 return sformat("{} never written", plural ? "were" : "was");
@@ -90,7 +90,7 @@ private:
     /// A value that several cells should have says nothing about where it came from, and among
     /// many small ints a match is chance.
     bool is_misplaced(int row, int col, double value) {
-        const bool small_ints = reference_.type() == ElementType::int32 && std::abs(value) < 1e5;
+        const bool small_ints = is_integer(reference_.type()) && std::abs(value) < 1e5;
         if (result_.size() > (small_ints ? 16 : most_cells_to_search)) return false;
         const int cols = result_.cols();
         std::vector<int> homes;

@@ -1,26 +1,9 @@
 #include "matrix/matrix.hpp"
 
-#include <cstring>
 #include <stdexcept>
 #include <utility>
 
 namespace clinic {
-
-std::string_view type_name(ElementType type) {
-    if (type == ElementType::float32) return "float";
-    return type == ElementType::float64 ? "double" : "int";
-}
-
-std::optional<ElementType> type_named(std::string_view name) {
-    for (const auto type : {ElementType::float32, ElementType::float64, ElementType::int32}) {
-        if (type_name(type) == name) return type;
-    }
-    return std::nullopt;
-}
-
-std::size_t element_size(ElementType type) {
-    return with_element_type(type, [](auto zero) { return sizeof zero; });
-}
 
 Matrix::Matrix(ElementType type, int rows, int cols, double value)
     : type_(type), rows_(rows), cols_(cols) {
@@ -59,17 +42,11 @@ Matrix Matrix::from_bytes(ElementType type, int rows, int cols, std::string byte
 }
 
 double Matrix::at(int row, int col) const {
-    return with_element_type(type_, [&](auto element) {
-        std::memcpy(&element, &bytes_[index(row, col) * sizeof element], sizeof element);
-        return static_cast<double>(element);
-    });
+    return load_element(type_, &bytes_[index(row, col) * element_size(type_)]);
 }
 
 void Matrix::set(int row, int col, double value) {
-    with_element_type(type_, [&](auto zero) {
-        const auto element = static_cast<decltype(zero)>(value);
-        std::memcpy(&bytes_[index(row, col) * sizeof element], &element, sizeof element);
-    });
+    store_element(type_, &bytes_[index(row, col) * element_size(type_)], value);
 }
 
 }  // namespace clinic

@@ -5,31 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <optional>
 #include <string>
 #include <string_view>
 
+#include "matrix/element_type.hpp"
+
 namespace clinic {
-
-/// What a matrix holds.
-enum class ElementType { float32, float64, int32 };
-
-/// The type's name in C: "float", "double" or "int".
-std::string_view type_name(ElementType type);
-
-/// The type that has this name in C, if any.
-std::optional<ElementType> type_named(std::string_view name);
-
-/// The bytes that one element takes.
-std::size_t element_size(ElementType type);
-
-/// Calls `function` with a zero of the C++ type that `type` stands for.
-template <typename Function>
-auto with_element_type(ElementType type, Function function) {
-    if (type == ElementType::float32) return function(float{});
-    if (type == ElementType::float64) return function(double{});
-    return function(std::int32_t{});
-}
 
 /// A row-major matrix. It stores its elements as a kernel would see them, and hands them out as
 /// doubles, which hold every float and every int exactly. A vector is a matrix of one column.

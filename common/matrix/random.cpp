@@ -1,6 +1,7 @@
 #include "matrix/random.hpp"
 
 #include <bit>
+#include <concepts>
 #include <cstring>
 
 namespace clinic {
@@ -17,9 +18,10 @@ double random_element(double /*type*/, Random& random) {
     return std::bit_cast<double>((bits & 0x800FFFFFFFFFFFFF) | std::bit_cast<std::uint64_t>(0.5));
 }
 
-std::int32_t random_element(std::int32_t /*type*/, Random& random) {
+template <std::integral T>
+T random_element(T /*type*/, Random& random) {
     const int value = random.between(-9, 8);
-    return value < 0 ? value : value + 1;
+    return static_cast<T>(value < 0 ? value : value + 1);
 }
 
 }  // namespace

@@ -70,15 +70,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Patch, unwritten, contested, writer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, kernel, file, line, grid, block, refused, a, b, c,
                                    idle_threads, patch_rows, patch_cols, patches, cells)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, m, n, k)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRequest, shape, cell, many_cells)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRequest, cell, many_cells)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, type, row_step, col_step, batch_step)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProductSpec, shape, a, b, c, sum, alpha, beta, batches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationRequest, result_file, trace, progress, block_seconds,
-                                   multiprocessors, failing_call, idle_kernels)
+                                   multiprocessors, failing_call, idle_kernels, spec, may_sample)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, line, shared, write, requests, cost, least)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSummary, kernel, threads, global_loads, global_load_bytes,
                                    shared_loads, blocks, barriers, async_copies, clock_seconds,
                                    verdict, shape, lines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelVerdict, name, verdict, text, shape, blocks,
+                                   blocks_checked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationResult, findings, launches, launch_count, trace,
-                                   unsupported)
+                                   kernels, left_out, unsupported)
 
 namespace {
 

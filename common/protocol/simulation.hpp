@@ -9,14 +9,14 @@
 
 #include "matrix/shape.hpp"
 #include "protocol/finding.hpp"
+#include "protocol/spec.hpp"
 #include "protocol/trace.hpp"
 
 namespace clinic {
 
 /// Asks for a Trace of the first launch with an error or, with none, of the busiest.
 struct TraceRequest {
-    std::optional<Shape> shape;  ///< The shape, if the caller knows it. Otherwise it is inferred.
-    std::optional<Cell> cell;    ///< Follow this cell. Ignored if it lies outside C.
+    std::optional<Cell> cell;  ///< Follow this cell. Ignored if it lies outside C.
     /// Follow every cell if the product is small, and an even sample of them if not.
     bool many_cells = false;
 };
@@ -31,6 +31,10 @@ struct SimulationRequest {
     int failing_call = 0;               ///< Make the program's nth CUDA call fail; 0 for none.
     /// Launches succeed, but no thread runs. What is still right then came from the host.
     bool idle_kernels = false;
+    /// What the program should compute, if the caller knows. Otherwise that is inferred.
+    std::optional<ProductSpec> spec;
+    /// A large launch may be checked on a sample of its blocks, and a long host loop shortened.
+    bool may_sample = false;
 };
 
 /// What the warps asked of memory at one line, in the first block of a launch.
@@ -43,12 +47,12 @@ struct LineCounts {
     std::int64_t least = 0;     ///< What the same requests would cost at best.
 };
 
-/// What replaying a launch on random inputs showed.
+/// What replaying a launch on random inputs showed, from the least to the most weighty.
 enum class ProductVerdict {
-    none,     ///< It is no product, or it broke a rule and was not replayed.
+    none,     ///< It is no product.
     product,  ///< It is a matrix product, or a part of one.
-    wrong,    ///< Its sums of products are no matrix product.
-    unknown,  ///< The replay could not tell.
+    unknown,  ///< It may be one, but that was not verified.
+    wrong,    ///< It has an error.
 };
 
 /// One launch that ran.
@@ -69,12 +73,25 @@ struct LaunchSummary {
     std::vector<LineCounts> lines;                  ///< Sectors and bank conflicts.
 };
 
+/// What can be said of one kernel, or of one product function of a library, over all its uses.
+struct KernelVerdict {
+    std::string name;                               ///< The kernel, or the function.
+    ProductVerdict verdict = ProductVerdict::none;  ///< Its worst.
+    /// Which product it computes, such as "a × b, 4×8 by 8×2"; or why it was not judged.
+    std::string text;
+    std::optional<Shape> shape = {};  ///< The sizes, if it is a product.
+    std::int64_t blocks = 0;          ///< In the launch that all this describes; 0 for a library.
+    std::int64_t blocks_checked = 0;  ///< Those of them that ran with every check.
+};
+
 /// All that the simulator has to say about one run of a program.
 struct SimulationResult {
     std::vector<Finding> findings;        ///< Root causes first.
     std::vector<LaunchSummary> launches;  ///< In order: the first 256.
     std::int64_t launch_count = 0;        ///< How many ran in all.
     std::optional<Trace> trace;           ///< If asked for, and there was a launch.
+    std::vector<KernelVerdict> kernels;   ///< In the order of their first use.
+    std::vector<std::string> left_out;    ///< The work that was not run: a sentence for each piece.
     /// Not empty if the program met a limit of the simulator: one line that names it.
     std::string unsupported;
 };

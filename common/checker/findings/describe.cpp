@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "checker/shadow/numbers.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/spelling.hpp"
 #include "support/format.hpp"
@@ -63,7 +62,7 @@ std::string launch_name_of(const sim::Region& region) {
 }
 
 std::size_t element_bytes(const sim::Region& region, std::size_t access_bytes) {
-    const std::size_t known = bytes_of(region.number);
+    const std::size_t known = region.element_bytes();
     if (known != 0) return known;
     return access_bytes == 0 ? 4 : access_bytes;
 }
@@ -84,10 +83,10 @@ std::string name_of(const sim::Region& region) {
 std::string size_of(const sim::Region& region, std::size_t access_bytes) {
     const auto count =
         static_cast<std::int64_t>(region.bytes / element_bytes(region, access_bytes));
-    const bool countable = bytes_of(region.number) != 0 || access_bytes != 0;
+    const bool countable = region.element_bytes() != 0 || access_bytes != 0;
     std::string text =
         sformat("{} has {}", name_of(region),
-                countable ? counted(count, type_name(region.number))
+                countable ? counted(count, region.type ? type_name(*region.type) : "element")
                           : counted(static_cast<std::int64_t>(region.bytes), "byte"));
     const std::vector<sim::Place> places = region.allocated_at.places();
     if (places.empty() || region.space == sim::Space::shared) return text;

@@ -10,7 +10,7 @@ std::int64_t used_size(const Numbers& numbers) {
     const sim::Region& region = *numbers.region;
     if (region.pitch == 0) return numbers.size();
     return static_cast<std::int64_t>(region.bytes / region.pitch * region.width /
-                                     bytes_of(numbers.type));
+                                     element_size(numbers.type));
 }
 
 /// The step from row to row of a buffer that stores rows of this length. 0 if it does not.

@@ -12,8 +12,6 @@
 namespace clinic::checker {
 namespace {
 
-using sim::Number;
-
 /// A cell with a wrong value.
 struct Miss {
     std::int64_t cell;
@@ -49,7 +47,7 @@ std::optional<Finding> try_inputs(Probe& probe, const Form& form, double scale,
     Finding finding =
         finding_at(adding_line(probe.follow(miss.cell).summing),
                    own ? Severity::error : pattern.severity, pattern.kind, pattern.message);
-    const int digits = probe.c.type == Number::f32 ? 7 : 15;
+    const int digits = probe.c.type == ElementType::float32 ? 7 : 15;
     finding.details = {sformat("on {} inputs, element {} of {} is {:.{}g} and should be {:.{}g}",
                                own ? "your" : "random", miss.cell, name_of(*probe.c.region),
                                miss.value, digits, miss.exact, digits)};
@@ -74,7 +72,7 @@ std::optional<Finding> check_overflow(Probe& probe, const Form& form) {
         return std::abs(expected.sum) <= largest_int ||
                std::abs(value - expected.sum) < largest_int / 2;
     });
-    if (!miss || probe.c.type == Number::u32) return std::nullopt;
+    if (!miss || probe.c.type == ElementType::uint32) return std::nullopt;
     Finding finding = error_at(adding_line(probe.follow(miss->cell).summing), "precision",
                                "the sum overflows an int");
     finding.details = {sformat("on your inputs, element {} of {} is {:.0f} and should be {:.0f}",
@@ -87,7 +85,7 @@ std::optional<Finding> check_overflow(Probe& probe, const Form& form) {
 
 std::optional<Finding> check_integers(Probe& probe, const Form& form) {
     if (std::optional<Finding> overflow = check_overflow(probe, form)) return overflow;
-    if (bytes_of(probe.c.type) > sizeof(int)) {
+    if (element_size(probe.c.type) > sizeof(int)) {
         constexpr double int_range = 4294967296;
         probe.randomize(1 << 18);
         const auto does_not_wrap = [](double value, const Expected& expected) {
@@ -131,8 +129,9 @@ std::optional<Finding> check_floats(Probe& probe, const Form& form, double scale
         return finding;
     }
 
-    const bool all_double =
-        probe.a.type == Number::f64 && probe.b.type == Number::f64 && probe.c.type == Number::f64;
+    const bool all_double = probe.a.type == ElementType::float64 &&
+                            probe.b.type == ElementType::float64 &&
+                            probe.c.type == ElementType::float64;
     if (!all_double || scale != 1) return std::nullopt;
     probe.randomize(fine, 3.7 / fine);
     const auto is_not_float_error = [](double value, const Expected& expected) {

@@ -49,7 +49,8 @@ public:
             store_ = access;
             storer_ = sim::running->number;
         } else if (access.touch == sim::Touch::read) {
-            for (std::size_t offset = 0; offset < access.bytes; offset += bytes_of(inputs_[0].type))
+            for (std::size_t offset = 0; offset < access.bytes;
+                 offset += element_size(inputs_[0].type))
                 load(access, access.address + offset);
         }
     }
@@ -99,7 +100,8 @@ private:
     void settle_store() {
         if (!store_) return;
         const sim::Access store = *std::exchange(store_, std::nullopt);
-        for (std::size_t offset = 0; offset < store.bytes; offset += bytes_of(inputs_[0].type)) {
+        for (std::size_t offset = 0; offset < store.bytes;
+             offset += element_size(inputs_[0].type)) {
             const std::uintptr_t address = store.address + offset;
             Load stored;
             if (Load* source = find_source(address, store.region)) {

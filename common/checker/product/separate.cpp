@@ -31,7 +31,8 @@ sim::Region& copy_part(const sim::Launch& launch, const sim::PointerArgument& po
     sim::Region& part = sim::allocate(sim::Space::device, end - *pointer.slot);
     std::memcpy(sim::at(part.base), sim::at(*pointer.slot), part.bytes);
     part.name = pointer.spelling.empty() ? name_of(whole) : pointer.spelling;
-    part.number = whole.number;
+    part.type = whole.type;
+    part.opaque = whole.opaque;
     part.pitch = whole.pitch;
     part.width = whole.width;
     return part;

@@ -23,7 +23,7 @@ struct ShortCopy {
 
 /// Whether a copy between two arrays of one size has as many bytes as they have elements.
 bool counts_elements(const sim::Copy& copy, const sim::Region& buffer) {
-    const std::size_t element = bytes_of(buffer.number);
+    const std::size_t element = buffer.element_bytes();
     const bool fits = element == 0 ? copy.width * sizeof(float) == buffer.bytes
                                    : element > 1 && copy.width * element == buffer.bytes;
     // A copy to or from a variable does not show the size of an array on the stack.

@@ -153,19 +153,19 @@ public:
             !to_host)
             return;
 
-        const std::size_t element_size = std::max(bytes_of(source->number), word_size);
+        const std::size_t each = std::max(source->element_bytes(), word_size);
         std::vector<std::int64_t> elements;
         for (std::size_t row = 0; row < copy.height; ++row) {
             const std::uintptr_t start = copy.to.address + row * copy.to.pitch;
             zero_unwritten(start, copy.width, [&](std::uintptr_t word) {
                 const std::size_t offset =
                     copy.from.address + row * copy.from.pitch + (word - start) - source->base;
-                if (offset % element_size == 0)
-                    elements.push_back(static_cast<std::int64_t>(offset / element_size));
+                if (offset % each == 0)
+                    elements.push_back(static_cast<std::int64_t>(offset / each));
             });
         }
-        const bool has_structs = source->number == sim::Number::other &&
-                                 elements.size() * 2 <= copy.width * copy.height / word_size;
+        const bool has_structs =
+            source->opaque && elements.size() * 2 <= copy.width * copy.height / word_size;
         if (elements.empty() || spoiling_errors() > 0 || is_padded_output(*source) || has_structs)
             return;
 
@@ -228,7 +228,7 @@ private:
         const auto last = filled_.find(region.id);
         if (last == filled_.end() || is_output(region)) return read;
         const auto& [call, bytes, count] = last->second;
-        const bool half_of_doubles = bytes * 2 == region.bytes && bytes_of(region.number) == 8;
+        const bool half_of_doubles = bytes * 2 == region.bytes && region.element_bytes() == 8;
         const bool is_slip = half_of_doubles || bytes * 4 == region.bytes ||
                              bytes * 8 == region.bytes || bytes == sizeof(void*);
         if (!is_slip || bytes >= region.bytes || count > 1) return read;

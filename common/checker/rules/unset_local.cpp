@@ -73,6 +73,7 @@ bool replay_shows_pattern(sim::Launch& launch, const Numbers& output, std::int64
 
 void look_for_unset_local(sim::Launch& launch) {
     for (const Numbers& output : outputs_of(launch)) {
+        if (element_size(output.type) < sizeof(std::uint32_t)) continue;
         const std::vector<std::int64_t> written = written_elements(output);
         const auto looks_unset = [&](std::int64_t element) { return is_suspect(output, element); };
         const auto suspect = std::find_if(written.begin(), written.end(), looks_unset);
@@ -97,15 +98,15 @@ void look_for_unset_local(sim::Launch& launch) {
 }
 
 void mark_unset_locals(const sim::Copy& copy) {
-    if (copy.to.region == nullptr || bytes_of(copy.to.region->number) == 0) return;
-    const bool floats = !Numbers{copy.to.region, copy.to.region->number}.are_integers();
+    if (copy.to.region == nullptr || copy.to.region->element_bytes() < 4) return;
+    const bool floats = !is_integer(*copy.to.region->type);
     for (std::size_t row = 0; row < copy.height; ++row) {
         auto* words = sim::at<std::uint32_t>(copy.to.address + row * copy.to.pitch);
         const auto is_unset = [&](std::uint32_t word) {
             return word == patterns[0] || word == (floats ? nan_pattern : patterns[1]);
         };
         // Whole elements only: half of a double can be anything.
-        const std::size_t each = bytes_of(copy.to.region->number) / 4;
+        const std::size_t each = copy.to.region->element_bytes() / 4;
         for (std::size_t i = 0; i + each <= copy.width / 4; i += each) {
             if (std::all_of(words + i, words + i + each, is_unset))
                 std::fill_n(words + i, each, sim::unwritten_word);

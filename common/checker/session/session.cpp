@@ -13,6 +13,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
+#include "checker/findings/verdicts.hpp"
 #include "checker/session/checks.hpp"
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/call.hpp"
@@ -30,6 +31,7 @@ void save_result() {
     const std::string& path = request().result_file;
     if (path.empty() || getpid() != session_process) return;
     result().findings = sorted_findings();
+    result().kernels = merged_verdicts();
     const std::string partial = path + ".partial";
     std::FILE* file = std::fopen(partial.c_str(), "w");
     if (file == nullptr) return;

@@ -6,22 +6,10 @@
 namespace clinic::checker {
 namespace {
 
-using sim::Number;
-
-/// Calls `use` with a pointer of the right type.
-template <typename Function>
-auto with_pointer(Number type, std::uintptr_t address, Function use) {
-    if (type == Number::f32) return use(sim::at<float>(address));
-    if (type == Number::f64) return use(sim::at<double>(address));
-    if (type == Number::i32) return use(sim::at<std::int32_t>(address));
-    if (type == Number::u32) return use(sim::at<std::uint32_t>(address));
-    return use(sim::at<std::int64_t>(address));
-}
-
 /// The bits of an everyday integer, read as a float, are tiny or no number.
-Number guess_type(const sim::Use& use) {
+ElementType guess_type(const sim::Use& use) {
     const bool wide = use.access_bytes == 8;
-    const Numbers floats{use.region, wide ? Number::f64 : Number::f32};
+    const Numbers floats{use.region, wide ? ElementType::float64 : ElementType::float32};
     constexpr std::int64_t samples = 4096;
     int lead = 0;
     for (std::int64_t i = 0; i < floats.size(); i += floats.size() / samples + 1) {
@@ -31,7 +19,7 @@ Number guess_type(const sim::Use& use) {
         lead += value > 1e-30 ? 1 : -1;
     }
     if (lead >= 0) return floats.type;
-    return wide ? Number::i64 : Number::i32;
+    return wide ? ElementType::int64 : ElementType::int32;
 }
 
 std::vector<Numbers> global_numbers(const sim::Launch& launch, bool written) {
@@ -45,30 +33,9 @@ std::vector<Numbers> global_numbers(const sim::Launch& launch, bool written) {
 
 }  // namespace
 
-std::size_t bytes_of(Number number) {
-    if (number == Number::unknown || number == Number::other) return 0;
-    return number == Number::f64 || number == Number::i64 ? 8 : 4;
-}
-
-const char* type_name(Number number) {
-    if (number == Number::f32) return "float";
-    if (number == Number::f64) return "double";
-    return number == Number::i32 ? "int" : "element";
-}
-
 std::int64_t Numbers::index_of(std::uintptr_t address) const {
     return static_cast<std::int64_t>(address - region->base) /
-           static_cast<std::int64_t>(bytes_of(type));
-}
-
-double Numbers::get(std::int64_t index) const {
-    return with_pointer(type, address_of(index),
-                        [](auto* element) { return static_cast<double>(*element); });
-}
-
-void Numbers::set(std::int64_t index, double value) const {
-    with_pointer(type, address_of(index),
-                 [&]<typename T>(T* element) { *element = static_cast<T>(value); });
+           static_cast<std::int64_t>(element_size(type));
 }
 
 void Numbers::randomize(std::uint64_t seed, std::uint64_t largest, double unit) const {
@@ -84,10 +51,12 @@ double random_number(std::uint64_t seed, std::int64_t index, std::uint64_t large
 }
 
 std::optional<Numbers> numbers_in(const sim::Use& use) {
-    const Number type = use.region->number;
-    if (type == Number::other || (type == Number::unknown && use.access_bytes < 4))
-        return std::nullopt;
-    return Numbers{use.region, type == Number::unknown ? guess_type(use) : type};
+    const sim::Region& region = *use.region;
+    // Bytes that are used several at a time are packed, or are room for something else.
+    if (region.opaque || (region.element_bytes() == 1 && use.access_bytes > 1)) return std::nullopt;
+    if (region.type) return Numbers{use.region, *region.type};
+    return use.access_bytes < 4 ? std::nullopt
+                                : std::optional(Numbers{use.region, guess_type(use)});
 }
 
 std::vector<Numbers> inputs_of(const sim::Launch& launch) {

@@ -9,33 +9,29 @@
 
 namespace clinic::checker {
 
-/// The size of one such number; 0 if it is unknown or no number.
-std::size_t bytes_of(sim::Number number);
-
-/// "float", "int", or "element" if it is unknown.
-const char* type_name(sim::Number number);
-
 /// Reads and writes a region's elements as doubles.
 struct Numbers {
-    sim::Region* region = nullptr;        ///< Where they are.
-    sim::Number type = sim::Number::f32;  ///< What they are.
+    sim::Region* region = nullptr;            ///< Where they are.
+    ElementType type = ElementType::float32;  ///< What they are.
 
     /// How many there are.
     [[nodiscard]] std::int64_t size() const { return index_of(region->base + region->bytes); }
     /// Whether they are whole numbers.
-    [[nodiscard]] bool are_integers() const {
-        return type != sim::Number::f32 && type != sim::Number::f64;
-    }
+    [[nodiscard]] bool are_integers() const { return is_integer(type); }
     /// Which of them is at an address. It is negative in front of the region.
     [[nodiscard]] std::int64_t index_of(std::uintptr_t address) const;
     /// Where one is.
     [[nodiscard]] std::uintptr_t address_of(std::int64_t index) const {
-        return region->base + index * bytes_of(type);
+        return region->base + index * element_size(type);
     }
     /// Reads one.
-    [[nodiscard]] double get(std::int64_t index) const;
+    [[nodiscard]] double get(std::int64_t index) const {
+        return load_element(type, sim::at(address_of(index)));
+    }
     /// Writes one.
-    void set(std::int64_t index, double value) const;
+    void set(std::int64_t index, double value) const {
+        store_element(type, sim::at(address_of(index)), value);
+    }
     /// Sets all to whole numbers from 1 to `largest`, times `unit`. They follow from the seed.
     void randomize(std::uint64_t seed, std::uint64_t largest = 63, double unit = 1) const;
     /// Sets all to zero.

@@ -9,11 +9,12 @@
 namespace clinic::checker {
 namespace {
 
-constexpr std::size_t word_bytes = 4;
 constexpr std::size_t writers_per_word = 8;
 constexpr std::size_t most_earlier_writers = 1 << 22;
 
+/// A word is 4 bytes, or one element if that is smaller.
 struct WrittenWords {
+    std::size_t word_bytes = 4;
     sim::LazyZeros last;  // By word: its last writer's number plus 1.
     std::unordered_map<std::size_t, std::vector<std::uint32_t>> earlier;
     std::size_t begin = SIZE_MAX;
@@ -62,7 +63,12 @@ void record_writer(const sim::Access& access) {
     if (access.region->space == sim::Space::shared) return;
     writers().note_thread();
     WrittenWords& words = writers().regions[access.region];
-    if (words.end == 0) words.last = sim::LazyZeros(access.region->bytes + word_bytes);
+    if (words.end == 0) {
+        if (const std::size_t bytes = access.region->element_bytes(); bytes != 0)
+            words.word_bytes = std::min(bytes, words.word_bytes);
+        words.last = sim::LazyZeros((access.region->bytes / words.word_bytes + 1) * 4);
+    }
+    const std::size_t word_bytes = words.word_bytes;
     const std::size_t offset = access.address - access.region->base;
     const std::size_t end = (offset + access.bytes + word_bytes - 1) / word_bytes;
     words.begin = std::min(words.begin, offset / word_bytes);
@@ -77,7 +83,7 @@ void record_writer(const sim::Access& access) {
 std::vector<std::int64_t> written_elements(const Numbers& output) {
     std::vector<std::int64_t> elements;
     const WrittenWords& words = writers().regions[output.region];
-    const std::size_t step = bytes_of(output.type) / word_bytes;
+    const std::size_t step = element_size(output.type) / words.word_bytes;
     for (std::size_t element = words.begin / step; element * step < words.end; ++element) {
         const auto index = static_cast<std::int64_t>(element);
         if (index < output.size() && words.last.as<std::uint32_t>()[element * step] != 0)
@@ -88,7 +94,7 @@ std::vector<std::int64_t> written_elements(const Numbers& output) {
 
 std::vector<std::uint32_t> writers_of(const Numbers& output, std::int64_t element) {
     const WrittenWords& words = writers().regions[output.region];
-    const std::size_t word = element * bytes_of(output.type) / word_bytes;
+    const std::size_t word = element * element_size(output.type) / words.word_bytes;
     if (word >= words.end || words.last.as<std::uint32_t>()[word] == 0) return {};
     const auto earlier = words.earlier.find(word);
     std::vector<std::uint32_t> threads =

@@ -47,9 +47,8 @@ Operands operands_of(const sim::Launch& launch) {
     });
     for (const sim::PointerArgument& pointer : launch.pointers) {
         sim::Region* region = pointer.region;
-        if (region == nullptr || launch.use_of(*region) != nullptr || bytes_of(region->number) == 0)
-            continue;
-        (inputs.size() < 2 ? inputs : outputs).push_back({region, region->number});
+        if (region == nullptr || launch.use_of(*region) != nullptr || !region->type) continue;
+        (inputs.size() < 2 ? inputs : outputs).push_back({region, *region->type});
     }
     const auto nth = [](const std::vector<Numbers>& all, std::size_t i) {
         return i < all.size() ? all[i] : Numbers{};
@@ -61,7 +60,8 @@ Operands operands_of(const sim::Launch& launch) {
 /// Gives each matrix its rows and columns, in the order they are stored.
 void lay_out(Operands& operands) {
     auto& [a, b, c] = operands;
-    std::optional<Shape> shape = request().trace->shape;
+    std::optional<Shape> shape;
+    if (request().spec) shape = request().spec->shape;
     if (!shape && launch_summary().shape.k > 0) shape = launch_summary().shape;
     if (!shape && a.numbers.region != nullptr && b.numbers.region != nullptr &&
         c.numbers.region != nullptr) {

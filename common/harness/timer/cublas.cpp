@@ -55,7 +55,7 @@ Cublas::~Cublas() {
 }
 
 bool Cublas::takes(ElementType type) const {
-    return problem_.empty() && type != ElementType::int32;
+    return problem_.empty() && !is_integer(type);
 }
 
 // cuBLAS is column-major, so it sees each of our matrices as its transpose: cᵀ = bᵀ × aᵀ.

@@ -64,9 +64,12 @@ Number parse_plain(std::string_view text, std::string_view field, ElementType ty
     const Number number = parse_as<double>(text, field, too_large);
     if (number.value != std::floor(number.value))
         return {0, "is not a whole number, and this run multiplies ints"};
-    using Limits = std::numeric_limits<std::int32_t>;
-    if (number.value > Limits::max() || number.value < Limits::min()) return {0, too_large};
-    return number;
+    const bool fits = with_element_type(type, [&]<typename T>(T) {
+        using Limits = std::numeric_limits<T>;
+        return number.value <= static_cast<double>(Limits::max()) &&
+               number.value >= static_cast<double>(Limits::lowest());
+    });
+    return fits ? number : Number{0, too_large};
 }
 
 }  // namespace

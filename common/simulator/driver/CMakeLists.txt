@@ -1,6 +1,6 @@
-add_library(clinic_sim_driver STATIC
-    characters.cpp compile.cpp compiler.cpp diagnostics.cpp dynamic_shared.cpp launches.cpp
-    lexer.cpp rewrite.cpp simulate.cpp sources.cpp stand_ins.cpp tokens.cpp toolkit.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/simcc.cpp$")
+add_library(clinic_sim_driver STATIC ${sources})
 target_link_libraries(clinic_sim_driver PUBLIC clinic_protocol)
 set_property(SOURCE compiler.cpp PROPERTY
     COMPILE_DEFINITIONS CLINIC_BUILD_COMPILER="${CMAKE_CXX_COMPILER}")

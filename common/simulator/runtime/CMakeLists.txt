@@ -16,11 +16,8 @@ function(clinic_simulator_settings target)
         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
-add_library(clinic_sim_runtime OBJECT
-    access.cpp api_allocation.cpp api_copies.cpp api_device.cpp api_streams.cpp async_copies.cpp
-    block.cpp call.cpp clocks.cpp hooks.cpp host_heap.cpp launch.cpp memory.cpp observer.cpp
-    ordering.cpp printing.cpp program.cpp repeats.cpp replay.cpp site.cpp spelling.cpp
-    streams.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(clinic_sim_runtime OBJECT ${sources})
 target_include_directories(clinic_sim_runtime SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
 target_link_libraries(clinic_sim_runtime
     PUBLIC clinic_support ${BOOST_CONTEXT_ARCHIVE} ${BACKTRACE_ARCHIVE} PRIVATE Boost::headers)

@@ -48,7 +48,9 @@ void record_use(Launch& launch, const Access& access) {
     }
     const bool only_writes = access.touch == Touch::write || access.touch == Touch::land;
     if (!only_writes && use->read_code == 0) use->read_code = access.code;
-    if (access.touch != Touch::read && use->write_code == 0) use->write_code = access.code;
+    if (access.touch == Touch::read) return;
+    if (use->write_code == 0) use->write_code = access.code;
+    ++access.region->version;
 }
 
 /// A GPU packs a block's shared arrays together, and faults only past the end of them all.

@@ -14,12 +14,12 @@ namespace clinic::sim {
 namespace {
 
 const char* next_spelling = "";
-Number next_number = Number::unknown;
+const char* next_element = nullptr;
 
 cudaError_t allocate_for_program(const char* name, Space space, void** pointer, std::size_t bytes) {
     const StoppedClocks meanwhile;
     const char* spelling = std::exchange(next_spelling, "");
-    const Number number = std::exchange(next_number, Number::unknown);
+    const char* element = std::exchange(next_element, nullptr);
     return call(name, [&] {
         if (pointer == nullptr) return cudaErrorInvalidValue;
         *pointer = nullptr;
@@ -30,7 +30,7 @@ cudaError_t allocate_for_program(const char* name, Space space, void** pointer, 
         if (bytes == 0) return cudaSuccess;
         Region& region = allocate(space, bytes);
         region.name = variable_in(split_arguments(spelling).front());
-        region.number = number;
+        region.learn_type(element);
         region.from_runtime = true;
         fill(region, unwritten_word);
         *pointer = at(region.base);
@@ -67,8 +67,8 @@ void name_next_allocation(const char* spelling) {
     next_spelling = spelling;
 }
 
-void type_next_allocation(Number number) {
-    next_number = number;
+void type_next_allocation(const char* element) {
+    next_element = element;
 }
 
 #pragma GCC visibility push(default)
@@ -137,7 +137,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
 }
 
 cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned /*flags*/) {
-    next_number = Number::unknown;
+    next_element = nullptr;
     return call(__func__, [&] {
         if (device == nullptr || type_of(region_near(address_of(host))) != cudaMemoryTypeHost)
             return cudaErrorInvalidValue;

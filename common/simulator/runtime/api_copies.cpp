@@ -101,6 +101,7 @@ void trim(Copy& copy) {
 }
 
 void transfer(const Copy& copy, int value) {
+    if (copy.to.region != nullptr) ++copy.to.region->version;
     for (std::size_t row = 0; row < copy.height; ++row) {
         void* to = at(copy.to.address + row * copy.to.pitch);
         if (copy.is_memset) {

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <string_view>
 
 #include "simulator/include/clinic/harness.h"
 #include "simulator/runtime/block.hpp"
@@ -109,8 +108,7 @@ void* clinic_host_array(const char* name, const char* type, std::size_t count,
                         std::size_t element_bytes) {
     Region& region = allocate(Space::host, count * element_bytes);
     region.name = name;
-    region.number = element_bytes == sizeof(double) ? Number::f64 : Number::f32;
-    if (std::string_view(type) == "int") region.number = Number::i32;
+    region.learn_type(type);
     return at(region.base);
 }
 }

@@ -82,8 +82,7 @@ void read_argument(Launch& launch, const Argument& argument, const std::string& 
             Region* region = region_near(*slot);
             if (region != nullptr || on_host_stack(*slot)) {
                 launch.pointers.push_back({region, slot, spelling});
-                if (region != nullptr && region->number == Number::unknown)
-                    region->number = argument.pointee;
+                if (region != nullptr) region->learn_type(argument.pointee);
                 word += 4;
                 continue;
             }

@@ -55,6 +55,12 @@ std::size_t margin_for(Space space, std::size_t bytes) {
 
 }  // namespace
 
+void Region::learn_type(const char* element) {
+    if (element == nullptr || opaque || element_bytes() > 1) return;
+    type = type_named(element);
+    opaque = !type;
+}
+
 Region& adopt(Space space, std::uintptr_t base, std::size_t bytes, std::size_t before,
               std::size_t after) {
     auto* region = new Region;
@@ -115,6 +121,12 @@ Region* region_at(std::uintptr_t base) {
 
 const std::vector<Region*>& all_regions() {
     return addresses().regions;
+}
+
+std::size_t fingerprint(const Region& region) {
+    constexpr int version_bits = 40;
+    if (region.space == Space::device) return region.id << version_bits | region.version;
+    return std::hash<std::string_view>()({at<char>(region.base), region.bytes});
 }
 
 void fill(const Region& region, std::uint32_t word) {

@@ -4,8 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 
+#include "matrix/element_type.hpp"
 #include "simulator/include/clinic/entry.h"
 #include "simulator/runtime/site.hpp"
 
@@ -34,7 +36,9 @@ struct Region {
     std::size_t before = 0;           ///< The margin in front, where a stray access does no harm.
     std::size_t after = 0;            ///< The margin behind.
     std::string name;                 ///< The learner's name for it, if known.
-    Number number = Number::unknown;  ///< What it holds, if known.
+    std::optional<ElementType> type;  ///< The numbers that it holds, if known.
+    bool opaque = false;              ///< It is known to hold something else, or a constant table.
+    std::uint64_t version = 0;        ///< Goes up when a kernel, a copy or a library writes it.
     std::size_t pitch = 0;            ///< From `cudaMallocPitch`: the bytes from row to row.
     std::size_t width = 0;            ///< From `cudaMallocPitch`: the bytes of a row that are used.
     bool on_device = false;           ///< For a variable: the runtime was given it as a symbol.
@@ -44,6 +48,10 @@ struct Region {
     Site allocated_at;        ///< Where it was allocated.
     Site freed_at;            ///< Where it was released.
 
+    /// The size of its numbers; 0 if that is not known.
+    [[nodiscard]] std::size_t element_bytes() const { return type ? element_size(*type) : 0; }
+    /// Takes note of an element_name. The first stays, unless it was that of plain bytes.
+    void learn_type(const char* element);
     /// Whether all these bytes are inside.
     [[nodiscard]] bool holds(std::uintptr_t address, std::size_t size = 1) const {
         return address - base <= bytes && size <= bytes - (address - base);
@@ -86,6 +94,9 @@ Region* region_at(std::uintptr_t base);
 
 /// All regions there have been, by id.
 const std::vector<Region*>& all_regions();
+
+/// Changes when a region's contents do. It takes no time for memory that the host cannot write.
+std::size_t fingerprint(const Region& region);
 
 /// Sets each whole word of a region.
 void fill(const Region& region, std::uint32_t word);

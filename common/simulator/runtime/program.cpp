@@ -154,7 +154,7 @@ Region* adopt_variable_near(std::uintptr_t address) {
         region.name = plain_name(variable.name);
         region.on_device = variable.managed;
         // A constant table is part of the kernel, and no replay may change it.
-        if (!variable.writable && !variable.managed) region.number = Number::other;
+        region.opaque = !variable.writable && !variable.managed;
         return &region;
     }
     return nullptr;

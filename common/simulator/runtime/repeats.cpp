@@ -45,8 +45,10 @@ Repeats::Repeats(Launch& launch) : launch_(launch) {
 bool Repeats::recall() {
     const Memory& last = last_long_launch;
     if (!start_ || start_ != last.start) return false;
-    for (std::size_t i = 0; i < last.uses.size(); ++i)
-        last.results[i].copy(at<char>(last.uses[i].region->base), last.results[i].size());
+    for (std::size_t i = 0; i < last.uses.size(); ++i) {
+        Region& region = *last.uses[i].region;
+        region.version += last.results[i].copy(at<char>(region.base), region.bytes) != 0 ? 1 : 0;
+    }
     launch_.accesses = last.accesses;
     launch_.finished = launch_.recalled = true;
     return true;

@@ -13,7 +13,7 @@ namespace clinic::sim {
 /// Lets an allocation write to a typed pointer, and keeps the type.
 template <typename T>
 void** untyped(T** pointer) {
-    type_next_allocation(number_of<T>);
+    type_next_allocation(element_name<T>);
     return (void**)pointer;
 }
 

@@ -14,37 +14,34 @@ namespace clinic::sim {
 /// The distance between shared arrays: more than the largest that CUDA allows.
 inline constexpr size_t shared_spacing = 65536;
 
-/// The kinds of number that the checks can compute with.
-enum class Number { unknown, other, f32, f64, i32, u32, i64 };
-
-/// Which Number an array of T is made of. Vector types add their own cases.
+/// What an array of T is made of, by its name in the library's table of element types. It is empty
+/// for what is no number, and null for `void`. Vector types add their own cases.
 template <typename T>
-inline constexpr Number number_of = Number::other;
+inline constexpr const char* element_name = "";
 template <typename T>
-inline constexpr Number number_of<const T> = number_of<T>;
+inline constexpr const char* element_name<const T> = element_name<T>;
 template <typename T, size_t N>
-inline constexpr Number number_of<T[N]> = number_of<T>;
+inline constexpr const char* element_name<T[N]> = element_name<T>;
 template <typename T, size_t N>
-inline constexpr Number number_of<const T[N]> = number_of<T>;
+inline constexpr const char* element_name<const T[N]> = element_name<T>;
 /// @cond
-template <>
-inline constexpr Number number_of<void> = Number::unknown;
-template <>
-inline constexpr Number number_of<float> = Number::f32;
-template <>
-inline constexpr Number number_of<double> = Number::f64;
-template <>
-inline constexpr Number number_of<int> = Number::i32;
-template <>
-inline constexpr Number number_of<unsigned> = Number::u32;
-template <>
-inline constexpr Number number_of<long> = Number::i64;
-template <>
-inline constexpr Number number_of<unsigned long> = Number::i64;
-template <>
-inline constexpr Number number_of<long long> = Number::i64;
-template <>
-inline constexpr Number number_of<unsigned long long> = Number::i64;
+#define CLINIC_ELEMENT(T, name) \
+    template <>                 \
+    inline constexpr const char* element_name<T> = name;
+CLINIC_ELEMENT(void, nullptr)
+CLINIC_ELEMENT(float, "float")
+CLINIC_ELEMENT(double, "double")
+CLINIC_ELEMENT(char, "char")
+CLINIC_ELEMENT(signed char, "char")
+CLINIC_ELEMENT(unsigned char, "unsigned char")
+CLINIC_ELEMENT(short, "short")
+CLINIC_ELEMENT(unsigned short, "unsigned short")
+CLINIC_ELEMENT(int, "int")
+CLINIC_ELEMENT(unsigned, "unsigned int")
+CLINIC_ELEMENT(long, "long")
+CLINIC_ELEMENT(unsigned long, "long")
+CLINIC_ELEMENT(long long, "long")
+CLINIC_ELEMENT(unsigned long long, "long")
 /// @endcond
 
 /// Tells the library the text of one of the learner's files.
@@ -56,7 +53,7 @@ struct SourceText {
 /// Describes the allocation that the next call makes: `spelling` is the text of its arguments.
 void name_next_allocation(const char* spelling);
 /// Says what the allocation that the next call makes will hold.
-void type_next_allocation(Number number);
+void type_next_allocation(const char* element);
 /// Says that the next call is given this array, whose size only the compiler knows.
 void note_array(const void* array, size_t bytes);
 

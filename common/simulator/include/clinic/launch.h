@@ -28,9 +28,9 @@ auto address_of(KernelTag, void (*)(Parameters...)) -> void (*)(Parameters...);
 template <typename T>
 Argument describe(T& argument) {
     if constexpr (std::is_pointer_v<T>) {
-        return {(void*)&argument, sizeof(T), number_of<std::remove_pointer_t<T>>};
+        return {(void*)&argument, sizeof(T), element_name<std::remove_pointer_t<T>>};
     } else {
-        return {(void*)&argument, sizeof(T), Number::unknown};
+        return {(void*)&argument, sizeof(T), nullptr};
     }
 }
 

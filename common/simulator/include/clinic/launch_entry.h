@@ -21,9 +21,9 @@ struct Configuration {
 
 /// An object on the host's stack that every thread may read.
 struct Argument {
-    void* address;   ///< Where it is.
-    size_t bytes;    ///< Its size.
-    Number pointee;  ///< What it points to, if it is a pointer.
+    void* address;        ///< Where it is.
+    size_t bytes;         ///< Its size.
+    const char* pointee;  ///< What it points to, if it is a pointer: see element_name.
 };
 
 /// A kernel bound to its arguments.

@@ -17,40 +17,40 @@
     }
 
 /// Defines the four vector types of one element type.
-#define CLINIC_VECTORS(name, T)                                                          \
-    struct name##1 {                                                                     \
-        T x;                                                                             \
-    };                                                                                   \
-    struct alignas(2 * sizeof(T)) name##2 {                                              \
-        T x, y;                                                                          \
-        CLINIC_INLINE constexpr name##2(T a, T b = 0) : x(a), y(b) {}                    \
-        CLINIC_WIDE_COPY(name##2)                                                        \
-    };                                                                                   \
-    struct name##3 {                                                                     \
-        T x, y, z;                                                                       \
-    };                                                                                   \
-    struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 {                         \
-        T x, y, z, w;                                                                    \
-        CLINIC_INLINE constexpr name##4(T a, T b = 0, T c = 0, T d = 0)                  \
-            : x(a), y(b), z(c), w(d) {}                                                  \
-        CLINIC_WIDE_COPY(name##4)                                                        \
-    };                                                                                   \
-    inline name##1 make_##name##1(T x) {                                                 \
-        return {x};                                                                      \
-    }                                                                                    \
-    inline name##2 make_##name##2(T x, T y) {                                            \
-        return {x, y};                                                                   \
-    }                                                                                    \
-    inline name##3 make_##name##3(T x, T y, T z) {                                       \
-        return {x, y, z};                                                                \
-    }                                                                                    \
-    inline name##4 make_##name##4(T x, T y, T z, T w) {                                  \
-        return {x, y, z, w};                                                             \
-    }                                                                                    \
-    template <>                                                                          \
-    inline constexpr clinic::sim::Number clinic::sim::number_of<name##2> = number_of<T>; \
-    template <>                                                                          \
-    inline constexpr clinic::sim::Number clinic::sim::number_of<name##4> = number_of<T>;
+#define CLINIC_VECTORS(name, T)                                                        \
+    struct name##1 {                                                                   \
+        T x;                                                                           \
+    };                                                                                 \
+    struct alignas(2 * sizeof(T)) name##2 {                                            \
+        T x, y;                                                                        \
+        CLINIC_INLINE constexpr name##2(T a, T b = 0) : x(a), y(b) {}                  \
+        CLINIC_WIDE_COPY(name##2)                                                      \
+    };                                                                                 \
+    struct name##3 {                                                                   \
+        T x, y, z;                                                                     \
+    };                                                                                 \
+    struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 {                       \
+        T x, y, z, w;                                                                  \
+        CLINIC_INLINE constexpr name##4(T a, T b = 0, T c = 0, T d = 0)                \
+            : x(a), y(b), z(c), w(d) {}                                                \
+        CLINIC_WIDE_COPY(name##4)                                                      \
+    };                                                                                 \
+    inline name##1 make_##name##1(T x) {                                               \
+        return {x};                                                                    \
+    }                                                                                  \
+    inline name##2 make_##name##2(T x, T y) {                                          \
+        return {x, y};                                                                 \
+    }                                                                                  \
+    inline name##3 make_##name##3(T x, T y, T z) {                                     \
+        return {x, y, z};                                                              \
+    }                                                                                  \
+    inline name##4 make_##name##4(T x, T y, T z, T w) {                                \
+        return {x, y, z, w};                                                           \
+    }                                                                                  \
+    template <>                                                                        \
+    inline constexpr const char* clinic::sim::element_name<name##2> = element_name<T>; \
+    template <>                                                                        \
+    inline constexpr const char* clinic::sim::element_name<name##4> = element_name<T>;
 
 /// @cond
 CLINIC_VECTORS(char, signed char)

@@ -1,0 +1,218 @@
+#include "simulator/libraries/gemm.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "simulator/runtime/memory.hpp"
+
+#if defined(__x86_64__)
+#define CLINIC_WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define CLINIC_WITH_WIDE_VECTORS
+#endif
+
+namespace clinic::sim {
+namespace {
+
+// A tile of sums stays in registers, and a panel of each input in the cache.
+constexpr std::int64_t vector_bytes = 32;
+constexpr std::int64_t tile_rows = 6;
+template <typename Sum>
+constexpr std::int64_t tile_cols = 2 * vector_bytes / sizeof(Sum);
+constexpr std::int64_t panel_depth = 256;
+constexpr std::int64_t panel_cols = 256;
+
+std::int64_t rounded_up(std::int64_t count, std::int64_t unit) {
+    return (count + unit - 1) / unit * unit;
+}
+
+/// Adds `depth` terms to each sum of a tile.
+template <typename Sum>
+[[gnu::always_inline]] inline void add_terms(const Sum* a, const Sum* b, std::int64_t depth,
+                                             Sum* sums) {
+    using Vector [[gnu::vector_size(vector_bytes), gnu::aligned(sizeof(Sum))]] = Sum;
+    Vector tile[tile_rows][2];
+    std::memcpy(tile, sums, sizeof tile);
+    for (std::int64_t i = 0; i < depth; ++i, a += tile_rows, b += tile_cols<Sum>) {
+        Vector left;
+        Vector right;
+        std::memcpy(&left, b, vector_bytes);
+        std::memcpy(&right, b + tile_cols<Sum> / 2, vector_bytes);
+#pragma GCC unroll 6
+        for (std::int64_t row = 0; row < tile_rows; ++row) {
+            tile[row][0] += a[row] * left;
+            tile[row][1] += a[row] * right;
+        }
+    }
+    std::memcpy(sums, tile, sizeof tile);
+}
+
+/// Calls `function` with a zero of the type that sums are kept in. Integers wrap round.
+template <typename Function>
+[[gnu::always_inline]] inline void with_sum_type(ElementType type, Function function) {
+    const bool wide = element_size(type) == 8;
+    if (is_integer(type)) return wide ? function(std::uint64_t{}) : function(std::uint32_t{});
+    return wide ? function(double{}) : function(float{});
+}
+
+/// add_terms(), for the best vectors that this processor has. A template cannot be cloned.
+CLINIC_WITH_WIDE_VECTORS void add_terms_as(ElementType type, const void* a, const void* b,
+                                           std::int64_t depth, void* sums) {
+    with_sum_type(
+        type, [&](auto zero) __attribute__((always_inline)) {
+            using Sum = decltype(zero);
+            add_terms(static_cast<const Sum*>(a), static_cast<const Sum*>(b), depth,
+                      static_cast<Sum*>(sums));
+        });
+}
+
+/// Some rows of A, or some columns of B, over part of k.
+struct Panel {
+    ElementType type;
+    std::uintptr_t address;
+    std::int64_t first;  // Its first element.
+    std::int64_t lines;
+    std::int64_t line_step;
+    std::int64_t depth;
+    std::int64_t depth_step;
+};
+
+/// Copies a panel into strips of `width` lines, in the order that add_terms() reads them.
+template <typename Sum>
+void pack(const Panel& panel, std::int64_t width, std::vector<Sum>& strips) {
+    strips.assign(rounded_up(panel.lines, width) * panel.depth, 0);
+    with_element_type(panel.type, [&]<typename T>(T) {
+        for (std::int64_t line = 0; line < panel.lines; line += width) {
+            const T* from = at<T>(panel.address) + panel.first + line * panel.line_step;
+            Sum* to = &strips[line * panel.depth];
+            const std::int64_t count = std::min(width, panel.lines - line);
+            for (std::int64_t i = 0; i < panel.depth; ++i, from += panel.depth_step, to += width) {
+                // NOLINTNEXTLINE(bugprone-signed-char-misuse): these chars are numbers.
+                for (std::int64_t j = 0; j < count; ++j)
+                    to[j] = static_cast<Sum>(from[j * panel.line_step]);
+            }
+        }
+    });
+}
+
+/// The sums of one product, tile after tile.
+template <typename Sum>
+class Sums {
+public:
+    Sums(const Shape& shape, void* memory)
+        : cols_(rounded_up(shape.n, tile_cols<Sum>)), sums_(static_cast<Sum*>(memory)) {}
+
+    static std::size_t bytes_for(const Shape& shape) {
+        return rounded_up(shape.m, tile_rows) * rounded_up(shape.n, tile_cols<Sum>) * sizeof(Sum);
+    }
+
+    Sum& operator()(std::int64_t row, std::int64_t col) const {
+        constexpr std::int64_t width = tile_cols<Sum>;
+        return sums_[(row - row % tile_rows) * cols_ + (col - col % width) * tile_rows +
+                     row % tile_rows * width + col % width];
+    }
+
+private:
+    std::int64_t cols_;
+    Sum* sums_;
+};
+
+template <typename Sum>
+void add_up(const ProductSpec& spec, const ProductAddresses& where, std::int64_t batch,
+            const Sums<Sum>& sums) {
+    const auto [m, n, k] = spec.shape;
+    std::vector<Sum> a;
+    std::vector<Sum> b;
+    for (std::int64_t i = 0; i < k; i += panel_depth) {
+        const std::int64_t depth = std::min(panel_depth, k - i);
+        pack({spec.a.type, where.a, batch * spec.a.batch_step + i * spec.a.col_step, m,
+              spec.a.row_step, depth, spec.a.col_step},
+             tile_rows, a);
+        for (std::int64_t left = 0; left < n; left += panel_cols) {
+            const std::int64_t cols = std::min(panel_cols, n - left);
+            pack({spec.b.type, where.b,
+                  batch * spec.b.batch_step + i * spec.b.row_step + left * spec.b.col_step, cols,
+                  spec.b.col_step, depth, spec.b.row_step},
+                 tile_cols<Sum>, b);
+            for (std::int64_t row = 0; row < m; row += tile_rows) {
+                for (std::int64_t col = 0; col < cols; col += tile_cols<Sum>)
+                    add_terms_as(spec.sum, &a[row * depth], &b[col * depth], depth,
+                                 &sums(row, left + col));
+            }
+        }
+    }
+}
+
+template <typename Sum>
+void store(const ProductSpec& spec, std::uintptr_t c, std::int64_t batch, const Sums<Sum>& sums) {
+    using Factor = std::conditional_t<std::is_integral_v<Sum>, std::int64_t, double>;
+    const auto alpha = static_cast<Sum>(static_cast<Factor>(spec.alpha));
+    const auto beta = static_cast<Sum>(static_cast<Factor>(spec.beta));
+    with_element_type(spec.c.type, [&]<typename T>(T) {
+        for (std::int64_t row = 0; row < spec.shape.m; ++row) {
+            T* cell = at<T>(c) + batch * spec.c.batch_step + row * spec.c.row_step;
+            for (std::int64_t col = 0; col < spec.shape.n; ++col, cell += spec.c.col_step) {
+                const Sum scaled = alpha * sums(row, col);
+                *cell =
+                    static_cast<T>(beta == 0 ? scaled : scaled + beta * static_cast<Sum>(*cell));
+            }
+        }
+    });
+}
+
+/// All that the sums depend on.
+struct Factors {
+    ProductSpec spec;
+    ProductAddresses addresses;
+    std::size_t a = 0;
+    std::size_t b = 0;
+
+    bool operator==(const Factors&) const = default;
+};
+
+Factors factors_of(ProductSpec spec, const ProductAddresses& where) {
+    spec.c = {};
+    spec.alpha = spec.beta = 0;
+    return {spec,
+            {where.a, where.b},
+            fingerprint(*region_near(where.a)),
+            fingerprint(*region_near(where.b))};
+}
+
+/// The last product.
+struct LastProduct {
+    Factors factors;
+    LazyZeros sums;
+    ProductSpec spec;
+    std::uintptr_t c = 0;
+    std::size_t result = 0;  // The fingerprint of C afterwards.
+};
+
+LastProduct& last_product = *new LastProduct;
+
+}  // namespace
+
+void multiply(const ProductSpec& spec, const ProductAddresses& addresses) {
+    LastProduct& last = last_product;
+    Region& output = *region_near(addresses.c);
+    const Factors factors = factors_of(spec, addresses);
+    const bool known = factors == last.factors;
+    if (known && spec == last.spec && spec.beta == 0 && addresses.c == last.c &&
+        fingerprint(output) == last.result)
+        return;
+
+    with_sum_type(spec.sum, [&]<typename Sum>(Sum) {
+        const std::size_t bytes = Sums<Sum>::bytes_for(spec.shape);
+        if (!known) last.sums = LazyZeros(bytes * spec.batches);
+        for (std::int64_t batch = 0; batch < spec.batches; ++batch) {
+            const Sums<Sum> sums(spec.shape, last.sums.as<char>() + batch * bytes);
+            if (!known) add_up(spec, addresses, batch, sums);
+            store(spec, addresses.c, batch, sums);
+        }
+    });
+    ++output.version;
+    last = {factors, std::move(last.sums), spec, addresses.c, fingerprint(output)};
+}
+
+}  // namespace clinic::sim
