@@ -63,6 +63,7 @@ sim::Simulation run_program(const CheckOptions& options, const fs::path& program
     command.arguments.insert(command.arguments.begin(), program.string());
 
     SimulationRequest request;
+    request.may_sample = true;
     request.progress = is_terminal(stderr);
     request.block_seconds = options.timeout_seconds ? 0 : default_block_seconds;
     if (options.trace || !options.figure.empty())

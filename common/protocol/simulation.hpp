@@ -96,6 +96,10 @@ struct SimulationResult {
     std::string unsupported;
 };
 
+/// What the rewriter adds in the middle of a line fills a multiple of this many columns, so that
+/// the simulator can tell which of the learner's columns the compiler means.
+inline constexpr int added_columns = 256;
+
 /// The environment variable that carries a SimulationRequest, as JSON.
 inline constexpr const char* request_variable = "CLINIC_SIMULATION";
 

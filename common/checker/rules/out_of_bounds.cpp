@@ -7,6 +7,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
+#include "protocol/simulation.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/spelling.hpp"
 #include "support/format.hpp"
@@ -63,7 +64,7 @@ std::string array_at(std::string_view line, int column) {
 
 Overrun describe_subscript(const sim::Subscript& subscript) {
     const sim::Place place = sim::Site::here().place();
-    const std::string name = array_at(place.text(), subscript.column);
+    const std::string name = array_at(place.text(), subscript.column % added_columns);
     const std::size_t bracket = subscript.array_type.find('[');
     const long size =
         bracket == std::string::npos ? 0 : std::atol(&subscript.array_type[bracket + 1]);

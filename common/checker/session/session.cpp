@@ -1,6 +1,7 @@
 /// @file
 /// The start and the end of a simulated program: takes the request, sets the checks to work, and
 /// leaves a result however the program ends.
+#include <fcntl.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -17,6 +18,7 @@
 #include "checker/session/checks.hpp"
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/left_out.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/progress.hpp"
@@ -31,9 +33,11 @@ void save_result() {
     const std::string& path = request().result_file;
     if (path.empty() || getpid() != session_process) return;
     result().findings = sorted_findings();
+    result().left_out = sim::left_out();
     result().kernels = merged_verdicts();
     const std::string partial = path + ".partial";
-    std::FILE* file = std::fopen(partial.c_str(), "w");
+    // Not fopen, which opens nothing once the program is silenced.
+    std::FILE* file = fdopen(creat(partial.c_str(), S_IRUSR | S_IWUSR), "w");
     if (file == nullptr) return;
     const bool written = std::fputs(encode(result()).c_str(), file) >= 0;
     if (std::fclose(file) == 0 && written) std::rename(partial.c_str(), path.c_str());
@@ -166,7 +170,8 @@ void catch_signals() {
     session_process = getpid();
     if (const char* json = std::getenv(request_variable)) request() = decode_request(json);
     unsetenv(request_variable);
-    sim::machine = {request().multiprocessors, request().failing_call, request().idle_kernels};
+    sim::machine = {request().multiprocessors, request().failing_call, request().idle_kernels,
+                    request().may_sample};
     sim::on_limit = [](const std::string& reason) {
         const sim::Place place = sim::Site::here().place();
         result().unsupported = place.file == nullptr

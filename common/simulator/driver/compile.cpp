@@ -84,7 +84,12 @@ public:
 private:
     /// Including the copy keeps an open comment or a last backslash from reaching what follows.
     [[nodiscard]] std::string include(const SourceFile& source) const {
+        const auto has_vectors = [](const SourceFile& file) {
+            return file.text.find("vector<") != std::string::npos;
+        };
         std::string text;
+        if (sources_.optimizes() && std::ranges::any_of(sources_.files(), has_vectors))
+            text = "#include <clinic/optimized_vector.h>\n";
         for (const std::string& definition : build_.definitions)
             text += define_directive(definition);
         return text + sformat("#include \"{}\"\n", source.copy);

@@ -97,7 +97,8 @@ ProcessResult Compiler::compile(const fs::path& source, Language language,
     }
 
     const fs::path headers = simulator_folder() / "include";
-    append(arguments, {"-isystem", headers.native(), argument_text_definition});
+    append(arguments, {"-isystem", headers.native(), argument_text_definition, "-include",
+                       (headers / "clinic/loops.h").native()});
     if (language == Language::cuda)
         append(arguments, {"-include", (headers / "cuda_runtime.h").native()});
     if (language == Language::c) {

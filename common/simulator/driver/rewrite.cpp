@@ -125,6 +125,7 @@ std::string Rewriter::rewrite(std::string_view source, const IncludeResolver& re
         if (directive.front() == "include") rewrite_include(directive, resolve, edits);
         if (directive.front() == "define") rewrite_define(directive, edits);
     }
+    loops_.rewrite_code(tokens.code, edits);
     rewrite_code(tokens.code, false, chevron_macros_, edits);
     return edits.apply();
 }
@@ -157,6 +158,7 @@ void Rewriter::rewrite_define(Tokens directive, Edits& edits) {
     if (rewrite_chevron_macro(body, edits)) {
         chevron_macros_.emplace(name);
     } else {
+        loops_.rewrite_macro(name, body, edits);
         rewrite_code(body, true, chevron_macros_, edits);
     }
 }

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "simulator/driver/launches.hpp"
+#include "simulator/driver/loops.hpp"
 
 namespace clinic::sim {
 
@@ -42,6 +43,7 @@ private:
     void note_header_macro(std::string_view name, std::string_view value);
 
     ChevronMacros chevron_macros_;
+    LoopRewriter loops_;
     /// For `#include MACRO`. A macro with several values has none here: the compiler must choose.
     std::map<std::string, std::string, std::less<>> header_macros_;
 };

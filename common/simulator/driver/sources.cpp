@@ -84,6 +84,7 @@ const SourceFile& Sources::add(const fs::path& path) {
     const std::string code = rewriter_.rewrite(
         file.text, [&](const Include& include) { return resolve(include, file); });
     file.uses_cuda = file.uses_cuda || has_device_code(code);
+    optimizes_ = optimizes_ || has_optimized_function(code);
     write_scratch_file(folder_ / file.copy,
                        sformat("#line 1 {}\n{}\n\n", string_literal(file.name), code));
     return file;

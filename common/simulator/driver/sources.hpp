@@ -40,6 +40,8 @@ public:
     }
     /// The toolkit's headers that the files include.
     [[nodiscard]] const std::set<std::string>& toolkit_headers() const { return toolkit_headers_; }
+    /// Whether one of the files has a function that is optimised.
+    [[nodiscard]] bool optimizes() const { return optimizes_; }
 
 private:
     std::optional<std::string> resolve(const Include& include, SourceFile& includer);
@@ -53,6 +55,7 @@ private:
     Rewriter rewriter_;
     std::deque<SourceFile> files_;  // A deque, since it grows while its elements are in use.
     std::set<std::string> toolkit_headers_;
+    bool optimizes_ = false;
 };
 
 /// Writes a file into a temporary folder. Throws CannotRun.

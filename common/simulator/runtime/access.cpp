@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "simulator/runtime/host_loops.hpp"
+#include "simulator/runtime/kernel_loops.hpp"
 #include "simulator/runtime/program.hpp"
 
 namespace clinic::sim {
@@ -151,6 +153,20 @@ bool route_on_host(Access access, Route& route) {
     return false;
 }
 
+/// Searches for an access's region. True if it is an ordinary access, and `route` is then its own.
+[[gnu::noinline]] bool find_route(Access access, Route& route) {
+    routes_in_use = true;
+    // An instruction that goes from row to row of a matrix of pointers keeps its count.
+    const std::int64_t credit = route.code == access.code ? route.credit : accesses_per_tick;
+    const bool ordinary = running != nullptr ? route_in_kernel(*current_launch, access, route)
+                                             : route_on_host(access, route);
+    route.credit = credit;
+    access.region = route.region;
+    if (ordinary && (route.region == nullptr || watchers.ignores(access)))
+        route.quiet_code = access.code;
+    return ordinary;
+}
+
 }  // namespace
 
 void forget_routes() {
@@ -158,14 +174,25 @@ void forget_routes() {
     routes_in_use = false;
 }
 
-bool find_route(Access access, Route& route) {
-    routes_in_use = true;
-    return running != nullptr ? route_in_kernel(*current_launch, access, route)
-                              : route_on_host(access, route);
-}
+void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignment, Touch how,
+                   std::uintptr_t code, bool is_volatile) {
+    Route& route = route_of(code, how);
+    if (running == nullptr && --route.credit <= 0) {
+        route.credit = accesses_per_tick;
+        count_host_work(&route - routes.data());
+    }
+    const bool known =
+        route.code == code && address >= route.base && address + bytes <= route.base + route.bytes;
+    if (!known && !find_route({address, bytes, nullptr, code, how}, route)) return;
 
-void fault_misaligned(Access access) {
-    fault(access, Stray::misaligned);
+    const Access access{address, bytes, route.region, code, how, is_volatile};
+    if (running == nullptr) return route.region != nullptr ? watchers.host(access) : void();
+    route.credit = accesses_per_tick;
+    if (route.region == nullptr) return;
+    if (address % alignment != 0) fault(access, Stray::misaligned);
+    ++current_launch->accesses;
+    if (route.region->space != Space::shared) count_for_rounds(access);
+    watchers.device(access);
 }
 
 }  // namespace clinic::sim

@@ -13,10 +13,12 @@ namespace clinic::sim {
 /// The addresses that one instruction used last. Nearly always it uses them again, and then one
 /// comparison replaces the search.
 struct Route {
-    std::uintptr_t code = 0;   ///< The instruction.
-    std::uintptr_t base = 0;   ///< The first address.
-    std::size_t bytes = 0;     ///< How many.
-    Region* region = nullptr;  ///< Null if they need no watching.
+    std::uintptr_t code = 0;        ///< The instruction.
+    std::uintptr_t base = 0;        ///< The first address.
+    std::size_t bytes = 0;          ///< How many.
+    Region* region = nullptr;       ///< Null if they need no watching.
+    std::uintptr_t quiet_code = 0;  ///< The instruction again, if no watcher wants to see it.
+    std::int64_t credit = 0;        ///< Accesses to go until the host's work is counted.
 };
 
 /// Recent routes, by instruction, and for reads and writes apart.
@@ -30,13 +32,20 @@ inline Route& route_of(std::uintptr_t code, Touch touch) {
 /// Drops all routes, since the rules have changed: a launch begins or ends, or memory does.
 void forget_routes();
 
-/// Searches for an access's region. True if it is an ordinary access, and `route` is then its own.
-bool find_route(Access access, Route& route);
+/// Handles an access that touch() cannot wave through.
+void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignment, Touch how,
+                   std::uintptr_t code, bool is_volatile);
 
-/// Reports a misaligned access, and ends the launch.
-[[noreturn]] void fault_misaligned(Access access);
+/// Whether a read is about to get unwritten_word.
+[[gnu::always_inline]] inline bool reads_unwritten(std::uintptr_t address, std::size_t bytes) {
+    const auto word_at = [](std::uintptr_t byte) { return *at<std::uint32_t>(byte / 4 * 4); };
+    // The last word too, for a wide load that reaches into padding.
+    return word_at(address) == unwritten_word ||
+           (bytes == 16 && word_at(address + 12) == unwritten_word);
+}
 
-/// Handles one access, by the running thread or else the host.
+/// Handles one access, by the running thread or else the host. The host makes billions too, so
+/// what needs no watcher is settled here, with no call.
 [[gnu::always_inline]] inline void touch(const volatile void* pointer, std::size_t bytes,
                                          std::size_t alignment, Touch how, void* code,
                                          bool is_volatile = false) {
@@ -44,16 +53,11 @@ bool find_route(Access access, Route& route);
     if (address - thread_stacks.base < thread_stacks.bytes) return;
 
     Route& route = route_of(address_of(code), how);
-    const bool known = route.code == address_of(code) && address >= route.base &&
-                       address + bytes <= route.base + route.bytes;
-    if (!known && !find_route({address, bytes, nullptr, address_of(code), how}, route)) return;
-    if (route.region == nullptr) return;
-
-    const Access access{address, bytes, route.region, address_of(code), how, is_volatile};
-    if (running == nullptr) return watchers.host(access);
-    if (address % alignment != 0) fault_misaligned(access);
-    ++current_launch->accesses;
-    watchers.device(access);
+    if (route.quiet_code == address_of(code) && address - route.base < route.bytes &&
+        address - route.base + bytes <= route.bytes && address % alignment == 0 &&
+        (how == Touch::write || !reads_unwritten(address, bytes)) && --route.credit > 0)
+        return;
+    touch_watched(address, bytes, alignment, how, address_of(code), is_volatile);
 }
 
 }  // namespace clinic::sim

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "simulator/runtime/async_copies.hpp"
+#include "simulator/runtime/kernel_loops.hpp"
 #include "simulator/runtime/observer.hpp"
 
 #pragma GCC visibility push(default)
@@ -52,6 +53,7 @@ struct Scheduler {
     std::array<std::uint64_t, card::warp_lanes> meeting{};  // What the lanes brought.
     int barrier_votes = 0;
     bool abandoned = false;
+    std::uint32_t threads_alone = 0;  // In run_alone(): how many have yet to end.
 };
 
 Scheduler& scheduler = *new Scheduler;
@@ -61,16 +63,30 @@ Fiber& running_fiber() {
 }
 
 void suspend(State state, void* code = nullptr) {
+    if (scheduler.threads_alone > 0 && state != State::done) return;
     running_fiber().state = state;
     running_fiber().code = address_of(code);
     scheduler.resume = context::jump_fcontext(scheduler.resume, nullptr).fctx;
 }
 
+/// Threads that run alone share one fiber.
+bool become_next_thread() {
+    --scheduler.threads_alone;
+    ++running->number;
+    ++running->rank;
+    if (++threadIdx.x < blockDim.x) return true;
+    threadIdx.x = 0;
+    if (++threadIdx.y == blockDim.y) threadIdx = {0, 0, threadIdx.z + 1};
+    return true;
+}
+
 void thread_main(context::transfer_t from) {
     scheduler.resume = from.fctx;
     const BoundKernel& kernel = scheduler.launch->kernel;
-    kernel.run(kernel.closure.address);
-    drop_async_copies();
+    do {
+        kernel.run(kernel.closure.address);
+        drop_async_copies();
+    } while (scheduler.threads_alone > 1 && become_next_thread());
     suspend(State::done);
 }
 
@@ -222,7 +238,10 @@ bool wake(std::span<Fiber> fibers) {
     return stuck != nullptr || at_barrier;
 }
 
-std::span<Fiber> prepare(Launch& launch, std::uint64_t block) {
+std::span<Fiber> prepare(Launch& launch, std::uint64_t block, std::uint32_t first_rank,
+                         std::uint32_t ranks) {
+    start_counting_rounds();
+    scheduler.threads_alone = 0;
     if (scheduler.free_stacks.size() != card::threads_per_block) free_all_stacks();
     scheduler.launch = &launch;
     scheduler.abandoned = false;
@@ -236,10 +255,10 @@ std::span<Fiber> prepare(Launch& launch, std::uint64_t block) {
         if (use.region->space == Space::shared) fill(*use.region, fresh_shared_word);
     }
 
-    const std::span fibers(scheduler.fibers.data(), launch.block_threads());
-    for (std::uint32_t rank = 0; rank < fibers.size(); ++rank) {
-        Fiber& fiber = fibers[rank];
-        fiber.number = static_cast<std::uint32_t>(block * fibers.size() + rank);
+    const std::span fibers(scheduler.fibers.data(), ranks);
+    for (std::uint32_t rank = first_rank; rank < first_rank + ranks; ++rank) {
+        Fiber& fiber = fibers[rank - first_rank];
+        fiber.number = static_cast<std::uint32_t>(block * launch.block_threads() + rank);
         fiber.rank = rank;
         fiber.index = {rank % blockDim.x, rank / blockDim.x % blockDim.y,
                        rank / blockDim.x / blockDim.y};
@@ -252,13 +271,14 @@ std::span<Fiber> prepare(Launch& launch, std::uint64_t block) {
 void meet(unsigned mask, std::uint64_t bits, void* code) {
     running_fiber().mask = mask;
     running_fiber().bits = bits;
+    if (scheduler.threads_alone > 0) scheduler.meeting.fill(bits);
     suspend(State::at_meeting, code);
 }
 
 }  // namespace
 
 bool run_block(Launch& launch, std::uint64_t block) {
-    const std::span fibers = prepare(launch, block);
+    const std::span fibers = prepare(launch, block, 0, launch.block_threads());
     do {
         for (std::size_t first = 0; first < fibers.size(); first += card::warp_lanes) {
             run_warp(fibers.subspan(
@@ -267,6 +287,13 @@ bool run_block(Launch& launch, std::uint64_t block) {
         }
     } while (wake(fibers));
     return true;
+}
+
+bool run_alone(Launch& launch, std::uint64_t block, std::uint32_t first_rank, std::uint32_t ranks) {
+    Fiber& fiber = prepare(launch, block, first_rank, 1).front();
+    scheduler.threads_alone = ranks;
+    run_fiber(fiber);
+    return !scheduler.abandoned;
 }
 
 void yield() {

@@ -53,6 +53,10 @@ extern std::uint32_t fresh_shared_word;
 /// Runs one block to its end. False if the launch was abandoned instead.
 bool run_block(Launch& launch, std::uint64_t block);
 
+/// Runs some of a block's threads, each to its end, as if the others were not there: barriers and
+/// warp operations do not wait. False if the launch was abandoned.
+bool run_alone(Launch& launch, std::uint64_t block, std::uint32_t first_rank, std::uint32_t ranks);
+
 /// Lets the block's other threads run.
 void yield();
 

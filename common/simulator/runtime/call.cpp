@@ -16,6 +16,7 @@ Call current;
 cudaError_t last_error = cudaSuccess;
 cudaError_t sticky_error = cudaSuccess;
 int calls_made = 0;
+std::size_t all_calls = 0;
 
 /// The one device is number 0, and CUDA_VISIBLE_DEVICES can hide it.
 bool device_is_visible() {
@@ -35,6 +36,7 @@ cudaError_t noticed(cudaError_t status) {
 }  // namespace
 
 cudaError_t call(const char* name, const std::function<cudaError_t()>& body, Needs needs) {
+    ++all_calls;
     current = {name, Site::here(), cudaSuccess};
     if (!device_is_visible()) {
         current.status = cudaErrorNoDevice;
@@ -49,6 +51,10 @@ cudaError_t call(const char* name, const std::function<cudaError_t()>& body, Nee
         last_error = current.status;
     notify(&Observer::on_call, current);
     return current.status;
+}
+
+std::size_t call_count() {
+    return all_calls;
 }
 
 const Call& current_call() {

@@ -10,9 +10,10 @@ namespace clinic::sim {
 
 /// The settings of the simulated machine.
 struct Machine {
-    int multiprocessors = 0;    ///< How many the card says it has.
-    int failing_call = 0;       ///< The call that is made to fail, counted from 1; 0 for none.
-    bool idle_kernels = false;  ///< Launches succeed, but no thread runs.
+    int multiprocessors = 0;       ///< How many the card says it has.
+    int failing_call = 0;          ///< The call that is made to fail, counted from 1; 0 for none.
+    bool idle_kernels = false;     ///< Launches succeed, but no thread runs.
+    bool may_skip_rounds = false;  ///< A long loop of the host's may be shortened.
 };
 
 /// What Machine::failing_call returns, unless it is a launch.
@@ -27,6 +28,9 @@ enum class Needs { working_device, any_device };
 /// Makes a call: runs its body unless the device is missing or broken, and records a failure.
 cudaError_t call(const char* name, const std::function<cudaError_t()>& body,
                  Needs needs = Needs::working_device);
+
+/// How many calls the program has made.
+std::size_t call_count();
 
 /// The call that is being made.
 const Call& current_call();

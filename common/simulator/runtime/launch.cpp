@@ -100,16 +100,10 @@ void read_arguments(Launch& launch) {
     }
 }
 
-void run_blocks(Launch& launch) {
-    forget_routes();
-    bool going = true;
-    for (std::uint64_t block = 0; block < launch.blocks() && going; ++block) {
-        going = run_block(launch, block);
-        order_block_output();
-        notify(&Observer::on_block_end, launch, block);
-    }
-    launch.finished = going;
-    forget_routes();
+void run_all_blocks(Launch& launch) {
+    launch.finished = true;
+    for (std::uint64_t block = 0; block < launch.blocks() && launch.finished; ++block)
+        launch.finished = run_observed_block(launch, block);
 }
 
 void run(Launch& launch, Stream& stream) {
@@ -122,17 +116,25 @@ void run(Launch& launch, Stream& stream) {
     current_launch = &launch;
     notify(&Observer::on_launch_begin, launch);
     Repeats repeats(launch);
-    if (!repeats.recall()) {
-        run_blocks(launch);
-        repeats.remember();
-    }
+    if (!repeats.recall()) run_blocks(launch);
     launch.clock_seconds = made_up_seconds(launch.accesses);
-    end_operation(launch.clock_seconds, launch.fault);
     notify(&Observer::on_launch_end, launch);
+    repeats.remember();
+    forget_routes();
+    end_operation(launch.clock_seconds, launch.fault);
     current_launch = nullptr;
 }
 
 }  // namespace
+
+void (*run_blocks)(Launch& launch) = run_all_blocks;
+
+bool run_observed_block(Launch& launch, std::uint64_t block) {
+    const bool finished = run_block(launch, block);
+    order_block_output();
+    notify(&Observer::on_block_end, launch, block);
+    return finished;
+}
 
 void start(const Configuration& configuration, const BoundKernel& kernel) {
     if (running != nullptr) give_up("a kernel that launches a kernel is not simulated");

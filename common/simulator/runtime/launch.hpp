@@ -40,12 +40,21 @@ struct Launch {
     cudaError_t fault = cudaSuccess;        ///< The error that it leaves behind.
     bool finished = false;                  ///< Every thread ran to its end.
     bool recalled = false;                  ///< No thread ran: its result was known. See Repeats.
-    double clock_seconds = 0;               ///< Its length by the made-up clock.
+    /// If only a sample of its blocks ran with every check, those. Launch::accesses is then an
+    /// estimate for all.
+    std::vector<std::uint64_t> sample;
+    bool trimmed = false;      ///< Loops over cells were cut short. See kernel_loops.hpp.
+    bool filled_in = false;    ///< Its result was not computed by its threads.
+    double clock_seconds = 0;  ///< Its length by the made-up clock.
 
     /// The number of threads in a block.
     [[nodiscard]] std::uint32_t block_threads() const;
     /// The number of blocks.
     [[nodiscard]] std::uint64_t blocks() const;
+    /// The number of those that ran with every check.
+    [[nodiscard]] std::uint64_t blocks_checked() const {
+        return sample.empty() ? blocks() : sample.size();
+    }
     /// The coordinates of the thread with this Thread::number.
     [[nodiscard]] ThreadId thread_id(std::uint64_t number) const;
     /// Equal for two launches of one kernel with the same sizes and arguments.
@@ -56,6 +65,12 @@ struct Launch {
 
 /// The launch that is running or being judged, or null.
 extern Launch* current_launch;
+
+/// Runs one block, and tells the observers. False if the launch was abandoned instead.
+bool run_observed_block(Launch& launch, std::uint64_t block);
+
+/// Runs the blocks of each launch, and sets Launch::finished. To begin with, it runs all in order.
+extern void (*run_blocks)(Launch& launch);
 
 /// The coordinates of the `index`th item of a grid or a block.
 Xyz coordinates(std::uint64_t index, const dim3& size);

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <map>
 
@@ -32,10 +33,16 @@ AddressSpace& addresses() {
     return *space;
 }
 
+/// By page, what was last found there. A matrix of pointers has thousands of regions in use at
+/// once.
+std::array<Region*, 65536> found_in_page{};
+
 Region* known_region_near(std::uintptr_t address) {
+    Region*& found = found_in_page[address / page % found_in_page.size()];
+    if (found != nullptr && !found->freed && found->holds(address)) return found;
     const auto next = addresses().by_start.upper_bound(address);
     if (next == addresses().by_start.begin()) return nullptr;
-    return std::prev(next)->second->is_near(address) ? std::prev(next)->second : nullptr;
+    return std::prev(next)->second->is_near(address) ? found = std::prev(next)->second : nullptr;
 }
 
 void* map_zeros(std::size_t bytes) {

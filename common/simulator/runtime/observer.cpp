@@ -5,6 +5,7 @@
 namespace clinic::sim {
 
 Watchers watchers;
+std::uint64_t progress_made = 0;
 void (*on_limit)(const std::string& reason) = nullptr;
 
 std::vector<Observer*>& observers() {

@@ -137,6 +137,8 @@ public:
     virtual void on_trap(const std::string& /*what*/) {}
     /// The host has read a clock.
     virtual void on_clock_read() {}
+    /// Work has been left out. See left_out.hpp.
+    virtual void on_left_out() {}
     /// The program has ended by itself.
     virtual void on_exit() {}
 };
@@ -145,10 +147,16 @@ public:
 struct Watchers {
     void (*device)(const Access&) = [](const Access&) {};  ///< For the running thread's.
     void (*host)(const Access&) = [](const Access&) {};    ///< For the host's.
+    /// Whether accesses like this one can go unseen, as long as they read nothing unwritten. The
+    /// answer must hold until the next launch or copy.
+    bool (*ignores)(const Access&) = [](const Access&) { return false; };
 };
 
 /// Who sees accesses.
 extern Watchers watchers;
+
+/// Goes up with each step towards an end, of a kind that no endless loop can go on making.
+extern std::uint64_t progress_made;
 
 /// Who hears events, in this order.
 std::vector<Observer*>& observers();

@@ -45,7 +45,8 @@ const char* map_executable() {
 }
 
 bool is_built_in(std::string_view name) {
-    return name == "threadIdx" || name == "blockIdx" || name == "blockDim" || name == "gridDim";
+    return name == "threadIdx" || name == "blockIdx" || name == "blockDim" || name == "gridDim" ||
+           name == "clinic_cutting";
 }
 
 void read_symbols(Program& program, const dl_phdr_info& loaded) {

@@ -55,7 +55,8 @@ bool Repeats::recall() {
 }
 
 void Repeats::remember() const {
-    if (launch_.accesses < fewest_accesses || launch_.fault != cudaSuccess || has_device_output())
+    if (launch_.recalled || launch_.filled_in || launch_.accesses < fewest_accesses ||
+        launch_.fault != cudaSuccess || has_device_output())
         return;
     Memory& last = last_long_launch;
     const auto same_region = [](const Use& one, const Use& other) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "simulator/runtime/access.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/clocks.hpp"
 #include "simulator/runtime/printing.hpp"
@@ -88,6 +89,7 @@ void wait_in(Stream& stream, const Progress& progress) {
 }
 
 void begin_operation(Stream& stream, std::string what, const Site& site) {
+    forget_routes();
     const Operation* oldest = oldest_beyond(next_in(stream));
     order.operation = order.block = order.barrier = ++order.now;
     order.acquired = 0;

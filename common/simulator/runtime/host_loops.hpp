@@ -1,0 +1,16 @@
+/// @file
+/// Follows the host's counting loops. One that would take minutes, such as the reference for a
+/// large product, skips to its last round, where an overrun would show.
+#pragma once
+
+#include <cstddef>
+
+namespace clinic::sim {
+
+/// An instruction of the host's calls count_host_work() once in this many accesses.
+inline constexpr unsigned accesses_per_tick = 1 << 16;
+
+/// Counts the host's work. `instruction` is the number of its Route.
+void count_host_work(std::size_t instruction);
+
+}  // namespace clinic::sim
