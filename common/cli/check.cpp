@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <set>
 
+#include "protocol/verdict.hpp"
 #include "report/figure/figure.hpp"
 #include "report/text/finding_text.hpp"
 #include "report/text/trace_text.hpp"
+#include "report/text/verdict_text.hpp"
 #include "simulator/driver/simulate.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -26,6 +29,19 @@ constexpr double default_total_seconds = 900;
 void say(const std::string& text) {
     std::fwrite(text.data(), 1, text.size(), stderr);
 }
+
+/// Prints each finding once.
+class Announcer {
+public:
+    void announce(const Finding& finding) {
+        if (!told_.emplace(finding.kind, finding.file, finding.line).second) return;
+        // A progress bar may be on the line.
+        say((is_terminal(stderr) ? "\r\033[K\n" : "\n") + to_text(finding, use_colour(stderr)));
+    }
+
+private:
+    std::set<std::tuple<std::string, std::string, int>> told_;
+};
 
 bool looks_like_source(const fs::path& path) {
     return matches_any(path.extension().string(), ".cu .CU .cuh .c .cc .cpp .cxx .h .hpp");
@@ -56,20 +72,26 @@ void check_outputs(const CheckOptions& options, const std::vector<fs::path>& sou
         throw BadInput("--report and --figure name the same file");
 }
 
-sim::Simulation run_program(const CheckOptions& options, const fs::path& program) {
+sim::Simulation run_program(const CheckOptions& options, const fs::path& program,
+                            Announcer& announcer) {
     Command command{.arguments = options.arguments,
                     .capture = false,
                     .timeout_seconds = options.timeout_seconds.value_or(default_total_seconds)};
     command.arguments.insert(command.arguments.begin(), program.string());
 
     SimulationRequest request;
-    request.may_sample = true;
+    request.may_sample = !options.full;
     request.progress = is_terminal(stderr);
     request.block_seconds = options.timeout_seconds ? 0 : default_block_seconds;
     if (options.trace || !options.figure.empty())
         request.trace = TraceRequest{options.cell, !options.figure.empty()};
 
-    sim::Simulation run = sim::simulate(std::move(command), request);
+    sim::Simulation run =
+        sim::simulate(std::move(command), request, [&](const SimulationResult& so_far) {
+            for (const Finding& finding : so_far.findings) {
+                if (finding.severity == Severity::error) announcer.announce(finding);
+            }
+        });
     for (Finding& finding : run.result.findings) {
         if (finding.file.empty() || (finding.line == 0 && finding.file == program.filename()))
             finding.file = options.build.sources.front().string();
@@ -93,15 +115,11 @@ std::string summary(const sim::Simulation& run) {
     std::string text = "clinic: " + tally(run.result.findings);
     text += launches == 0 ? "; no kernel ran"
                           : sformat(" in {} launch{}", launches, launches == 1 ? "" : "es");
-    if (run.process.exit_status != 0 && !run.process.timed_out && !run.process.interrupted)
+    if (run.process.exit_status != 0 && !run.process.timed_out && !run.process.interrupted &&
+        run.result.left_out.empty())
         text += sformat("; the program exited with status {}", run.process.exit_status);
     if (launches > 0) text += "; simulated, so any times it printed are not a GPU's";
     return text + "\n";
-}
-
-std::string report_json(const sim::Simulation& run) {
-    return sformat("{{\"findings\":{},\"launches\":{},\"program_exit_status\":{}}}\n",
-                   encode(run.result.findings), run.result.launch_count, run.process.exit_status);
 }
 
 void show_trace(const CheckOptions& options, const std::optional<Trace>& trace) {
@@ -123,15 +141,17 @@ int check(const CheckOptions& options) {
     const fs::path program = folder.path() / "program";
     // Only now are the headers known.
     check_outputs(options, sim::compile(options.build, program));
-    const sim::Simulation run = run_program(options, program);
+    Announcer announcer;
+    const sim::Simulation run = run_program(options, program, announcer);
 
-    for (const Finding& finding : run.result.findings)
-        say("\n" + to_text(finding, use_colour(stderr)));
+    for (const Finding& finding : run.result.findings) announcer.announce(finding);
     say("\n");
     throw_if_interrupted();
-    if (!options.report.empty()) replace_file(options.report, report_json(run));
+    if (!options.report.empty())
+        replace_file(options.report, report_json(run.result, run.process.exit_status));
+    if (run.result.unsupported.empty()) show_trace(options, run.result.trace);
+    say(verdicts_text(run.result, use_colour(stderr)));
     if (!run.result.unsupported.empty()) throw CannotRun(run.result.unsupported);
-    show_trace(options, run.result.trace);
     say(summary(run));
     return has_error(run.result.findings) ? exit_wrong : exit_right;
 }

@@ -16,6 +16,7 @@ namespace clinic {
 struct CheckOptions {
     sim::Build build;                       ///< The sources, with `-I` and `-D`.
     std::vector<std::string> arguments;     ///< For the program.
+    bool full = false;                      ///< Check every block, and leave out no host loop.
     bool trace = false;                     ///< Show what the threads did.
     std::optional<Cell> cell;               ///< Show how this cell came about instead.
     std::filesystem::path figure;           ///< Where to draw the trace; empty for nowhere.

@@ -96,10 +96,12 @@ int check_command(CLI::App& app, const Arguments& arguments) {
     app.add_option("-D", options.build.definitions, "Define a macro")
         ->option_text("NAME[=VALUE]")
         ->allow_extra_args(false);
+    app.add_flag("--full", options.full, "Check every block, and leave out no host loop: slow");
     app.add_flag("--trace", options.trace, "Show what the threads did, or how one cell came about")
         ->option_text("[ROW,COL]");
     app.add_option("--figure", figure, "Draw the trace, as .svg or .html")->option_text("FILE");
-    app.add_option("--report", report, "Write the findings as JSON")->option_text("FILE");
+    app.add_option("--report", report, "Write the verdict and the findings as JSON")
+        ->option_text("FILE");
     app.add_option_function<std::string>(
            "--timeout", [&](const auto& text) { options.timeout_seconds = parse_timeout(text); },
            "Stop the program after this long (default: 900, or 60 for one block)")

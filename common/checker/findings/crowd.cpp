@@ -18,18 +18,30 @@ std::string Crowd::edge(const sim::Launch& launch) const {
     if (!launch.finished) return {};
     const dim3& grid = launch.configuration.grid;
     const dim3& block = launch.configuration.block;
-    const std::uint64_t threads = launch.blocks() * launch.block_threads();
+    const auto for_each_thread = [&](bool member, const auto& visit) {
+        for (std::uint64_t nth = 0; nth < launch.blocks_checked(); ++nth) {
+            const std::uint64_t first =
+                (launch.sample.empty() ? nth : launch.sample[nth]) * launch.block_threads();
+            for (std::uint64_t number = first; number < first + launch.block_threads(); ++number) {
+                if ((number < members_.size() && members_[number]) != member) continue;
+                const ThreadId id = launch.thread_id(number);
+                visit(std::uint64_t{id.block.x} * block.x + id.thread.x,
+                      std::uint64_t{id.block.y} * block.y + id.thread.y);
+            }
+        }
+    };
 
     // The smallest rectangle that holds all the others must hold nobody else.
     std::uint64_t width = 0;
     std::uint64_t height = 0;
-    for (std::uint64_t number = 0; number < threads; ++number) {
-        if (number < members_.size() && members_[number]) continue;
-        const ThreadId id = launch.thread_id(number);
-        width = std::max(width, std::uint64_t{id.block.x} * block.x + id.thread.x + 1);
-        height = std::max(height, std::uint64_t{id.block.y} * block.y + id.thread.y + 1);
-    }
-    if (width == 0 || width * height * grid.z * block.z != threads - count_) return {};
+    for_each_thread(false, [&](std::uint64_t x, std::uint64_t y) {
+        width = std::max(width, x + 1);
+        height = std::max(height, y + 1);
+    });
+    bool inside = false;
+    for_each_thread(true,
+                    [&](std::uint64_t x, std::uint64_t y) { inside |= x < width && y < height; });
+    if (width == 0 || inside) return {};
 
     const auto beyond = [](char axis, std::uint64_t limit, unsigned blocks, unsigned size) {
         if (limit == std::uint64_t{blocks} * size) return std::string();
@@ -43,7 +55,11 @@ std::string Crowd::edge(const sim::Launch& launch) const {
 
 std::string Crowd::describe(const sim::Launch& launch) const {
     if (!launch.finished) return "the launch ended early, so more threads may do this";
-    const std::uint64_t threads = launch.blocks() * launch.block_threads();
+    const std::uint64_t threads = launch.blocks_checked() * launch.block_threads();
+    if (!launch.sample.empty()) {
+        return sformat("in the {} checked, {} of {} threads do this",
+                       counted(std::ssize(launch.sample), "block"), count_, threads);
+    }
     if (count_ == threads && threads > 1) return sformat("all {} threads do this", threads);
     return sformat("{} of {} {} this", count_,
                    counted(static_cast<std::int64_t>(threads), "thread"),

@@ -133,18 +133,15 @@ sim::Place place_of(std::uintptr_t code) {
                : place;
 }
 
-std::string ranges_of(const std::vector<std::int64_t>& numbers) {
-    constexpr int most_ranges = 4;
+std::string ranges_of(const Cells& numbers) {
+    constexpr std::size_t most_ranges = 4;
     std::string text;
-    std::size_t first = 0;
-    for (int shown = 0; first < numbers.size(); ++shown) {
-        if (shown == most_ranges) return text + " and more";
-        std::size_t last = first;
-        while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
-        if (shown > 0) text += last + 1 == numbers.size() ? " and " : ", ";
-        text += last == first ? sformat("{}", numbers[first])
-                              : sformat("{} to {}", numbers[first], numbers[last]);
-        first = last + 1;
+    for (std::size_t i = 0; i < numbers.runs().size(); ++i) {
+        if (i == most_ranges) return text + " and more";
+        const Cells::Run& run = numbers.runs()[i];
+        if (i > 0) text += i + 1 == numbers.runs().size() ? " and " : ", ";
+        text += run.end == run.begin + 1 ? sformat("{}", run.begin)
+                                         : sformat("{} to {}", run.begin, run.end - 1);
     }
     return text;
 }

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "checker/findings/cells.hpp"
 #include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
@@ -37,6 +38,6 @@ std::string line_name(const sim::Place& place);
 sim::Place place_of(std::uintptr_t code);
 
 /// "16 to 19", "3, 7 and 9 to 12": ascending numbers as ranges, cut short if there are many.
-std::string ranges_of(const std::vector<std::int64_t>& numbers);
+std::string ranges_of(const Cells& numbers);
 
 }  // namespace clinic::checker

@@ -37,16 +37,6 @@ double overlap(const std::vector<Pair>& has, const std::vector<Pair>& should, bo
            static_cast<double>(std::max<std::size_t>(used.size(), 1));
 }
 
-std::vector<std::int64_t> cells_unlike(const Probe& probe, const Form& form, double scale,
-                                       const Sample& values) {
-    std::vector<std::int64_t> cells;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        if (!probe.agrees(form, scale, probe.sample[i], values[i]))
-            cells.push_back(probe.sample[i]);
-    }
-    return cells;
-}
-
 /// Some terms, each with how often it counts.
 using Sum = std::vector<std::pair<Pair, double>>;
 
@@ -112,16 +102,16 @@ struct Diagnosis {
 /// The cell has only right terms, but not each of them once.
 Diagnosis diagnose_count(const Mismatch& mismatch, const std::vector<Pair>& should,
                          std::int64_t block_width) {
-    std::vector<std::int64_t> lacking;
-    std::vector<std::int64_t> repeated;
+    Cells lacking;
+    Cells repeated;
     const Terms& terms = mismatch.found.terms;
     for (std::int64_t k = 0; k < std::ssize(should); ++k) {
         if (!mismatch.found.complete && should[k] > terms.rbegin()->first) break;
         const auto term = terms.find(should[k]);
         if (term == terms.end()) {
-            lacking.push_back(k);
+            lacking.append(k, k + 1);
         } else if (std::abs(term->second / mismatch.scale - 1) > 1e-3) {
-            repeated.push_back(k);
+            repeated.append(k, k + 1);
         }
     }
     if (!repeated.empty()) {
@@ -158,18 +148,20 @@ Diagnosis diagnose_count(const Mismatch& mismatch, const std::vector<Pair>& shou
 std::optional<Diagnosis> diagnose_place(const Probe& probe, const Mismatch& mismatch,
                                         const std::vector<Pair>& has) {
     const DenseForm& form = mismatch.form;
-    for (const std::int64_t other : probe.cells) {
-        if (has.empty() || form.start_of(other) != has.front() || form.terms_of(other) != has)
-            continue;
-        const std::string store =
-            line_name(place_of(probe.launch.use_of(*probe.c.region)->write_code));
-        return Diagnosis{sformat("holds the sum that belongs in {}", cell_name(form, other)),
-                         form.start_of(mismatch.cell)->first != has.front().first,
-                         sformat("the loads and the store ({}) must agree on the row and the "
-                                 "column: check which come from x and which from y",
-                                 store)};
-    }
-    return std::nullopt;
+    const auto has_these_terms = [&](std::int64_t cell) {
+        return form.start_of(cell) == has.front() && form.terms_of(cell) == has;
+    };
+    const bool could_be = std::ssize(has) == form.k &&
+                          has[1].first - has[0].first == form.step.first &&
+                          has[1].second - has[0].second == form.step.second;
+    const std::int64_t other = could_be ? probe.cells.find(has_these_terms) : -1;
+    if (other < 0) return std::nullopt;
+    const std::string store = line_name(place_of(probe.launch.use_of(*probe.c.region)->write_code));
+    return Diagnosis{sformat("holds the sum that belongs in {}", cell_name(form, other)),
+                     form.start_of(mismatch.cell)->first != has.front().first,
+                     sformat("the loads and the store ({}) must agree on the row and the "
+                             "column: check which come from x and which from y",
+                             store)};
 }
 
 /// The cell uses wrong elements of one input.
@@ -230,7 +222,7 @@ Diagnosis diagnose_index(const Probe& probe, const Mismatch& mismatch, const std
 Mismatch find_mismatch(Probe& probe, const std::vector<DenseForm>& dense) {
     // A cell off the diagonal and off the edges tells the ways of storing a matrix apart.
     const std::int64_t telling =
-        probe.sample[probe.sample.size() * 5 / 8 + (probe.sample.size() > 8 ? 1 : 0)];
+        cells_of(probe.sample)[probe.sample.size() * 5 / 8 + (probe.sample.size() > 8 ? 1 : 0)];
     const Terms terms = find_terms(probe, telling).terms;
     const std::vector<Pair> has = pairs_of(terms);
     Mismatch best;
@@ -244,10 +236,10 @@ Mismatch find_mismatch(Probe& probe, const std::vector<DenseForm>& dense) {
     }
 
     probe.randomize();
-    const Sample values = probe.run();
+    const Sample& values = probe.sample;
     double best_score = -1;
     for (const DenseForm& form : dense) {
-        std::vector<std::int64_t> wrong = cells_unlike(probe, form, best.scale, values);
+        std::vector<std::int64_t> wrong = probe.differences(form, best.scale, values);
         const std::vector<Pair> should = form.terms_of(telling);
         const double right_share =
             1 - static_cast<double>(wrong.size()) / static_cast<double>(values.size());
@@ -269,14 +261,17 @@ Mismatch find_mismatch(Probe& probe, const std::vector<DenseForm>& dense) {
     // Terms that a cell merely lacks may have been left with another thread.
     const bool lacks = only_lacks_terms(best);
     const auto is_loaded = [&](const Pair& pair) {
-        return path.sums_from_shared || lacks
-                   ? path.a.contains(pair.first) && path.b.contains(pair.second)
-                   : path.own_a.contains(pair.first) && path.own_b.contains(pair.second);
+        const std::array<Elements, 2>& loaded =
+            path.sums_from_shared || lacks ? path.read : path.own;
+        return std::ranges::binary_search(loaded[0], pair.first) &&
+               std::ranges::binary_search(loaded[1], pair.second);
     };
     const std::vector<Pair> should = best.form.terms_of(best.cell);
     best.loads_all = std::all_of(should.begin(), should.end(), is_loaded);
     probe.restore();
-    best.hidden = !probe.first_difference(best.form, best.scale, probe.run());
+    Sample own = probe.run();
+    if (!own.contains(best.cell)) own[best.cell] = probe.run_cell(best.cell);
+    best.hidden = probe.agrees(best.form, best.scale, own);
     return best;
 }
 
@@ -349,6 +344,35 @@ Finding describe_wrong_k(const Probe& probe, std::int64_t k, const Shape& full) 
                 name_of(*probe.c.region), k)};
     finding.advice = "check the sizes in the launch's arguments, and their order";
     finding.lesson = "03_index_math";
+    return finding;
+}
+
+Finding describe_unused(Probe& probe, const Input& unused) {
+    const Path& path = probe.follow(probe.sample.begin()->first);
+    const std::string name = name_of(*unused.region);
+    Finding finding = error_at(adding_line(path.summing), "wrong-product",
+                               sformat("{} reads {}, but its result does not depend on it",
+                                       probe.launch.configuration.kernel, name));
+    finding.details = {
+        sformat("{} came out the same when {} held other numbers, and when it held zeros",
+                name_of(*probe.c.region), name)};
+    finding.advice =
+        "each term takes one element from each matrix: check the names of the arrays and the tiles "
+        "in the sum";
+    finding.lesson = "03_index_math";
+    return finding;
+}
+
+Finding describe_constant(Probe& probe) {
+    const std::string output = name_of(*probe.c.region);
+    Finding finding =
+        finding_at(place_of(probe.launch.use_of(*probe.c.region)->write_code), Severity::warning,
+                   "wrong-product",
+                   sformat("every cell of {} is the product plus {:.6g}", output, probe.constant));
+    finding.details = {
+        sformat("when both inputs are all zeros, {} holds {:.6g}", output, probe.constant)};
+    finding.advice = "if you did not mean to add that, start the sum at 0";
+    finding.lesson = "00_first_kernel";
     return finding;
 }
 

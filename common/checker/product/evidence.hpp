@@ -34,6 +34,12 @@ Finding describe_mismatch(const Probe& probe, const Mismatch& mismatch);
 /// The `wrong-product` finding for a launch that is given this k, where its buffers have `full`.
 Finding describe_wrong_k(const Probe& probe, std::int64_t k, const Shape& full);
 
+/// The `wrong-product` finding for a launch that reads an input, and makes no use of it.
+Finding describe_unused(Probe& probe, const Input& unused);
+
+/// The `wrong-product` warning for a launch that adds a constant to a right product.
+Finding describe_constant(Probe& probe);
+
 /// The `wrong-product` finding for a launch that never reads these inputs.
 Finding describe_unread(const sim::Launch& launch, const Numbers& c,
                         const std::vector<std::string>& unread, std::int64_t k);

@@ -1,6 +1,7 @@
 #include "checker/product/form.hpp"
 
 #include <cmath>
+#include <numeric>
 
 namespace clinic::checker {
 namespace {
@@ -21,8 +22,8 @@ std::int64_t row_step(const Numbers& numbers, std::int64_t length) {
     return fits ? numbers.index_of(region.base + region.pitch) : 0;
 }
 
-std::optional<Shape> shape_of(const Numbers& left, const Numbers& right, const Numbers& c,
-                              std::int64_t batches) {
+std::optional<Shape> shape_that_fits(const Numbers& left, const Numbers& right, const Numbers& c,
+                                     std::int64_t batches) {
     const auto each = [&](const Numbers& numbers) { return used_size(numbers) / batches; };
     if (each(right) == 0) return std::nullopt;
     const std::int64_t m =
@@ -36,9 +37,14 @@ std::optional<Shape> shape_of(const Numbers& left, const Numbers& right, const N
     return exact ? std::optional(shape) : std::nullopt;
 }
 
+void swap_inputs(Form& form) {
+    std::swap(form.step.first, form.step.second);
+    for (Axis& axis : form.axes) std::swap(axis.a, axis.b);
+}
+
 void add_forms(std::vector<DenseForm>& forms, const Numbers& left, const Numbers& right,
                const Numbers& c, std::int64_t batches, bool swapped) {
-    const std::optional<Shape> shape = shape_of(left, right, c, batches);
+    const std::optional<Shape> shape = shape_that_fits(left, right, c, batches);
     if (!shape) return;
     const auto [m, n, k] = *shape;
     for (const bool left_transposed : {false, true}) {
@@ -57,10 +63,7 @@ void add_forms(std::vector<DenseForm>& forms, const Numbers& left, const Numbers
                 form.axes.push_back(
                     {batches, c.size() / batches, left.size() / batches, right.size() / batches});
             }
-            if (swapped) {
-                std::swap(form.step.first, form.step.second);
-                for (Axis& axis : form.axes) std::swap(axis.a, axis.b);
-            }
+            if (swapped) swap_inputs(form);
             forms.push_back(form);
         }
     }
@@ -88,19 +91,52 @@ std::vector<Pair> Form::terms_of(std::int64_t cell) const {
     return terms;
 }
 
-std::optional<Expected> evaluate(const Form& form, std::int64_t cell, const Numbers& a,
-                                 const Numbers& b) {
-    if (!form.start_of(cell)) return std::nullopt;
-    const std::int64_t a_size = a.size();
-    const std::int64_t b_size = b.size();
-    Expected expected;
-    for (const auto& [i, j] : form.terms_of(cell)) {
-        if (i < 0 || i >= a_size || j < 0 || j >= b_size) continue;
-        const double term = a.get(i) * b.get(j);
-        expected.sum += term;
-        expected.magnitude += std::abs(term);
+Roles roles_of(const Form& form) {
+    Roles roles;
+    std::vector<Axis> matrix_axes;
+    for (const Axis& axis : form.axes) {
+        const bool is_new = matrix_axes.empty() ||
+                            (matrix_axes.size() == 1 && (matrix_axes[0].a != 0) != (axis.a != 0));
+        if ((axis.a != 0) != (axis.b != 0) && is_new) {
+            matrix_axes.push_back(axis);
+        } else {
+            roles.batch = axis;
+            roles.batches *= axis.count;
+        }
     }
-    return expected;
+    if (!matrix_axes.empty()) roles.rows = matrix_axes.back();
+    if (matrix_axes.size() == 2) roles.cols = matrix_axes.front();
+    roles.a_is_left = roles.rows.a != 0;
+    return roles;
+}
+
+Shape shape_of(const Form& form) {
+    const Roles roles = roles_of(form);
+    return {roles.rows.count, roles.cols.count, form.k};
+}
+
+const std::vector<double>& Evaluator::line(Lines& lines, const Input& input, std::int64_t first,
+                                           std::int64_t step) const {
+    const auto [entry, fresh] = lines.try_emplace(first, form_.k);
+    const std::int64_t size = input.size();
+    for (std::int64_t i = 0, index = first; fresh && i < form_.k; ++i, index += step) {
+        if (index >= 0 && index < size) entry->second[i] = input.get(index);
+    }
+    return entry->second;
+}
+
+std::optional<Expected> Evaluator::operator()(std::int64_t cell) {
+    const std::optional<Pair> start = form_.start_of(cell);
+    if (!start) return std::nullopt;
+    constexpr std::int64_t most_kept = 1 << 22;
+    for (Lines* lines : {&of_a_, &of_b_}) {
+        if (std::ssize(*lines) * form_.k > most_kept) lines->clear();
+    }
+    const std::vector<double>& a = line(of_a_, a_, start->first, form_.step.first);
+    const std::vector<double>& b = line(of_b_, b_, start->second, form_.step.second);
+    return Expected{std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0),
+                    std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0, std::plus(),
+                                          [](double x, double y) { return std::abs(x * y); })};
 }
 
 std::vector<DenseForm> dense_forms(const Numbers& a, const Numbers& b, const Numbers& c,
@@ -108,6 +144,28 @@ std::vector<DenseForm> dense_forms(const Numbers& a, const Numbers& b, const Num
     std::vector<DenseForm> forms;
     add_forms(forms, a, b, c, batches, false);
     add_forms(forms, b, a, c, batches, true);
+    return forms;
+}
+
+std::vector<DenseForm> specified_forms(const ProductSpec& spec, const Numbers& a, const Numbers& b,
+                                       const Numbers& c) {
+    const auto [m, n, k] = spec.shape;
+    const auto holds = [](const Numbers& numbers, const Layout& layout, std::int64_t rows,
+                          std::int64_t cols) {
+        return numbers.type == layout.type && numbers.region->pitch == 0 &&
+               numbers.size() > (rows - 1) * layout.row_step + (cols - 1) * layout.col_step;
+    };
+    std::vector<DenseForm> forms;
+    if (!holds(c, spec.c, m, n)) return forms;
+    DenseForm form;
+    form.shape = spec.shape;
+    form.k = k;
+    form.step = {spec.a.col_step, spec.b.row_step};
+    form.axes = {{n, spec.c.col_step, 0, spec.b.col_step},
+                 {m, spec.c.row_step, spec.a.row_step, 0}};
+    if (holds(a, spec.a, m, k) && holds(b, spec.b, k, n)) forms.push_back(form);
+    swap_inputs(form);
+    if (holds(b, spec.a, m, k) && holds(a, spec.b, k, n)) forms.push_back(form);
     return forms;
 }
 

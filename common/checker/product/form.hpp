@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "checker/shadow/numbers.hpp"
+#include "checker/product/input.hpp"
 #include "protocol/simulation.hpp"
 
 namespace clinic::checker {
@@ -40,15 +40,49 @@ struct Form {
     [[nodiscard]] std::vector<Pair> terms_of(std::int64_t cell) const;
 };
 
+/// A form's axes by their roles. The rows are along the outer of those that move one input only.
+struct Roles {
+    Axis rows;                 ///< Down a column.
+    Axis cols;                 ///< Along a row.
+    Axis batch;                ///< The last of any others.
+    std::int64_t batches = 1;  ///< The steps of all others together.
+    bool a_is_left = true;     ///< The rows move through `a`.
+};
+
+/// Sorts a form's axes.
+Roles roles_of(const Form& form);
+
+/// A form's sizes.
+Shape shape_of(const Form& form);
+
 /// A cell's value by a form, from what the inputs hold now.
 struct Expected {
     double sum = 0;        ///< The value.
     double magnitude = 0;  ///< The sum of its terms' sizes, which bounds its rounding error.
 };
 
-/// Works a cell out. Terms beyond the end of an input, as in a short last slice, count as zero.
-std::optional<Expected> evaluate(const Form& form, std::int64_t cell, const Numbers& a,
-                                 const Numbers& b);
+/// Works cells out by a form, from what the inputs hold as it is made. Terms beyond the end of an
+/// input, as in a short last slice, count as zero.
+class Evaluator {
+public:
+    /// All three must outlive it.
+    Evaluator(const Form& form, const Input& a, const Input& b) : form_(form), a_(a), b_(b) {}
+
+    /// Nothing if the form has no such cell.
+    std::optional<Expected> operator()(std::int64_t cell);
+
+private:
+    /// Rows and columns, by their first element. Many cells share each.
+    using Lines = std::map<std::int64_t, std::vector<double>>;
+    const std::vector<double>& line(Lines& lines, const Input& input, std::int64_t first,
+                                    std::int64_t step) const;
+
+    const Form& form_;
+    const Input& a_;
+    const Input& b_;
+    Lines of_a_;
+    Lines of_b_;
+};
 
 /// A whole-buffer product in one way of storing its inputs. Its axes are the columns, the
 /// rows, and any batches.
@@ -65,5 +99,9 @@ struct DenseForm : Form {
 /// sizes leave no choice of shape: m² = |a|·|c| ÷ |b|. Each may hold several matrices in a row.
 std::vector<DenseForm> dense_forms(const Numbers& a, const Numbers& b, const Numbers& c,
                                    std::int64_t batches = 1);
+
+/// The product of a spec, with either input on the left, if these buffers have room for it.
+std::vector<DenseForm> specified_forms(const ProductSpec& spec, const Numbers& a, const Numbers& b,
+                                       const Numbers& c);
 
 }  // namespace clinic::checker

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "checker/product/naming.hpp"
 #include "checker/product/terms.hpp"
 
 namespace clinic::checker {
@@ -88,13 +87,13 @@ bool falls_short_of(const Form& form, const DenseForm& dense) {
 }
 
 /// Whether these cells are about half of a square, and all on one side of its diagonal.
-bool is_triangle(const DenseForm& form, const std::vector<std::int64_t>& cells,
-                 std::size_t out_of) {
+bool is_triangle(const DenseForm& form, const Cells& cells, std::int64_t out_of) {
     const auto side = [&](int sign) {
-        return std::all_of(cells.begin(), cells.end(), [&](std::int64_t cell) {
+        const auto is_across = [&](std::int64_t cell) {
             const Cell position = form.position(cell);
-            return sign * (position.row - position.col) >= 0;
-        });
+            return sign * (position.row - position.col) < 0;
+        };
+        return cells.find(is_across) < 0;
     };
     return form.shape.m == form.shape.n && form.shape.m > 2 && 4 * cells.size() >= out_of &&
            (side(1) || side(-1));
@@ -146,15 +145,15 @@ bool mirrors_elements(const Probe& probe, const Mismatch& mismatch) {
 
 /// Whether a cell's blocks read no more than one triangle of a square input.
 bool reads_one_triangle(Probe& probe, std::int64_t cell, std::int64_t k) {
-    const Path path = probe.follow(cell);
-    const auto is_half = [&](const std::set<std::int64_t>& elements, const Numbers& input) {
+    const Path& path = probe.follow(cell);
+    const auto is_half = [&](const Elements& elements, const Numbers& input) {
         const auto on_side = [&](int sign) {
             return std::all_of(elements.begin(), elements.end(),
                                [&](std::int64_t i) { return sign * (i / k - i % k) >= 0; });
         };
         return input.size() == k * k && (on_side(1) || on_side(-1));
     };
-    return is_half(path.a, probe.a) || is_half(path.b, probe.b);
+    return is_half(path.read[0], probe.a) || is_half(path.read[1], probe.b);
 }
 
 }  // namespace
@@ -218,7 +217,7 @@ bool leaves_cells_on_purpose(const Probe& probe, const DenseForm& form) {
     if (is_triangle(form, probe.cells, form.shape.m * form.shape.n)) return true;
     const Cell corner = form.position(probe.cells.back());
     const Shape used{corner.row + 1, corner.col + 1, form.k};
-    return used.m * used.n == std::ssize(probe.cells) && asks_for(probe.launch, used, form.shape);
+    return used.m * used.n == probe.cells.size() && asks_for(probe.launch, used, form.shape);
 }
 
 bool was_meant(const Probe& probe, const Mismatch& mismatch) {
@@ -240,7 +239,7 @@ bool exploits_structure(Probe& probe, const Mismatch& mismatch) {
         return mirrors_elements(probe, mismatch) &&
                reads_one_triangle(probe, mismatch.cell, form.k);
     if (mismatch.found.terms.empty() &&
-        is_triangle(form, mismatch.wrong_cells, probe.sample.size()))
+        is_triangle(form, Cells(mismatch.wrong_cells), std::ssize(probe.sample)))
         return true;
     if (follows_diagonal(probe, mismatch)) return true;
 
@@ -248,7 +247,7 @@ bool exploits_structure(Probe& probe, const Mismatch& mismatch) {
     probe.restore();
     const Sample own = probe.run();
     return mismatch.hidden &&
-           std::any_of(own.begin(), own.end(), [](double value) { return value != 0; });
+           std::any_of(own.begin(), own.end(), [](const auto& cell) { return cell.second != 0; });
 }
 
 }  // namespace clinic::checker

@@ -10,32 +10,6 @@
 namespace clinic::checker {
 namespace {
 
-/// A form's axes by their roles.
-struct Roles {
-    Axis rows;
-    Axis cols;
-    std::int64_t batches = 1;
-    bool a_is_left = true;  // The rows move through `a`.
-};
-
-Roles roles_of(const Form& form) {
-    Roles roles;
-    std::vector<Axis> matrix_axes;
-    for (const Axis& axis : form.axes) {
-        const bool is_new = matrix_axes.empty() ||
-                            (matrix_axes.size() == 1 && (matrix_axes[0].a != 0) != (axis.a != 0));
-        if ((axis.a != 0) != (axis.b != 0) && is_new) {
-            matrix_axes.push_back(axis);
-        } else {
-            roles.batches *= axis.count;
-        }
-    }
-    if (!matrix_axes.empty()) roles.rows = matrix_axes.back();
-    if (matrix_axes.size() == 2) roles.cols = matrix_axes.front();
-    roles.a_is_left = roles.rows.a != 0;
-    return roles;
-}
-
 /// One input as a matrix.
 struct Operand {
     std::string name;
@@ -57,33 +31,28 @@ struct Operand {
     }
 };
 
-/// What else happens to the sum: the old value is added, or negative sums are changed.
-void describe_extras(Probe& probe, const Form& form, double scale, Finding& note) {
+/// What else happens to the sum.
+std::string extras_text(const Probe& probe, const Extras& extras) {
     const std::string output = name_of(*probe.c.region);
-    if (scale != 1) note.message += sformat(", scaled by {:.6g}", scale);
-    if (probe.launch.use_of(*probe.c.region)->read_code != 0) {
-        constexpr double old_value = 1024;
-        probe.a.clear();
-        const double beta = probe.run(old_value).front() / old_value;
-        if (beta == 1) note.message += sformat(", added to what {} held", output);
-        if (beta != 1 && beta != 0)
-            note.message += sformat(", plus {:.6g} times what {} held", beta, output);
+    std::string text;
+    if (extras.alpha != 1) text += sformat(", scaled by {:.6g}", extras.alpha);
+    if (extras.beta == 1) text += sformat(", added to what {} held", output);
+    if (extras.beta != 1 && extras.beta != 0)
+        text += sformat(", plus {:.6g} times what {} held", extras.beta, output);
+    if (extras.bias.weight != 0) {
+        text += sformat(", plus {}{}",
+                        extras.bias.weight == 1 ? "" : sformat("{:.6g} times ", extras.bias.weight),
+                        name_of(*probe.others.front().region));
+        if (extras.bias.layout.row_step == 0) text += " in each row";
+        if (extras.bias.layout.col_step == 0) text += " in each column";
     }
-    if (probe.a.are_integers() || probe.a.region == probe.b.region) return;
-    probe.randomize();
-    probe.a.randomize(1, 63, -1);
-    if (probe.first_difference(form, scale, probe.run()))
-        note.details.emplace_back("that holds for positive inputs; negative sums come out changed");
+    if (extras.constant != 0) text += sformat(", plus {:.6g}", extras.constant);
+    return extras.rectified ? text + ", with negative results made 0" : text;
 }
 
 }  // namespace
 
-Shape shape_of(const Form& form) {
-    const Roles roles = roles_of(form);
-    return {roles.rows.count, roles.cols.count, form.k};
-}
-
-Finding describe_product(Probe& probe, const Form& form, double scale) {
+Description describe_product(const Probe& probe, const Form& form, const Extras& extras) {
     const Roles roles = roles_of(form);
     const auto [m, n, k] = shape_of(form);
     const bool plain_order = roles.a_is_left;
@@ -94,23 +63,33 @@ Finding describe_product(Probe& probe, const Form& form, double scale) {
                         plain_order ? form.step.second : form.step.first,
                         roles.cols.a + roles.cols.b};
 
-    Finding note = finding_at(probe.launch.site.place(), Severity::note, "product",
-                              sformat("{} computes ", probe.launch.configuration.kernel));
+    std::string product;
+    std::string order = "stored by rows";
+    Finding note = finding_at(probe.launch.site.place(), Severity::note, "product", "");
+    const bool both_plain = !left.is_transposed() && !right.is_transposed();
     if (left.is_vector() != right.is_vector() && k > 1) {
-        note.message += sformat("{} × {}, {}", left.text(), right.text(),
-                                right.is_vector() ? sformat("matrix ({}×{}) times vector", m, k)
-                                                  : sformat("vector times matrix ({}×{})", k, n));
-    } else if (!plain_order && !left.is_transposed() && !right.is_transposed()) {
-        note.message += sformat("{} × {} in column-major order, {}×{} by {}×{}", right.name,
-                                left.name, n, k, k, m);
+        product = sformat("{} × {}, {}", left.text(), right.text(),
+                          right.is_vector() ? sformat("matrix ({}×{}) times vector", m, k)
+                                            : sformat("vector times matrix ({}×{})", k, n));
+        if (!both_plain) order += "; transposed is the same as stored by columns";
+    } else if (!plain_order && both_plain) {
+        product = sformat("{} × {} in column-major order, {}×{} by {}×{}", right.name, left.name, n,
+                          k, k, m);
         note.details.push_back(
             sformat("if your matrices are stored row by row, that is {} × {} instead", left.name,
                     right.name));
+        order = sformat("stored by columns; for matrices stored by rows that is {} × {}", left.name,
+                        right.name);
     } else {
-        note.message += sformat("{} × {}, {}×{} by {}×{}", left.text(), right.text(), m, k, k, n);
+        product = sformat("{} × {}, {}×{} by {}×{}", left.text(), right.text(), m, k, k, n);
+        if (both_plain)
+            order +=
+                sformat("; for matrices stored by columns that is {} × {}", right.name, left.name);
     }
-    if (roles.batches > 1) note.message += sformat(", in {} batches or slices", roles.batches);
-    describe_extras(probe, form, scale, note);
+    if (roles.batches > 1) product += sformat(", in {} batches or slices", roles.batches);
+    product += extras_text(probe, extras);
+    note.message = sformat("{} computes {}", probe.launch.configuration.kernel, product);
+    if (!extras.doubt.empty()) note.details.push_back(extras.doubt);
 
     for (const Operand& operand : {left, right}) {
         if (operand.is_pitched())
@@ -127,7 +106,7 @@ Finding describe_product(Probe& probe, const Form& form, double scale) {
             "swapped in an index";
         note.lesson = "03_index_math";
     }
-    return note;
+    return {note, sformat("{}, {}", product, order)};
 }
 
 }  // namespace clinic::checker

@@ -2,15 +2,18 @@
 /// Says in words which product a launch computes.
 #pragma once
 
-#include "checker/product/probe.hpp"
+#include "checker/product/extras.hpp"
 #include "protocol/finding.hpp"
 
 namespace clinic::checker {
 
-/// A form's sizes. The rows are along the outer of the axes that move one input only.
-Shape shape_of(const Form& form);
+/// A product, in words.
+struct Description {
+    Finding note;      ///< The `product` note.
+    std::string text;  ///< For KernelVerdict::text.
+};
 
-/// The `product` note for a launch that computes `scale` times this form.
-Finding describe_product(Probe& probe, const Form& form, double scale);
+/// Describes a launch that computes this form.
+Description describe_product(const Probe& probe, const Form& form, const Extras& extras);
 
 }  // namespace clinic::checker

@@ -15,6 +15,9 @@ struct Output {
     std::vector<bool> written;   ///< By element: some launch wrote it.
     int different_launches = 0;  ///< How many launches wrote to it, repeats aside.
     bool accumulated = false;    ///< A launch other than the first added to it.
+    std::string kernel;          ///< The last that wrote to it.
+    dim3 grid;                   ///< That launch's.
+    dim3 block;                  ///< That launch's.
 };
 
 /// A buffer's history. It starts empty.
@@ -27,6 +30,10 @@ bool is_output(const sim::Region& region);
 bool is_padded_output(const sim::Region& region);
 
 /// Which elements these are: by rows and columns, if the region's shape is known.
-std::string describe_cells(const sim::Region& region, const std::vector<std::int64_t>& elements);
+std::string describe_cells(const sim::Region& region, const Cells& elements);
+
+/// For an error about cells of an output that no thread wrote: adds the cause if the launch shows
+/// it, and holds the kernel to be wrong.
+void explain_gaps(Finding& finding, const sim::Region& region);
 
 }  // namespace clinic::checker

@@ -25,11 +25,12 @@ using Acceptable = std::function<bool(double value, const Expected& expected)>;
 std::optional<Miss> first_miss(Probe& probe, const Form& form, double scale,
                                const Acceptable& acceptable) {
     const Sample values = probe.run();
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        Expected expected = evaluate(form, probe.sample[i], probe.a, probe.b).value_or(Expected{});
+    Evaluator evaluate(form, probe.a, probe.b);
+    for (const auto& [cell, value] : values) {
+        Expected expected = evaluate(cell).value_or(Expected{});
         expected = {scale * expected.sum, std::abs(scale) * expected.magnitude};
-        if (std::isfinite(expected.sum) && !acceptable(values[i], expected))
-            return Miss{probe.sample[i], values[i], expected.sum};
+        if (std::isfinite(expected.sum) && !acceptable(value, expected))
+            return Miss{cell, value, expected.sum};
     }
     return std::nullopt;
 }
@@ -66,25 +67,30 @@ Finding pattern_of(Severity severity, const char* kind, const char* message, con
 }
 
 std::optional<Finding> check_overflow(Probe& probe, const Form& form) {
-    constexpr double largest_int = 2147483647;
+    const ElementType type =
+        element_size(probe.c.type) < sizeof(int) ? probe.c.type : ElementType::int32;
+    const double largest = traits_of(type).largest_exact;
+    const std::string a_type =
+        sformat("{} {}", type_name(type).find_first_of("iu") == 0 ? "an" : "a", type_name(type));
     probe.restore();
     const auto miss = first_miss(probe, form, 1, [&](double value, const Expected& expected) {
-        return std::abs(expected.sum) <= largest_int ||
-               std::abs(value - expected.sum) < largest_int / 2;
+        return std::abs(expected.sum) <= largest || std::abs(value - expected.sum) < largest / 2;
     });
     if (!miss || probe.c.type == ElementType::uint32) return std::nullopt;
     Finding finding = error_at(adding_line(probe.follow(miss->cell).summing), "precision",
-                               "the sum overflows an int");
+                               "the sum overflows " + a_type);
     finding.details = {sformat("on your inputs, element {} of {} is {:.0f} and should be {:.0f}",
                                miss->cell, name_of(*probe.c.region), miss->value, miss->exact)};
     finding.advice =
-        "an int ends at 2147483647: multiply, sum and store in long long, or use smaller numbers";
+        sformat("{} ends at {:.0f}: multiply, sum and store in {}, or use smaller numbers", a_type,
+                largest, type == ElementType::int32 ? "long long" : "int");
     finding.lesson = "06_accumulator_type";
     return finding;
 }
 
 std::optional<Finding> check_integers(Probe& probe, const Form& form) {
     if (std::optional<Finding> overflow = check_overflow(probe, form)) return overflow;
+    if (element_size(probe.c.type) < sizeof(int)) return std::nullopt;
     if (element_size(probe.c.type) > sizeof(int)) {
         constexpr double int_range = 4294967296;
         probe.randomize(1 << 18);
@@ -118,7 +124,7 @@ std::optional<Finding> check_floats(Probe& probe, const Form& form, double scale
     probe.randomize(fine, 3.7 / fine);
     const auto keeps_fractions = [&](double value, const Expected& expected) {
         const double sum = value / scale;
-        return Probe::is_close(value, expected, 1, form.k * form.k) ||
+        return probe.is_close(value, expected, 1, form.k * form.k) ||
                std::abs(sum - std::round(sum)) > 1e-6 * std::abs(sum);
     };
     if (auto finding =

@@ -4,174 +4,213 @@
 #include <cmath>
 
 #include "checker/shadow/writers.hpp"
-#include "simulator/runtime/block.hpp"
 
 namespace clinic::checker {
 namespace {
 
-/// Limits count accesses and not seconds, so that a program gets the same findings on any machine.
 constexpr std::uint64_t sample_accesses = 3'000'000;
-constexpr std::uint64_t least_budget = 600'000'000;
+constexpr std::uint64_t accesses_of_four_blocks = 10'000'000;
 
 /// Cells at the start, at the end (where the edge blocks are), and scattered between.
-std::vector<std::int64_t> scattered(const std::vector<std::int64_t>& cells, std::size_t count) {
-    std::vector<std::int64_t> chosen{cells.front(), cells.back()};
+Elements scattered(const Elements& cells, std::size_t count) {
+    Elements chosen{cells.front(), cells.back()};
     for (std::size_t i = chosen.size(); i < count; ++i) {
-        chosen.push_back(cells[static_cast<std::size_t>(random_number(
-                                   count, static_cast<std::int64_t>(i), cells.size())) -
-                               1]);
+        const double nth = random_number(count, static_cast<std::int64_t>(i), cells.size());
+        chosen.push_back(cells[static_cast<std::size_t>(nth) - 1]);
     }
     return chosen;
 }
 
-/// Finds the instruction that runs most often.
-struct Busiest {
-    std::uintptr_t code = 0;
-    std::map<std::uintptr_t, int> runs;
-
-    /// True if that makes it the new leader.
-    bool count(std::uintptr_t instruction) {
-        const bool leads = ++runs[instruction] > runs[code];
-        if (leads) code = instruction;
-        return leads;
-    }
-};
-
 }  // namespace
 
-Probe::Probe(sim::Launch& of, const Numbers& first, const Numbers& second, const Numbers& output)
+Probe::Probe(sim::Launch& of, const std::vector<Input>& inputs, const Numbers& output)
     : launch(of),
-      a(first),
-      b(second),
+      a(inputs[0]),
+      b(inputs[1]),
+      others(inputs.begin() + 2, inputs.end()),
       c(output),
       cells(written_elements(c)),
-      own_a_(sim::at<char>(a.region->base), a.region->bytes),
-      own_b_(sim::at<char>(b.region->base), b.region->bytes),
-      last_access_(launch.accesses +
-                   std::max(least_budget, 8 * launch.accesses / launch.blocks())) {
-    if (cells.empty() || !writers_are_complete()) throw CannotTell();
-    const std::uint64_t affordable = sample_accesses * launch.blocks() / (launch.accesses + 1);
+      replayer_(of, inputs, output) {
+    const Elements checked = checked_elements(c);
+    if (checked.empty() || !writers_are_complete()) throw CannotTell();
+    for (const Input& other : others) other.clear();
+    const std::uint64_t affordable = sample_accesses / replayer_.block_cost();
     constexpr std::uint64_t fewest_blocks = 4;
-    sample_blocks_ = blocks_writing(c, affordable >= launch.blocks()
-                                           ? cells
-                                           : scattered(cells, std::max(affordable, fewest_blocks)));
+    const bool all = affordable >= launch.blocks() || launch.blocks_checked() <= fewest_blocks ||
+                     (!launch.sample.empty() &&
+                      fewest_blocks * replayer_.block_cost() < accesses_of_four_blocks);
+    extend_sample(
+        blocks_writing(c, all ? checked : scattered(checked, std::max(affordable, fewest_blocks))));
+    if (sample.empty()) throw CannotTell();
+}
 
-    const auto is_sampled = [&](std::uint32_t thread) {
-        return std::binary_search(sample_blocks_.begin(), sample_blocks_.end(),
-                                  thread / launch.block_threads());
+void Probe::extend_sample(const std::vector<std::uint64_t>& blocks) {
+    const auto is_run = [&](std::uint32_t thread) {
+        return std::ranges::binary_search(blocks, thread / launch.block_threads());
     };
-    for (const std::int64_t cell : cells) {
-        const std::vector<std::uint32_t> threads = writers_of(c, cell);
-        if (std::all_of(threads.begin(), threads.end(), is_sampled)) sample.push_back(cell);
+    Elements wanted;
+    for (const std::int64_t cell : elements_last_written_by(c, blocks)) {
+        if (knows_writers_of(c, cell) && std::ranges::all_of(writers_of(c, cell), is_run))
+            wanted.push_back(cell);
     }
+    randomize();
+    sample.merge(run_blocks(blocks, wanted, 0));
+    sample_blocks_.insert(sample_blocks_.end(), blocks.begin(), blocks.end());
+}
+
+std::uint64_t Probe::largest_input() const {
+    constexpr double usual = 63;
+    return static_cast<std::uint64_t>(std::min(usual, std::sqrt(traits_of(c.type).largest_exact)));
 }
 
 void Probe::randomize(std::uint64_t largest, double unit) const {
-    a.randomize(1, largest, a.are_integers() ? 1 : unit);
-    b.randomize(2, largest, b.are_integers() ? 1 : unit);
+    a.randomize(1, largest, unit);
+    b.randomize(2, largest, unit);
 }
 
 void Probe::restore() const {
-    own_a_.copy(sim::at<char>(a.region->base), own_a_.size());
-    own_b_.copy(sim::at<char>(b.region->base), own_b_.size());
+    a.restore();
+    b.restore();
 }
 
-void Probe::run_blocks(const std::vector<std::uint64_t>& blocks, const sim::Watcher& watcher) {
-    // Starting a thread costs about as much as ten accesses.
-    launch.accesses += 10 * blocks.size() * launch.block_threads();
-    if (launch.accesses > last_access_ || !sim::rerun(launch, blocks, watcher)) throw CannotTell();
+void Probe::take_off_constant() {
+    a.clear();
+    b.clear();
+    const double value = run_cell(sample.begin()->first);
+    if (!std::isfinite(value)) return;
+    constant = value;
+    for (auto& [cell, sum] : sample) sum -= constant;
 }
 
-Sample Probe::run(double before) {
-    for (const std::int64_t cell : sample) c.set(cell, before);
-    run_blocks(sample_blocks_);
+Sample Probe::run_blocks(const std::vector<std::uint64_t>& blocks, const Elements& wanted,
+                         double before) {
+    for (const std::int64_t cell : wanted) c.set(cell, before);
+    const Elements written = replayer_.run(blocks);
     Sample values;
-    for (const std::int64_t cell : sample) values.push_back(c.get(cell));
+    for (const std::int64_t cell : wanted) {
+        // Blocks whose loops are cut short write only some of their cells.
+        if (!launch.trimmed || std::ranges::binary_search(written, cell))
+            values.emplace_hint(values.end(), cell, c.get(cell) - constant);
+    }
     return values;
 }
 
-double Probe::run_cell(std::int64_t cell) {
-    c.set(cell, 0);
-    run_blocks(blocks_writing(c, {cell}));
-    return c.get(cell);
+double Probe::run_alone(std::int64_t cell, double before) {
+    replayer_.run_writer(cell, before);
+    return c.get(cell) - constant;
 }
 
-Path Probe::follow(std::int64_t cell) {
-    Path path;
-    const std::uint32_t writer = writers_of(c, cell).back();
-    std::array<Busiest, 2> loads;
-    Busiest reads;
-    run_blocks(blocks_writing(c, {cell}), [&](const sim::Access& access) {
-        if (access.touch != sim::Touch::read || access.region == c.region) return;
-        const bool own = sim::running->number == writer;
-        for (const bool first : {true, false}) {
-            const Numbers& input = first ? a : b;
-            if (access.region != input.region) continue;
-            const int which = first ? 0 : 1;
-            if (loads[which].count(access.code)) path.loads[which] = sim::Site::here();
-            const std::int64_t last = input.index_of(access.address + access.bytes - 1);
-            for (auto i = input.index_of(access.address); i <= last; ++i) {
-                (first ? path.a : path.b).insert(i);
-                if (own) (first ? path.own_a : path.own_b).insert(i);
-            }
-        }
-        if (!own || !reads.count(access.code)) return;
-        path.summing = sim::Site::here();
-        path.sums_from_shared = access.region->space == sim::Space::shared;
-    });
-    return path;
-}
+/// Whether a cell's thread, run alone, gets what its block got. A cell outside the sample is taken
+/// to be like the sample's first.
+bool Probe::runs_alone(std::int64_t cell) {
+    constexpr std::uint64_t light_block = 20'000;
+    if (replayer_.block_cost() < light_block || a.region == b.region ||
+        writers_of(c, cell).size() > 1)
+        return false;
+    if (!sample.contains(cell)) return runs_alone(sample.begin()->first);
+    const auto [entry, fresh] = runs_alone_.try_emplace(cell, false);
+    if (!fresh) return entry->second;
 
-bool Probe::is_close(double value, const Expected& expected, double scale, std::int64_t k) {
-    constexpr double float_step = 1.2e-7;
-    const double allowed =
-        std::abs(scale) * expected.magnitude * float_step * (8 + std::sqrt(static_cast<double>(k)));
-    return std::abs(value - scale * expected.sum) <= allowed;
-}
-
-bool Probe::agrees(const Form& form, double scale, std::int64_t cell, double value) const {
-    const std::optional<Expected> expected = evaluate(form, cell, a, b);
-    return expected && is_close(value, *expected, scale, form.k);
-}
-
-std::optional<std::int64_t> Probe::first_difference(const Form& form, double scale,
-                                                    const Sample& values) const {
-    for (std::size_t i = 0; i < sample.size(); ++i) {
-        if (!agrees(form, scale, sample[i], values[i])) return sample[i];
+    std::vector<Input> inputs = others;
+    inputs.insert(inputs.end(), {a, b});
+    std::vector<Input::Values> values;
+    for (const Input& input : inputs) {
+        values.push_back(input.values());
+        input.clear();
     }
-    return std::nullopt;
+    randomize();
+    try {
+        entry->second = sample[cell] != 0 && run_alone(cell, 0) == sample[cell];
+    } catch (const CannotTell&) {
+        entry->second = false;
+    }
+    for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].assign(values[i]);
+    return entry->second;
 }
 
-std::optional<double> Probe::scale_of(const Form& form, const Sample& values) const {
-    const std::optional<Expected> first = evaluate(form, sample.front(), a, b);
-    if (!first || first->sum == 0 || values.front() == 0) return std::nullopt;
-    const double scale =
-        is_close(values.front(), *first, 1, form.k) ? 1 : values.front() / first->sum;
+Sample Probe::run(double before) {
+    if (sample_blocks_.size() * replayer_.block_cost() <= sample_accesses / 3)
+        return run_blocks(sample_blocks_, cells_of(sample), before);
+    const std::int64_t first = sample.begin()->first;
+    const std::int64_t last = sample.rbegin()->first;
+    if (runs_alone(first) && runs_alone(last))
+        return {{first, run_alone(first, before)}, {last, run_alone(last, before)}};
+    const std::vector<std::uint64_t> blocks = blocks_writing(c, {first});
+    Elements wanted = cells_of(sample);
+    std::erase_if(wanted, [&](std::int64_t cell) { return blocks_writing(c, {cell}) != blocks; });
+    return run_blocks(blocks, wanted, before);
+}
+
+double Probe::run_cell(std::int64_t cell, double before) {
+    if (!knows_writers_of(c, cell) || (launch.trimmed && !sample.contains(cell)))
+        throw CannotTell();
+    if (runs_alone(cell)) return run_alone(cell, before);
+    return run_blocks(blocks_writing(c, {cell}), {cell}, before)[cell];
+}
+
+const std::array<Elements, 2>& Probe::sources_of(std::int64_t cell) {
+    return runs_alone(cell) ? follow(cell).received : follow(cell).read;
+}
+
+bool Probe::is_close(double value, const Expected& expected, double scale, std::int64_t k) const {
+    const double error = value - scale * expected.sum;
+    if (element_size(c.type) < sizeof(int) && c.are_integers())
+        return std::fmod(error, std::exp2(8 * element_size(c.type))) == 0;
+    // A kernel may add in floats, whatever its matrices hold.
+    const double step = 2 * traits_of(ElementType::float32).rounding_unit;
+    const double magnitude = std::abs(scale) * expected.magnitude + std::abs(constant);
+    return std::abs(error) <= magnitude * step * (8 + std::sqrt(static_cast<double>(k)));
+}
+
+std::vector<std::int64_t> Probe::differences(const Form& form, double scale, const Sample& values,
+                                             std::size_t most) const {
+    Evaluator evaluate(form, a, b);
+    std::vector<std::int64_t> wrong;
+    for (auto value = values.begin(); value != values.end() && wrong.size() < most; ++value) {
+        const std::optional<Expected> expected = evaluate(value->first);
+        if (!expected || !is_close(value->second, *expected, scale, form.k))
+            wrong.push_back(value->first);
+    }
+    return wrong;
+}
+
+std::optional<double> Probe::scale_of(const Form& form) const {
+    randomize();
+    const auto [cell, value] = *sample.begin();
+    const std::optional<Expected> first = Evaluator(form, a, b)(cell);
+    if (!first || first->sum == 0) return std::nullopt;
+    const double scale = is_close(value, *first, 1, form.k) ? 1 : value / first->sum;
     // One cell agrees with anything, at some scale.
-    if ((sample.size() == 1 && scale != 1) || first_difference(form, scale, values))
+    if (scale == 0 || (sample.size() == 1 && scale != 1) || !agrees(form, scale, sample))
         return std::nullopt;
     return scale;
 }
 
 bool Probe::is_sum_of_products() {
     constexpr std::int64_t many_terms = 10000;
-    for (const Numbers& input : {a, b}) {
+    for (const Input& input : {a, b}) {
         randomize();
-        const Sample first = run();
-        input.randomize(3);
+        const Input::Values one = input.values();
+        input.randomize(3, largest_input());
+        const Input::Values other = input.values();
         const Sample second = run();
-        for (std::int64_t i = 0; i < input.size(); ++i)
-            input.set(i, input.get(i) + random_number(input.region == a.region ? 1 : 2, i));
-        const Sample both = run();
-        for (std::size_t i = 0; i < both.size(); ++i) {
-            if (!is_close(both[i], {first[i] + second[i], std::abs(first[i]) + std::abs(second[i])},
-                          1, many_terms))
-                return false;
+        input.assign([=](std::int64_t i) { return one(i) + other(i); });
+        bool any = false;
+        for (const auto& [cell, both] : run()) {
+            const Expected sum{sample[cell] + second.at(cell),
+                               std::abs(sample[cell]) + std::abs(second.at(cell))};
+            if (!is_close(both, sum, 1, many_terms)) return false;
+            any |= both != 0;
         }
-        if (std::all_of(both.begin(), both.end(), [](double value) { return value == 0; }))
-            return false;
+        if (!any) return false;
     }
     return true;
+}
+
+Elements cells_of(const Sample& values) {
+    Elements cells;
+    for (const auto& [cell, value] : values) cells.push_back(cell);
+    return cells;
 }
 
 }  // namespace clinic::checker

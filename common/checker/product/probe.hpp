@@ -3,81 +3,94 @@
 /// overwrites the program's memory, so it lives only inside a sim::experiment().
 #pragma once
 
-#include <array>
-#include <exception>
-#include <set>
-#include <string>
+#include <map>
+#include <optional>
 #include <vector>
 
+#include "checker/findings/cells.hpp"
 #include "checker/product/form.hpp"
-#include "simulator/runtime/replay.hpp"
+#include "checker/product/replayer.hpp"
 
 namespace clinic::checker {
 
-/// Thrown when a replay faults, or has used up its share of time.
-struct CannotTell : std::exception {};
+/// The values of some cells after a run, by cell.
+using Sample = std::map<std::int64_t, double>;
 
-/// The values of a Probe's sample of cells after a run.
-using Sample = std::vector<double>;
-
-/// The way that data takes to one cell.
-struct Path {
-    std::set<std::int64_t> a;        ///< The elements of the first input that its blocks read.
-    std::set<std::int64_t> b;        ///< Those of the second.
-    std::set<std::int64_t> own_a;    ///< Those of `a` that its writer read itself.
-    std::set<std::int64_t> own_b;    ///< Those of `b`.
-    std::array<sim::Site, 2> loads;  ///< The busiest load from each input.
-    sim::Site summing;               ///< Where its writer reads most often.
-    bool sums_from_shared = false;   ///< It reads shared memory there.
-};
-
-/// Replays a launch.
+/// Asks a launch questions.
 class Probe {
 public:
-    /// Keeps the inputs' own values, and picks the sample.
-    Probe(sim::Launch& of, const Numbers& first, const Numbers& second, const Numbers& output);
+    /// Runs a sample of blocks on the standard inputs. The first two are the factors, and any
+    /// others are zero.
+    Probe(sim::Launch& of, const std::vector<Input>& inputs, const Numbers& output);
 
-    sim::Launch& launch;               ///< What is replayed.
-    Numbers a;                         ///< The input that comes first among its arguments.
-    Numbers b;                         ///< The other input.
-    Numbers c;                         ///< The output.
-    std::vector<std::int64_t> cells;   ///< The elements of `c` that the launch wrote.
-    std::vector<std::int64_t> sample;  ///< All of them, or in a large launch those of a few blocks.
+    sim::Launch& launch;        ///< What is replayed.
+    Input a;                    ///< The factor that comes first among its arguments.
+    Input b;                    ///< The other factor.
+    std::vector<Input> others;  ///< Any further inputs, such as a bias.
+    Numbers c;                  ///< The output.
+    Cells cells;                ///< The elements of `c` that the launch wrote.
+    /// What the standard inputs give: in all those cells, or in a large launch in a few blocks'.
+    Sample sample;
+    double constant = 0;  ///< This has been taken off every value.
 
-    /// Fills both inputs with whole numbers from 1 to `largest`, times `unit`.
-    void randomize(std::uint64_t largest = 63, double unit = 1) const;
-    /// Gives both inputs the program's own values again.
+    /// The largest whole number to give an input, so that the output can hold a term.
+    [[nodiscard]] std::uint64_t largest_input() const;
+    /// Gives the factors the standard inputs: random whole numbers.
+    void randomize() const { randomize(largest_input()); }
+    /// Fills both factors with whole numbers from 1 to `largest`, times `unit`.
+    void randomize(std::uint64_t largest, double unit = 1) const;
+    /// Gives both factors the program's own values again.
     void restore() const;
 
-    /// Runs the blocks that write the sample, on an output that starts as `before`.
-    Sample run(double before = 0);
-    /// Runs the blocks that write one cell, and returns its value.
-    double run_cell(std::int64_t cell);
-    /// Runs them, and watches.
-    Path follow(std::int64_t cell);
+    /// Adds the cells of more blocks to the sample.
+    void extend_sample(const std::vector<std::uint64_t>& blocks);
+    /// Measures what a cell is when all inputs are zero, and leaves that out of all values.
+    void take_off_constant();
 
-    /// Whether a value is `scale` times the expected one, but for the rounding of `k` floats.
-    [[nodiscard]] static bool is_close(double value, const Expected& expected, double scale,
-                                       std::int64_t k);
-    /// Whether a cell's value is what a form makes of the inputs as they are now.
-    [[nodiscard]] bool agrees(const Form& form, double scale, std::int64_t cell,
-                              double value) const;
-    /// The first cell of a run that differs from a form.
-    [[nodiscard]] std::optional<std::int64_t> first_difference(const Form& form, double scale,
-                                                               const Sample& values) const;
-    /// The factor by which a run agrees with a form in every cell, if there is one.
-    [[nodiscard]] std::optional<double> scale_of(const Form& form, const Sample& values) const;
+    /// Runs the sample again, or if that is slow a few cells of it. The output starts as `before`.
+    Sample run(double before = 0);
+    /// Runs one cell, and returns its value.
+    double run_cell(std::int64_t cell, double before = 0);
+    /// The way that data takes to a cell.
+    const Path& follow(std::int64_t cell) { return replayer_.follow(cell); }
+    /// The elements of each factor that a cell can depend on.
+    const std::array<Elements, 2>& sources_of(std::int64_t cell);
+    /// The blocks that wrote the sample.
+    [[nodiscard]] const std::vector<std::uint64_t>& sample_blocks() const { return sample_blocks_; }
+    /// The accesses of all replays so far.
+    [[nodiscard]] std::uint64_t spent() const { return replayer_.spent(); }
+
+    /// Whether a value is `scale` times the expected one, but for the rounding of `k` floats or the
+    /// wrapping of a small integer.
+    [[nodiscard]] bool is_close(double value, const Expected& expected, double scale,
+                                std::int64_t k) const;
+    /// The cells of a run that differ from what a form makes of the inputs as they are now. It
+    /// stops at `most`.
+    [[nodiscard]] std::vector<std::int64_t> differences(const Form& form, double scale,
+                                                        const Sample& values,
+                                                        std::size_t most = SIZE_MAX) const;
+    /// Whether there are no differences().
+    [[nodiscard]] bool agrees(const Form& form, double scale, const Sample& values) const {
+        return differences(form, scale, values, 1).empty();
+    }
+    /// The factor by which the sample agrees with a form in every cell, if there is one.
+    [[nodiscard]] std::optional<double> scale_of(const Form& form) const;
 
     /// Whether the output is linear in each input and zero without it: a sum of products.
     bool is_sum_of_products();
 
 private:
-    void run_blocks(const std::vector<std::uint64_t>& blocks, const sim::Watcher& watcher = {});
+    Sample run_blocks(const std::vector<std::uint64_t>& blocks, const Elements& wanted,
+                      double before);
+    bool runs_alone(std::int64_t cell);
+    double run_alone(std::int64_t cell, double before);
 
-    std::string own_a_;
-    std::string own_b_;
+    Replayer replayer_;
     std::vector<std::uint64_t> sample_blocks_;
-    std::uint64_t last_access_;
+    std::map<std::int64_t, bool> runs_alone_;  // For cells of the sample.
 };
+
+/// The cells of a run.
+Elements cells_of(const Sample& values);
 
 }  // namespace clinic::checker

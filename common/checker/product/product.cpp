@@ -4,9 +4,10 @@
 #include <map>
 #include <set>
 
-#include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
+#include "checker/findings/verdicts.hpp"
+#include "checker/product/open_cases.hpp"
 #include "checker/product/outputs.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/replay.hpp"
@@ -15,14 +16,17 @@
 namespace clinic::checker {
 namespace {
 
-/// A loop may launch thousands of times with new arguments. The first few say what there is to say.
-constexpr int most_judged_per_kernel = 12;
+/// A loop may launch thousands of times with new arguments.
+constexpr int most_judged_per_kernel = 128;
+/// For a kernel that is wrong or no product, the first few say what there is to say.
+constexpr int most_futile_per_kernel = 4;
 
 Judgement judge_apart(sim::Launch& launch) {
     const std::optional<std::string> answer = sim::experiment(launch, [&] {
         const Judgement judgement = judge_launch(launch);
         SimulationResult carrier;
         carrier.findings = judgement.findings;
+        carrier.kernels.emplace_back().text = judgement.text;
         return std::string(reinterpret_cast<const char*>(&judgement.conclusion),
                            sizeof(Conclusion)) +
                encode(carrier);
@@ -30,59 +34,137 @@ Judgement judge_apart(sim::Launch& launch) {
     if (!answer)
         return undecided(launch,
                          "it could not be replayed on random inputs: it crashed, or took too long");
-    Judgement judgement;
+    const SimulationResult carrier = decode_result(answer->substr(sizeof(Conclusion)));
+    Judgement judgement{{}, carrier.findings, carrier.kernels.front().text};
     std::memcpy(&judgement.conclusion, answer->data(), sizeof(Conclusion));
-    judgement.findings = decode_result(answer->substr(sizeof(Conclusion))).findings;
     return judgement;
 }
 
-/// A verdict that later launches may overturn, by supplying what this one left out.
-struct OpenCase {
-    Numbers output;
-    sim::Place launch;
-    std::string geometry;
-    std::size_t turn = 0;
-    std::vector<Finding> findings;  // Empty if it is cells that are lacking, and not terms.
-};
+/// Whether a launch loads as a product does: from two arrays, their elements again and again, and
+/// many for each one that it stores.
+bool loads_like_a_product(const sim::Launch& launch) {
+    int arrays = 0;
+    double array_bytes = 0;
+    for (const sim::Use& use : launch.uses) {
+        if (use.region->space == sim::Space::shared || use.read_code == 0 ||
+            use.region->bytes <= sizeof(double))
+            continue;
+        const auto is_it = [&](const sim::PointerArgument& pointer) {
+            return pointer.region == use.region;
+        };
+        const auto pointers =
+            std::max<std::ptrdiff_t>(1, std::ranges::count_if(launch.pointers, is_it));
+        arrays += pointers - (use.write_code != 0 ? 1 : 0);
+        array_bytes += use.write_code != 0 ? 0 : static_cast<double>(use.region->bytes);
+    }
+    const LaunchSummary& counts = launch_summary();
+    const double share =
+        static_cast<double>(launch.blocks_checked()) / static_cast<double>(launch.blocks());
+    const double loaded =
+        static_cast<double>(counts.global_load_bytes + 4 * counts.shared_loads) / share;
+    const auto stored = static_cast<double>(written_bytes());
+    const bool reuses = loaded > 1.5 * array_bytes || loaded > 16 * stored;
+    return launch.trimmed ||
+           (arrays >= 2 && stored > sizeof(double) && loaded >= 2 * arrays * stored && reuses);
+}
 
 class ProductCheck final : public sim::Observer {
+public:
+    Conclusion conclusion;
+
+private:
+    void on_refused_launch(const sim::Launch& launch, const std::string& /*reason*/) override {
+        record_verdict({launch.configuration.kernel, ProductVerdict::wrong, "", std::nullopt,
+                        static_cast<std::int64_t>(launch.blocks()), 0});
+    }
+
     void on_launch_end(sim::Launch& launch) override {
+        conclusion = {};
+        const std::string kernel = launch.configuration.kernel;
         // Values grow in a chain of products, so a sum that may lose digits is looked at again.
-        if (!launch_is_new() &&
-            (launch.recalled || !imprecise_.contains(launch.configuration.kernel)))
-            return;
+        const bool again =
+            !launch.recalled && (imprecise_.contains(kernel) || !launch.sample.empty());
+        if (!launch_is_new() && !again && !launch_broke_a_rule()) return;
         const std::vector<Numbers> outputs = outputs_of(launch);
         for (const Numbers& output : outputs) remember(launch, output);
-        if (!launch.finished || launch_broke_a_rule() || outputs.empty() ||
-            launch.pointers.size() + inputs_of(launch).size() < 2)
-            return;
-        if (++judged_[launch.configuration.kernel] > most_judged_per_kernel) {
-            if (launch_is_new()) launch_summary().verdict = ProductVerdict::unknown;
-            return;
-        }
 
-        Judgement judgement = judge_apart(launch);
-        const Conclusion& conclusion = judgement.conclusion;
+        Judgement judgement = judge(launch);
+        conclusion = judgement.conclusion;
+        KernelVerdict& verdict = record_verdict(verdict_on(launch, judgement));
+        if (launch_broke_a_rule()) return;
         launch_summary().verdict = conclusion.verdict;
         launch_summary().shape = conclusion.shape;
         for (const Numbers& output : outputs) {
-            if (conclusion.shape.k == 0 || output.region->id != conclusion.output) continue;
-            output_of(*output.region).conclusion = conclusion;
-            if (!conclusion.short_of_cells && !conclusion.short_of_terms) continue;
-            const std::string geometry = sformat("the grid is {} and the block is {}",
-                                                 extent_name(launch.configuration.grid),
-                                                 extent_name(launch.configuration.block));
-            open_.push_back({output, launch.site.place(), geometry, current_turn(), {}});
-            if (conclusion.short_of_terms) open_.back().findings.swap(judgement.findings);
+            if (conclusion.shape.k != 0 && output.region->id == conclusion.output)
+                output_of(*output.region).conclusion = conclusion;
         }
-        if (conclusion.only_if_alone) {
-            if_alone_[launch.configuration.kernel] = {judgement.findings.front(), current_turn()};
+        const auto is_judged = [&](const Numbers& output) {
+            return output.region->id == conclusion.output;
+        };
+        if (const auto output = std::ranges::find_if(outputs, is_judged); output != outputs.end()) {
+            open_.consider(launch, *output, judgement, verdict);
+        } else if (conclusion.only_if_alone) {
             judgement.findings.erase(judgement.findings.begin());
         }
+        if (has_error(judgement.findings)) verdict.verdict = ProductVerdict::wrong;
         for (const Finding& finding : judgement.findings) {
-            if (finding.kind == "precision") imprecise_.insert(launch.configuration.kernel);
+            if (finding.kind == "precision") imprecise_.insert(kernel);
             report(finding);
         }
+    }
+
+    Judgement judge(sim::Launch& launch) {
+        const std::string kernel = launch.configuration.kernel;
+        if (launch_broke_a_rule()) return {{ProductVerdict::wrong, {}}, {}};
+        if (!launch.finished)
+            return {{ProductVerdict::unknown, {}}, {}, "it did not run to its end"};
+        if (outputs_of(launch).empty() || launch.pointers.size() + inputs_of(launch).size() < 2)
+            return {};
+        const auto [futile, last] = futile_[kernel];
+        if (futile >= most_futile_per_kernel && launch.sample.empty()) return {{last, {}}, {}, ""};
+        if (++judged_[kernel] > most_judged_per_kernel) {
+            return {{ProductVerdict::unknown, {}},
+                    {},
+                    sformat("only the first {} of its different launches were judged",
+                            most_judged_per_kernel)};
+        }
+        if (!launch.all_writers_known) {
+            return loads_like_a_product(launch)
+                       ? undecided(launch,
+                                   "it is too large to run, and where its blocks write could not "
+                                   "be found without running them")
+                       : Judgement{};
+        }
+        Judgement judgement = judge_apart(launch);
+        const ProductVerdict verdict = judgement.conclusion.verdict;
+        const bool settled = verdict == ProductVerdict::unknown || has_error(judgement.findings) ||
+                             (verdict == ProductVerdict::none && !loads_like_a_product(launch));
+        if (settled && !judgement.conclusion.short_of_terms)
+            futile_[kernel] = {futile + 1,
+                               verdict == ProductVerdict::none ? verdict : ProductVerdict::unknown};
+        return judgement;
+    }
+
+    static KernelVerdict verdict_on(const sim::Launch& launch, const Judgement& judgement) {
+        const Conclusion& conclusion = judgement.conclusion;
+        KernelVerdict verdict{launch.configuration.kernel,
+                              conclusion.verdict,
+                              judgement.text,
+                              std::nullopt,
+                              static_cast<std::int64_t>(launch.blocks()),
+                              static_cast<std::int64_t>(launch.blocks_checked())};
+        if (conclusion.shape.k != 0) verdict.shape = conclusion.shape;
+        if (verdict.verdict == ProductVerdict::unknown && verdict.text.empty())
+            verdict.text = "its later launches were not replayed";
+        if (verdict.verdict != ProductVerdict::none) return verdict;
+        verdict.text = "it is no matrix product";
+        if (!conclusion.surely_no_product && loads_like_a_product(launch)) {
+            verdict.verdict = ProductVerdict::unknown;
+            verdict.text =
+                "it loads as a product does, but its result is no plain sum of products: it may "
+                "have an activation, or numbers of a type that is not judged";
+        }
+        return verdict;
     }
 
     static void remember(const sim::Launch& launch, const Numbers& numbers) {
@@ -90,69 +172,40 @@ class ProductCheck final : public sim::Observer {
         output.accumulated |= ++output.different_launches > 1 &&
                               launch.use_of(*numbers.region)->read_code != 0 &&
                               inputs_of(launch).size() > 1;
+        output.kernel = launch.configuration.kernel;
+        output.grid = launch.configuration.grid;
+        output.block = launch.configuration.block;
         // A kernel with no inputs only clears the buffer.
         if (inputs_of(launch).empty()) return;
         output.written.resize(numbers.size());
-        for (const std::int64_t element : written_elements(numbers)) output.written[element] = true;
+        const Cells cells = written_elements(numbers);
+        for (const Cells::Run& run : cells.runs())
+            std::fill(output.written.begin() + run.begin, output.written.begin() + run.end, true);
     }
 
-    /// Cells that no launch wrote count once the host fetches them.
-    void on_copy(const sim::Copy& copy) override {
-        if (copy.is_memset || copy.height != 1) return;
-        for (const OpenCase& open : open_) {
-            if (open.output.region != copy.from.region || !open.findings.empty()) continue;
-            report_gaps(open, open.output.index_of(copy.from.address),
-                        open.output.index_of(copy.from.address + copy.width));
-        }
-    }
+    void on_copy(const sim::Copy& copy) override { open_.on_copy(copy); }
 
-    void on_exit() override {
-        for (const auto& [kernel, held] : if_alone_) {
-            if (judged_[kernel] == 1) report_in_turn(held.first, held.second);
-        }
-        for (const OpenCase& open : open_) {
-            const sim::Region& region = *open.output.region;
-            const bool seen_whole = region.space != sim::Space::device || region.pitch != 0;
-            if (open.findings.empty() && seen_whole) report_gaps(open, 0, open.output.size());
-            for (const Finding& finding : open.findings) {
-                if (!output_of(region).accumulated) report_in_turn(finding, open.turn);
-            }
-        }
-    }
-
-    static void report_gaps(const OpenCase& open, std::int64_t begin, std::int64_t end) {
-        const Output& output = output_of(*open.output.region);
-        const Conclusion& product = output.conclusion;
-        // Where the buffer was never set, `uninitialized` has said this already.
-        if (spoiling_errors() > 0 || product.row_step == 0) return;
-        std::vector<std::int64_t> gaps;
-        for (std::int64_t cell = begin; cell < std::min(end, std::ssize(output.written)); ++cell) {
-            if (!output.written[cell] && cell % product.row_step < product.shape.n)
-                gaps.push_back(cell);
-        }
-        if (gaps.empty()) return;
-        Finding finding =
-            error_at(open.launch, "wrong-product",
-                     sformat("no thread computes {} of {}", counted(std::ssize(gaps), "cell"),
-                             name_of(*open.output.region)));
-        finding.details = {describe_cells(*open.output.region, gaps), open.geometry};
-        finding.advice =
-            "round the grid up so that it covers the matrix, with x over the columns and y over "
-            "the rows, and check the guard";
-        finding.lesson = "05_launch_config";
-        report(finding);
-    }
+    void on_exit() override { open_.close(judged_); }
 
     std::map<std::string, int> judged_;
+    std::map<std::string, std::pair<int, ProductVerdict>> futile_;
     std::set<std::string> imprecise_;
-    std::vector<OpenCase> open_;
-    std::map<std::string, std::pair<Finding, std::size_t>> if_alone_;  // With its turn.
+    OpenCases open_;
 };
+
+ProductCheck& products() {
+    static auto* one = new ProductCheck;
+    return *one;
+}
 
 }  // namespace
 
 sim::Observer* product_check() {
-    return new ProductCheck;
+    return &products();
+}
+
+const Conclusion& launch_conclusion() {
+    return products().conclusion;
 }
 
 }  // namespace clinic::checker

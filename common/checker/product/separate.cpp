@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "checker/findings/describe.hpp"
 #include "checker/product/probe.hpp"
@@ -21,14 +22,28 @@ struct StrayWatch final : sim::Observer {
     bool strayed = false;
 };
 
-/// A copy of what lies from a pointer up to the next one into its buffer.
+/// A pointer's part of its buffer reaches up to the next pointer into it.
+std::uintptr_t end_of_part(const sim::Launch& launch, const sim::PointerArgument& pointer) {
+    std::uintptr_t end = pointer.region->base + pointer.region->bytes;
+    for (const sim::PointerArgument& other : launch.pointers) {
+        if (other.region == pointer.region && *other.slot > *pointer.slot)
+            end = std::min(end, *other.slot);
+    }
+    return end;
+}
+
+bool is_written_through(const sim::Launch& launch, const sim::PointerArgument& pointer) {
+    const std::optional<Numbers> numbers = numbers_in(*launch.use_of(*pointer.region));
+    if (!numbers) return true;
+    const Cells cells = written_elements(*numbers);
+    return !cells.empty() && numbers->address_of(cells.front()) < end_of_part(launch, pointer) &&
+           numbers->address_of(cells.back()) >= *pointer.slot;
+}
+
 sim::Region& copy_part(const sim::Launch& launch, const sim::PointerArgument& pointer) {
     const sim::Region& whole = *pointer.region;
-    std::uintptr_t end = whole.base + whole.bytes;
-    for (const sim::PointerArgument& other : launch.pointers) {
-        if (other.region == &whole && *other.slot > *pointer.slot) end = std::min(end, *other.slot);
-    }
-    sim::Region& part = sim::allocate(sim::Space::device, end - *pointer.slot);
+    sim::Region& part =
+        sim::allocate(sim::Space::device, end_of_part(launch, pointer) - *pointer.slot);
     std::memcpy(sim::at(part.base), sim::at(*pointer.slot), part.bytes);
     part.name = pointer.spelling.empty() ? name_of(whole) : pointer.spelling;
     part.type = whole.type;
@@ -40,7 +55,7 @@ sim::Region& copy_part(const sim::Launch& launch, const sim::PointerArgument& po
 
 }  // namespace
 
-void separate_operands(sim::Launch& launch) {
+std::map<const sim::Region*, std::uintptr_t> separate_operands(sim::Launch& launch) {
     const auto shares_buffer = [&](const sim::PointerArgument& pointer) {
         if (pointer.region == nullptr || !pointer.region->holds(*pointer.slot)) return false;
         // Equal pointers into a buffer that is written are an update in place: one operand.
@@ -52,30 +67,38 @@ void separate_operands(sim::Launch& launch) {
                                       (*other.slot != *pointer.slot || use->write_code == 0);
                            });
     };
+    // A sampled launch is not run again to find its writers, so its output stays where it is.
+    const bool sampled = !launch.sample.empty();
     std::vector<sim::Region*> parts;
     for (const sim::PointerArgument& pointer : launch.pointers) {
-        parts.push_back(shares_buffer(pointer) ? &copy_part(launch, pointer) : nullptr);
+        const bool moves =
+            shares_buffer(pointer) && !(sampled && is_written_through(launch, pointer));
+        parts.push_back(moves ? &copy_part(launch, pointer) : nullptr);
     }
-    if (std::count(parts.begin(), parts.end(), nullptr) == std::ssize(parts)) return;
-    if (launch.accesses > most_accesses_to_separate) throw CannotTell();
-
+    std::map<const sim::Region*, std::uintptr_t> origins;
     for (std::size_t i = 0; i < parts.size(); ++i) {
         if (parts[i] == nullptr) continue;
         launch.pointers[i].region = parts[i];
-        *launch.pointers[i].slot = parts[i]->base;
+        origins[parts[i]] = std::exchange(*launch.pointers[i].slot, parts[i]->base);
     }
+    if (origins.empty()) return origins;
+    if (!sampled && launch.accesses > most_accesses_to_separate) throw CannotTell();
+
     launch.uses.clear();
-    launch.accesses = 0;
-    forget_writers();
-    std::vector<std::uint64_t> blocks(launch.blocks());
-    std::iota(blocks.begin(), blocks.end(), 0);
+    std::vector<std::uint64_t> blocks = launch.sample;
+    if (!sampled) {
+        forget_writers();
+        blocks.resize(launch.blocks());
+        std::iota(blocks.begin(), blocks.end(), 0);
+    }
     StrayWatch watch;
     sim::observers() = {&watch};
-    const bool ran = sim::rerun(launch, blocks, [](const sim::Access& access) {
-        if (access.touch != sim::Touch::read) record_writer(access);
+    const bool ran = sim::rerun(launch, blocks, [&](const sim::Access& access) {
+        if (!sampled && access.touch != sim::Touch::read) record_writer(access);
     });
     sim::observers().clear();
     if (!ran || watch.strayed) throw CannotTell();
+    return origins;
 }
 
 }  // namespace clinic::checker

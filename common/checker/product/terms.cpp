@@ -24,17 +24,20 @@ std::size_t bisect(std::size_t low, std::size_t high, Test test) {
     return low;
 }
 
-/// The elements of an input that a cell's blocks read: the only ones that it can depend on.
+/// The only elements of an input that a cell can depend on.
 struct Candidates {
-    Numbers numbers;
+    Input input;
     std::uint64_t seed;
-    std::vector<std::int64_t> elements;
+    std::uint64_t largest;
+    Elements elements;
 
     /// Makes those from `begin` to before `end` random, and the rest zero.
     void light(std::size_t begin, std::size_t end) const {
-        for (std::size_t i = 0; i < elements.size(); ++i) {
-            numbers.set(elements[i], i >= begin && i < end ? random_number(seed, elements[i]) : 0);
-        }
+        if (begin == end) return input.clear();
+        input.assign([seed = seed, largest = largest, low = elements[begin],
+                      high = elements[end - 1]](std::int64_t i) {
+            return i >= low && i <= high ? random_number(seed, i, largest) : 0;
+        });
     }
 
     [[nodiscard]] bool has(std::int64_t element) const {
@@ -45,20 +48,20 @@ struct Candidates {
 class Search {
 public:
     Search(Probe& probe, std::int64_t cell)
-        : probe_(probe), cell_(cell), a_{probe.a, 4, {}}, b_{probe.b, 5, {}} {
-        const Path path = probe.follow(cell);
-        a_.elements.assign(path.a.begin(), path.a.end());
-        b_.elements.assign(path.b.begin(), path.b.end());
-    }
+        : probe_(probe),
+          cell_(cell),
+          a_{probe.a, 4, probe.largest_input(), probe.sources_of(cell)[0]},
+          b_{probe.b, 5, probe.largest_input(), probe.sources_of(cell)[1]} {}
 
     /// Each round finds one term, or one end of a run of terms.
     FoundTerms run(int most_rounds) {
         // Enough for a few dozen breaks in a small product, and a few in a large one.
         constexpr std::uint64_t most_accesses = 60'000'000;
         constexpr int fewest_rounds = 4;
-        const std::uint64_t start = probe_.launch.accesses;
+        const std::uint64_t start = probe_.spent();
         const std::size_t a_end = a_.elements.size();
         const std::size_t b_end = b_.elements.size();
+        if (a_end == 0 || b_end == 0) return {};
         std::size_t from = 0;
         for (int round = 0; is_surprising(from, a_end, 0, b_end); ++round) {
             if (round == most_rounds) return {terms_, false};
@@ -68,7 +71,7 @@ public:
                 return is_surprising(from, from + 1, 0, last + 1);
             });
             learn(from, j);
-            if (round >= fewest_rounds && probe_.launch.accesses - start > most_accesses) {
+            if (round >= fewest_rounds && probe_.spent() - start > most_accesses) {
                 drop_guesses_from({a_.elements[from], b_.elements[j] + 1});
                 return {terms_, false};
             }
@@ -88,7 +91,7 @@ private:
             expected.sum += term;
             expected.magnitude += std::abs(term);
         }
-        return !Probe::is_close(probe_.run_cell(cell_), expected, 1, std::ssize(terms_));
+        return !probe_.is_close(probe_.run_cell(cell_), expected, 1, std::ssize(terms_));
     }
 
     void drop_guesses_from(const Pair& pair) {
@@ -165,12 +168,28 @@ Terms loaded_terms(Probe& probe, std::int64_t cell) {
         expected.sum += term.a.value * term.b.value;
     }
     expected.magnitude = expected.sum;
-    return Probe::is_close(value, expected, 1, std::ssize(terms)) ? terms : Terms{};
+    return probe.is_close(value, expected, 1, std::ssize(terms)) ? terms : Terms{};
 }
 
 FoundTerms search_terms(Probe& probe, std::int64_t cell, int most_rounds) {
     if (probe.a.region == probe.b.region) return {loaded_terms(probe, cell), true};
     return Search(probe, cell).run(most_rounds);
+}
+
+/// The first step along an axis at which its pattern breaks, or else `most`. Each test may replay a
+/// block, so in a large launch the likely lengths are tried first.
+template <typename Test>
+std::int64_t length_of_axis(const sim::Launch& launch, std::int64_t most, Test breaks) {
+    if (!launch.sample.empty()) {
+        std::vector<std::int64_t> likely{most, std::llround(std::sqrt(most))};
+        likely.insert(likely.end(), launch.integers.begin(), launch.integers.end());
+        for (const std::int64_t length : likely) {
+            if (length > 1 && length <= most && (length == most || breaks(length)) &&
+                !breaks(length - 1))
+                return length;
+        }
+    }
+    return static_cast<std::int64_t>(bisect(2, most, breaks));
 }
 
 }  // namespace
@@ -180,13 +199,13 @@ FoundTerms find_terms(Probe& probe, std::int64_t cell) {
 }
 
 bool loads_add_up(Probe& probe) {
-    const std::vector<std::int64_t>& cells = probe.sample;
+    const Elements cells = cells_of(probe.sample);
     return !loaded_terms(probe, cells[cells.size() / 3]).empty() &&
            !loaded_terms(probe, cells.back()).empty();
 }
 
 std::optional<std::pair<Form, double>> fit_form(Probe& probe) {
-    const std::vector<std::int64_t>& cells = probe.cells;
+    const Cells& cells = probe.cells;
     // Even steps take three rounds to find: the first term, the second, and the end.
     const FoundTerms first = search_terms(probe, cells.front(), 3);
     std::optional<Form> form = form_of(first, cells.front());
@@ -196,25 +215,26 @@ std::optional<std::pair<Form, double>> fit_form(Probe& probe) {
     // Columns, rows and one level of batches. A fourth axis is the mark of tiles put in wrong
     // places.
     constexpr std::size_t most_axes = 3;
-    for (std::size_t covered = 1; covered < cells.size(); covered *= form->axes.back().count) {
+    for (std::int64_t covered = 1; covered < cells.size(); covered *= form->axes.back().count) {
         const Terms next = search_terms(probe, cells[covered], 1).terms;
         if (form->axes.size() == most_axes || next.empty()) return std::nullopt;
         const auto [a_start, b_start] = next.begin()->first;
-        const std::size_t most = (cells.size() + covered - 1) / covered;
-        form->axes.push_back({static_cast<std::int64_t>(most), cells[covered] - cells.front(),
+        const std::int64_t most = (cells.size() + covered - 1) / covered;
+        form->axes.push_back({most, cells[covered] - cells.front(),
                               a_start - form->first_term.first, b_start - form->first_term.second});
 
         probe.randomize();
-        const auto breaks = [&](std::size_t steps) {
+        const auto breaks = [&](std::int64_t steps) {
             const std::int64_t cell = cells[steps * covered];
-            const bool evenly_placed =
-                cell == cells.front() + static_cast<std::int64_t>(steps) * form->axes.back().c;
-            return !evenly_placed || !probe.agrees(*form, scale, cell, probe.run_cell(cell));
+            if (cell != cells.front() + steps * form->axes.back().c) return true;
+            const double value =
+                probe.sample.contains(cell) ? probe.sample[cell] : probe.run_cell(cell);
+            return !probe.agrees(*form, scale, {{cell, value}});
         };
-        form->axes.back().count = static_cast<std::int64_t>(bisect(2, most, breaks));
+        form->axes.back().count = length_of_axis(probe.launch, most, breaks);
     }
     probe.randomize();
-    if (probe.first_difference(*form, scale, probe.run())) return std::nullopt;
+    if (!probe.agrees(*form, scale, probe.sample)) return std::nullopt;
     return std::pair(*form, scale);
 }
 

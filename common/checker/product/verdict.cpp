@@ -10,6 +10,7 @@
 #include "checker/product/naming.hpp"
 #include "checker/product/precision.hpp"
 #include "checker/product/separate.hpp"
+#include "checker/product/strangers.hpp"
 #include "checker/product/terms.hpp"
 #include "checker/shadow/writers.hpp"
 #include "support/format.hpp"
@@ -18,6 +19,18 @@ namespace clinic::checker {
 namespace {
 
 constexpr std::size_t most_inputs = 4;
+
+/// Whether the launch is given this number, and so means to use it.
+bool is_an_argument(const sim::Launch& launch, double value) {
+    return std::any_of(
+        launch.kernel.arguments, launch.kernel.arguments + launch.kernel.argument_count,
+        [&](const sim::Argument& argument) {
+            const ElementType type =
+                argument.bytes == sizeof(double) ? ElementType::float64 : ElementType::float32;
+            return argument.bytes == element_size(type) &&
+                   load_element(type, argument.address) == value;
+        });
+}
 
 /// The launch computes this form.
 Judgement accept(Probe& probe, const Form& form, double scale) {
@@ -30,19 +43,41 @@ Judgement accept(Probe& probe, const Form& form, double scale) {
         if (flaw->kind == "wrong-product") conclusion.verdict = ProductVerdict::wrong;
         judgement.findings.push_back(*flaw);
     }
-    if (conclusion.verdict == ProductVerdict::product)
-        judgement.findings.push_back(describe_product(probe, form, scale));
+    if (conclusion.verdict == ProductVerdict::wrong) return judgement;
+
+    const Extras extras = measure_extras(probe, form, scale);
+    const auto [note, text] = describe_product(probe, form, extras);
+    judgement.text = text;
+    if (!extras.doubt.empty()) {
+        conclusion.verdict = ProductVerdict::unknown;
+        judgement.text = sformat("it computes {}; but {}", text, extras.doubt);
+    } else if (extras.constant != 0 && !is_an_argument(probe.launch, extras.constant)) {
+        conclusion.verdict = ProductVerdict::unknown;
+        judgement.text = sformat(
+            "it adds {:.6g} to every cell of a right product, and only you can say whether it "
+            "should",
+            extras.constant);
+        judgement.findings.push_back(describe_constant(probe));
+    }
+    if (!probe.launch.sample.empty() && !has_error(judgement.findings))
+        conclusion.recipe = recipe_for(probe, form, extras);
+    judgement.findings.push_back(note);
+    return judgement;
+}
+
+Judgement no_product() {
+    Judgement judgement;
+    judgement.conclusion.surely_no_product = true;
     return judgement;
 }
 
 /// Every cell that the launch wrote is right for a whole-buffer product.
 Judgement accept_dense(Probe& probe, const DenseForm& form, double scale) {
     Judgement judgement = accept(probe, form, scale);
-    if (std::ssize(probe.cells) < form.shape.m * form.shape.n) {
+    if (probe.cells.size() < form.shape.m * form.shape.n) {
         const bool on_purpose = leaves_cells_on_purpose(probe, form);
         // Whole rows that are left out need not be copied back; gaps within rows must be.
-        const bool whole_rows =
-            probe.cells.back() - probe.cells.front() + 1 == std::ssize(probe.cells);
+        const bool whole_rows = probe.cells.back() - probe.cells.front() + 1 == probe.cells.size();
         judgement.conclusion.padded = on_purpose && !whole_rows;
         judgement.conclusion.short_of_cells = !on_purpose;
     }
@@ -55,8 +90,10 @@ Judgement judge_misfit(Probe& probe, const std::vector<DenseForm>& dense, bool m
         "it sums products, but in no pattern of a matrix product that its buffers' sizes suggest";
     if (dense.empty() || dense.front().k == 1 || !may_accuse) return undecided(probe.launch, unfit);
     const Mismatch mismatch = find_mismatch(probe, dense);
-    if (!was_meant(probe, mismatch)) return undecided(probe.launch, unfit);
-    if (exploits_structure(probe, mismatch)) {
+    // With a spec there is no need to guess what was meant.
+    const bool specified = request().spec && request().spec->shape == mismatch.form.shape;
+    if (!specified && !was_meant(probe, mismatch)) return undecided(probe.launch, unfit);
+    if (!specified && exploits_structure(probe, mismatch)) {
         return undecided(probe.launch,
                          "its terms are those of a product for triangular, banded, symmetric or "
                          "padded matrices");
@@ -73,41 +110,89 @@ Judgement judge_misfit(Probe& probe, const std::vector<DenseForm>& dense, bool m
 std::vector<DenseForm> batched_forms(Probe& probe) {
     const dim3& grid = probe.launch.configuration.grid;
     probe.randomize();
-    const double first = probe.run_cell(probe.cells.front());
     for (const unsigned batches : {grid.z, grid.y, grid.x}) {
         if (batches == 1) continue;
         std::vector<DenseForm> forms = dense_forms(probe.a, probe.b, probe.c, batches);
-        if (!forms.empty() && probe.agrees(forms.front(), 1, probe.cells.front(), first))
-            return forms;
+        if (!forms.empty() && probe.agrees(forms.front(), 1, {*probe.sample.begin()})) return forms;
     }
     return {};
 }
 
 /// Whether a cell pairs each element with the one at the same place, as a dot product does.
 bool pairs_like_with_like(Probe& probe) {
-    const Terms terms = find_terms(probe, probe.cells.back()).terms;
+    const Terms terms = find_terms(probe, probe.sample.rbegin()->first).terms;
     return probe.a.size() == probe.b.size() &&
            std::all_of(terms.begin(), terms.end(),
                        [](const auto& term) { return term.first.first == term.first.second; });
 }
 
-Judgement judge_pair(Probe& probe, bool may_accuse) {
-    const std::vector<DenseForm> dense = dense_forms(probe.a, probe.b, probe.c);
-    probe.randomize();
-    const Sample values = probe.run();
+/// The factor by which the launch computes a form, in its sample and in any block unlike those.
+std::optional<double> verify(Probe& probe, const Form& form) {
+    const std::optional<double> scale = probe.scale_of(form);
+    return scale && admit_strangers(probe, form) ? probe.scale_of(form) : scale;
+}
+
+std::optional<Judgement> judge_as_dense(Probe& probe, const std::vector<DenseForm>& dense) {
     for (const DenseForm& form : dense) {
         if (form.shape.m * form.shape.n == 1 && form.k == 1) break;
-        if (const std::optional<double> scale = probe.scale_of(form, values))
+        if (const std::optional<double> scale = verify(probe, form))
             return accept_dense(probe, form, *scale);
     }
-    if (probe.a.region == probe.b.region ? dense.empty() || !loads_add_up(probe)
-                                         : !probe.is_sum_of_products())
-        return {};
+    return std::nullopt;
+}
 
-    if (const auto fit = fit_form(probe)) {
+/// A launch that loads as a product does, and whose result is a sum over just one of its inputs.
+Judgement judge_unused_input(Probe& probe, const DenseForm& form) {
+    if (form.k == 1 || !probe.others.empty()) return {};
+    const auto is_multiple = [&](double factor) {
+        return std::ranges::all_of(probe.run(), [&](const auto& cell) {
+            const double before = probe.sample[cell.first];
+            return before != 0 &&
+                   probe.is_close(cell.second, {before, std::abs(before)}, factor, form.k);
+        });
+    };
+    for (const int unused : {0, 1}) {
+        const Input& idle = unused == 0 ? probe.a : probe.b;
+        const Input& busy = unused == 0 ? probe.b : probe.a;
+        probe.randomize();
+        idle.randomize(3);
+        if (!is_multiple(1)) continue;
+        idle.clear();
+        busy.assign([values = busy.values()](std::int64_t i) { return 2 * values(i); });
+        const Path& path = probe.follow(probe.sample.begin()->first);
+        if ((is_multiple(2) || is_multiple(4)) && 2 * std::ssize(path.read[unused]) >= form.k)
+            return {{ProductVerdict::wrong, form.shape, form.axes[1].c},
+                    {describe_unused(probe, idle)}};
+    }
+    return {};
+}
+
+Judgement judge_pair(Probe& probe, bool may_accuse) {
+    std::vector<DenseForm> dense = dense_forms(probe.a, probe.b, probe.c);
+    if (const auto& spec = request().spec;
+        spec && dense.empty() && probe.cells.size() == spec->shape.m * spec->shape.n)
+        dense = specified_forms(*spec, probe.a, probe.b, probe.c);
+    if (std::optional<Judgement> judgement = judge_as_dense(probe, dense)) return *judgement;
+    if (probe.a.region == probe.b.region) {
+        if (dense.empty() || !loads_add_up(probe)) return {};
+    } else {
+        probe.take_off_constant();
+        if (std::optional<Judgement> judgement =
+                probe.constant != 0 ? judge_as_dense(probe, dense) : std::nullopt)
+            return *judgement;
+        if (!probe.is_sum_of_products())
+            return dense.empty() || !may_accuse ? Judgement{}
+                                                : judge_unused_input(probe, dense.front());
+    }
+
+    // Fitting a form takes cells that a trimmed launch does not reach.
+    if (probe.launch.trimmed)
+        return judge_misfit(probe, dense, may_accuse && probe.cells.size() == probe.c.size());
+    if (const auto fit = fit_form(probe);
+        fit && (!admit_strangers(probe, fit->first) || probe.scale_of(fit->first))) {
         const Form& form = fit->first;
         const Reading reading = read_form(probe, form, dense);
-        if (reading == Reading::no_product) return {};
+        if (reading == Reading::no_product) return no_product();
         if (reading == Reading::product) {
             Judgement judgement = accept(probe, form, fit->second);
             judgement.conclusion.padded = pads_its_output(probe, form);
@@ -122,7 +207,7 @@ Judgement judge_pair(Probe& probe, bool may_accuse) {
     if (!dense.empty()) return judge_misfit(probe, dense, may_accuse);
     const std::vector<DenseForm> batched = batched_forms(probe);
     return batched.empty() && pairs_like_with_like(probe)
-               ? Judgement{}
+               ? no_product()
                : judge_misfit(probe, batched, may_accuse);
 }
 
@@ -138,7 +223,7 @@ std::optional<Judgement> judge_unread_input(const sim::Launch& launch, const Num
     }
     if (given.size() != 2 || unread.empty()) return std::nullopt;
     const std::vector<DenseForm> dense = dense_forms(given[0], given[1], c);
-    const std::vector<std::int64_t> cells = written_elements(c);
+    const std::vector<std::int64_t> cells = checked_elements(c);
     if (dense.empty() || dense.front().k == 1 || cells.empty()) return std::nullopt;
 
     const LaunchSummary& counts = launch_summary();
@@ -163,21 +248,32 @@ Judgement judge_output(sim::Launch& launch, const Numbers& c) {
     const auto integers = std::count_if(inputs.begin(), inputs.end(), is_index);
     const bool may_accuse = integers == 0 || inputs.size() <= 2;
     if (std::ssize(inputs) - integers >= 2) std::erase_if(inputs, is_index);
-    if (inputs.size() == 1) inputs.push_back(inputs[0]);
+    std::vector<Input> all(inputs.begin(), inputs.end());
+    if (all.size() == 1) all.push_back(all[0]);
 
     // Any further input may be a bias: each pair is tried with the others zero.
-    for (std::size_t i = 0; i < inputs.size() && inputs.size() <= most_inputs; ++i) {
-        for (std::size_t j = i + 1; j < inputs.size(); ++j) {
-            Probe probe(launch, inputs[i], inputs[j], c);
-            for (const Numbers& input : inputs) input.clear();
-            Judgement judgement = judge_pair(probe, may_accuse);
-            if (judgement.conclusion.verdict == ProductVerdict::product && inputs.size() > 2)
-                judgement.findings.back().details.emplace_back(
-                    "that is with its other inputs set to 0");
+    Judgement judgement;
+    for (std::size_t i = 0; i < all.size() && all.size() <= most_inputs; ++i) {
+        for (std::size_t j = i + 1; j < all.size(); ++j) {
+            std::vector<Input> order = all;
+            std::rotate(order.begin(), order.begin() + i, order.begin() + i + 1);
+            std::rotate(order.begin() + 1, order.begin() + j, order.begin() + j + 1);
+            Probe probe(launch, order, c);
+            judgement = judge_pair(probe, may_accuse);
             if (judgement.conclusion.verdict != ProductVerdict::none) return judgement;
         }
     }
-    return {};
+    return judgement;
+}
+
+/// Makes a recipe speak of the program's buffers, and not of their copies.
+void move_to_origins(Recipe& recipe, const std::map<const sim::Region*, std::uintptr_t>& origins) {
+    for (std::uintptr_t* address :
+         {&recipe.addresses.a, &recipe.addresses.b, &recipe.bias.address}) {
+        for (const auto& [copy, origin] : origins) {
+            if (copy->holds(*address)) *address += origin - copy->base;
+        }
+    }
 }
 
 }  // namespace
@@ -188,24 +284,26 @@ Judgement undecided(const sim::Launch& launch, const std::string& why) {
         sformat("cannot tell whether {} computes what you want", launch.configuration.kernel));
     note.details = {why};
     note.advice = "compare its result with a loop on the CPU, on random inputs";
-    return {{ProductVerdict::unknown, {}}, {note}};
+    return {{ProductVerdict::unknown, {}}, {note}, why};
 }
 
 Judgement judge_launch(sim::Launch& launch) {
     if (inputs_of(launch).size() > most_inputs && outputs_of(launch).size() > 1)
         return undecided(launch, "its matrices are spread over many buffers, such as one a row");
+    Judgement judgement;
     try {
-        separate_operands(launch);
+        const auto origins = separate_operands(launch);
         for (const Numbers& output : outputs_of(launch)) {
-            Judgement judgement = judge_output(launch, output);
+            judgement = judge_output(launch, output);
             judgement.conclusion.output = output.region->id;
+            if (judgement.conclusion.recipe) move_to_origins(*judgement.conclusion.recipe, origins);
             if (judgement.conclusion.verdict != ProductVerdict::none) return judgement;
         }
     } catch (const CannotTell&) {
         return undecided(launch,
                          "it could not be replayed on random inputs: it faulted, or took too long");
     }
-    return {};
+    return judgement;
 }
 
 }  // namespace clinic::checker

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "checker/product/probe.hpp"
+#include "checker/product/recipe.hpp"
 #include "protocol/simulation.hpp"
 
 namespace clinic::checker {
@@ -20,12 +21,15 @@ struct Conclusion {
     /// Its first finding holds only if the kernel is launched with no other arguments, as it would
     /// be in a loop over sizes.
     bool only_if_alone = false;
+    bool surely_no_product = false;     ///< Its sums of products are of another sort.
+    std::optional<Recipe> recipe = {};  ///< For a sampled launch: how to work out the rest.
 };
 
 /// A Conclusion, and the findings that go with it.
 struct Judgement {
     Conclusion conclusion;          ///< The facts.
     std::vector<Finding> findings;  ///< What to tell the learner.
+    std::string text = {};          ///< For KernelVerdict::text.
 };
 
 /// In an experiment: finds the launch's inputs and output, and judges it.

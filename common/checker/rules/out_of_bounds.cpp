@@ -182,7 +182,8 @@ class OutOfBoundsCheck final : public sim::Observer {
 }  // namespace
 
 sim::Observer* out_of_bounds_check() {
-    return new OutOfBoundsCheck;
+    static auto* one = new OutOfBoundsCheck;
+    return one;
 }
 
 }  // namespace clinic::checker

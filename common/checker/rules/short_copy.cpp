@@ -61,7 +61,7 @@ class ShortCopyCheck final : public sim::Observer {
         Finding finding = describe_short_copy(sim::current_call(), buffer, copy.width);
         finding.details.emplace_back(
             upload ? "a kernel uses the rest too, and nothing copies it in"
-                   : "a kernel wrote the rest too, and nothing copies it back");
+                   : "a kernel wrote beyond that, and nothing copies it back");
         const bool rest_was_written =
             find_conflict(buffer, buffer.base + copy.width, buffer.bytes - copy.width, false,
                           is_a_write) != nullptr;

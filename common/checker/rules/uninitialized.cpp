@@ -9,9 +9,11 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/outputs.hpp"
+#include "checker/rules/garbage_results.hpp"
 #include "checker/rules/rules.hpp"
 #include "checker/rules/short_copy.hpp"
 #include "checker/rules/unset_local.hpp"
+#include "checker/shadow/partial_words.hpp"
 #include "simulator/runtime/async_copies.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/call.hpp"
@@ -25,9 +27,9 @@ constexpr std::size_t word_size = sizeof sim::unwritten_word;
 constexpr std::size_t most_remembered_words = 1 << 22;
 constexpr std::size_t most_replayed_blocks = 6;
 
-/// Turns unwritten words into zeros, as fresh memory usually is on a GPU, and calls `each` on them.
+/// Turns unwritten words into zeros, and calls `each` on them.
 template <typename Function>
-void zero_unwritten(std::uintptr_t address, std::size_t bytes, Function each) {
+void zero_each_unwritten(std::uintptr_t address, std::size_t bytes, Function each) {
     for (std::uintptr_t word = address; word + word_size <= address + bytes; word += word_size) {
         if (std::memcmp(sim::at(word), &sim::unwritten_word, word_size) != 0) continue;
         std::memset(sim::at(word), 0, word_size);
@@ -106,16 +108,20 @@ public:
         // The first few blocks, and the last, which is at the matrix's far corner.
         if (blocks_.size() == most_replayed_blocks) blocks_.back() = block;
         if (blocks_.empty() || blocks_.back() != block) blocks_.push_back(block);
-        zero_unwritten(access.address / word_size * word_size, std::max(access.bytes, word_size),
-                       [&](std::uintptr_t word) {
-                           if (!shared && zeroed_.size() < most_remembered_words)
-                               zeroed_.push_back(word);
-                       });
+        zero_each_unwritten(access.address / word_size * word_size,
+                            std::max(access.bytes, word_size), [&](std::uintptr_t word) {
+                                if (!shared && zeroed_.size() < most_remembered_words)
+                                    zeroed_.push_back(word);
+                            });
+        // No replay can vary these, so only those in global memory are taken to matter.
+        read_partial_word_ |= !shared && has_unwritten_byte(access.address, access.bytes);
     }
 
     void read_by_host(const sim::Access& access) {
-        if (access.bytes != 4 && access.bytes != 8) return;
-        std::memset(sim::at(access.address), 0, access.bytes);
+        if (access.bytes > sizeof(double) ||
+            (access.bytes < word_size && access.bytes != access.region->element_bytes()))
+            return;
+        zero_unwritten(access.address / word_size * word_size, std::max(access.bytes, word_size));
         if (spoiling_errors() > 0 || is_padded_output(*access.region)) return;
         // The standard library's containers read spare memory on purpose.
         const sim::Place place = sim::Site(access.code).place();
@@ -133,13 +139,38 @@ public:
         finding.lesson = "00_first_kernel";
         if (is_output(region)) {
             advise_on_gaps(finding);
+            explain_gaps(finding, region);
         } else if (filled_.contains(region.id)) {
             finding.details.push_back(history_of(region));
         }
         report(with_root_cause(finding, region));
     }
 
+    /// What the missing work would have written is no fault of the program's.
+    void on_left_out() override {
+        partial_words.clear();
+        for (const sim::Region* region : sim::all_regions()) {
+            if (!region->freed && region->space != sim::Space::device &&
+                region->space != sim::Space::shared && region->space != sim::Space::variable)
+                zero_unwritten(*region);
+        }
+    }
+
+    void on_release(const sim::Region& region) override {
+        note_store(region.base, std::max(region.bytes, word_size));
+    }
+
+    void on_block_end(const sim::Launch& launch, std::uint64_t /*block*/) override {
+        for (const sim::Use& use : launch.uses) {
+            if (use.region->space == sim::Space::shared && !partial_words.empty())
+                note_store(use.region->base, std::max(use.region->bytes, word_size));
+        }
+    }
+
     void on_copy(const sim::Copy& copy) override {
+        garbage_.follow(copy);
+        for (std::size_t row = 0; row < copy.height && !partial_words.empty(); ++row)
+            take_unwritten_bytes(copy.to.address + row * copy.to.pitch, copy.width);
         if (copy.to.region != nullptr) {
             Fill& fill = filled_[copy.to.region->id];
             fill = {sim::current_call(), copy.width * copy.height, fill.count + 1};
@@ -153,45 +184,78 @@ public:
             !to_host)
             return;
 
-        const std::size_t each = std::max(source->element_bytes(), word_size);
-        std::vector<std::int64_t> elements;
-        for (std::size_t row = 0; row < copy.height; ++row) {
-            const std::uintptr_t start = copy.to.address + row * copy.to.pitch;
-            zero_unwritten(start, copy.width, [&](std::uintptr_t word) {
-                const std::size_t offset =
-                    copy.from.address + row * copy.from.pitch + (word - start) - source->base;
-                if (offset % each == 0)
-                    elements.push_back(static_cast<std::int64_t>(offset / each));
-            });
-        }
-        const bool has_structs =
-            source->opaque && elements.size() * 2 <= copy.width * copy.height / word_size;
+        const Cells elements = settle_unwritten(copy);
+        const bool has_structs = source->opaque && static_cast<std::size_t>(elements.size()) * 2 <=
+                                                       copy.width * copy.height / word_size;
         if (elements.empty() || spoiling_errors() > 0 || is_padded_output(*source) || has_structs)
             return;
 
-        Finding finding =
-            error_at(sim::current_call().site.place(), "uninitialized",
-                     sformat("{} is copied back with {} that nothing wrote", name_of(*source),
-                             counted(std::ssize(elements), "element")));
+        Finding finding = error_at(sim::current_call().site.place(), "uninitialized",
+                                   sformat("{} is copied back with {} that nothing wrote",
+                                           name_of(*source), counted(elements.size(), "element")));
         finding.details = {describe_cells(*source, elements), size_of(*source, 0)};
         advise_on_gaps(finding);
         if (!is_output(*source))
             finding.advice =
                 "no kernel wrote to it: check which buffer the launch gets, and which one is "
                 "copied";
+        explain_gaps(finding, *source);
         report(finding);
     }
 
     void on_launch_end(sim::Launch& launch) override {
         if (spoiling_errors() == 0 && !reads_.empty()) judge_reads(launch);
+        garbage_.follow(launch);
         if (spoiling_errors() == 0 && launch.finished && launch_is_new())
             look_for_unset_local(launch);
         reads_.clear();
         blocks_.clear();
         zeroed_.clear();
+        read_partial_word_ = false;
+        // The host's stores to memory that it shares with the device are not followed.
+        for (const sim::Use& use : launch.uses) {
+            if (use.region->space != sim::Space::device && !partial_words.empty())
+                take_unwritten_bytes(use.region->base, use.region->bytes);
+        }
     }
 
 private:
+    /// Makes zeros of what a copy to the host brought that nothing wrote. Returns which elements of
+    /// its source those were.
+    static Cells settle_unwritten(const sim::Copy& copy) {
+        const sim::Region& source = *copy.from.region;
+        const std::size_t each = source.type ? source.element_bytes() : word_size;
+        Cells elements;
+        for (std::size_t row = 0; row < copy.height; ++row) {
+            const std::uintptr_t from = copy.from.address + row * copy.from.pitch;
+            const std::uintptr_t to = copy.to.address + row * copy.to.pitch;
+            const auto add = [&](std::uintptr_t address, std::size_t bytes) {
+                const auto first =
+                    static_cast<std::int64_t>((address - source.base + each - 1) / each);
+                const auto end =
+                    static_cast<std::int64_t>((address + bytes - source.base + each - 1) / each);
+                if (end > first && (elements.empty() || first > elements.back()))
+                    elements.append(first, end);
+            };
+            const std::vector<std::uintptr_t> bytes = each < word_size
+                                                          ? take_unwritten_bytes(from, copy.width)
+                                                          : std::vector<std::uintptr_t>{};
+            auto byte = bytes.begin();
+            const auto add_bytes_before = [&](std::uintptr_t end) {
+                for (; byte != bytes.end() && *byte < end; ++byte) {
+                    *sim::at<char>(to + (*byte - from)) = 0;
+                    add(*byte, 1);
+                }
+            };
+            zero_each_unwritten(to, copy.width, [&](std::uintptr_t word) {
+                add_bytes_before(from + (word - to));
+                add(from + (word - to), word_size);
+            });
+            add_bytes_before(UINTPTR_MAX);
+        }
+        return elements;
+    }
+
     static void advise_on_gaps(Finding& finding) {
         finding.advice =
             "no thread wrote there: round the grid up so that it covers the matrix, and check the "
@@ -238,8 +302,8 @@ private:
         return finding;
     }
 
-    void judge_reads(sim::Launch& launch) const {
-        if (launch.finished && !garbage_matters(launch)) return;
+    void judge_reads(sim::Launch& launch) {
+        if (launch.finished && !read_partial_word_ && !garbage_matters(launch)) return;
         // Garbage in a buffer is passed on to shared memory, never the other way.
         const UnwrittenReads& reads =
             std::min_element(reads_.begin(), reads_.end(), [](const auto& a, const auto& b) {
@@ -257,13 +321,20 @@ private:
         if (region.space == sim::Space::device && !is_output(region))
             finding.details.push_back(history_of(region));
         advise_on_read(finding, launch, reads);
-        report(with_root_cause(finding, region));
+        std::vector<const sim::Region*> buffers;
+        for (const auto& [id, read] : reads_) {
+            if (read.first.region->space != sim::Space::shared)
+                buffers.push_back(read.first.region);
+        }
+        garbage_.report_when_used(with_root_cause(finding, region), launch, buffers);
     }
 
     std::map<std::size_t, UnwrittenReads> reads_;  // By region id.
     std::map<std::size_t, Fill> filled_;           // Likewise.
     std::vector<std::uint64_t> blocks_;
     std::vector<std::uintptr_t> zeroed_;
+    bool read_partial_word_ = false;
+    GarbageResults garbage_;
 };
 
 UninitializedCheck& uninitialized() {
@@ -281,6 +352,19 @@ void on_unwritten_read(const sim::Access& access) {
         uninitialized().read_by_thread(access);
     } else {
         uninitialized().read_by_host(access);
+    }
+}
+
+void zero_unwritten(std::uintptr_t address, std::size_t bytes) {
+    zero_each_unwritten(address, bytes, [](std::uintptr_t /*word*/) {});
+}
+
+void watch_partial_words(const sim::Access& access) {
+    if (access.touch != sim::Touch::read) {
+        note_store(access.address, access.bytes);
+    } else if (access.bytes == access.region->element_bytes() &&
+               has_unwritten_byte(access.address, access.bytes)) {
+        uninitialized().read_by_thread(access);
     }
 }
 

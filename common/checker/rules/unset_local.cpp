@@ -74,7 +74,7 @@ bool replay_shows_pattern(sim::Launch& launch, const Numbers& output, std::int64
 void look_for_unset_local(sim::Launch& launch) {
     for (const Numbers& output : outputs_of(launch)) {
         if (element_size(output.type) < sizeof(std::uint32_t)) continue;
-        const std::vector<std::int64_t> written = written_elements(output);
+        const std::vector<std::int64_t> written = checked_elements(output);
         const auto looks_unset = [&](std::int64_t element) { return is_suspect(output, element); };
         const auto suspect = std::find_if(written.begin(), written.end(), looks_unset);
         if (suspect == written.end() || !replay_shows_pattern(launch, output, *suspect)) continue;

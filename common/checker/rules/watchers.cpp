@@ -2,8 +2,10 @@
 
 #include "checker/findings/summary.hpp"
 #include "checker/rules/missing_sync.hpp"
+#include "checker/rules/rules.hpp"
 #include "checker/rules/speed.hpp"
 #include "checker/rules/uninitialized.hpp"
+#include "checker/shadow/partial_words.hpp"
 #include "checker/shadow/stamps.hpp"
 #include "checker/shadow/writers.hpp"
 
@@ -13,6 +15,8 @@ namespace {
 /// This runs billions of times, so all that it calls is inline until something is amiss.
 void watch_device(const sim::Access& access) {
     stamp(access);
+    if (access.bytes < sizeof sim::unwritten_word || !partial_words.empty())
+        watch_partial_words(access);
     watch_for_unwritten(access);
     count_access(access);
     if (recording_requests) record_request(access);
@@ -33,6 +37,26 @@ bool is_of_no_interest(const sim::Access& access) {
 
 sim::Watchers full_watch() {
     return {watch_device, watch_host, is_of_no_interest};
+}
+
+sim::Watchers light_watch(bool record_writers) {
+    static bool recording = false;
+    recording = record_writers;
+    partial_words.clear();
+    const auto watch = [](const sim::Access& access) {
+        watch_for_unwritten(access);
+        if (recording && access.touch != sim::Touch::read) record_writer(access, false);
+    };
+    const auto ignores = [](const sim::Access& access) {
+        return !recording || access.touch == sim::Touch::read ||
+               access.region->space == sim::Space::shared;
+    };
+    return {watch, watch_host, ignores};
+}
+
+void judge_late_blocks(sim::Launch& launch) {
+    out_of_bounds_check()->on_launch_end(launch);
+    uninitialized_check()->on_launch_end(launch);
 }
 
 }  // namespace clinic::checker

@@ -15,13 +15,14 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/findings/verdicts.hpp"
+#include "checker/sampling/sampler.hpp"
 #include "checker/session/checks.hpp"
+#include "checker/session/watchdog.hpp"
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/left_out.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
-#include "support/progress.hpp"
 
 namespace clinic::checker {
 namespace {
@@ -43,49 +44,15 @@ void save_result() {
     if (std::fclose(file) == 0 && written) std::rename(partial.c_str(), path.c_str());
 }
 
-/// Follows the launches, to show progress and to notice a block that never ends.
-class Watchdog final : public sim::Observer {
-public:
-    /// Called once for each second of processor time.
-    bool block_is_stuck() {
-        if (sim::running == nullptr) return false;
-        return ++seconds_in_block_ > request().block_seconds && request().block_seconds > 0;
-    }
-
-    void on_launch_begin(const sim::Launch& launch) override {
-        if (request().progress) bar.emplace(sformat("simulating {}", launch.configuration.kernel));
-    }
-
-    void on_block_end(const sim::Launch& launch, std::uint64_t block) override {
-        seconds_in_block_ = 0;
-        if (bar) bar->update(static_cast<double>(block + 1) / static_cast<double>(launch.blocks()));
-    }
-
-    void on_launch_end(sim::Launch& /*launch*/) override { bar.reset(); }
-
-    void on_trap(const std::string& what) override {
-        Finding finding = error_at(sim::Site::here().place(), "crash", what);
-        finding.details = {sformat("that was {}, and it ends the launch", actor_name())};
-        report(finding);
-    }
-
-    std::optional<ProgressBar> bar;
-
-private:
-    int seconds_in_block_ = 0;
-};
-
-Watchdog& the_watchdog() {
-    static auto* one = new Watchdog;
-    return *one;
-}
-
 /// Ends a program that cannot go on, with what has been found so far.
 [[noreturn]] void stop(int status, const std::optional<Finding>& reason) {
     const bool in_kernel = std::exchange(sim::running, nullptr) != nullptr;
-    the_watchdog().bar.reset();
+    watchdog().erase_bar();
     // What the unfinished launch did wrong comes first, as it may be why the program stopped.
     if (in_kernel) sim::notify(&sim::Observer::on_launch_end, *sim::current_launch);
+    if (!in_kernel && sim::current_launch != nullptr)
+        record_verdict({sim::current_launch->configuration.kernel, ProductVerdict::unknown,
+                        "the run ended while it was being checked"});
     if (reason) report(*reason);
     save_result();
     std::fflush(nullptr);
@@ -121,30 +88,22 @@ Finding describe_crash(int signal, const siginfo_t& info) {
     return finding;
 }
 
-Finding describe_timeout() {
-    // Between two threads there is no line of the learner's on the stack.
-    sim::Place place = sim::Site::here().place();
-    if (place.file == nullptr && sim::current_launch != nullptr)
-        place = sim::current_launch->site.place();
-    Finding finding = error_at(place, "timeout", "the program did not end in time");
-    finding.details = {
-        sformat("{} was running this line, which may be inside the loop at fault", actor_name())};
-    finding.advice =
-        "look for a loop that never ends; if the work is just large, use smaller matrices or a "
-        "longer --timeout";
-    return finding;
-}
-
 /// The work here is not safe in a signal handler, but the process is ending anyway, and the result
 /// has been saved after each error.
 void on_signal(int signal, siginfo_t* info, void* /*context*/) {
-    if (signal == SIGVTALRM && !the_watchdog().block_is_stuck()) return;
+    if (signal == SIGVTALRM && !watchdog().tick()) return;
     constexpr int killed_by = 128;
     static bool stopping = false;
     if (std::exchange(stopping, true)) _exit(killed_by + signal);
     if (signal == SIGINT || signal == SIGPIPE) stop(killed_by + signal, std::nullopt);
-    const bool out_of_time = signal == SIGTERM || signal == SIGVTALRM;
-    stop(killed_by + signal, out_of_time ? describe_timeout() : describe_crash(signal, *info));
+    if (signal == SIGTERM || signal == SIGVTALRM)
+        stop(killed_by + signal, watchdog().describe_timeout());
+    // An assertion about numbers that were left out is no fault of the program's.
+    if (signal == SIGABRT && !sim::left_out().empty()) {
+        sim::notify(&sim::Observer::on_exit);
+        stop(EXIT_FAILURE, std::nullopt);
+    }
+    stop(killed_by + signal, describe_crash(signal, *info));
 }
 
 void catch_signals() {
@@ -161,8 +120,9 @@ void catch_signals() {
          {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGTERM, SIGINT, SIGPIPE, SIGVTALRM}) {
         sigaction(signal, &action, nullptr);
     }
-    const itimerval every_second{{1, 0}, {1, 0}};
-    setitimer(ITIMER_VIRTUAL, &every_second, nullptr);
+    constexpr timeval tick{0, 1'000'000 / Watchdog::ticks_per_second};
+    const itimerval every_tick{tick, tick};
+    setitimer(ITIMER_VIRTUAL, &every_tick, nullptr);
 }
 
 /// A library is set up before the program that uses it, and so before any of its CUDA calls.
@@ -181,7 +141,10 @@ void catch_signals() {
     };
     on_new_error = save_result;
     install_checks();
-    sim::observers().insert(sim::observers().begin(), &the_watchdog());
+    sim::run_blocks = run_or_sample;
+    // Before the last, which is the tracer.
+    sim::observers().insert(sim::observers().end() - 1, sample_completer());
+    sim::observers().insert(sim::observers().begin(), &watchdog());
     catch_signals();
     save_result();
 }

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "simulator/runtime/program.hpp"
+#include "simulator/runtime/streams.hpp"
 
 namespace clinic::checker {
 
@@ -12,6 +13,7 @@ StampState& stamp_state = *new StampState;
 namespace {
 
 constexpr std::size_t widest_cell = 8;
+constexpr std::size_t least_span_bytes = 1 << 18;
 
 /// Splits each cell's stamps among `parts` cells.
 sim::LazyZeros split(const sim::LazyZeros& coarse, std::size_t cells, std::size_t per_cell,
@@ -24,6 +26,27 @@ sim::LazyZeros split(const sim::LazyZeros& coarse, std::size_t cells, std::size_
         }
     }
     return fine;
+}
+
+bool conflicts(const Span& span, std::size_t offset, std::size_t bytes, bool write) {
+    return span.begin < offset + bytes && offset < span.end &&
+           (write || span.stamp.touch() != sim::Touch::read);
+}
+
+void add_span(const sim::Region& region, const Span& span) {
+    if (region.id >= stamp_state.shadows.size()) stamp_state.shadows.resize(region.id + 1);
+    Shadow& shadow = stamp_state.shadows[region.id];
+    // Whatever waits for the new one has waited for those that it waits for itself.
+    std::erase_if(shadow.spans, [&](const Span& old) {
+        const bool covered =
+            old.begin >= span.begin && old.end <= span.end &&
+            (old.stamp.touch() == sim::Touch::read || span.stamp.touch() != sim::Touch::read);
+        return sim::pending_operation_at(old.stamp.time) == nullptr
+                   ? old.stamp.time < sim::order.operation
+                   : covered && old.stamp.time < sim::order.settled;
+    });
+    shadow.spans.push_back(span);
+    shadow.last_span = span.stamp.time;
 }
 
 class StampKeeper final : public sim::Observer {
@@ -56,12 +79,24 @@ Shadow& refine_shadow(const sim::Region& region, std::size_t offset, std::size_t
     return shadow;
 }
 
+void check_spans(const Shadow& shadow, const sim::Access& access) {
+    for (const Span& span : shadow.spans) {
+        if (span.stamp.time >= sim::order.settled && span.stamp.time < sim::order.operation &&
+            conflicts(span, access.address - access.region->base, access.bytes,
+                      access.touch != sim::Touch::read))
+            on_possible_race(access, span.stamp);
+    }
+}
+
 const Stamp* find_conflict(const sim::Region& region, std::uintptr_t address, std::size_t bytes,
                            bool write, bool (*matters)(const Stamp&)) {
     if (region.id >= stamp_state.shadows.size() || bytes == 0) return nullptr;
     const Shadow& shadow = stamp_state.shadows[region.id];
-    if (shadow.writes.as<Stamp>() == nullptr) return nullptr;
     const std::size_t offset = address - region.base;
+    for (const Span& span : shadow.spans) {
+        if (conflicts(span, offset, bytes, write) && matters(span.stamp)) return &span.stamp;
+    }
+    if (shadow.writes.as<Stamp>() == nullptr) return nullptr;
     for (std::size_t cell = offset >> shadow.cell_bits;
          cell <= (offset + bytes - 1) >> shadow.cell_bits; ++cell) {
         const Stamp* reads = shadow.reads.as<Stamp>() + 2 * cell;
@@ -74,9 +109,10 @@ const Stamp* find_conflict(const sim::Region& region, std::uintptr_t address, st
 
 void stamp_copy(const sim::Region& region, std::uintptr_t address, std::size_t bytes, bool write) {
     const std::size_t offset = address - region.base;
-    Shadow& shadow = refine_shadow(region, offset, bytes);
     const Stamp mine{sim::order.now, 0,
                      static_cast<std::uint32_t>(write ? sim::Touch::write : sim::Touch::read)};
+    if (bytes >= least_span_bytes) return add_span(region, {offset, offset + bytes, mine});
+    Shadow& shadow = refine_shadow(region, offset, bytes);
     if (write) shadow.last_write = mine.time;
     for (std::size_t cell = offset >> shadow.cell_bits; cell < (offset + bytes) >> shadow.cell_bits;
          ++cell) {

@@ -23,6 +23,13 @@ struct Stamp {
     [[nodiscard]] sim::Touch touch() const { return static_cast<sim::Touch>(detail % 8); }
 };
 
+/// One access to many bytes, as by a large copy: too many to stamp one by one.
+struct Span {
+    std::size_t begin = 0;  ///< Its first byte, counted from the region's.
+    std::size_t end = 0;    ///< One past its last.
+    Stamp stamp;            ///< The access.
+};
+
 /// The shadow of one region, in cells as small as the narrowest access to it.
 struct Shadow {
     std::size_t cell_bits = 63;  ///< A cell has 2 to the power of this many bytes.
@@ -30,6 +37,8 @@ struct Shadow {
     sim::LazyZeros writes;       ///< By cell: the last write.
     /// By cell, two reads: the oldest that a write might conflict with, and the last by another.
     sim::LazyZeros reads;
+    std::vector<Span> spans;  ///< The large accesses that may not be complete.
+    sim::Time last_span = 0;  ///< When the latest of them was made.
 };
 
 /// What stamp() works on.
@@ -50,6 +59,9 @@ void on_possible_race(const sim::Access& access, const Stamp& earlier);
 
 /// Looks at what a conflicting write has stored. See race.cpp.
 void settle_write();
+
+/// Checks an access by the running thread against a shadow's spans.
+void check_spans(const Shadow& shadow, const sim::Access& access);
 
 /// Whether the running thread's warp has met since that access by one of its lanes.
 inline bool met_since(const Stamp& stamp) {
@@ -89,6 +101,7 @@ inline bool met_since(const Stamp& stamp) {
         sim::order.now, sim::running->number,
         static_cast<std::uint32_t>(access.code * 8) + static_cast<std::uint32_t>(touch)};
 
+    if (shadow->last_span >= horizon) check_spans(*shadow, access);
     const std::size_t end = (offset + access.bytes) >> shadow->cell_bits;
     for (std::size_t cell = offset >> shadow->cell_bits; cell < end; ++cell) {
         Stamp& write = shadow->writes.as<Stamp>()[cell];
@@ -96,6 +109,7 @@ inline bool met_since(const Stamp& stamp) {
         if (shadow->last_write >= horizon && !is_behind(write, horizon))
             on_possible_race(access, write);
         if (access.touch == sim::Touch::read) {
+            sim::progress_made += reads[0].time == 0 ? 1 : 0;
             reads[is_behind(reads[0], horizon) ? 0 : 1] = mine;
             continue;
         }
@@ -113,7 +127,7 @@ inline bool met_since(const Stamp& stamp) {
 const Stamp* find_conflict(const sim::Region& region, std::uintptr_t address, std::size_t bytes,
                            bool write, bool (*matters)(const Stamp&));
 
-/// Stamps these bytes for the current copy.
+/// Stamps these bytes for the current operation, which no one thread makes.
 void stamp_copy(const sim::Region& region, std::uintptr_t address, std::size_t bytes, bool write);
 
 /// Drops the shadows of freed regions.

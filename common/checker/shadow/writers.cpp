@@ -1,6 +1,7 @@
 #include "checker/shadow/writers.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <unordered_map>
 
@@ -9,16 +10,23 @@
 namespace clinic::checker {
 namespace {
 
+constexpr std::size_t longest_journal = 1 << 21;
 constexpr std::size_t writers_per_word = 8;
 constexpr std::size_t most_earlier_writers = 1 << 22;
 
 /// A word is 4 bytes, or one element if that is smaller.
 struct WrittenWords {
-    std::size_t word_bytes = 4;
-    sim::LazyZeros last;  // By word: its last writer's number plus 1.
+    int word_bits = 2;          // A word has 2 to the power of this many bytes.
+    std::vector<bool> checked;  // By word: a checked block wrote it.
+    bool lost_writers = false;  // Other words have had several writers.
+    sim::LazyZeros last;        // By word: its last writer's number plus 1.
     std::unordered_map<std::size_t, std::vector<std::uint32_t>> earlier;
     std::size_t begin = SIZE_MAX;
     std::size_t end = 0;
+
+    [[nodiscard]] std::size_t word_of(const Numbers& output, std::int64_t element) const {
+        return element * element_size(output.type) >> word_bits;
+    }
 };
 
 class WriterKeeper final : public sim::Observer {
@@ -26,6 +34,8 @@ public:
     std::map<const sim::Region*, WrittenWords> regions;
     std::vector<bool> threads;
     std::size_t earlier_writers = 0;
+    std::int64_t bytes = 0;
+    Journal journal;
 
     void on_launch_begin(const sim::Launch& /*launch*/) override { forget_writers(); }
 
@@ -46,7 +56,19 @@ WriterKeeper& writers() {
     return *one;
 }
 
+WrittenWords& words_of(const sim::Region& region) {
+    WrittenWords& words = writers().regions[&region];
+    if (words.end != 0) return words;
+    words.word_bits = std::countr_zero(region.element_bytes() | sizeof(std::uint32_t));
+    const std::size_t count = (region.bytes >> words.word_bits) + 1;
+    words.last = sim::LazyZeros(count * sizeof(std::uint32_t));
+    words.checked.resize(count);
+    return words;
+}
+
 void keep_earlier(WrittenWords& words, std::size_t word, std::uint32_t thread) {
+    words.lost_writers |= !words.checked[word];
+    if (!words.checked[word]) return;
     if (writers().earlier_writers >= most_earlier_writers) return;
     std::vector<std::uint32_t>& earlier = words.earlier[word];
     const std::uint32_t block_threads = sim::current_launch->block_threads();
@@ -59,42 +81,87 @@ void keep_earlier(WrittenWords& words, std::size_t word, std::uint32_t thread) {
 
 }  // namespace
 
-void record_writer(const sim::Access& access) {
-    if (access.region->space == sim::Space::shared) return;
+std::optional<std::uint32_t> record_writer(const sim::Access& access, bool checked) {
+    if (access.region->space == sim::Space::shared) return std::nullopt;
     writers().note_thread();
-    WrittenWords& words = writers().regions[access.region];
-    if (words.end == 0) {
-        if (const std::size_t bytes = access.region->element_bytes(); bytes != 0)
-            words.word_bytes = std::min(bytes, words.word_bytes);
-        words.last = sim::LazyZeros((access.region->bytes / words.word_bytes + 1) * 4);
-    }
-    const std::size_t word_bytes = words.word_bytes;
+    WrittenWords& words = words_of(*access.region);
     const std::size_t offset = access.address - access.region->base;
-    const std::size_t end = (offset + access.bytes + word_bytes - 1) / word_bytes;
-    words.begin = std::min(words.begin, offset / word_bytes);
+    const std::size_t begin = offset >> words.word_bits;
+    const std::size_t end = ((offset + access.bytes - 1) >> words.word_bits) + 1;
+    words.begin = std::min(words.begin, begin);
     words.end = std::max(words.end, end);
-    for (std::size_t word = offset / word_bytes; word < end; ++word) {
+    if (checked && !words.checked[begin] && overwritten() != nullptr) overwritten()->keep(access);
+    std::optional<std::uint32_t> previous;
+    for (std::size_t word = begin; word < end; ++word) {
         std::uint32_t& last = words.last.as<std::uint32_t>()[word];
-        if (last != 0 && last != sim::running->number + 1) keep_earlier(words, word, last - 1);
+        if (checked) words.checked[word] = true;
+        if (last == 0) {
+            writers().bytes += 1 << words.word_bits;
+        } else {
+            previous = last - 1;
+            if (*previous != sim::running->number) keep_earlier(words, word, *previous);
+        }
         last = sim::running->number + 1;
     }
+    return previous;
 }
 
-std::vector<std::int64_t> written_elements(const Numbers& output) {
-    std::vector<std::int64_t> elements;
+bool was_written(const sim::Access& access) {
+    const WrittenWords& words = writers().regions[access.region];
+    const std::size_t word = (access.address - access.region->base) >> words.word_bits;
+    return word < words.end && words.last.as<std::uint32_t>()[word] != 0;
+}
+
+Cells written_elements(const Numbers& output) {
+    Cells elements;
     const WrittenWords& words = writers().regions[output.region];
-    const std::size_t step = element_size(output.type) / words.word_bytes;
-    for (std::size_t element = words.begin / step; element * step < words.end; ++element) {
-        const auto index = static_cast<std::int64_t>(element);
-        if (index < output.size() && words.last.as<std::uint32_t>()[element * step] != 0)
-            elements.push_back(index);
+    const auto* last = words.last.as<std::uint32_t>();
+    const auto step = static_cast<std::int64_t>(words.word_of(output, 1));
+    const std::int64_t end = std::min<std::int64_t>(output.size(), (words.end + step - 1) / step);
+    for (std::int64_t first = words.end == 0 ? 0 : words.begin / step; first < end; ++first) {
+        std::int64_t next = first;
+        while (next < end && last[next * step] != 0) ++next;
+        if (next > first) elements.append(first, next);
+        first = next;
     }
     return elements;
 }
 
+std::vector<std::int64_t> checked_elements(const Numbers& output) {
+    const WrittenWords& words = writers().regions[output.region];
+    const std::size_t step = words.word_of(output, 1);
+    std::vector<std::int64_t> elements;
+    for (std::size_t word = words.begin / step * step; word < words.end; word += step) {
+        if (words.checked[word]) elements.push_back(static_cast<std::int64_t>(word / step));
+    }
+    if (!elements.empty() && elements.back() == output.size()) elements.pop_back();
+    return elements;
+}
+
+std::vector<std::int64_t> elements_last_written_by(const Numbers& output,
+                                                   const std::vector<std::uint64_t>& blocks) {
+    const WrittenWords& words = writers().regions[output.region];
+    const std::size_t step = words.word_of(output, 1);
+    const std::uint32_t block_threads = sim::current_launch->block_threads();
+    std::vector<bool> wanted(sim::current_launch->blocks());
+    for (const std::uint64_t block : blocks) wanted[block] = true;
+    std::vector<std::int64_t> elements;
+    const std::size_t end = std::min(words.end, words.word_of(output, output.size()));
+    for (std::size_t word = words.begin / step * step; word < end; word += step) {
+        const std::uint32_t last = words.last.as<std::uint32_t>()[word];
+        if (last != 0 && wanted[(last - 1) / block_threads])
+            elements.push_back(static_cast<std::int64_t>(word / step));
+    }
+    return elements;
+}
+
+std::int64_t written_bytes() {
+    return writers().bytes;
+}
+
 std::vector<std::uint32_t> writers_of(const Numbers& output, std::int64_t element) {
     const WrittenWords& words = writers().regions[output.region];
-    const std::size_t word = element * element_size(output.type) / words.word_bytes;
+    const std::size_t word = words.word_of(output, element);
     if (word >= words.end || words.last.as<std::uint32_t>()[word] == 0) return {};
     const auto earlier = words.earlier.find(word);
     std::vector<std::uint32_t> threads =
@@ -116,12 +183,21 @@ std::vector<std::uint64_t> blocks_writing(const Numbers& output,
     return blocks;
 }
 
+bool knows_writers_of(const Numbers& output, std::int64_t element) {
+    const WrittenWords& words = writers().regions[output.region];
+    return !words.lost_writers || words.checked[words.word_of(output, element)];
+}
+
 bool writers_are_complete() {
     return writers().earlier_writers < most_earlier_writers;
 }
 
 std::int64_t writing_threads() {
     return std::count(writers().threads.begin(), writers().threads.end(), true);
+}
+
+Journal* overwritten() {
+    return writers().journal.size() < longest_journal ? &writers().journal : nullptr;
 }
 
 void forget_writers() {

@@ -4,16 +4,34 @@
 
 #include <vector>
 
+#include "checker/findings/cells.hpp"
+#include "checker/shadow/journal.hpp"
 #include "checker/shadow/numbers.hpp"
 #include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
 
-/// Notes the running thread as a writer.
-void record_writer(const sim::Access& access);
+/// Notes the running thread as a writer. Returns the thread that wrote there last, if one did.
+///
+/// The writers of a block that is `checked` are all kept. Of the others, only each element's last
+/// one is, unless a checked block wrote that element too.
+std::optional<std::uint32_t> record_writer(const sim::Access& access, bool checked = true);
 
-/// The elements that the launch wrote, in ascending order.
-std::vector<std::int64_t> written_elements(const Numbers& output);
+/// Whether the launch has written the first byte of an access.
+bool was_written(const sim::Access& access);
+
+/// The elements that the launch wrote.
+Cells written_elements(const Numbers& output);
+
+/// Those of them that checked blocks wrote, in ascending order.
+std::vector<std::int64_t> checked_elements(const Numbers& output);
+
+/// Those whose last writer is in one of these blocks, in ascending order.
+std::vector<std::int64_t> elements_last_written_by(const Numbers& output,
+                                                   const std::vector<std::uint64_t>& blocks);
+
+/// How many bytes of global memory the launch wrote, each counted once.
+std::int64_t written_bytes();
 
 /// The threads that wrote an element, the last one last. If there were many, some are left out, but
 /// never all those of a block.
@@ -23,11 +41,17 @@ std::vector<std::uint32_t> writers_of(const Numbers& output, std::int64_t elemen
 std::vector<std::uint64_t> blocks_writing(const Numbers& output,
                                           const std::vector<std::int64_t>& elements);
 
+/// Whether writers_of() knows all the blocks that wrote an element.
+bool knows_writers_of(const Numbers& output, std::int64_t element);
+
 /// False if so many blocks wrote the same elements that the record is not whole.
 bool writers_are_complete();
 
 /// How many threads wrote to global memory, or beside it.
 std::int64_t writing_threads();
+
+/// What the checked blocks overwrote. Null once that is too much.
+Journal* overwritten();
 
 /// Empties the record.
 void forget_writers();

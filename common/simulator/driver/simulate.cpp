@@ -1,8 +1,10 @@
 #include "simulator/driver/simulate.hpp"
 
 #include <algorithm>
+#include <condition_variable>
 #include <csignal>
 #include <cstring>
+#include <thread>
 
 #include "support/files.hpp"
 #include "support/format.hpp"
@@ -24,6 +26,19 @@ std::optional<SimulationResult> read_result(const std::filesystem::path& file) {
         return decode_result(read_file(file));
     } catch (const std::exception&) {
         return std::nullopt;
+    }
+}
+
+/// A short run is left to end first, so that all its findings come in the order of their causes.
+void follow_result(const std::stop_token& stop, const std::string& file,
+                   const std::function<void(const SimulationResult&)>& listener) {
+    using namespace std::chrono_literals;
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any alarm;
+    const auto stopped = [&] { return stop.stop_requested(); };
+    for (auto pause = 1500ms; !alarm.wait_for(lock, stop, pause, stopped); pause = 250ms) {
+        if (const std::optional<SimulationResult> result = read_result(file)) listener(*result);
     }
 }
 
@@ -60,12 +75,18 @@ Finding abrupt_end(const Command& command, const ProcessResult& process) {
 
 }  // namespace
 
-Simulation simulate(Command command, SimulationRequest request) {
+Simulation simulate(Command command, SimulationRequest request,
+                    const std::function<void(const SimulationResult&)>& meanwhile) {
     const TemporaryDirectory scratch;
     request.result_file = (scratch.path() / "result.json").string();
     command.environment[request_variable] = encode(request);
 
-    Simulation run{run_process(command), {}};
+    Simulation run;
+    {
+        std::jthread reader;
+        if (meanwhile) reader = std::jthread(follow_result, request.result_file, meanwhile);
+        run.process = run_process(command);
+    }
     const std::optional<SimulationResult> result = read_result(request.result_file);
     if (result) run.result = *result;
     const bool abrupt = !result || run.process.timed_out || fatal_signal(run.process) != 0;

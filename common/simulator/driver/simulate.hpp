@@ -2,6 +2,8 @@
 /// Runs a program that compile() built.
 #pragma once
 
+#include <functional>
+
 #include "protocol/simulation.hpp"
 #include "support/process.hpp"
 
@@ -14,6 +16,8 @@ struct Simulation {
 };
 
 /// Runs the program and collects its result. Fills in the request's `result_file`.
-Simulation simulate(Command command, SimulationRequest request);
+/// While a long run lasts, `meanwhile` is given the result so far, from another thread.
+Simulation simulate(Command command, SimulationRequest request,
+                    const std::function<void(const SimulationResult&)>& meanwhile = {});
 
 }  // namespace clinic::sim

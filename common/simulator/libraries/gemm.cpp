@@ -4,7 +4,7 @@
 #include <cstring>
 #include <vector>
 
-#include "simulator/runtime/memory.hpp"
+#include "simulator/runtime/observer.hpp"
 
 #if defined(__x86_64__)
 #define CLINIC_WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
@@ -130,6 +130,7 @@ void add_up(const ProductSpec& spec, const ProductAddresses& where, std::int64_t
               spec.a.row_step, depth, spec.a.col_step},
              tile_rows, a);
         for (std::int64_t left = 0; left < n; left += panel_cols) {
+            ++progress_made;
             const std::int64_t cols = std::min(panel_cols, n - left);
             pack({spec.b.type, where.b,
                   batch * spec.b.batch_step + i * spec.b.row_step + left * spec.b.col_step, cols,

@@ -8,6 +8,7 @@
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/left_out.hpp"
+#include "simulator/runtime/unhooking.hpp"
 #include "support/format.hpp"
 
 namespace clinic::sim {
@@ -17,7 +18,7 @@ namespace {
 // treatment on any machine.
 constexpr double most_host_work = 1600.0 * 1600 * 1600;
 constexpr double least_work_to_skip = 2e8;
-constexpr double work_to_judge_by = 3e7;
+constexpr double work_to_judge_by = 1e7;
 
 /// The instructions of one loop tick in turn, and together move the count on by one tick.
 std::array<double, std::tuple_size_v<decltype(routes)>> work_at_last_tick{};
@@ -30,18 +31,35 @@ struct Pace {
     long long rounds = 0;
     double work_before = 0;
     std::size_t calls_before = 0;
+    bool planned = false;
+    double work_after = 0;  // While it runs unhooked, and so uncounted: the count at its end.
 };
 
 std::array<Pace, 1024> paces;
 
-/// How many of the rounds that are left a loop should skip.
-long long rounds_to_skip(const Pace& pace, long long left) {
+/// Takes the hooks out of what the loop has kept busy.
+void speed_up(const Pace& pace) {
+    for (std::size_t i = 0; i < routes.size(); ++i) {
+        if (work_at_last_tick[i] > pace.work_before)
+            unhook(routes[i], &routes[i] == &route_of(routes[i].code, Touch::read) ? Touch::read
+                                                                                   : Touch::write);
+    }
+}
+
+/// Decides, once a loop has shown what a round costs. Returns how many rounds it should skip.
+long long plan_rest(Pace& pace, long long left) {
     const double done = host_work - pace.work_before;
     const bool known = done >= least_work_to_skip || (done >= work_to_judge_by && pace.rounds > 1);
     if (!machine.may_skip_rounds || !known || call_count() != pace.calls_before) return 0;
-    const double to_do = done / static_cast<double>(pace.rounds) * static_cast<double>(left);
-    const bool too_much = host_work + to_do > most_host_work || !left_out().empty();
-    return too_much && to_do > least_work_to_skip ? left - 1 : 0;
+    pace.planned = true;
+    const double to_do = done / static_cast<double>(pace.rounds) * static_cast<double>(left - 1);
+    if (to_do > least_work_to_skip && (host_work + to_do > most_host_work || !left_out().empty()))
+        return left - 1;
+    if (to_do > work_to_judge_by) {
+        speed_up(pace);
+        pace.work_after = host_work + to_do;
+    }
+    return 0;
 }
 
 }  // namespace
@@ -68,7 +86,11 @@ extern "C" long long clinic_pace(unsigned loop, long long counter, long long bou
     ++pace.rounds;
     if (host_work - pace.work_before < work_to_judge_by) return 0;
     const long long left = (bound - counter + step - 1) / step;
-    const long long skipped = rounds_to_skip(pace, left);
+    if (left == 1 && pace.work_after > 0) {
+        restore_hooks();
+        host_work = std::max(host_work, pace.work_after);
+    }
+    const long long skipped = pace.planned ? 0 : plan_rest(pace, left);
     if (skipped == 0) return 0;
 
     const Place place = Site::here().place();

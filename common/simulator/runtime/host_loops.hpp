@@ -1,6 +1,6 @@
 /// @file
-/// Follows the host's counting loops. One that would take minutes, such as the reference for a
-/// large product, skips to its last round, where an overrun would show.
+/// Follows the host's counting loops. A long one runs its middle rounds unhooked. One that would
+/// take minutes even so, such as the reference for a large product, skips to its last round.
 #pragma once
 
 #include <cstddef>

@@ -27,20 +27,22 @@ struct Round {
 };
 
 Cut loops_to_cut = Cut::none;
+std::uint32_t spared = 0;
 std::uint64_t block_loads = 0;
 std::uintptr_t last_store = 0;
 std::array<Round, 1024> rounds;
 
 }  // namespace
 
-void cut_loops(Cut which) {
+void cut_loops(Cut which, std::uint32_t spared_thread) {
+    spared = spared_thread;
     loops_to_cut = which;
     clinic_cutting = 0;
 }
 
 void start_counting_rounds() {
     block_loads = 0;
-    clinic_cutting = loops_to_cut == Cut::terms || loops_to_cut == Cut::cells ? 1 : 0;
+    clinic_cutting = loops_to_cut != Cut::none && loops_to_cut != Cut::cells_if_long ? 1 : 0;
 }
 
 void count_for_rounds(const Access& access) {
@@ -66,8 +68,12 @@ int clinic_next_round(unsigned loop) {
     // If another thread has been here since, the loop has a barrier, and all must stay in it.
     if (last.block == next.block && last.thread == next.thread) {
         const bool stored = next.last_store != last.last_store;
+        const bool only_loaded = !stored && next.accesses != last.accesses;
         if (loops_to_cut == Cut::terms) {
-            if (!stored && next.accesses != last.accesses) return clinic_loop_ended(loop);
+            if (only_loaded) return clinic_loop_ended(loop);
+        } else if (loops_to_cut == Cut::of_bystanders) {
+            if (only_loaded && next.loads == last.loads && next.thread != spared)
+                return clinic_loop_ended(loop);
         } else if (stored && next.loads - last.loads >= loads_of_a_long_round) {
             next.long_rounds = last.long_rounds + 1;
         }

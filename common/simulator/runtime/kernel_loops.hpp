@@ -17,15 +17,18 @@ enum class Cut {
     cells,  ///< Those over cells, after two long rounds. Fewer cells are stored, with right values.
     /// As `cells`, once the running block turns out to be a very long one.
     cells_if_long,
+    /// Those that only load from shared memory, in all threads but one. That one gets its true
+    /// inputs.
+    of_bystanders,
 };
 
 /// Applies from the next block on.
-void cut_loops(Cut which);
+void cut_loops(Cut which, std::uint32_t spared_thread = 0);
 
 /// A block begins.
 void start_counting_rounds();
 
-/// Sees an access to global memory.
+/// Sees an access to global memory, and for Cut::of_bystanders a store to shared memory too.
 void count_for_rounds(const Access& access);
 
 }  // namespace clinic::sim

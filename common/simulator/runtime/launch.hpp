@@ -43,9 +43,11 @@ struct Launch {
     /// If only a sample of its blocks ran with every check, those. Launch::accesses is then an
     /// estimate for all.
     std::vector<std::uint64_t> sample;
-    bool trimmed = false;      ///< Loops over cells were cut short. See kernel_loops.hpp.
-    bool filled_in = false;    ///< Its result was not computed by its threads.
-    double clock_seconds = 0;  ///< Its length by the made-up clock.
+    std::uint64_t block_accesses = 0;  ///< The mean of the blocks that ran with every check.
+    bool all_writers_known = true;     ///< It is known where each block writes.
+    bool trimmed = false;              ///< Loops over cells were cut short. See kernel_loops.hpp.
+    bool filled_in = false;            ///< Its result was not computed by its threads.
+    double clock_seconds = 0;          ///< Its length by the made-up clock.
 
     /// The number of threads in a block.
     [[nodiscard]] std::uint32_t block_threads() const;

@@ -47,8 +47,14 @@ void print_in_kernel(const char* format, std::va_list arguments) {
 
 void order_block_output() {
     for (const auto& [turn, text] : output.block) output.waiting += text;
+    drop_block_output();
+}
+
+bool drop_block_output() {
+    const bool printed = !output.block.empty();
     output.block.clear();
     output.prints.clear();
+    return printed;
 }
 
 void flush_device_output() {

@@ -7,6 +7,9 @@ namespace clinic::sim {
 /// Puts what the last block printed in a GPU's usual order: a warp's lanes print together.
 void order_block_output();
 
+/// Forgets what the last block printed. True if there was anything.
+bool drop_block_output();
+
 /// Prints what kernels have printed.
 void flush_device_output();
 

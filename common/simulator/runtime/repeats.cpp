@@ -26,6 +26,19 @@ std::string_view contents(const Region& region) {
     return {at<char>(region.base), region.bytes};
 }
 
+std::size_t hash_of(const std::vector<Use>& uses) {
+    std::size_t hash = 0;
+    for (const Use& use : uses) {
+        if (use.region->space != Space::shared)
+            hash = hash * 31 + std::hash<std::string_view>()(contents(*use.region));
+    }
+    return hash;
+}
+
+bool is_updated(const Use& use) {
+    return use.region->space != Space::shared && use.read_code != 0 && use.write_code != 0;
+}
+
 }  // namespace
 
 Repeats::Repeats(Launch& launch) : launch_(launch) {
@@ -34,12 +47,7 @@ Repeats::Repeats(Launch& launch) : launch_(launch) {
     if (last.signature != launch.signature() ||
         std::any_of(last.uses.begin(), last.uses.end(), is_gone))
         return;
-    std::size_t hash = 0;
-    for (const Use& use : last.uses) {
-        if (use.region->space != Space::shared)
-            hash = hash * 31 + std::hash<std::string_view>()(contents(*use.region));
-    }
-    start_ = hash;
+    start_ = hash_of(last.uses);
 }
 
 bool Repeats::recall() {
@@ -73,6 +81,8 @@ void Repeats::remember() const {
         const bool keep = last.start && use.write_code != 0 && use.region->space != Space::shared;
         last.results.emplace_back(keep ? contents(*use.region) : "");
     }
+    // A launch that reads none of its outputs would change nothing, if it ran again now.
+    if (!last.start && std::ranges::none_of(last.uses, is_updated)) last.start = hash_of(last.uses);
 }
 
 }  // namespace clinic::sim

@@ -10,6 +10,7 @@
 #include <csignal>
 
 #include "simulator/runtime/access.hpp"
+#include "simulator/runtime/kernel_loops.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -22,7 +23,9 @@ itimerval patience{};
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (int number = 1; number < SIGRTMIN; ++number) std::signal(number, SIG_DFL);
     prctl(PR_SET_DUMPABLE, 0);
-    patience = {{}, {10 + static_cast<time_t>(launch.accesses / 10'000'000), 0}};
+    const std::uint64_t accesses = launch.block_accesses * launch.blocks_checked();
+    patience = {{}, {10 + static_cast<time_t>(accesses / 1'000'000), 0}};
+    cut_loops(launch.trimmed ? Cut::cells : Cut::none);
     setitimer(ITIMER_VIRTUAL, &patience, nullptr);
     observers().clear();
     on_limit = [](const std::string&) { _exit(1); };
@@ -34,6 +37,21 @@ itimerval patience{};
         sent += count;
     }
     _exit(0);
+}
+
+void begin_rerun(const Watcher& watcher, bool sees_shared_loads) {
+    static const Watcher* active = nullptr;
+    active = &watcher;
+    setitimer(ITIMER_VIRTUAL, &patience, nullptr);
+    watchers = {};
+    if (watcher) watchers.device = [](const Access& access) { (*active)(access); };
+    if (!sees_shared_loads) {
+        watchers.ignores = [](const Access& access) {
+            return access.region->space == Space::shared && access.touch == Touch::read;
+        };
+    }
+    order.settled = order.operation = ++order.now;
+    forget_routes();
 }
 
 }  // namespace
@@ -61,18 +79,18 @@ std::optional<std::string> experiment(const Launch& launch,
     return status == 0 ? std::optional(answer) : std::nullopt;
 }
 
-bool rerun(Launch& launch, std::span<const std::uint64_t> blocks, const Watcher& watcher) {
-    static const Watcher* active = nullptr;
-    active = &watcher;
-    setitimer(ITIMER_VIRTUAL, &patience, nullptr);
-    watchers = {};
-    if (watcher) watchers.device = [](const Access& access) { (*active)(access); };
-    order.settled = order.operation = ++order.now;
-    forget_routes();
+bool rerun(Launch& launch, std::span<const std::uint64_t> blocks, const Watcher& watcher,
+           bool sees_shared_loads) {
+    begin_rerun(watcher, sees_shared_loads);
     for (const std::uint64_t block : blocks) {
         if (!run_block(launch, block)) return false;
     }
     return true;
+}
+
+bool rerun_thread(Launch& launch, std::uint32_t thread, const Watcher& watcher) {
+    begin_rerun(watcher, true);
+    return run_alone(launch, thread / launch.block_threads(), thread % launch.block_threads(), 1);
 }
 
 }  // namespace clinic::sim

@@ -1,0 +1,165 @@
+#include "checker/product/extras.hpp"
+
+#include <cmath>
+
+namespace clinic::checker {
+namespace {
+
+constexpr double old_value = 64;
+
+/// A cell of one term, which is 1 × 1, shows the factor with no rounding.
+double exact_scale(Probe& probe, const Form& form) {
+    const std::int64_t cell = probe.sample.begin()->first;
+    const Pair term = *form.start_of(cell);
+    probe.a.assign([=](std::int64_t i) { return i == term.first ? 1 : 0; });
+    probe.b.assign([=](std::int64_t i) { return i == term.second ? 1 : 0; });
+    return probe.run_cell(cell);
+}
+
+/// The element of a bias that a cell would get. 0 if it has no such element.
+double bias_at(const Probe& probe, const Form& form, const Layout& layout, std::int64_t cell) {
+    const Roles roles = roles_of(form);
+    const auto steps = [&](const Axis& axis) {
+        return axis.c == 0 ? 0 : (cell - form.first_cell) / axis.c % axis.count;
+    };
+    const std::int64_t index = steps(roles.rows) * layout.row_step +
+                               steps(roles.cols) * layout.col_step +
+                               steps(roles.batch) * layout.batch_step;
+    return index < probe.others.front().size() ? probe.others.front().get(index) : 0;
+}
+
+/// Tries a third input as a row, as a column and as a whole matrix.
+std::optional<Bias> measure_bias(Probe& probe, const Form& form) {
+    const Input& input = probe.others.front();
+    const Roles roles = roles_of(form);
+    probe.a.clear();
+    input.randomize(6, 1 << 20);
+    const Sample values = probe.run();
+    for (const Layout& layout : {Layout{input.type, 0, 1}, Layout{input.type, 1, 0},
+                                 Layout{input.type, roles.rows.c, roles.cols.c, roles.batch.c}}) {
+        const auto [first, value] = *values.begin();
+        const double weight = value / bias_at(probe, form, layout, first);
+        const auto fits = [&](const auto& cell) {
+            const double bias = bias_at(probe, form, layout, cell.first);
+            return bias != 0 && probe.is_close(cell.second, {bias, bias}, weight, 1);
+        };
+        if (weight != 0 && std::ranges::all_of(values, fits))
+            return Bias{weight, layout, input.region->base};
+    }
+    return std::nullopt;
+}
+
+/// Whether the extras account for the values, which a run on an output of `old_value` gave.
+bool explains(const Probe& probe, const Form& form, const Extras& extras, const Sample& values) {
+    Evaluator evaluate(form, probe.a, probe.b);
+    return std::ranges::all_of(values, [&](const auto& cell) {
+        const Expected sum = evaluate(cell.first).value_or(Expected{});
+        double rest = extras.beta * old_value + extras.constant;
+        if (extras.bias.weight != 0)
+            rest += extras.bias.weight * bias_at(probe, form, extras.bias.layout, cell.first);
+        const double result = extras.alpha * sum.sum + rest;
+        return probe.is_close(cell.second + extras.constant,
+                              {extras.rectified && result < 0 ? 0 : result,
+                               std::abs(extras.alpha) * sum.magnitude + std::abs(rest)},
+                              1, form.k);
+    });
+}
+
+bool is_signed(ElementType type) {
+    return with_element_type(type, []<typename T>(T) { return std::is_signed_v<T>; });
+}
+
+/// Floats that are summed in a double come out with one rounding, and not with thousands.
+ElementType type_of_sum(Probe& probe, const Form& form, const Extras& extras) {
+    if (probe.c.type != ElementType::float32) return probe.c.type;
+    constexpr std::uint64_t fine = 1 << 20;
+    for (const double unit : {1.0, 1.7, 2.3}) {
+        probe.randomize(fine, unit / fine);
+        const Sample values = probe.run();
+        Evaluator evaluate(form, probe.a, probe.b);
+        const bool exact = std::ranges::all_of(values, [&](const auto& cell) {
+            return cell.second == static_cast<float>(extras.alpha * evaluate(cell.first)->sum);
+        });
+        if (!exact) return ElementType::float32;
+    }
+    return ElementType::float64;
+}
+
+bool fits_in(const Numbers& numbers, std::int64_t first, const Layout& layout, std::int64_t rows,
+             std::int64_t cols, std::int64_t batches) {
+    return first >= 0 && std::min({layout.row_step, layout.col_step, layout.batch_step}) >= 0 &&
+           first + (rows - 1) * layout.row_step + (cols - 1) * layout.col_step +
+                   (batches - 1) * layout.batch_step <
+               numbers.size();
+}
+
+}  // namespace
+
+Extras measure_extras(Probe& probe, const Form& form, double scale) {
+    Extras extras;
+    extras.constant = probe.constant;
+    extras.alpha =
+        scale == 1 || probe.a.region == probe.b.region ? scale : exact_scale(probe, form);
+    if (probe.launch.use_of(*probe.c.region)->read_code != 0) {
+        probe.a.clear();
+        extras.beta = probe.run_cell(probe.sample.begin()->first, old_value) / old_value;
+    }
+    const std::optional<Bias> bias =
+        probe.others.size() == 1 ? measure_bias(probe, form) : std::nullopt;
+    extras.bias = bias.value_or(Bias{});
+    if (!bias && !probe.others.empty()) {
+        extras.doubt = "that is with its other inputs set to 0";
+    } else {
+        // So far all numbers were positive, and an activation may have left them alone.
+        probe.randomize();
+        if (bias) probe.others.front().randomize(6);
+        if (is_signed(probe.a.type) && is_signed(probe.c.type))
+            probe.a.randomize(1, probe.largest_input(), -1);
+        const Sample values = probe.run(old_value);
+        extras.rectified = !explains(probe, form, extras, values);
+        if (extras.rectified && !explains(probe, form, extras, values)) {
+            extras.rectified = false;
+            extras.doubt = "that holds for positive inputs; negative sums come out changed";
+        }
+    }
+    for (const Input& other : probe.others) other.clear();
+    return extras;
+}
+
+std::optional<Recipe> recipe_for(Probe& probe, const Form& form, const Extras& extras) {
+    const auto [rows, cols, batch, batches, a_is_left] = roles_of(form);
+    const auto ordered = [a_is_left = a_is_left](const Pair& pair) {
+        return a_is_left ? pair : Pair{pair.second, pair.first};
+    };
+    const Input& left = a_is_left ? probe.a : probe.b;
+    const Input& right = a_is_left ? probe.b : probe.a;
+    const Pair first = ordered(form.first_term);
+    const Pair step = ordered(form.step);
+    const Pair batch_step = ordered({batch.a, batch.b});
+    const auto [m, n, k] = shape_of(form);
+    const ProductSpec spec{{m, n, k},
+                           {left.type, rows.a + rows.b, step.first, batch_step.first},
+                           {right.type, step.second, cols.a + cols.b, batch_step.second},
+                           {probe.c.type, rows.c, cols.c, batch.c},
+                           type_of_sum(probe, form, extras),
+                           extras.alpha,
+                           extras.beta,
+                           batches};
+    const bool rounds = probe.c.are_integers() && (!left.are_integers() || !right.are_integers() ||
+                                                   extras.alpha != std::round(extras.alpha));
+    if (!extras.doubt.empty() || batches != batch.count || rounds ||
+        !fits_in(left, first.first, spec.a, m, k, batches) ||
+        !fits_in(right, first.second, spec.b, k, n, batches) ||
+        !fits_in(probe.c, form.first_cell, spec.c, m, n, batches) ||
+        (extras.bias.weight != 0 &&
+         !fits_in(probe.others.front(), 0, extras.bias.layout, m, n, batches)))
+        return std::nullopt;
+    return Recipe{spec,
+                  {left.address_of(first.first), right.address_of(first.second),
+                   probe.c.address_of(form.first_cell)},
+                  extras.bias,
+                  extras.constant,
+                  extras.rectified};
+}
+
+}  // namespace clinic::checker

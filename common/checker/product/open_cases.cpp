@@ -1,0 +1,92 @@
+#include "checker/product/open_cases.hpp"
+
+#include "checker/findings/describe.hpp"
+#include "checker/findings/findings.hpp"
+#include "checker/product/outputs.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+
+void OpenCases::consider(const sim::Launch& launch, const Numbers& output, Judgement& judgement,
+                         KernelVerdict& verdict) {
+    const Conclusion& conclusion = judgement.conclusion;
+    Case open{Lack::cells, output, &verdict, verdict, {}, current_turn()};
+    if (conclusion.short_of_terms || conclusion.only_if_alone) {
+        open.lack = conclusion.short_of_terms ? Lack::terms : Lack::other_sizes;
+        open.finding = judgement.findings.front();
+        judgement.findings.erase(judgement.findings.begin());
+        verdict.text =
+            "its sums cover only part of k, which other launches may be meant to complete";
+    } else if (conclusion.short_of_cells) {
+        open.finding = error_at(launch.site.place(), "wrong-product", "");
+        open.finding.details = {sformat("the grid is {} and the block is {}",
+                                        extent_name(launch.configuration.grid),
+                                        extent_name(launch.configuration.block))};
+        verdict.text = sformat("the cells that it writes are right, but it leaves others of {} out",
+                               name_of(*output.region));
+    } else {
+        return;
+    }
+    verdict.verdict = ProductVerdict::unknown;
+    cases_.push_back(open);
+}
+
+void OpenCases::on_copy(const sim::Copy& copy) {
+    if (copy.is_memset || copy.height != 1) return;
+    for (const Case& open : cases_) {
+        if (open.output.region == copy.from.region && open.lack == Lack::cells)
+            report_gaps(open, gaps_in(open, open.output.index_of(copy.from.address),
+                                      open.output.index_of(copy.from.address + copy.width)));
+    }
+}
+
+void OpenCases::close(const std::map<std::string, int>& launches) {
+    for (const Case& open : cases_) {
+        const sim::Region& region = *open.output.region;
+        if (open.lack == Lack::terms) {
+            if (!output_of(region).accumulated) convict(open);
+        } else if (open.lack == Lack::other_sizes) {
+            launches.at(open.verdict->name) == 1 ? convict(open)
+                                                 : void(*open.verdict = open.if_supplied);
+        } else if (const Cells gaps = gaps_in(open, 0, open.output.size()); gaps.empty()) {
+            *open.verdict = open.if_supplied;
+        } else if (region.space != sim::Space::device || region.pitch != 0) {
+            report_gaps(open, gaps);
+        }
+    }
+}
+
+Cells OpenCases::gaps_in(const Case& open, std::int64_t begin, std::int64_t end) {
+    const Output& output = output_of(*open.output.region);
+    const Conclusion& product = output.conclusion;
+    Cells gaps;
+    for (std::int64_t cell = begin; cell < std::min(end, std::ssize(output.written)); ++cell) {
+        if (!output.written[cell] &&
+            (product.row_step == 0 || cell % product.row_step < product.shape.n))
+            gaps.append(cell, cell + 1);
+    }
+    return gaps;
+}
+
+void OpenCases::report_gaps(const Case& open, const Cells& gaps) {
+    const sim::Region& region = *open.output.region;
+    // Where the buffer was never set, `uninitialized` has said this already.
+    if (gaps.empty() || spoiling_errors() > 0 || output_of(region).conclusion.row_step == 0) return;
+    Finding finding = open.finding;
+    finding.message =
+        sformat("no thread computes {} of {}", counted(gaps.size(), "cell"), name_of(region));
+    finding.details.insert(finding.details.begin(), describe_cells(region, gaps));
+    finding.advice =
+        "round the grid up so that it covers the matrix, with x over the columns and y over "
+        "the rows, and check the guard";
+    finding.lesson = "05_launch_config";
+    explain_gaps(finding, region);
+    report(finding);
+}
+
+void OpenCases::convict(const Case& open) {
+    open.verdict->verdict = ProductVerdict::wrong;
+    report_in_turn(open.finding, open.turn);
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,41 @@
+/// @file
+/// Verdicts that wait for what the program does next. A launch that leaves out cells or terms is no
+/// fault if another supplies them.
+#pragma once
+
+#include <map>
+
+#include "checker/product/verdict.hpp"
+
+namespace clinic::checker {
+
+/// The launches whose verdict is still open.
+class OpenCases {
+public:
+    /// Takes over those of a judgement's findings that may not hold, and keeps its verdict open.
+    void consider(const sim::Launch& launch, const Numbers& output, Judgement& judgement,
+                  KernelVerdict& verdict);
+    /// The host fetches a result, so what it lacks now counts.
+    void on_copy(const sim::Copy& copy);
+    /// Decides all. `launches` says how many different ones each kernel has had.
+    void close(const std::map<std::string, int>& launches);
+
+private:
+    enum class Lack { cells, terms, other_sizes };
+    struct Case {
+        Lack lack;
+        Numbers output;
+        KernelVerdict* verdict;
+        KernelVerdict if_supplied;
+        Finding finding;  // For cells, it still lacks their number.
+        std::size_t turn;
+    };
+
+    static Cells gaps_in(const Case& open, std::int64_t begin, std::int64_t end);
+    static void report_gaps(const Case& open, const Cells& gaps);
+    static void convict(const Case& open);
+
+    std::vector<Case> cases_;
+};
+
+}  // namespace clinic::checker

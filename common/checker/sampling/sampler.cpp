@@ -1,0 +1,207 @@
+#include "checker/sampling/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "checker/findings/findings.hpp"
+#include "checker/findings/summary.hpp"
+#include "checker/findings/verdicts.hpp"
+#include "checker/product/product.hpp"
+#include "checker/rules/uninitialized.hpp"
+#include "checker/rules/watchers.hpp"
+#include "checker/sampling/fill.hpp"
+#include "checker/sampling/plan.hpp"
+#include "checker/sampling/scout.hpp"
+#include "checker/shadow/trails.hpp"
+#include "checker/shadow/writers.hpp"
+#include "simulator/runtime/access.hpp"
+#include "simulator/runtime/kernel_loops.hpp"
+#include "simulator/runtime/left_out.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+namespace {
+
+// All these count accesses, so that a program gets the same findings on any machine.
+constexpr double most_for_a_whole_launch = 4e7;
+constexpr double most_for_whole_launches = 1.5e8;
+constexpr double most_for_a_later_launch = 3e6;
+constexpr double most_for_a_sample = 6e6;
+constexpr double most_unchecked = 8e9;  // About a product of 1500×1500 matrices.
+constexpr double most_unchecked_if_wrong = 3e8;
+constexpr std::size_t fewest_sampled_blocks = 3;
+
+/// A product makes at least this many accesses for each word that it writes, unless k is tiny.
+constexpr std::uint64_t accesses_per_word_of_a_product = 16;
+
+double estimate(const sim::Launch& launch, std::uint64_t blocks_run) {
+    return static_cast<double>(launch.accesses) / static_cast<double>(blocks_run) *
+           static_cast<double>(launch.blocks());
+}
+
+/// How a sampled launch was completed, for when it comes again.
+struct Completion {
+    std::vector<sim::Use> uses;
+    std::uint64_t accesses = 0;
+    std::optional<Filling> fill;  // None if it was left out.
+};
+
+class Sampler final : public sim::Observer {
+public:
+    void run(sim::Launch& launch) {
+        trails.clear();
+        rest_has_run_ = false;
+        if (recall(launch)) return;
+        const double allowance =
+            spent_ < most_for_whole_launches ? most_for_a_whole_launch : most_for_a_later_launch;
+        sim::cut_loops(request().may_sample ? sim::Cut::cells_if_long : sim::Cut::none);
+        std::uint64_t next = 0;
+        bool large = false;
+        for (bool going = true; going && !large && next < launch.blocks(); ++next) {
+            going = sim::run_observed_block(launch, next);
+            finished_ = going;
+            large = going && request().may_sample &&
+                    (launch.trimmed ||
+                     (next + 1 < launch.blocks() && estimate(launch, next + 1) > allowance));
+        }
+        for (std::uint64_t block = 0; large && block < next; ++block)
+            launch.sample.push_back(block);
+        launch.block_accesses = launch.accesses / next;
+        spent_ += large ? 0 : static_cast<double>(launch.accesses);
+        if (large) sample(launch);
+        launch.finished = finished_;
+        sim::cut_loops(sim::Cut::none);
+    }
+
+private:
+    bool recall(sim::Launch& launch) {
+        const auto known =
+            completed_.empty() ? completed_.end() : completed_.find(launch.signature());
+        if (known == completed_.end()) return false;
+        const auto& [uses, accesses, fill] = known->second;
+        if (std::ranges::any_of(uses, [](const sim::Use& use) { return use.region->freed; }))
+            return false;
+        if (fill) fill_in(*fill);
+        launch.uses = uses;
+        launch.accesses = accesses;
+        return launch.finished = launch.recalled = true;
+    }
+
+    void check(sim::Launch& launch, std::uint64_t block) {
+        const auto place = std::ranges::lower_bound(launch.sample, block);
+        if (!finished_ || (place != launch.sample.end() && *place == block)) return;
+        launch.sample.insert(place, block);
+        sim::cut_loops(launch.trimmed ? sim::Cut::cells : sim::Cut::none);
+        finished_ = sim::run_observed_block(launch, block);
+    }
+
+    void sample(sim::Launch& launch) {
+        const bool like_a_product =
+            overwritten() != nullptr &&
+            launch.accesses > accesses_per_word_of_a_product * written_bytes() / 4;
+        const auto accesses = static_cast<std::uint64_t>(estimate(launch, launch.sample.size()));
+        if (like_a_product || launch.trimmed) {
+            for (const std::uint64_t block : plan_blocks(launch)) {
+                if (launch.sample.size() < fewest_sampled_blocks ||
+                    static_cast<double>(launch.accesses) < most_for_a_sample)
+                    check(launch, block);
+            }
+            const Survey survey = finished_ ? scout(launch) : Survey{};
+            launch.all_writers_known = survey.complete;
+            for (const std::uint64_t block : survey.suspects) {
+                check(launch, block);
+                if (launch.trimmed && finished_) finished_ = scout_aloud(launch, block);
+            }
+        } else {
+            // There is little to save, and other checks need its result.
+            launch.all_writers_known = static_cast<double>(accesses) <= most_unchecked;
+            if (launch.all_writers_known) finished_ = run_rest(launch);
+        }
+        launch.accesses = accesses;
+    }
+
+    /// Runs the blocks outside the sample, with only the checks that need no shadow memory.
+    bool run_rest(sim::Launch& launch) {
+        rest_has_run_ = true;
+        if (launch.trimmed) overwritten()->undo();
+        sim::cut_loops(sim::Cut::none);
+        const sim::Watchers full = std::exchange(
+            sim::watchers, light_watch(launch.all_writers_known && !inputs_of(launch).empty()));
+        sim::forget_routes();
+        bool going = true;
+        for (std::uint64_t block = 0; going && block < launch.blocks(); ++block) {
+            if (launch.trimmed || !std::ranges::binary_search(launch.sample, block))
+                going = sim::run_observed_block(launch, block);
+        }
+        sim::watchers = full;
+        return going;
+    }
+
+    void on_launch_end(sim::Launch& launch) override {
+        if (launch.sample.empty() || rest_has_run_ || !launch.finished) return;
+        const std::uint64_t accesses = launch.accesses;
+        const Conclusion& conclusion = launch_conclusion();
+        Completion completion{launch.uses, accesses, std::nullopt};
+        if (conclusion.recipe && overwritten() != nullptr) {
+            completion.fill = fill_for(launch, *conclusion.recipe);
+            overwritten()->undo();
+            fill_in(*completion.fill);
+        } else if (const double cost = work_of(launch);
+                   unchecked_ + cost <= (conclusion.verdict == ProductVerdict::wrong
+                                             ? most_unchecked_if_wrong
+                                             : most_unchecked) &&
+                   (!launch.trimmed || overwritten() != nullptr) && sim::left_out().empty()) {
+            unchecked_ += cost;
+            const bool spoiled = launch_broke_a_rule();
+            launch.all_writers_known = false;
+            launch.finished = run_rest(launch);
+            if (!spoiled) judge_late_blocks(launch);
+        } else {
+            sim::leave_out(
+                launch.site.place(),
+                sformat("only {} of the {} of this launch ran{}: the rest would take too long",
+                        launch.sample.size(),
+                        counted(static_cast<std::int64_t>(launch.blocks()), "block"),
+                        launch.trimmed ? ", and only in part" : ""));
+            for (const Numbers& output : outputs_of(launch)) zero_unwritten(*output.region);
+        }
+        launch.accesses = accesses;
+        if (launch_broke_a_rule())
+            record_verdict({launch.configuration.kernel, ProductVerdict::wrong, ""});
+        launch.filled_in = !rest_has_run_;
+        if (launch.filled_in) completed_[launch.signature()] = std::move(completion);
+    }
+
+    /// A trimmed launch's accesses are not known, but its sizes may be.
+    static double work_of(const sim::Launch& launch) {
+        const std::int64_t k = launch_conclusion().shape.k;
+        const double cells = static_cast<double>(written_bytes()) / 4;
+        if (!launch.trimmed) return static_cast<double>(launch.accesses);
+        return 2 * cells * (k > 0 ? static_cast<double>(k) : std::sqrt(cells));
+    }
+
+    double spent_ = 0;
+    double unchecked_ = 0;
+    bool finished_ = false;
+    bool rest_has_run_ = false;
+    std::map<std::string, Completion> completed_;
+};
+
+Sampler& sampler() {
+    static auto* one = new Sampler;
+    return *one;
+}
+
+}  // namespace
+
+void run_or_sample(sim::Launch& launch) {
+    sampler().run(launch);
+}
+
+sim::Observer* sample_completer() {
+    return &sampler();
+}
+
+}  // namespace clinic::checker

@@ -1,0 +1,21 @@
+/// @file
+/// The verdict on a whole run, and the JSON report of `clinic check`.
+#pragma once
+
+#include <string>
+
+#include "protocol/simulation.hpp"
+
+namespace clinic {
+
+/// `wrong` with an error finding. Otherwise `product` if one was verified and nothing that might be
+/// one went unjudged, and `unknown` if not.
+ProductVerdict verdict_on(const SimulationResult& result);
+
+/// "right", "wrong" or "unjudged".
+const char* name_of(ProductVerdict verdict);
+
+/// The report on a program that ended with this status.
+std::string report_json(const SimulationResult& result, int exit_status);
+
+}  // namespace clinic

@@ -1,0 +1,57 @@
+#include "report/text/verdict_text.hpp"
+
+#include <algorithm>
+
+#include "report/text/style.hpp"
+#include "support/format.hpp"
+
+namespace clinic {
+namespace {
+
+std::string coverage_text(const KernelVerdict& kernel) {
+    if (kernel.blocks == 0) return "";
+    if (kernel.blocks_checked == kernel.blocks)
+        return kernel.blocks == 1 ? " (its one block was checked)"
+                                  : sformat(" (all {} blocks were checked)", kernel.blocks);
+    return sformat(" ({} of {} blocks were checked, and where all the others write)",
+                   kernel.blocks_checked, kernel.blocks);
+}
+
+std::string verdict_line(const KernelVerdict& kernel, bool colour) {
+    if (kernel.verdict == ProductVerdict::wrong)
+        return sformat("{}: {}: see the error above\n", kernel.name,
+                       paint("wrong", Ink::bad, colour));
+    if (kernel.verdict != ProductVerdict::product)
+        return sformat("{}: {}: {}\n", kernel.name, paint("not judged", Ink::strong, colour),
+                       kernel.text);
+    return sformat("{}: {}: it computes {}{}\n", kernel.name, paint("right", Ink::good, colour),
+                   kernel.text, coverage_text(kernel));
+}
+
+}  // namespace
+
+std::string verdicts_text(const SimulationResult& result, bool colour) {
+    std::string text;
+    for (const std::string& omission : result.left_out) text += omission + '\n';
+    if (!text.empty()) {
+        text += paragraph(
+                    "The program went on without that work, so its numbers were no longer its own, "
+                    "and nothing that it printed or wrote afterwards was kept. --full leaves "
+                    "nothing out.") +
+                '\n';
+    }
+    for (const KernelVerdict& kernel : result.kernels) text += verdict_line(kernel, colour);
+    const auto has = [&](ProductVerdict verdict) {
+        return std::ranges::count(result.kernels, verdict, &KernelVerdict::verdict) > 0;
+    };
+    if (has(ProductVerdict::product) && !has(ProductVerdict::unknown) &&
+        !has_error(result.findings)) {
+        text += paragraph(
+            "If your own comparison still fails, the fault is the host's: in its reference loop, "
+            "in how it stores the matrices, or in its tolerance. A GPU's last digits will differ "
+            "from a CPU's, so never compare floats with == or !=.");
+    }
+    return text;
+}
+
+}  // namespace clinic
