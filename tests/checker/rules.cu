@@ -150,6 +150,127 @@ SCENARIO(two_barriers_in_two_branches) {
     });
 }
 
+__global__ void mirror_with_early_return(float* data, int count) {
+    __shared__ float tile[64];
+    const int i = threadIdx.x;
+    if (i >= count) return;
+    tile[i] = data[i];
+    __syncthreads();
+    data[i] = tile[count - 1 - i];
+}
+
+__global__ void mirror_inside_a_guard(float* data, int count) {
+    __shared__ float tile[64];
+    const int i = threadIdx.x;
+    if (i < count) {
+        tile[i] = data[i];
+        __syncthreads();
+        data[i] = tile[count - 1 - i];
+    }
+}
+
+__global__ void sum_that_sheds_threads(float* data) {
+    __shared__ float tile[64];
+    const int i = threadIdx.x;
+    tile[i] = data[i];
+    for (int step = 32; step > 0; step /= 2) {
+        if (i >= 2 * step) return;
+        __syncthreads();
+        if (i < step) tile[i] = tile[i] + tile[i + step];
+    }
+    if (i == 0) data[0] = tile[0];
+}
+
+SCENARIO(barrier_waits_for_no_thread_that_has_ended) {
+    const Buffer buffer(64, 1.0F);
+    mirror_with_early_return<<<1, 64>>>(buffer.data, 40);
+    mirror_inside_a_guard<<<1, 64>>>(buffer.data, 40);
+    sum_that_sheds_threads<<<1, 64>>>(buffer.data);
+    assert(buffer.fetch()[0] == 64);
+}
+
+SCENARIO(ended_threads_leave_a_tile_unfilled) {
+    run(1, 8, [](float* data, int i) {
+        __shared__ float tile[8];
+        if (i >= 6) return;
+        tile[i] = data[i];
+        __syncthreads();
+        // expect: error uninitialized: depends on the garbage
+        data[i] = tile[7 - i];
+    });
+}
+
+SCENARIO(ended_threads_leave_a_tile_stale) {
+    run(1, 8, [](float* data, int i) {
+        __shared__ float tile[8];
+        for (int start = 0; start < 12; start += 8) {
+            if (start + i >= 12) return;
+            tile[i] = data[start + i];
+            // expect: error barrier: leave old values in tile
+            __syncthreads();
+            data[32 + i] += tile[7 - i];
+            __syncthreads();
+        }
+    });
+}
+
+SCENARIO(shuffle_from_a_lane_that_has_ended) {
+    run(1, 32, [](float* data, int i) {
+        if (i >= 20) return;
+        float sum = data[i];
+        // expect: warning barrier: reads lane 20
+        for (int by = 16; by > 0; by /= 2) sum += __shfl_down_sync(~0U, sum, by);
+        if (i == 0) data[32] = sum;
+    });
+}
+
+SCENARIO(absent_lanes_whose_values_are_dropped) {
+    run(1, 32, [](float* data, int i) {
+        if (i >= 8) return;
+        float sum = data[i];
+        for (int by = 4; by > 0; by /= 2) sum += __shfl_down_sync(0xff, sum, by);
+        if (i == 0) data[32] = sum;
+    });
+}
+
+SCENARIO(vote_orders_no_memory) {
+    run(1, 32, [](float* data, int i) {
+        __shared__ float tile[32];
+        tile[i] = data[i];
+        __ballot_sync(~0U, 1);
+        // expect: error race: between the writes
+        data[i] = tile[31 - i];
+    });
+}
+
+SCENARIO(swap_loop_beside_plain_store) {
+    run(1, 8, [](float* /*data*/, int i) {
+        __shared__ int count;
+        if (i == 0) count = 0;
+        // expect: error race: count
+        for (int seen = count; atomicCAS(&count, seen, seen + 1) != seen;) seen = count;
+    });
+}
+
+SCENARIO(lock_with_no_fence) {
+    run(2, 1, [](float* data, int /*i*/) {
+        while (atomicCAS(&lock, 0, 1) != 0) {
+        }
+        // expect: error race: block (0,0,0)
+        data[0] += 1;
+        atomicExch(&lock, 0);
+    });
+}
+
+SCENARIO(atomic_on_a_local) {
+    run(1, 4, [](float* data, int i) {
+        float sum = 0;
+        // expect: error crash: local variable
+        atomicAdd(&sum, 1);
+        data[i] = sum;
+    });
+}
+
 SCENARIO(garbage_that_is_never_stored) {
     run(1, 8, [](float* data, int i) {
         __shared__ float tile[8];
@@ -225,6 +346,138 @@ SCENARIO(managed_result_read_early) {
     // expect: error missing-sync: element 1
     host_table[0] = managed[1];
     cudaFree(managed);
+}
+
+__global__ void set_to_one(float* data) {
+    data[threadIdx.x] = 1;
+}
+
+cudaStream_t new_stream(unsigned flags = cudaStreamDefault) {
+    cudaStream_t stream = nullptr;
+    cudaStreamCreateWithFlags(&stream, flags);
+    return stream;
+}
+
+cudaEvent_t event_in(cudaStream_t stream) {
+    cudaEvent_t event = nullptr;
+    cudaEventCreate(&event);
+    cudaEventRecord(event, stream);
+    return event;
+}
+
+SCENARIO(one_query_is_no_wait) {
+    float* managed = nullptr;
+    cudaMallocManaged(&managed, 16);
+    set_to_one<<<1, 4>>>(managed);
+    while (cudaStreamQuery(nullptr) != cudaSuccess) {
+    }
+    host_table[0] = managed[0];
+    set_to_one<<<1, 4>>>(managed);
+    cudaStreamQuery(nullptr);
+    // expect: error missing-sync: element 1
+    host_table[0] = managed[1];
+    cudaFree(managed);
+}
+
+SCENARIO(freed_while_another_stream_uses_it) {
+    const cudaStream_t owner = new_stream();
+    float* scratch = nullptr;
+    cudaMallocAsync(&scratch, 16, owner);
+    // expect: warning missing-sync: cudaMallocAsync
+    set_to_one<<<1, 4, 0, new_stream()>>>(scratch);
+    // expect: error missing-sync: two streams use scratch
+    cudaFreeAsync(scratch, owner);
+}
+
+SCENARIO(lent_to_another_stream_with_events) {
+    const cudaStream_t owner = new_stream();
+    const cudaStream_t user = new_stream();
+    float* scratch = nullptr;
+    cudaMallocAsync(&scratch, 16, owner);
+    cudaStreamWaitEvent(user, event_in(owner));
+    set_to_one<<<1, 4, 0, user>>>(scratch);
+    cudaStreamWaitEvent(owner, event_in(user));
+    cudaFreeAsync(scratch, owner);
+}
+
+SCENARIO(time_taken_from_an_event_still_queued) {
+    const Buffer buffer(4, 1.0F);
+    const cudaEvent_t start = event_in(nullptr);
+    const cudaEvent_t middle = event_in(nullptr);
+    buffer.fetch();
+    float milliseconds = 0;
+    cudaEventElapsedTime(&milliseconds, start, middle);
+    // expect: warning missing-sync: second event
+    cudaEventElapsedTime(&milliseconds, start, event_in(nullptr));
+}
+
+SCENARIO(handles_outlive_a_reset) {
+    const cudaStream_t stream = new_stream();
+    const cudaEvent_t event = event_in(stream);
+    cudaDeviceReset();
+    // expect: error lifetime: this event is used after it was destroyed
+    cudaGetErrorName(cudaEventRecord(event));
+    // expect: error lifetime: cudaDeviceReset destroyed it
+    cudaGetErrorName(cudaStreamSynchronize(stream));
+    assert(cudaEventSynchronize(event_in(new_stream())) == cudaSuccess);
+}
+
+SCENARIO(stream_that_does_not_wait_for_a_copy) {
+    const Buffer buffer(4, 1.0F);
+    set_to_one<<<1, 4, 0, new_stream()>>>(buffer.data);
+    const Buffer late(4, 1.0F);
+    // expect: warning missing-sync: the cudaMemcpy at
+    set_to_one<<<1, 4, 0, new_stream(cudaStreamNonBlocking)>>>(late.data);
+}
+
+SCENARIO(long_chain_of_streams_with_one_link_missing) {
+    const Buffer buffer(4, 1.0F);
+    std::vector<cudaStream_t> streams(20'000);
+    for (cudaStream_t& stream : streams) stream = new_stream();
+    cudaEvent_t last = event_in(nullptr);
+    for (const cudaStream_t stream : streams) {
+        cudaStreamWaitEvent(stream, last);
+        cudaMemsetAsync(buffer.data, 0, 16, stream);
+        last = event_in(stream);
+    }
+    cudaEventSynchronize(event_in(streams[12'345]));
+    // expect: error missing-sync: two streams
+    cudaMemsetAsync(buffer.data, 0, 16, streams[19'998]);
+}
+
+SCENARIO(host_memory_released_the_wrong_way) {
+    auto* cells = new float[4];
+    // expect: warning lifetime: takes delete[]
+    std::free(cells);
+    auto* row = new float[4];
+    // expect: warning lifetime: row is released with delete,
+    delete row;
+    auto* column = static_cast<float*>(std::malloc(16));
+    // expect: warning lifetime: takes free
+    delete[] column;
+    delete new float;
+    delete[] new float[4];
+}
+
+SCENARIO(leak_in_a_helper_that_returns_a_status) {
+    const auto grab = [] {
+        float* cells = nullptr;
+        // expect: warning lifetime: cells is never freed
+        return cudaMalloc(&cells, 64);
+    };
+    for (int round = 0; round < 2; ++round) {
+        const cudaError_t outcome = grab();
+        assert(outcome == cudaSuccess);
+    }
+}
+
+SCENARIO(index_that_overflowed_an_int) {
+    const Buffer<double> before(4, 1.0);
+    double* wide = nullptr;
+    cudaMalloc(&wide, 32);
+    const Buffer<double> after(4, 1.0);
+    // expect: error out-of-bounds: before the start of wide
+    run(1, 1, [wide](float* /*data*/, int i) { wide[static_cast<int>(50'000U * 50'000 + i)] = 1; });
 }
 
 SCENARIO(clock_read_with_no_wait) {
@@ -303,6 +556,13 @@ SCENARIO(copy_back_in_quarters) {
         cudaMemcpy(&host[i], buffer.data + i, 64, cudaMemcpyDeviceToHost);
 }
 
+/// Asks for memory until the run is ended. It writes none, and so takes none from the machine.
+void hoard() {
+    while (std::calloc(1 << 30, 1) != nullptr) {
+    }
+}
+
 int main(int /*argc*/, char** argv) {
+    scenarios.emplace_back("hoard", hoard);
     return run_scenario(argv);
 }

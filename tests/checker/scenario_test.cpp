@@ -89,6 +89,12 @@ std::string test_name(const testing::TestParamInfo<Scenario>& info) {
 INSTANTIATE_TEST_SUITE_P(Products, Checks, testing::ValuesIn(scenarios_of("products")), test_name);
 INSTANTIATE_TEST_SUITE_P(Rules, Checks, testing::ValuesIn(scenarios_of("rules")), test_name);
 
+TEST(Memory, BeyondTheMachineEndsTheRunWithAMessage) {
+    const sim::Simulation simulation = run("rules", "hoard");
+    EXPECT_EQ(simulation.process.exit_status, 3);
+    EXPECT_NE(simulation.result.unsupported.find("this machine has room"), std::string::npos);
+}
+
 TEST(Tracer, FollowsACellToTheElementsThatItReallyUses) {
     SimulationRequest request;
     request.trace.emplace().cell = Cell{1, 2};

@@ -25,6 +25,12 @@ __global__ void trap() {
     __trap();
 }
 
+__global__ void add_to_local(float* out) {
+    float sum = 0;
+    atomicAdd(&sum, 1.0F);
+    *out = sum;
+}
+
 __global__ void use_dynamic_shared(int* out) {
     extern __shared__ int dynamic[];
     dynamic[threadIdx.x] = 1;
@@ -135,6 +141,11 @@ void trapped() {
     outcome();
 }
 
+void atomic_on_local() {
+    add_to_local<<<1, 32>>>(device_zeros<float>(1));
+    outcome();
+}
+
 void dynamic_shared_omitted() {
     use_dynamic_shared<<<1, 256>>>(device_zeros<int>(256));
     outcome();
@@ -160,7 +171,7 @@ int main(int argc, char** argv) {
     return run_scenario(argc, argv,
                         {SCENARIO(names), SCENARIO(last_error), SCENARIO(wild_pointer),
                          SCENARIO(fault_seen_by_copy), SCENARIO(misaligned), SCENARIO(host_pointer),
-                         SCENARIO(failed_assert), SCENARIO(trapped),
+                         SCENARIO(failed_assert), SCENARIO(trapped), SCENARIO(atomic_on_local),
                          SCENARIO(dynamic_shared_omitted), SCENARIO(small_shared_overrun),
                          SCENARIO(large_shared_overrun), SCENARIO(small_global_overrun)});
 }

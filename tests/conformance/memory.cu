@@ -232,6 +232,28 @@ void events() {
     SHOW(cudaEventDestroy(nullptr));
 }
 
+// Long enough for a GPU to be still at it when the host asks.
+__global__ void dawdle(int* out) {
+    unsigned value = *out;
+    for (int turn = 0; turn < 5000000; ++turn) value = value * value + 12345;
+    *out = static_cast<int>(value % 1000);
+}
+
+void queries() {
+    int* buffer = device_zeros<int>(1);
+    cudaEvent_t done = nullptr;
+    cudaEventCreate(&done);
+    dawdle<<<1, 1>>>(buffer);
+    SHOW(cudaStreamQuery(nullptr));
+    SHOW(cudaGetLastError());
+    cudaEventRecord(done);
+    SHOW(cudaEventQuery(done));
+    while (cudaEventQuery(done) == cudaErrorNotReady) {
+    }
+    SHOW(cudaStreamQuery(nullptr));
+    print_ints("result", buffer, 1);
+}
+
 int main(int argc, char** argv) {
     return run_scenario(
         argc, argv,
@@ -239,5 +261,5 @@ int main(int argc, char** argv) {
          SCENARIO(copy_sizes), SCENARIO(copy_null), SCENARIO(claimed_host_to_device),
          SCENARIO(claimed_device_to_host), SCENARIO(claimed_device_to_device),
          SCENARIO(claimed_host_to_host), SCENARIO(memsets), SCENARIO(pitches), SCENARIO(symbols),
-         SCENARIO(managed_and_mapped), SCENARIO(streams), SCENARIO(events)});
+         SCENARIO(managed_and_mapped), SCENARIO(streams), SCENARIO(events), SCENARIO(queries)});
 }

@@ -44,10 +44,28 @@ bool shares_its_name(const sim::Region& region) {
         });
 }
 
+/// Whether the function that allocates at this place goes on to return `name`, not a status.
+bool returns_it(const sim::Place& allocation, std::string_view name) {
+    if (allocation.file == nullptr) return false;
+    std::string_view rest = allocation.file->text;
+    rest.remove_prefix(allocation.text().data() - rest.data());
+    rest = rest.substr(0, rest.find("\n}"));
+    // A member is returned with its struct.
+    name = name.substr(0, name.find_first_of(".-["));
+    for (auto at = rest.find("return"); at != std::string_view::npos;
+         at = rest.find("return", at + 1)) {
+        const std::string_view statement = rest.substr(at, rest.find(';', at) - at);
+        if (name_before(statement, statement.find_last_not_of(")} ") + 1) == name) return true;
+    }
+    return false;
+}
+
 /// "x", if a helper function allocated the region for a line `x = helper(...);`.
 std::string name_given_by_caller(const sim::Region& region) {
     const std::vector<sim::Place> places = region.allocated_at.places();
-    const std::string_view line = places.size() < 2 ? "" : places[1].text();
+    if (places.size() < 2 || (region.from_runtime && !returns_it(places[0], region.name)))
+        return "";
+    const std::string_view line = places[1].text();
     const bool one_assignment =
         std::count(line.begin(), line.end(), '=') == 1 && line.find('=') < line.find('(');
     return one_assignment ? std::string(name_before(line, line.find('='))) : "";

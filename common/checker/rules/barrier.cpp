@@ -1,27 +1,121 @@
 /// @file
-/// `barrier`: a barrier that only part of a block reaches.
+/// `barrier`: a barrier that part of a block skips. It does not wait for threads that have ended,
+/// so leaving early is a fault only if the others miss those threads' work.
+#include <algorithm>
+#include <map>
+#include <optional>
 #include <utility>
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
+#include "checker/findings/source_code.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/rules/rules.hpp"
+#include "checker/shadow/stamps.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
 namespace {
 
+/// Where the statement that starts here ends, with all its `else` branches.
+std::size_t end_of_statement(std::string_view code, std::size_t start) {
+    int depth = 0;
+    for (std::size_t at = start; at < code.size(); ++at) {
+        if (code[at] == '{' || code[at] == '(') ++depth;
+        if (code[at] == '}' || code[at] == ')') --depth;
+        if (depth < 0) return at;
+        if (depth > 0 || (code[at] != ';' && code[at] != '}')) continue;
+        const std::size_t next = std::min(code.find_first_not_of(" \t\r\n", at + 1), code.size());
+        if (!code.substr(next).starts_with("else")) return next;
+    }
+    return code.size();
+}
+
+/// Whether a thread that ended without this barrier must have gone round it and on with the kernel:
+/// there is no `return` on the way, and more code follows the branch or loop that holds it.
+bool is_bypassed(const sim::Place& barrier) {
+    if (barrier.file == nullptr) return false;
+    const std::string text = code_of(*barrier.file);
+    const std::string_view code = text;
+    const auto line = static_cast<std::size_t>(barrier.text().data() - barrier.file->text.data());
+    const std::size_t call = line + std::min(barrier.text().find("sync"), barrier.text().size());
+    const std::size_t body = code.find('{', code.rfind("__global__", call));
+    if (body == std::string_view::npos) return false;
+
+    std::size_t start = body + 1;
+    std::size_t end = start;
+    while (end <= call && end < code.size()) {
+        // The kernel ends first: the barrier is in a device function, whose callers are unknown.
+        if (code[end] == '}') return false;
+        start = end;
+        end = std::max(end_of_statement(code, start), start + 1);
+    }
+    const std::string_view rest = code.substr(end);
+    const bool under_condition = code.find('(', start) < call;
+    return under_condition &&
+           code.substr(body, end - body).find("return") == std::string_view::npos &&
+           !rest.starts_with('}') && !rest.starts_with("return");
+}
+
+/// Whether a line replaces an element, and does not add to it.
+bool is_plain_store(std::string_view line) {
+    return std::ranges::none_of(std::array{"+=", "-=", "*=", "/="}, [&](const char* update) {
+        return line.find(update) != std::string_view::npos;
+    });
+}
+
+/// An element of a tile that was not refilled with the others.
+struct StaleElement {
+    const sim::Region* region = nullptr;
+    Stamp write;
+    Stamp read;
+};
+
+/// In the block that has just run, finds an element that was read after the store that had filled
+/// it was made again, by other threads only, at `since` or later.
+std::optional<StaleElement> find_stale(const sim::Region& region, sim::Time since) {
+    if (region.id >= stamp_state.shadows.size()) return std::nullopt;
+    const Shadow& shadow = stamp_state.shadows[region.id];
+    const std::size_t cells = region.bytes >> shadow.cell_bits;
+    const Stamp* writes = shadow.writes.as<Stamp>();
+    std::map<std::uintptr_t, sim::Time> last_refill;  // By instruction.
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+        if (writes[cell].time < since || writes[cell].touch() != sim::Touch::write) continue;
+        sim::Time& last = last_refill[writes[cell].code()];
+        last = std::max(last, writes[cell].time);
+    }
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+        const Stamp& write = writes[cell];
+        if (write.time < sim::order.block || write.time >= since) continue;
+        const Stamp& read = shadow.reads.as<Stamp>()[2 * cell];
+        const auto refill = last_refill.find(write.code());
+        if (refill != last_refill.end() && read.time > refill->second &&
+            is_plain_store(place_of(write.code()).text()))
+            return StaleElement{&region, write, read};
+    }
+    return std::nullopt;
+}
+
 class BarrierCheck final : public sim::Observer {
     void on_split_barrier(const sim::SplitBarrier& barrier) override {
         // Once some threads are out of step, every later barrier is split too.
-        if (std::exchange(reported_, true) || launch_broke_a_rule()) return;
+        if (launch_broke_a_rule()) return;
+        if (barrier.absent_code == 0 && !barrier.warp) {
+            const auto [known, fresh] = bypassed_.try_emplace(barrier.code);
+            if (fresh) known->second = is_bypassed(place_of(barrier.code));
+            if (!known->second) {
+                if (thinned_since_ == 0) thinned_since_ = sim::order.barrier;
+                if (first_missed_ == 0) first_missed_ = barrier.code;
+                return;
+            }
+        }
         const char* group = barrier.warp ? "warp" : "block";
         Finding finding = error_at(place_of(barrier.code), "barrier",
                                    sformat("only part of a {} reaches this {}", group,
                                            barrier.warp ? "warp operation" : "barrier"));
         const std::string instead =
             barrier.absent_code == 0
-                ? "ended without coming here"
+                ? "goes round it, and on with the kernel"
                 : sformat("waits at {} instead", line_name(place_of(barrier.absent_code)));
         const std::uint32_t size = barrier.warp ? 32 : sim::current_launch->block_threads();
         finding.details = {
@@ -31,14 +125,40 @@ class BarrierCheck final : public sim::Observer {
                              ? "every lane in the mask must make the call: move it out of the "
                                "branch, or narrow the mask"
                              : "every thread must reach it: move it out of the branch, and guard "
-                               "the loads and the store instead of returning early";
+                               "only the loads and the store";
         finding.lesson = "07_barriers";
         report(finding);
     }
 
-    void on_launch_begin(const sim::Launch& /*launch*/) override { reported_ = false; }
+    void on_block_end(const sim::Launch& launch, std::uint64_t /*block*/) override {
+        const std::uintptr_t barrier = std::exchange(first_missed_, 0);
+        const sim::Time since = std::exchange(thinned_since_, 0);
+        for (const sim::Use& use : launch.uses) {
+            if (barrier == 0 || launch_broke_a_rule()) return;
+            if (use.region->space != sim::Space::shared) continue;
+            if (const auto stale = find_stale(*use.region, since)) report_stale(barrier, *stale);
+        }
+    }
 
-    bool reported_ = false;
+    static void report_stale(std::uintptr_t barrier, const StaleElement& stale) {
+        Finding finding =
+            error_at(place_of(barrier), "barrier",
+                     sformat("threads end before this barrier, and leave old values in {}",
+                             name_of(*stale.region)));
+        finding.details = {
+            sformat("{} fills an element at {} in an earlier round, and not in the last",
+                    thread_name(stale.write.thread), line_name(place_of(stale.write.code()))),
+            sformat("{} still reads it at {}", thread_name(stale.read.thread),
+                    line_name(place_of(stale.read.code())))};
+        finding.advice =
+            "keep every thread in the loop, and load 0 where a tile hangs over the matrix's edge";
+        finding.lesson = "09_tile_bounds";
+        report(finding);
+    }
+
+    std::map<std::uintptr_t, bool> bypassed_;  // By barrier.
+    std::uintptr_t first_missed_ = 0;  // The first barrier of this block that ended threads missed.
+    sim::Time thinned_since_ = 0;      // The last barrier before that one.
 };
 
 }  // namespace

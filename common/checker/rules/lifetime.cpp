@@ -1,5 +1,6 @@
 /// @file
-/// `lifetime`: use after free, a double or a wrong free, and, as a warning, a leak.
+/// `lifetime`: use after free, a double or a wrong free, a destroyed stream or event, and, as a
+/// warning, a leak.
 #include <set>
 
 #include "checker/findings/describe.hpp"
@@ -11,9 +12,10 @@
 namespace clinic::checker {
 namespace {
 
-const char* releaser_of(sim::Space space) {
-    if (space == sim::Space::pinned) return "cudaFreeHost";
-    return space == sim::Space::host ? "free or delete" : "cudaFree";
+const char* releaser_of(const sim::Region& region) {
+    if (region.releaser != nullptr) return region.releaser;
+    if (region.space == sim::Space::pinned) return "cudaFreeHost";
+    return region.space == sim::Space::host ? "free or delete" : "cudaFree";
 }
 
 /// "line 15", or "line 15, called from line 44".
@@ -72,10 +74,30 @@ class LifetimeCheck final : public sim::Observer {
                    region->space != sim::Space::variable) {
             finding.message = sformat("{} cannot free {}", attempt.call, name_of(*region));
             finding.advice = sformat("it was allocated at {}, and takes {}",
-                                     lines_of(region->allocated_at), releaser_of(region->space));
+                                     lines_of(region->allocated_at), releaser_of(*region));
+            // The C++ library's delete is built on free, so mixing them up seldom does harm.
+            if (region->releaser != nullptr && sim::running == nullptr &&
+                !std::string_view(attempt.call).starts_with("cuda")) {
+                finding.severity = Severity::warning;
+                finding.message =
+                    sformat("{} is released with {}, which does not match its allocation",
+                            name_of(*region), attempt.call);
+            }
         }
         report(finding);
         misfreed_.insert(region);
+    }
+
+    void on_dead_handle(const char* noun, const sim::Call& destroyer) override {
+        const sim::Call& call = sim::current_call();
+        Finding finding = error_at(call.site.place(), "lifetime",
+                                   sformat("this {} is used after it was destroyed", noun));
+        finding.details = {sformat("{} uses it here; {} destroyed it at {}", call.name,
+                                   destroyer.name, lines_of(destroyer.site))};
+        finding.advice = std::string_view(destroyer.name) == "cudaDeviceReset"
+                             ? "a reset destroys every stream and event: reset after their last use"
+                             : "destroy it once, after its last use";
+        report(finding);
     }
 
     void on_call(const sim::Call& call) override {
@@ -104,7 +126,7 @@ class LifetimeCheck final : public sim::Observer {
         if (leaked.size() > 1)
             finding.details = {sformat("nor {} {}", leaked.size() == 2 ? "is" : "are",
                                        counted(std::ssize(leaked) - 1, "other buffer"))};
-        finding.advice = sformat("release it with {}", releaser_of(first.space));
+        finding.advice = sformat("release it with {}", releaser_of(first));
         report(finding);
     }
 

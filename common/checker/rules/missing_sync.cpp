@@ -9,6 +9,7 @@
 #include "checker/shadow/stamps.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/printing.hpp"
+#include "simulator/runtime/readiness.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -24,8 +25,38 @@ std::string operation_name(const sim::Operation& operation) {
     return sformat("{} ({})", operation.what, line_name(operation.site.place()));
 }
 
+/// Looks for an operation in another stream that the current one conflicts with in these bytes.
+void look_across_streams(const sim::Region& region, std::uintptr_t address, std::size_t bytes,
+                         bool write) {
+    if (sim::order.settled >= sim::order.operation) return;
+    const auto is_concurrent = [](const Stamp& stamp) {
+        return stamp.time >= sim::order.settled &&
+               sim::concurrent_operation_at(stamp.time) != nullptr;
+    };
+    if (const Stamp* other = find_conflict(region, address, bytes, write, is_concurrent)) {
+        report_unordered_streams(region, *sim::concurrent_operation_at(other->time),
+                                 sim::current_call().site);
+    }
+}
+
+/// Only a warning, since the time between two calls is often enough on a GPU.
+void warn_if_unready(const sim::Region* region) {
+    const sim::Call* cause = region == nullptr ? nullptr : sim::unready_after(*region);
+    if (cause == nullptr) return;
+    Finding finding =
+        finding_at(sim::current_call().site.place(), Severity::warning, "missing-sync",
+                   sformat("{} may not be ready when this stream uses it", name_of(*region)));
+    finding.details = {
+        sformat("the {} at {} can return before the device has done its part, in another stream",
+                cause->name, line_name(cause->site.place()))};
+    finding.advice = "put both in one stream, or call cudaDeviceSynchronize() between them";
+    report(finding);
+}
+
 class MissingSyncCheck final : public sim::Observer {
     void on_copy(const sim::Copy& copy) override {
+        warn_if_unready(copy.from.region);
+        warn_if_unready(copy.to.region);
         for (std::size_t row = 0; row < copy.height; ++row) {
             if (!copy.is_memset) see_row(copy, copy.from, row, false);
             see_row(copy, copy.to, row, true);
@@ -39,17 +70,7 @@ class MissingSyncCheck final : public sim::Observer {
         if (region == nullptr || region->space == sim::Space::host ||
             !region->holds(address, copy.width))
             return;
-        if (sim::order.settled < sim::order.operation) {
-            const auto is_concurrent = [](const Stamp& stamp) {
-                return stamp.time >= sim::order.settled &&
-                       sim::concurrent_operation_at(stamp.time) != nullptr;
-            };
-            if (const Stamp* other =
-                    find_conflict(*region, address, copy.width, write, is_concurrent)) {
-                report_unordered_streams(*region, *sim::concurrent_operation_at(other->time),
-                                         sim::current_call().site);
-            }
-        }
+        look_across_streams(*region, address, copy.width, write);
         const bool pageable = region->space == sim::Space::variable && !region->on_device;
         if (!copy.host_waits && !pageable) stamp_copy(*region, address, copy.width, write);
     }
@@ -58,6 +79,25 @@ class MissingSyncCheck final : public sim::Observer {
         last_launch_ = launch.site;
         last_launch_time_ = sim::order.operation;
         launched_since_clock_ = true;
+    }
+
+    void on_launch_end(sim::Launch& launch) override {
+        for (const sim::Use& use : launch.uses) warn_if_unready(use.region);
+    }
+
+    void on_queued_free(const sim::Region& region) override {
+        look_across_streams(region, region.base, region.bytes, true);
+    }
+
+    void on_unawaited_event() override {
+        Finding finding =
+            finding_at(sim::current_call().site.place(), Severity::warning, "missing-sync",
+                       "the time is taken before waiting for the second event");
+        finding.details = {
+            "recording an event only queues it, so on a GPU this can fail with cudaErrorNotReady"};
+        finding.advice = "call cudaEventSynchronize() on the second event first";
+        finding.lesson = "11_timing";
+        report(finding);
     }
 
     void on_clock_read() override {

@@ -27,7 +27,8 @@ struct Conflict {
     sim::Access access;
     std::uint32_t thread = 0;
     Stamp earlier;
-    bool after_own_write = false;  // The thread had written shared memory since its last barrier.
+    // The thread has passed a barrier, and has not written shared memory since.
+    bool reads_last_round = false;
 };
 
 /// The conflicts of one launch in one memory space.
@@ -52,6 +53,11 @@ std::string shared_advice(const Conflict& conflict) {
     const sim::Place earlier = place_of(conflict.earlier.code());
     const sim::Place later = place_of(conflict.access.code);
     const bool reading = conflict.access.touch == Touch::read;
+    if (is_atomic(conflict.access.touch) != is_atomic(conflict.earlier.touch()) &&
+        earlier != later) {
+        return sformat("an atomic waits for no other thread: put __syncthreads() between {} and {}",
+                       line_name(earlier), line_name(later));
+    }
     if (!reading && conflict.earlier.touch() != Touch::read)
         return "give each thread an element of its own, or combine their values with atomicAdd";
     if (earlier == later) {
@@ -60,7 +66,7 @@ std::string shared_advice(const Conflict& conflict) {
     }
     const std::string write = line_name(reading ? earlier : later);
     const std::string read = line_name(reading ? later : earlier);
-    if (reading && !conflict.after_own_write) {
+    if (reading && conflict.reads_last_round) {
         return sformat(
             "put __syncthreads() after the reads at {}, so that every thread has finished before "
             "{} overwrites them",
@@ -131,8 +137,9 @@ public:
         }
 
         const sim::Time last_write = stamp_state.last_shared_write[sim::running->rank];
-        const Conflict conflict{access, sim::running->number, earlier,
-                                last_write >= sim::order.barrier};
+        const Conflict conflict{
+            access, sim::running->number, earlier,
+            sim::order.barrier > sim::order.block && last_write < sim::order.barrier};
         Conflicts& found = conflicts_[shared ? 1 : 0];
         found.crowd.add_running();
         if (found.harmful) return;

@@ -16,6 +16,7 @@ sim::Observer* missing_sync_check();     ///< `missing-sync`.
 sim::Observer* out_of_bounds_check();    ///< `out-of-bounds`.
 sim::Observer* race_check();             ///< `race`.
 sim::Observer* removed_api_check();      ///< `removed-api`.
+sim::Observer* shuffle_check();          ///< `barrier`: a shuffle from an absent lane.
 sim::Observer* short_copy_check();       ///< `copy`: a size in elements.
 sim::Observer* speed_check();            ///< `uncoalesced` and `bank-conflict`.
 sim::Observer* unchecked_error_check();  ///< `unchecked-error`.

@@ -30,6 +30,9 @@ bool status_is_dropped(const sim::Call& call) {
 
 class UncheckedErrorCheck final : public sim::Observer {
     void on_call(const sim::Call& call) override {
+        // That is a query's answer, and no failure.
+        if (call.status == cudaErrorNotReady && std::string_view(call.name).ends_with("Query"))
+            return;
         if (call.status == cudaSuccess) {
             if (!failure_ || dropped_ || !is_more_work(call)) return;
             // A program may ask for something, look at the answer and do without. It cannot do

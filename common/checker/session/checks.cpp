@@ -14,13 +14,17 @@ namespace clinic::checker {
 void install_checks() {
     // Causes come before their effects: as a launch ends, a check keeps quiet if an earlier one has
     // explained what it sees.
-    sim::observers() = {summary_keeper(),      writer_keeper(),       stamp_keeper(),
-                        allocation_check(),    launch_check(),        copy_check(),
-                        wrong_space_check(),   lifetime_check(),      misaligned_check(),
-                        out_of_bounds_check(), barrier_check(),       race_check(),
-                        missing_sync_check(),  uninitialized_check(), short_copy_check(),
-                        product_check(),       wrong_buffer_check(),  unchecked_error_check(),
-                        removed_api_check(),   speed_check(),         tracer()};
+    sim::observers() = {summary_keeper(),        writer_keeper(),
+                        stamp_keeper(),          allocation_check(),
+                        launch_check(),          copy_check(),
+                        wrong_space_check(),     lifetime_check(),
+                        misaligned_check(),      out_of_bounds_check(),
+                        barrier_check(),         race_check(),
+                        missing_sync_check(),    uninitialized_check(),
+                        shuffle_check(),         short_copy_check(),
+                        product_check(),         wrong_buffer_check(),
+                        unchecked_error_check(), removed_api_check(),
+                        speed_check(),           tracer()};
     sim::watchers = full_watch();
 }
 

@@ -62,7 +62,7 @@ void save_result() {
 /// Whether an address is just below the stack, by no more than a large local array.
 bool overflowed_stack(std::uintptr_t address) {
     constexpr std::uintptr_t step = 1 << 20;
-    for (std::uintptr_t distance = 0; distance < sim::memory_limit; distance += step) {
+    for (std::uintptr_t distance = 0; distance < sim::largest_stack; distance += step) {
         if (sim::on_host_stack(address + distance)) return true;
     }
     return false;

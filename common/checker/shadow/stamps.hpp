@@ -115,6 +115,10 @@ inline bool met_since(const Stamp& stamp) {
         }
         if (!is_behind(reads[0], horizon)) on_possible_race(access, reads[0]);
         if (!is_behind(reads[1], horizon)) on_possible_race(access, reads[1]);
+        // An atomic does not cover up the plain write that its own thread has just made.
+        if (write.touch() == sim::Touch::write && touch != sim::Touch::write &&
+            touch != sim::Touch::land && write.time == mine.time && write.thread == mine.thread)
+            continue;
         // Atomics may meet each other, but none of them the plain write that this one replaces.
         if (touch == sim::Touch::update && write.touch() == sim::Touch::write) reads[1] = write;
         write = mine;

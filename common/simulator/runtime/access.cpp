@@ -107,8 +107,9 @@ bool route_in_kernel(Launch& launch, Access access, Route& route) {
     if (access.region == nullptr) {
         if (in_program(access.address)) return pass(access, route);
         if (on_host_stack(access.address)) fault(access, Stray::wrong_space);
-        access.region = previous;
-        fault(access, previous != nullptr ? Stray::outside : Stray::wild);
+        access.region = region_far_from(access.address);
+        if (access.region == nullptr) access.region = previous;
+        fault(access, access.region != nullptr ? Stray::outside : Stray::wild);
     }
 
     Region& region = *access.region;
@@ -135,6 +136,7 @@ bool route_on_host(Access access, Route& route) {
         return true;
     }
     access.region = region_near(access.address);
+    if (access.region == nullptr) access.region = region_far_from(access.address);
     if (access.region == nullptr || access.region->space == Space::shared)
         return pass(access, route);
 

@@ -1,5 +1,6 @@
 /// @file
 /// The runtime's calls that allocate and free.
+#include <optional>
 #include <utility>
 
 #include "simulator/include/clinic/api.h"
@@ -7,6 +8,7 @@
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/card.hpp"
 #include "simulator/runtime/clocks.hpp"
+#include "simulator/runtime/readiness.hpp"
 #include "simulator/runtime/spelling.hpp"
 #include "simulator/runtime/streams.hpp"
 
@@ -16,14 +18,17 @@ namespace {
 const char* next_spelling = "";
 const char* next_element = nullptr;
 
-cudaError_t allocate_for_program(const char* name, Space space, void** pointer, std::size_t bytes) {
+cudaError_t allocate_for_program(const char* name, Space space, void** pointer, std::size_t bytes,
+                                 std::optional<cudaStream_t> queue = {}) {
     const StoppedClocks meanwhile;
     const char* spelling = std::exchange(next_spelling, "");
     const char* element = std::exchange(next_element, nullptr);
     return call(name, [&] {
         if (pointer == nullptr) return cudaErrorInvalidValue;
         *pointer = nullptr;
-        if (bytes > card::memory) {
+        Stream* stream = queue ? find_stream(*queue) : nullptr;
+        if (queue && stream == nullptr) return cudaErrorInvalidResourceHandle;
+        if (bytes > card::memory - (space == Space::device ? device_bytes() : 0)) {
             notify(&Observer::on_refused_allocation, space, bytes);
             return cudaErrorMemoryAllocation;
         }
@@ -33,12 +38,25 @@ cudaError_t allocate_for_program(const char* name, Space space, void** pointer, 
         region.learn_type(element);
         region.from_runtime = true;
         fill(region, unwritten_word);
+        if (stream != nullptr) ready_later(region, *stream);
         *pointer = at(region.base);
         return cudaSuccess;
     });
 }
 
-cudaError_t free_for_program(const char* name, void* pointer, bool pinned, bool waits) {
+/// The free is an operation of its stream, and the host does not wait.
+cudaError_t queue_free(Region& region, cudaStream_t handle) {
+    Stream* stream = find_stream(handle);
+    if (stream == nullptr) return cudaErrorInvalidResourceHandle;
+    begin_operation(*stream, current_call().name, current_call().site);
+    notify(&Observer::on_queued_free, region);
+    end_operation(0);
+    release(region);
+    return cudaSuccess;
+}
+
+cudaError_t free_for_program(const char* name, void* pointer, bool pinned,
+                             std::optional<cudaStream_t> queue = {}) {
     return call(name, [&] {
         if (pointer == nullptr) return cudaSuccess;
         Region* region = region_near(address_of(pointer));
@@ -47,7 +65,8 @@ cudaError_t free_for_program(const char* name, void* pointer, bool pinned, bool 
             notify(&Observer::on_bad_free, BadFree{name, address_of(pointer), region});
             return cudaErrorInvalidValue;
         }
-        const cudaError_t status = waits ? wait_for_device() : cudaSuccess;
+        if (queue) return queue_free(*region, *queue);
+        const cudaError_t status = wait_for_device();
         release(*region);
         return status;
     });
@@ -78,8 +97,8 @@ cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
     return allocate_for_program(__func__, Space::device, pointer, bytes);
 }
 
-cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t /*stream*/) {
-    return allocate_for_program(__func__, Space::device, pointer, bytes);
+cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t stream) {
+    return allocate_for_program(__func__, Space::device, pointer, bytes, stream);
 }
 
 cudaError_t cudaMallocManaged(void** pointer, std::size_t bytes, unsigned /*flags*/) {
@@ -147,23 +166,20 @@ cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned /*flags
 }
 
 cudaError_t cudaFree(void* pointer) {
-    return free_for_program(__func__, pointer, false, true);
+    return free_for_program(__func__, pointer, false);
 }
 
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) {
-    return free_for_program(__func__, pointer, false, false);
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+    return free_for_program(__func__, pointer, false, stream);
 }
 
 cudaError_t cudaFreeHost(void* pointer) {
-    return free_for_program(__func__, pointer, true, true);
+    return free_for_program(__func__, pointer, true);
 }
 
 cudaError_t cudaMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes) {
     return call(__func__, [&] {
-        std::size_t used = 0;
-        for (const Region* region : all_regions())
-            used += type_of(region) == cudaMemoryTypeDevice ? region->bytes : 0;
-        if (free_bytes != nullptr) *free_bytes = card::memory - used;
+        if (free_bytes != nullptr) *free_bytes = card::memory - device_bytes();
         if (total_bytes != nullptr) *total_bytes = card::memory;
         return cudaSuccess;
     });

@@ -6,6 +6,7 @@
 #include "simulator/include/clinic/api.h"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/clocks.hpp"
+#include "simulator/runtime/readiness.hpp"
 #include "simulator/runtime/streams.hpp"
 
 namespace clinic::sim {
@@ -141,7 +142,12 @@ cudaError_t carry_out(Request& request) {
     notify(&Observer::on_copy, copy);
     constexpr std::size_t bytes_per_access = 256;
     end_operation(made_up_seconds(copy.width * copy.height / bytes_per_access));
-    return copy.host_waits ? wait_for(stream->progress) : cudaSuccess;
+    if (!copy.host_waits) return cudaSuccess;
+    const cudaError_t status = wait_for(stream->progress);
+    // The call returns once pageable memory has been read, perhaps before the last bytes arrive.
+    if (!copy.is_memset && is_pageable(copy.from) && is_device_only(copy.to))
+        ready_later(*copy.to.region, *stream);
+    return status;
 }
 
 cudaError_t submit(Request request) {

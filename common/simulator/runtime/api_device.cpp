@@ -137,6 +137,7 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaDeviceReset() {
     const auto body = [] {
         wait_for_device();
+        end_all_lifespans();
         for (Region* region : all_regions()) {
             if (region->from_runtime && !region->freed) release(*region);
         }

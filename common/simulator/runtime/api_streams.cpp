@@ -1,8 +1,8 @@
 /// @file
 /// The runtime's calls for streams and events.
-#include <algorithm>
 #include <deque>
 #include <optional>
+#include <unordered_set>
 
 #include "simulator/include/clinic/api.h"
 #include "simulator/runtime/call.hpp"
@@ -10,7 +10,7 @@
 
 struct CUevent_st {
     bool timed = true;
-    bool destroyed = false;
+    clinic::sim::Lifespan lifespan;
     std::optional<double> seconds;  // Set once it is recorded.
     clinic::sim::Progress progress;
 };
@@ -19,11 +19,10 @@ namespace clinic::sim {
 namespace {
 
 std::deque<CUevent_st>& events = *new std::deque<CUevent_st>;
+std::unordered_set<cudaEvent_t>& event_handles = *new std::unordered_set<cudaEvent_t>;
 
 bool exists(cudaEvent_t handle) {
-    return std::any_of(events.rbegin(), events.rend(), [&](const CUevent_st& event) {
-        return &event == handle && !event.destroyed;
-    });
+    return event_handles.contains(handle) && handle->lifespan.check("event");
 }
 
 cudaError_t with_stream(const char* name, cudaStream_t handle,
@@ -38,9 +37,9 @@ cudaError_t wait_for_stream(const char* name, cudaStream_t handle) {
     return with_stream(name, handle, [](Stream& stream) { return wait_for(next_in(stream)); });
 }
 
-cudaError_t wait_for_event(const char* name, cudaEvent_t event) {
+cudaError_t with_event(const char* name, cudaEvent_t event, cudaError_t (*body)(const Progress&)) {
     return call(name, [&] {
-        return exists(event) ? wait_for(event->progress) : cudaErrorInvalidResourceHandle;
+        return exists(event) ? body(event->progress) : cudaErrorInvalidResourceHandle;
     });
 }
 
@@ -56,6 +55,7 @@ cudaError_t make_event(const char* name, cudaEvent_t* event, unsigned flags) {
     return call(name, [&] {
         if (event == nullptr) return cudaErrorInvalidValue;
         *event = &events.emplace_back();
+        event_handles.insert(*event);
         (*event)->timed = (flags & cudaEventDisableTiming) == 0;
         return cudaSuccess;
     });
@@ -76,8 +76,9 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return with_stream(__func__, stream, [](Stream& found) {
-        found.destroyed = found.id != 0;
-        return found.destroyed ? cudaSuccess : cudaErrorInvalidResourceHandle;
+        if (found.id == 0) return cudaErrorInvalidResourceHandle;
+        found.lifespan.end();
+        return cudaSuccess;
     });
 }
 
@@ -85,9 +86,8 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     return wait_for_stream(__func__, stream);
 }
 
-// The work is done already, so a query finds it complete, and that is as good as waiting.
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return wait_for_stream(__func__, stream);
+    return with_stream(__func__, stream, [](Stream& found) { return poll(next_in(found)); });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
@@ -115,7 +115,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
     return call(__func__, [&] {
         if (!exists(event)) return cudaErrorInvalidResourceHandle;
-        event->destroyed = true;
+        event->lifespan.end();
         return cudaSuccess;
     });
 }
@@ -123,18 +123,18 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     return with_stream(__func__, stream, [&](Stream& found) {
         if (!exists(event)) return cudaErrorInvalidResourceHandle;
-        event->progress = next_in(found);
+        event->progress = mark(found);
         event->seconds = device_seconds();
         return cudaSuccess;
     });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    return wait_for_event(__func__, event);
+    return with_event(__func__, event, wait_for);
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-    return wait_for_event(__func__, event);
+    return with_event(__func__, event, poll);
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
@@ -146,6 +146,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
         }
         if (!has_waited_for(start->progress) || !has_waited_for(stop->progress))
             return cudaErrorNotReady;
+        // With no work before it, a GPU may or may not have come to the event.
+        if (!has_waited_for(stop->progress.end)) notify(&Observer::on_unawaited_event);
         // Two events are never at the same instant.
         constexpr double least_seconds = 1e-6;
         const double seconds = *stop->seconds - *start->seconds;

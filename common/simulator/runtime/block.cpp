@@ -22,6 +22,7 @@ Order order;
 Thread* running = nullptr;
 Stacks thread_stacks;
 std::uint32_t fresh_shared_word = unwritten_word;
+std::uint64_t absent_lane_bits = 0;
 
 namespace {
 
@@ -42,6 +43,7 @@ struct Fiber : Thread {
     std::uintptr_t code = 0;  // Where it waits.
     unsigned mask = 0;        // The lanes it waits for; after the meeting, those that came.
     std::uint64_t bits = 0;   // What it brings to a barrier or a meeting.
+    bool orders = false;      // Its meeting is a __syncwarp.
 };
 
 struct Scheduler {
@@ -134,13 +136,12 @@ unsigned lanes_with(std::span<Fiber> warp, const Fiber& first) {
     });
 }
 
-void hold_meeting(std::span<Fiber> warp, unsigned lanes) {
+/// From now on, each of these lanes sees what the others have done.
+void order_lanes(std::span<Fiber> warp, unsigned lanes) {
     order.warp_sync = ++order.now;
     std::array<Time, card::warp_lanes> met{};
-    scheduler.meeting = {};
     for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
-        scheduler.meeting[lane] = warp[lane].bits;
         // What one of them has seen of an absent lane, all of them now have.
         for (unsigned absent = ~lanes; absent != 0; absent &= absent - 1) {
             const int other = std::countr_zero(absent);
@@ -148,11 +149,16 @@ void hold_meeting(std::span<Fiber> warp, unsigned lanes) {
         }
         met[lane] = order.now;
     }
+    for (unsigned rest = lanes; rest != 0; rest &= rest - 1) warp[std::countr_zero(rest)].met = met;
+}
+
+void hold_meeting(std::span<Fiber> warp, unsigned lanes) {
+    if (warp[std::countr_zero(lanes)].orders) order_lanes(warp, lanes);
     for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
-        Fiber& fiber = warp[std::countr_zero(rest)];
-        fiber.met = met;
-        fiber.mask = lanes;
-        fiber.state = State::ready;
+        const int lane = std::countr_zero(rest);
+        scheduler.meeting[lane] = warp[lane].bits;
+        warp[lane].mask = lanes;
+        warp[lane].state = State::ready;
     }
 }
 
@@ -187,7 +193,11 @@ void open_barrier(std::span<Fiber> fibers) {
     const auto waits = [](const Fiber& f) { return f.state == State::at_barrier; };
     const Fiber& first = *std::find_if(fibers.begin(), fibers.end(), waits);
     const auto is_with_first = [&](const Fiber& f) { return waits(f) && f.code == first.code; };
-    const auto absent = std::find_if_not(fibers.begin(), fibers.end(), is_with_first);
+    auto absent = std::find_if_not(fibers.begin(), fibers.end(), is_with_first);
+    // A thread at another barrier says more than one that has ended.
+    const auto elsewhere = std::find_if(
+        absent, fibers.end(), [&](const Fiber& f) { return waits(f) && !is_with_first(f); });
+    if (elsewhere != fibers.end()) absent = elsewhere;
     if (absent != fibers.end()) {
         const auto present =
             static_cast<std::uint32_t>(std::count_if(fibers.begin(), fibers.end(), is_with_first));
@@ -268,7 +278,8 @@ std::span<Fiber> prepare(Launch& launch, std::uint64_t block, std::uint32_t firs
     return fibers;
 }
 
-void meet(unsigned mask, std::uint64_t bits, void* code) {
+void meet(unsigned mask, std::uint64_t bits, void* code, bool orders = false) {
+    running_fiber().orders = orders;
     running_fiber().mask = mask;
     running_fiber().bits = bits;
     if (scheduler.threads_alone > 0) scheduler.meeting.fill(bits);
@@ -319,7 +330,14 @@ int lane() {
 
 std::uint64_t shuffle(unsigned mask, std::uint64_t bits, int source) {
     meet(mask, bits, __builtin_return_address(0));
-    return scheduler.meeting[source];
+    if (scheduler.threads_alone > 0 || (running_fiber().mask >> source & 1) != 0)
+        return scheduler.meeting[source];
+    notify(&Observer::on_absent_lane, address_of(__builtin_return_address(0)), source);
+    return absent_lane_bits;
+}
+
+void warp_barrier(unsigned mask) {
+    meet(mask, 0, __builtin_return_address(0), true);
 }
 
 unsigned match(unsigned mask, std::uint64_t bits, std::uint64_t wanted) {

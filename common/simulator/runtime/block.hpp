@@ -20,7 +20,7 @@ struct Order {
     Time operation = 1;  ///< When the current launch or copy began.
     Time block = 1;      ///< When the current block began.
     Time barrier = 1;    ///< When its threads last passed a barrier.
-    Time warp_sync = 0;  ///< When any lanes last met.
+    Time warp_sync = 0;  ///< When any lanes last passed a `__syncwarp`.
     Time acquired = 0;   ///< A fence and an atomic have handed this block everything before this.
 };
 
@@ -49,6 +49,9 @@ extern Stacks thread_stacks;
 
 /// What shared memory holds when a block begins.
 extern std::uint32_t fresh_shared_word;
+
+/// What a shuffle reads from a lane that takes no part in it.
+extern std::uint64_t absent_lane_bits;
 
 /// Runs one block to its end. False if the launch was abandoned instead.
 bool run_block(Launch& launch, std::uint64_t block);

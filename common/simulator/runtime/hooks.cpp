@@ -20,7 +20,7 @@ constexpr std::size_t alignment_of(std::size_t bytes) {
 void touch_volatile(void* address, std::size_t bytes, Touch how, void* code) {
     if (running != nullptr && address_of(address) - thread_stacks.base >= thread_stacks.bytes) {
         yield();
-        signal(false);
+        signal();
     }
     touch(address, bytes, alignment_of(bytes), how, code, true);
 }

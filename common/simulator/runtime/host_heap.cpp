@@ -31,13 +31,14 @@ bool worth_a_region(std::size_t bytes) {
     return all_regions().size() < (bytes < small_page ? most_small : most_large);
 }
 
-void* allocate_block(std::size_t bytes, bool zeroed) {
+void* allocate_block(std::size_t bytes, bool zeroed, const char* releaser = "free") {
     if (bytes / small_page > static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES))) {
         notify(&Observer::on_refused_allocation, Space::host, bytes);
         return nullptr;
     }
     if (running == nullptr && !worth_a_region(bytes)) return std::calloc(bytes, 1);
     Region& region = allocate(running == nullptr ? Space::host : Space::device, bytes);
+    if (running == nullptr) region.releaser = releaser;
     if (!zeroed) fill(region, unwritten_word);
     return at(region.base);
 }
@@ -58,6 +59,22 @@ void free_block(Region& region) {
     }
 }
 
+/// This library has its own copy of the C++ runtime, so its `new` throws nothing.
+void* new_block(std::size_t bytes, const char* releaser) {
+    void* block = allocate_block(bytes, false, releaser);
+    if (block == nullptr) std::abort();
+    return block;
+}
+
+/// Only the program's own calls show how it frees: in a library, `delete` ends in `free` too.
+void free_with(const char* releaser, void* pointer) {
+    const Region* region = block_at(pointer);
+    if (running == nullptr && region != nullptr && !region->freed && region->releaser != nullptr &&
+        std::strcmp(region->releaser, releaser) != 0)
+        notify(&Observer::on_bad_free, BadFree{releaser, region->base, region});
+    std::free(pointer);
+}
+
 }  // namespace
 
 #pragma GCC visibility push(default)
@@ -73,16 +90,38 @@ void* __wrap_calloc(std::size_t count, std::size_t each) {
     return allocate_block(__builtin_mul_overflow(count, each, &bytes) ? SIZE_MAX : bytes, true);
 }
 
-/// `operator new`. This library has its own copy of the C++ runtime, so it throws nothing.
+/// `operator new`.
 void* __wrap__Znwm(std::size_t bytes) {
-    void* block = allocate_block(bytes, false);
-    if (block == nullptr) std::abort();
-    return block;
+    return new_block(bytes, "delete");
 }
 
 /// `operator new[]`.
 void* __wrap__Znam(std::size_t bytes) {
-    return __wrap__Znwm(bytes);
+    return new_block(bytes, "delete[]");
+}
+
+void __wrap_free(void* pointer) {
+    free_with("free", pointer);
+}
+
+/// `operator delete`.
+void __wrap__ZdlPv(void* pointer) {
+    free_with("delete", pointer);
+}
+
+/// `operator delete`, with a size.
+void __wrap__ZdlPvm(void* pointer, std::size_t /*bytes*/) {
+    free_with("delete", pointer);
+}
+
+/// `operator delete[]`.
+void __wrap__ZdaPv(void* pointer) {
+    free_with("delete[]", pointer);
+}
+
+/// `operator delete[]`, with a size.
+void __wrap__ZdaPvm(void* pointer, std::size_t /*bytes*/) {
+    free_with("delete[]", pointer);
 }
 
 void free(void* pointer) noexcept {  // NOLINT(readability-inconsistent-declaration-parameter-name)

@@ -10,6 +10,7 @@
 #include <map>
 
 #include "simulator/runtime/access.hpp"
+#include "simulator/runtime/machine_memory.hpp"
 #include "simulator/runtime/observer.hpp"
 #include "simulator/runtime/program.hpp"
 #include "support/format.hpp"
@@ -26,6 +27,9 @@ struct AddressSpace {
     std::map<std::uintptr_t, Region*> by_start;  // Keyed by the start of the front margin.
     std::deque<Region*> freed;
     std::size_t live_bytes = 0;
+    std::size_t device_bytes = 0;
+    std::size_t unchecked_bytes = 0;  // Allocated since the machine was last asked for room.
+    std::size_t with_gaps = 0;        // How many mapped regions have gaps.
 };
 
 AddressSpace& addresses() {
@@ -52,12 +56,57 @@ void* map_zeros(std::size_t bytes) {
     return data;
 }
 
+bool addresses_are_scarce() {
+    rlimit limit{};
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
 /// Wide margins keep buffers apart, so that an overrun is blamed on the right one.
 std::size_t margin_for(Space space, std::size_t bytes) {
-    rlimit limit{};
-    const bool scarce = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-    const std::size_t least = space == Space::host || scarce ? page : 256 * page;
-    return scarce ? least : std::max(least, std::min(bytes / page, std::size_t{1024}) * page);
+    if (addresses_are_scarce()) return page;
+    const std::size_t least = space == Space::host ? page : 256 * page;
+    return std::max(least, std::min(bytes / page, std::size_t{1024}) * page);
+}
+
+/// As far as an int can index doubles, so that no such index leads into another buffer.
+std::size_t gap_for(Space space, std::size_t bytes) {
+    constexpr std::size_t reach = sizeof(double) << 31;
+    constexpr std::size_t most_with_gaps = 512;
+    constexpr std::size_t large = std::size_t{1} << 30;
+    const bool for_kernels = space != Space::host && space != Space::shared;
+    const bool wanted = bytes >= large || (for_kernels && addresses().with_gaps < most_with_gaps);
+    return wanted && !addresses_are_scarce() ? reach : 0;
+}
+
+/// Like map_zeros(), between two gaps. Null if there are too few addresses for that.
+void* map_between_gaps(std::size_t bytes, std::size_t gap) {
+    void* all = mmap(nullptr, gap + bytes + gap, PROT_NONE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (all == MAP_FAILED) return nullptr;
+    void* data = at(address_of(all) + gap);
+    if (mprotect(data, bytes, PROT_READ | PROT_WRITE) == 0) return data;
+    munmap(all, gap + bytes + gap);
+    return nullptr;
+}
+
+/// Ends the run with a message, where going on would have the system kill it.
+void require_room(std::size_t bytes) {
+    constexpr std::size_t step = std::size_t{64} << 20;
+    AddressSpace& space = addresses();
+    space.unchecked_bytes += bytes;
+    if (space.unchecked_bytes < step) return;
+    space.unchecked_bytes = 0;
+    const std::size_t available = available_memory(space.live_bytes);
+    // The machine does not count zeros that the program has yet to write, so the total matters too.
+    static const std::size_t capacity = std::max(available, available + space.live_bytes);
+    const std::size_t left = std::min(available, capacity - std::min(capacity, space.live_bytes));
+    // The checks need memory as well.
+    const std::size_t room = left - std::min(left, step + capacity / 16);
+    if (bytes <= room) return;
+    give_up(sformat(
+        "the program asks for {} MiB on top of the {} MiB that it holds, and this machine has room "
+        "for only {} MiB more; check it with smaller matrices",
+        bytes >> 20, space.live_bytes >> 20, room >> 20));
 }
 
 }  // namespace
@@ -83,26 +132,38 @@ Region& adopt(Space space, std::uintptr_t base, std::size_t bytes, std::size_t b
 }
 
 Region& allocate(Space space, std::size_t bytes) {
-    if (bytes > memory_limit - addresses().live_bytes) {
-        give_up(
-            sformat("an allocation of {} bytes takes the program past the simulator's limit of {} "
-                    "GiB; check it with smaller matrices",
-                    bytes, memory_limit >> 30));
-    }
+    require_room(bytes);
     addresses().live_bytes += bytes;
+    if (space == Space::device) addresses().device_bytes += bytes;
     const std::size_t margin = margin_for(space, bytes);
     const std::size_t rounded = (bytes + page - 1) / page * page;
-    const std::uintptr_t start = address_of(map_zeros(margin + rounded + margin));
+    const std::size_t mapped = margin + rounded + margin;
+    const std::size_t gap = gap_for(space, bytes);
+    void* between_gaps = gap == 0 ? nullptr : map_between_gaps(mapped, gap);
+    const std::uintptr_t start =
+        address_of(between_gaps != nullptr ? between_gaps : map_zeros(mapped));
     Region& region = adopt(space, start + margin, bytes, margin, rounded - bytes + margin);
+    if (between_gaps != nullptr) {
+        region.gap = gap;
+        ++addresses().with_gaps;
+    }
+    // Filling a large buffer takes mostly page faults, and forking mostly page tables.
+    constexpr std::size_t huge_page = std::size_t{2} << 20;
+    if (bytes >= 2 * huge_page) madvise(at(region.base), rounded, MADV_HUGEPAGE);
     region.allocated_at = Site::here();
     forget_routes();
     return region;
+}
+
+std::size_t device_bytes() {
+    return addresses().device_bytes;
 }
 
 void release(Region& region) {
     region.freed = true;
     region.freed_at = Site::here();
     addresses().live_bytes -= region.bytes;
+    if (region.space == Space::device) addresses().device_bytes -= region.bytes;
     madvise(at(region.base), region.bytes, MADV_DONTNEED);
     forget_routes();
     notify(&Observer::on_release, region);
@@ -112,13 +173,24 @@ void release(Region& region) {
         const Region& oldest = *addresses().freed.front();
         addresses().freed.pop_front();
         addresses().by_start.erase(oldest.base - oldest.before);
-        munmap(at(oldest.base - oldest.before), oldest.before + oldest.bytes + oldest.after);
+        if (oldest.gap != 0) --addresses().with_gaps;
+        munmap(at(oldest.base - oldest.before - oldest.gap),
+               oldest.before + oldest.bytes + oldest.after + 2 * oldest.gap);
     }
 }
 
 Region* region_near(std::uintptr_t address) {
     Region* region = known_region_near(address);
     return region != nullptr ? region : adopt_variable_near(address);
+}
+
+Region* region_far_from(std::uintptr_t address) {
+    const auto& by_start = addresses().by_start;
+    const auto next = by_start.upper_bound(address);
+    if (next != by_start.end() && next->first - address <= next->second->gap) return next->second;
+    if (next == by_start.begin()) return nullptr;
+    Region* last = std::prev(next)->second;
+    return address - (last->base + last->bytes + last->after) < last->gap ? last : nullptr;
 }
 
 Region* region_at(std::uintptr_t base) {
@@ -149,7 +221,7 @@ bool on_host_stack(std::uintptr_t address) {
         pthread_attr_getstack(&attributes, &lowest, &bytes);
         pthread_attr_destroy(&attributes);
         // With no limit on the stack, the range reaches down to the heap, which will grow into it.
-        const std::size_t kept = std::min(bytes, memory_limit);
+        const std::size_t kept = std::min(bytes, largest_stack);
         return std::pair{address_of(lowest) + bytes - kept, kept};
     }();
     return address - range.first < range.second;

@@ -29,13 +29,14 @@ inline constexpr std::uint32_t unwritten_word = 0x7FFDC3E1;
 
 /// A range of addresses with one owner.
 struct Region {
-    std::size_t id = 0;               ///< Counts up from 0.
-    Space space = Space::host;        ///< Who may use it.
-    std::uintptr_t base = 0;          ///< Its first byte.
-    std::size_t bytes = 0;            ///< Its size.
-    std::size_t before = 0;           ///< The margin in front, where a stray access does no harm.
-    std::size_t after = 0;            ///< The margin behind.
-    std::string name;                 ///< The learner's name for it, if known.
+    std::size_t id = 0;         ///< Counts up from 0.
+    Space space = Space::host;  ///< Who may use it.
+    std::uintptr_t base = 0;    ///< Its first byte.
+    std::size_t bytes = 0;      ///< Its size.
+    std::size_t before = 0;     ///< The margin in front, where a stray access does no harm.
+    std::size_t after = 0;      ///< The margin behind.
+    std::size_t gap = 0;        ///< Beyond each margin, this many addresses are kept unusable.
+    std::string name;           ///< The learner's name for it, if known.
     std::optional<ElementType> type;  ///< The numbers that it holds, if known.
     bool opaque = false;              ///< It is known to hold something else, or a constant table.
     std::uint64_t version = 0;        ///< Goes up when a kernel, a copy or a library writes it.
@@ -45,8 +46,9 @@ struct Region {
     bool from_runtime = false;        ///< `cudaMalloc` or one of its kin made it.
     bool registered = false;  ///< The program allocated it, and `cudaHostRegister` pinned it.
     bool freed = false;       ///< The program has released it.
-    Site allocated_at;        ///< Where it was allocated.
-    Site freed_at;            ///< Where it was released.
+    const char* releaser = nullptr;  ///< For the host's heap: "free", "delete" or "delete[]".
+    Site allocated_at;               ///< Where it was allocated.
+    Site freed_at;                   ///< Where it was released.
 
     /// The size of its numbers; 0 if that is not known.
     [[nodiscard]] std::size_t element_bytes() const { return type ? element_size(*type) : 0; }
@@ -73,11 +75,14 @@ T* at(std::uintptr_t address) {
     return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
-/// The most memory that a simulated program may hold at once.
-inline constexpr std::size_t memory_limit = std::size_t{4} << 30;
+/// The most that the host's stack is taken to span.
+inline constexpr std::size_t largest_stack = std::size_t{4} << 30;
 
-/// Maps a fresh region of zeros with margins of zeros. Ends the run if that passes memory_limit.
+/// Maps a fresh region of zeros with margins of zeros. Ends the run if the machine has no room.
 Region& allocate(Space space, std::size_t bytes);
+
+/// The bytes that the program holds on the device.
+std::size_t device_bytes();
 
 /// Marks a region as freed. Its addresses stay reserved for a while, so a later use is recognised.
 void release(Region& region);
@@ -88,6 +93,9 @@ Region& adopt(Space space, std::uintptr_t base, std::size_t bytes, std::size_t b
 
 /// The region that holds this address, or has it in a margin. Null if there is none.
 Region* region_near(std::uintptr_t address);
+
+/// The region that has this address in a gap: an index that overflowed leads there. Null if none.
+Region* region_far_from(std::uintptr_t address);
 
 /// The allocation that starts exactly here. Null if there is none.
 Region* region_at(std::uintptr_t base);

@@ -113,8 +113,14 @@ public:
     virtual void on_refused_allocation(Space /*space*/, std::size_t /*bytes*/) {}
     /// A region has been freed.
     virtual void on_release(const Region& /*region*/) {}
-    /// A free has been refused.
+    /// A free has been refused, or was not the one that goes with the allocation.
     virtual void on_bad_free(const BadFree& /*attempt*/) {}
+    /// The current operation frees a region.
+    virtual void on_queued_free(const Region& /*region*/) {}
+    /// The current call was given a "stream" or an "event" that an earlier one has destroyed.
+    virtual void on_dead_handle(const char* /*noun*/, const Call& /*destroyer*/) {}
+    /// The current call takes the time of an event that the host has not waited for.
+    virtual void on_unawaited_event() {}
     /// A copy has a flaw.
     virtual void on_flawed_copy(const Copy& /*copy*/) {}
     /// A copy has been made.
@@ -133,6 +139,8 @@ public:
     virtual void on_subscript(const Subscript& /*subscript*/) {}
     /// Only some threads have come to a barrier.
     virtual void on_split_barrier(const SplitBarrier& /*barrier*/) {}
+    /// The running thread's shuffle, at `code`, reads a lane that took no part in it.
+    virtual void on_absent_lane(std::uintptr_t /*code*/, int /*lane*/) {}
     /// The running thread has failed an assertion or trapped.
     virtual void on_trap(const std::string& /*what*/) {}
     /// The host has read a clock.

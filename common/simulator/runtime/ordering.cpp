@@ -17,22 +17,27 @@ int idle_atomics = 0;
 }  // namespace
 
 void fence() {
-    last_fence = order.now;
+    last_fence = ++order.now;
 }
 
-void signal(bool swap) {
-    if (swap || last_fence >= order.block) last_release = ++order.now;
+void signal() {
+    if (last_fence >= order.block) last_release = ++order.now;
     order.acquired = last_release;
 }
 
 std::uint64_t begin_atomic(void* address, std::size_t bytes, bool swap) {
+    if (running != nullptr && address_of(address) - thread_stacks.base < thread_stacks.bytes) {
+        notify(&Observer::on_trap,
+               "an atomic is used on a local variable, but works only on global or shared memory");
+        abandon_launch(cudaErrorLaunchFailure);
+    }
     constexpr int patience = 64;
     if (idle_atomics > patience) {
         idle_atomics = 0;
         yield();
     }
     touch(address, bytes, bytes, swap ? Touch::swap : Touch::update, __builtin_return_address(0));
-    signal(swap);
+    signal();
     std::uint64_t bits = 0;
     std::memcpy(&bits, address, bytes);
     return bits;

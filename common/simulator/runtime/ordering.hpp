@@ -4,8 +4,8 @@
 
 namespace clinic::sim {
 
-/// The running thread uses an atomic or a volatile. After a fence, or with a `swap` that may be a
-/// lock, that publishes what came before; and it receives what others have published.
-void signal(bool swap);
+/// The running thread uses an atomic or a volatile. After a fence, that publishes what came before;
+/// and it receives what others have published.
+void signal();
 
 }  // namespace clinic::sim

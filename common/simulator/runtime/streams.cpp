@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
+#include <unordered_set>
+#include <utility>
 
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/call.hpp"
@@ -12,11 +15,15 @@ namespace clinic::sim {
 namespace {
 
 struct Device {
-    std::deque<Stream> streams{Stream{}};
-    Progress host;             // What the host has waited for.
+    std::deque<Stream> streams = std::deque<Stream>(1);
+    std::unordered_set<const void*> handles;
+    std::unordered_set<std::size_t> ahead_of_default;  // Blocking streams with news for it.
+    std::deque<Operation> operations;                  // All there have been.
+    std::map<Time, const Operation*> pending;          // Not waited for; by when they began.
+    std::unordered_set<Time> polled;                   // See poll().
+    Time all_awaited = 0;      // The host has waited for every stream up to here.
     Stream* active = nullptr;  // That of the current operation.
     double seconds = 0;
-    const Operation* oldest_pending = nullptr;
 };
 
 Device& device() {
@@ -24,35 +31,45 @@ Device& device() {
     return *state;
 }
 
-void join(Progress& into, const Progress& other) {
-    into.resize(std::max(into.size(), other.size()));
-    for (std::size_t id = 0; id < other.size(); ++id) into[id] = std::max(into[id], other[id]);
+bool includes(const Progress& progress, Moment moment) {
+    return progress.clock.at(moment.stream) >= moment.time;
 }
 
-std::size_t done_in(const Progress& progress, const Stream& stream) {
-    return stream.id < progress.size() ? progress[stream.id] : 0;
+/// Moves a stream's end to a new moment.
+void advance(Stream& stream) {
+    Progress& progress = stream.progress;
+    progress.end = {stream.id, ++order.now};
+    progress.clock.set(stream.id, order.now);
+    const auto& pending = device().pending;
+    auto oldest = pending.lower_bound(progress.settled);
+    while (oldest != pending.end() && includes(progress, {oldest->second->stream, oldest->first}))
+        ++oldest;
+    progress.settled = oldest == pending.end() ? order.now : oldest->first;
+    if (stream.blocking && stream.id != 0) device().ahead_of_default.insert(stream.id);
 }
 
-const Operation* oldest_beyond(const Progress& progress) {
-    const Operation* oldest = nullptr;
-    for (const Stream& stream : device().streams) {
-        const std::size_t done = done_in(progress, stream);
-        if (done == stream.operations.size()) continue;
-        if (oldest == nullptr || stream.operations[done].began < oldest->began)
-            oldest = &stream.operations[done];
+bool has_pending(const Stream& stream, Time time) {
+    return !stream.pending.empty() && stream.pending.front()->began <= time;
+}
+
+/// The host waits for a stream up to a time. Keeps in `faulted` the earliest that faulted.
+void retire(Stream& stream, Time time, const Operation*& faulted) {
+    stream.awaited = std::max(stream.awaited, time);
+    for (; has_pending(stream, time); stream.pending.pop_front()) {
+        const Operation& operation = *stream.pending.front();
+        device().pending.erase(operation.began);
+        wait_until(operation.finish_seconds);
+        if (operation.fault != cudaSuccess &&
+            (faulted == nullptr || operation.began < faulted->began))
+            faulted = &operation;
     }
-    return oldest;
 }
 
-const Operation* beyond_at(const Progress& progress, Time time) {
-    for (const Stream& stream : device().streams) {
-        const auto first =
-            stream.operations.begin() + static_cast<std::ptrdiff_t>(done_in(progress, stream));
-        const auto found = std::partition_point(first, stream.operations.end(),
-                                                [&](const Operation& o) { return o.ended < time; });
-        if (found != stream.operations.end() && found->began <= time) return &*found;
-    }
-    return nullptr;
+cudaError_t end_wait(const Operation* faulted) {
+    flush_device_output();
+    if (faulted == nullptr) return cudaSuccess;
+    break_device(faulted->fault);
+    return faulted->fault;
 }
 
 }  // namespace
@@ -61,6 +78,7 @@ Stream& create_stream(bool blocking) {
     Stream& stream = device().streams.emplace_back();
     stream.id = device().streams.size() - 1;
     stream.blocking = blocking;
+    device().handles.insert(&stream);
     return stream;
 }
 
@@ -68,41 +86,51 @@ Stream* find_stream(cudaStream_t handle) {
     // With one host thread, its own stream differs too little from the default one to model.
     constexpr std::uintptr_t last_special_handle = 2;
     if (address_of(handle) <= last_special_handle) return &device().streams.front();
-    for (Stream& stream : device().streams) {
-        if (address_of(&stream) == address_of(handle) && !stream.destroyed) return &stream;
-    }
-    return nullptr;
+    auto* stream = reinterpret_cast<Stream*>(handle);
+    return device().handles.contains(stream) && stream->lifespan.check("stream") ? stream : nullptr;
 }
 
 const Progress& next_in(Stream& stream) {
-    join(stream.progress, device().host);
-    for (const Stream& other : device().streams) {
-        const bool take_turns =
-            stream.blocking && other.blocking && (stream.id == 0 || other.id == 0);
-        if (take_turns && &other != &stream) join(stream.progress, other.progress);
+    if (stream.id == 0) {
+        for (const std::size_t id : std::exchange(device().ahead_of_default, {}))
+            wait_in(stream, device().streams[id].progress);
+    } else if (stream.blocking) {
+        wait_in(stream, device().streams.front().progress);
     }
     return stream.progress;
 }
 
+const Progress& mark(Stream& stream) {
+    next_in(stream);
+    advance(stream);
+    return stream.progress;
+}
+
 void wait_in(Stream& stream, const Progress& progress) {
-    join(stream.progress, progress);
+    // Whatever includes a moment includes all that the moment waits for, which spares most joins.
+    if (includes(stream.progress, progress.end)) return;
+    if (includes(progress, stream.progress.end)) {
+        stream.progress.clock = progress.clock;
+    } else {
+        stream.progress.clock.join(progress.clock);
+    }
+    stream.progress.settled = std::max(stream.progress.settled, progress.settled);
+    advance(stream);
 }
 
 void begin_operation(Stream& stream, std::string what, const Site& site) {
     forget_routes();
-    const Operation* oldest = oldest_beyond(next_in(stream));
-    order.operation = order.block = order.barrier = ++order.now;
+    order.settled = mark(stream).settled;
+    order.operation = order.block = order.barrier = order.now;
     order.acquired = 0;
-    order.settled = oldest != nullptr ? oldest->began : order.now;
-    stream.operations.push_back({std::move(what), site, order.now, order.now});
-    stream.progress.resize(std::max(stream.progress.size(), stream.id + 1));
-    stream.progress[stream.id] = stream.operations.size();
+    device().operations.push_back({std::move(what), site, stream.id, order.now, order.now});
+    stream.pending.push_back(&device().operations.back());
+    device().pending[order.now] = &device().operations.back();
     device().active = &stream;
-    device().oldest_pending = oldest_beyond(device().host);
 }
 
 void end_operation(double seconds, cudaError_t fault) {
-    Operation& operation = device().active->operations.back();
+    Operation& operation = device().operations.back();
     device().seconds += seconds;
     operation.ended = order.now;
     operation.finish_seconds = device().seconds;
@@ -111,32 +139,41 @@ void end_operation(double seconds, cudaError_t fault) {
 
 cudaError_t wait_for(const Progress& progress) {
     const Operation* faulted = nullptr;
-    for (const Stream& stream : device().streams) {
-        for (std::size_t i = done_in(device().host, stream); i < done_in(progress, stream); ++i) {
-            const Operation& operation = stream.operations[i];
-            wait_until(operation.finish_seconds);
-            if (faulted == nullptr && operation.fault != cudaSuccess) faulted = &operation;
-        }
-    }
-    join(device().host, progress);
-    device().oldest_pending = oldest_beyond(device().host);
-    flush_device_output();
-    if (faulted == nullptr) return cudaSuccess;
-    break_device(faulted->fault);
-    return faulted->fault;
-}
-
-bool has_waited_for(const Progress& progress) {
-    const auto waited = [&](const Stream& stream) {
-        return done_in(progress, stream) <= done_in(device().host, stream);
-    };
-    return std::all_of(device().streams.begin(), device().streams.end(), waited);
+    progress.clock.visit_new(
+        [&](std::size_t id, Time time) { retire(device().streams[id], time, faulted); });
+    return end_wait(faulted);
 }
 
 cudaError_t wait_for_device() {
-    Progress everything;
-    for (const Stream& stream : device().streams) everything.push_back(stream.operations.size());
-    return wait_for(everything);
+    const Operation* faulted = nullptr;
+    device().all_awaited = order.now;
+    while (const Operation* oldest = oldest_pending_operation())
+        retire(device().streams[oldest->stream], order.now, faulted);
+    return end_wait(faulted);
+}
+
+cudaError_t poll(const Progress& progress) {
+    const bool first_try =
+        !has_waited_for(progress) && device().polled.insert(progress.end.time).second;
+    return first_try ? cudaErrorNotReady : wait_for(progress);
+}
+
+bool has_waited_for(const Progress& progress) {
+    if (has_waited_for(progress.end)) return true;
+    // From the newest back, since a stream's own last operation is the likeliest to be pending.
+    const auto& pending = device().pending;
+    return std::none_of(std::make_reverse_iterator(pending.upper_bound(progress.end.time)),
+                        pending.rend(), [&](const auto& entry) {
+                            return includes(progress, {entry.second->stream, entry.first});
+                        });
+}
+
+bool has_waited_for(Moment moment) {
+    return moment.time <= std::max(device().all_awaited, device().streams[moment.stream].awaited);
+}
+
+bool precedes_operation(Moment moment) {
+    return has_waited_for(moment) || includes(device().active->progress, moment);
 }
 
 double device_seconds() {
@@ -144,15 +181,20 @@ double device_seconds() {
 }
 
 const Operation* concurrent_operation_at(Time time) {
-    return beyond_at(device().active->progress, time);
+    const Operation* operation = pending_operation_at(time);
+    if (operation == nullptr) return nullptr;
+    return precedes_operation({operation->stream, operation->began}) ? nullptr : operation;
 }
 
 const Operation* pending_operation_at(Time time) {
-    return beyond_at(device().host, time);
+    const auto next = device().pending.upper_bound(time);
+    if (next == device().pending.begin()) return nullptr;
+    const Operation* operation = std::prev(next)->second;
+    return operation->ended >= time ? operation : nullptr;
 }
 
 const Operation* oldest_pending_operation() {
-    return device().oldest_pending;
+    return device().pending.empty() ? nullptr : device().pending.begin()->second;
 }
 
 }  // namespace clinic::sim

@@ -3,10 +3,12 @@
 /// it, so that the checks can tell what a GPU would have been free to do later.
 #pragma once
 
+#include <list>
 #include <string>
-#include <vector>
 
 #include "simulator/runtime/block.hpp"
+#include "simulator/runtime/lifespan.hpp"
+#include "simulator/runtime/vector_clock.hpp"
 
 namespace clinic::sim {
 
@@ -14,22 +16,34 @@ namespace clinic::sim {
 struct Operation {
     std::string what;                 ///< Such as "kernel matmul".
     Site site;                        ///< Where it was queued.
+    std::size_t stream = 0;           ///< The id of its stream.
     Time began = 0;                   ///< The first Time of its accesses.
     Time ended = 0;                   ///< The last.
     double finish_seconds = 0;        ///< When it ends, by the made-up clock.
     cudaError_t fault = cudaSuccess;  ///< What waiting for it brings to light.
 };
 
-/// For each stream, how many of its operations are known to be complete.
-using Progress = std::vector<std::size_t>;
+/// A place in a stream's queue.
+struct Moment {
+    std::size_t stream = 0;  ///< The stream's id.
+    Time time = 0;           ///< When the program had queued this much.
+};
+
+/// What is complete once a stream has come to some moment.
+struct Progress {
+    Moment end;         ///< That moment.
+    VectorClock clock;  ///< For each stream, how far it has come by then.
+    Time settled = 0;   ///< All operations that began before this are complete by then.
+};
 
 /// A queue of operations.
 struct Stream {
-    std::size_t id = 0;                 ///< Its place in a Progress. The default stream's is 0.
-    bool blocking = true;               ///< It takes turns with the default stream.
-    bool destroyed = false;             ///< The program has destroyed it.
-    std::vector<Operation> operations;  ///< All that it was given.
-    Progress progress;                  ///< What will be complete when it is.
+    std::size_t id = 0;                   ///< Counts up. The default stream's is 0.
+    bool blocking = true;                 ///< It takes turns with the default stream.
+    Lifespan lifespan;                    ///< Whether the program may still use it.
+    std::list<const Operation*> pending;  ///< Those that the host has not waited for.
+    Time awaited = 0;   ///< How far the host has waited for this stream in particular.
+    Progress progress;  ///< What will be complete when it is.
 };
 
 /// Makes a stream.
@@ -40,6 +54,9 @@ Stream* find_stream(cudaStream_t handle);
 
 /// What must be complete before the next thing in this stream starts.
 const Progress& next_in(Stream& stream);
+
+/// Queues a moment with no work in it, as recording an event does.
+const Progress& mark(Stream& stream);
 
 /// Makes a stream's later operations wait for this as well.
 void wait_in(Stream& stream, const Progress& progress);
@@ -53,8 +70,18 @@ void end_operation(double seconds, cudaError_t fault = cudaSuccess);
 /// Makes the host wait. Returns a fault that this brings to light.
 cudaError_t wait_for(const Progress& progress);
 
-/// Whether the host has waited for all of this.
+/// Asks whether this is complete. Pending work is not at the first asking, and is at the second,
+/// which then counts as a wait.
+cudaError_t poll(const Progress& progress);
+
+/// Whether the host has waited for all the operations in this.
 bool has_waited_for(const Progress& progress);
+
+/// Whether the host has waited for a stream to come this far.
+bool has_waited_for(Moment moment);
+
+/// Whether the current operation is sure to start after this.
+bool precedes_operation(Moment moment);
 
 /// Makes the host wait for everything.
 cudaError_t wait_for_device();

@@ -63,7 +63,7 @@ void* dynamic_shared(const char* name);
 /// Copies a vector type with one wide load and one wide store.
 void copy_vector(void* to, const void* from, size_t bytes);
 
-/// Starts an atomic operation and returns the old bits. A `swap` can build a lock.
+/// Starts an atomic operation and returns the old bits. A `swap` is an exchange.
 uint64_t begin_atomic(void* address, size_t bytes, bool swap);
 /// Ends the atomic operation by storing the new bits.
 void end_atomic(void* address, size_t bytes, uint64_t bits);
@@ -80,6 +80,9 @@ int lane();
 uint64_t shuffle(unsigned mask, uint64_t bits, int source);
 /// Waits like shuffle(), and returns the lanes that passed `wanted`.
 unsigned match(unsigned mask, uint64_t bits, uint64_t wanted);
+/// Waits like shuffle(), and orders those lanes' accesses to memory, as no other warp operation
+/// does.
+void warp_barrier(unsigned mask);
 
 /// Starts a copy to shared memory. It lands in wait_for_copies().
 void copy_later(void* to, const void* from, size_t bytes, size_t zeros);

@@ -64,7 +64,7 @@ CLINIC_INLINE int __syncthreads_and(int predicate) {
     return clinic::sim::block_barrier(predicate == 0) == 0;
 }
 CLINIC_INLINE void __syncwarp(unsigned mask = ~0U) {
-    clinic::sim::match(mask, 0, 0);
+    clinic::sim::warp_barrier(mask);
 }
 inline void __threadfence() {
     clinic::sim::fence();

@@ -1,0 +1,74 @@
+#include "simulator/runtime/vector_clock.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace clinic::sim {
+
+/// The path to an id's node is the bits of id + 1, from the lowest up to the leading 1.
+struct VectorClock::Node {
+    Time time = 0;
+    mutable bool visited = false;  // It and all below it.
+    std::array<std::shared_ptr<const Node>, 2> children;
+};
+
+namespace {
+
+using ClockNode = VectorClock::Node;
+using ClockTree = std::shared_ptr<const ClockNode>;
+
+ClockTree tree_with(const ClockTree& tree, std::size_t path, Time time) {
+    auto copy = std::make_shared<ClockNode>(tree ? *tree : ClockNode{});
+    copy->visited = false;
+    if (path == 1) {
+        copy->time = time;
+    } else {
+        copy->children[path % 2] = tree_with(copy->children[path % 2], path / 2, time);
+    }
+    return copy;
+}
+
+ClockTree joined_trees(const ClockTree& one, const ClockTree& other) {
+    if (!one || !other || one == other) return one ? one : other;
+    const ClockNode both{std::max(one->time, other->time),
+                         false,
+                         {joined_trees(one->children[0], other->children[0]),
+                          joined_trees(one->children[1], other->children[1])}};
+    for (const ClockTree* tree : {&other, &one}) {
+        if ((*tree)->time == both.time && (*tree)->children == both.children) return *tree;
+    }
+    return std::make_shared<ClockNode>(both);
+}
+
+/// `top` is the leading 1 of the node's path, and `low` the bits below it.
+void visit_tree(const ClockTree& tree, std::size_t top, std::size_t low,
+                const std::function<void(std::size_t, Time)>& visit) {
+    if (!tree || std::exchange(tree->visited, true)) return;
+    if (tree->time != 0) visit(top + low - 1, tree->time);
+    visit_tree(tree->children[0], 2 * top, low, visit);
+    visit_tree(tree->children[1], 2 * top, low + top, visit);
+}
+
+}  // namespace
+
+Time VectorClock::at(std::size_t id) const {
+    const Node* node = root_.get();
+    for (std::size_t path = id + 1; path > 1 && node != nullptr; path /= 2)
+        node = node->children[path % 2].get();
+    return node == nullptr ? 0 : node->time;
+}
+
+void VectorClock::set(std::size_t id, Time time) {
+    root_ = tree_with(root_, id + 1, time);
+}
+
+void VectorClock::join(const VectorClock& other) {
+    root_ = joined_trees(root_, other.root_);
+}
+
+void VectorClock::visit_new(const std::function<void(std::size_t, Time)>& visit) const {
+    visit_tree(root_, 1, 0, visit);
+}
+
+}  // namespace clinic::sim
