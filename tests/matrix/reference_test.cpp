@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -94,7 +95,8 @@ TEST(Reference, SumsInAWiderType) {
 TEST(Compare, RightKernelsPassOnRandomShapes) {
     Random random(2);
     for (int round = 0; round < 45; ++round) {
-        const auto type = static_cast<ElementType>(round % 3);
+        const ElementType type =
+            std::array{ElementType::float32, ElementType::float64, ElementType::int32}[round % 3];
         const int k = random.between(1, 1 << random.between(1, 9));
         const Matrix a = random_matrix(type, random.between(1, 3), k, random);
         expect_any_order_passes(a, random_matrix(type, k, random.between(1, 140), random));

@@ -96,7 +96,8 @@ struct Diagnosis {
     std::string advice =
         "element (row, col) is at row * columns + col, with that matrix's own number of columns";
     std::string lesson = "03_index_math";
-    bool stops_early = false;  // The terms end with a whole tile, before k does.
+    bool stops_early = false;           // The terms end with a whole tile, before k does.
+    std::optional<Pair> repeated = {};  // A term that counts more than once.
 };
 
 /// The cell has only right terms, but not each of them once.
@@ -117,13 +118,16 @@ Diagnosis diagnose_count(const Mismatch& mismatch, const std::vector<Pair>& shou
     if (!repeated.empty()) {
         const std::string also =
             lacking.empty() ? "" : sformat(", and lacks k = {}", ranges_of(lacking));
-        return {sformat("counts k = {} more than once{}", ranges_of(repeated), also), true,
+        return {sformat("counts k = {} more than once{}", ranges_of(repeated), also),
+                true,
                 mismatch.path.sums_from_shared
                     ? "refill every element of a tile at each step, from that step's place in the "
                       "matrix, and with 0 past its edge"
                     : "each value of k must be added once: check where each loop, or each block's "
                       "share, starts and ends",
-                "09_tile_bounds"};
+                "09_tile_bounds",
+                false,
+                should[repeated.back()]};
     }
     if (terms.size() == 1 && should.size() > 2) {
         return {sformat("lacks k = {}", ranges_of(lacking)), true,
@@ -310,6 +314,16 @@ Finding describe_mismatch(const Probe& probe, const Mismatch& mismatch) {
     const sim::Site& load = path.loads[diagnosis.first_input ? 0 : 1];
     sim::Place place = only_right_terms ? outside_accessors(load) : load.place();
     if (mismatch.loads_all) place = adding_line(path.sums_from_shared ? path.summing : load);
+    // A kernel may sum in several places, as before and after its main loop.
+    if (mismatch.loads_all && diagnosis.repeated) {
+        const auto last =
+            std::find(path.tape.rbegin(), path.tape.rend(), 2 * diagnosis.repeated->first);
+        const sim::Place again =
+            last == path.tape.rend()
+                ? place
+                : adding_line(sim::Site(path.tape_code[path.tape.rend() - last - 1]));
+        if (again.file != nullptr) place = again;
+    }
     if (path.sums_from_shared && diagnosis.stops_early)
         place = loop_around(place, path.summing.place());
     Finding finding = error_at(place, "wrong-product",

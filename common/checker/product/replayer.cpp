@@ -93,6 +93,7 @@ private:
             const bool known = serial >= 1 && serial <= static_cast<double>(sources_.size());
             const std::int64_t source = known ? sources_[std::lround(serial) - 1] : -1;
             path_.tape.push_back(source);
+            path_.tape_code.push_back(access.code);
             if (known) path_.received[source % 2].push_back(source / 2);
         }
     }

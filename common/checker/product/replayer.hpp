@@ -30,6 +30,7 @@ struct Path {
     /// For each number that its writer loaded from shared memory: which element that was, as twice
     /// its index plus its input, or -1 if none. With this the thread can run alone.
     std::vector<std::int64_t> tape;
+    std::vector<std::uintptr_t> tape_code;  ///< The instruction that loaded each.
 };
 
 /// Replays a launch on the values that its inputs have been given.

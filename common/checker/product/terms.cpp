@@ -24,6 +24,13 @@ std::size_t bisect(std::size_t low, std::size_t high, Test test) {
     return low;
 }
 
+/// As bisect(), for an answer that is likely to be close to `low`.
+template <typename Test>
+std::size_t bisect_near(std::size_t low, std::size_t high, Test test) {
+    const std::size_t near = std::min(high, low + 15);
+    return near == high || test(near) ? bisect(low, near, test) : bisect(near + 1, high, test);
+}
+
 /// The only elements of an input that a cell can depend on.
 struct Candidates {
     Input input;
@@ -56,7 +63,7 @@ public:
     /// Each round finds one term, or one end of a run of terms.
     FoundTerms run(int most_rounds) {
         // Enough for a few dozen breaks in a small product, and a few in a large one.
-        constexpr std::uint64_t most_accesses = 60'000'000;
+        const std::uint64_t most_accesses = probe_.launch.sample.empty() ? 60'000'000 : 10'000'000;
         constexpr int fewest_rounds = 4;
         const std::uint64_t start = probe_.spent();
         const std::size_t a_end = a_.elements.size();
@@ -65,9 +72,9 @@ public:
         std::size_t from = 0;
         for (int round = 0; is_surprising(from, a_end, 0, b_end); ++round) {
             if (round == most_rounds) return {terms_, false};
-            from = bisect(from, a_end - 1,
-                          [&](std::size_t i) { return is_surprising(from, i + 1, 0, b_end); });
-            const std::size_t j = bisect(0, b_end - 1, [&](std::size_t last) {
+            from = bisect_near(from, a_end - 1,
+                               [&](std::size_t i) { return is_surprising(from, i + 1, 0, b_end); });
+            const std::size_t j = bisect_near(0, b_end - 1, [&](std::size_t last) {
                 return is_surprising(from, from + 1, 0, last + 1);
             });
             learn(from, j);

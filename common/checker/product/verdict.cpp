@@ -266,6 +266,18 @@ Judgement judge_output(sim::Launch& launch, const Numbers& c) {
     return judgement;
 }
 
+/// Room at the end of an input that nothing wrote says nothing about the matrix's size.
+void drop_spare_room(const Numbers& input) {
+    sim::Region& region = *input.region;
+    constexpr std::size_t word = sizeof sim::unwritten_word;
+    if (region.pitch != 0 || region.bytes % word != 0) return;
+    while (region.bytes > word &&
+           *sim::at<std::uint32_t>(region.base + region.bytes - word) == sim::unwritten_word) {
+        region.bytes -= word;
+        region.after += word;
+    }
+}
+
 /// Makes a recipe speak of the program's buffers, and not of their copies.
 void move_to_origins(Recipe& recipe, const std::map<const sim::Region*, std::uintptr_t>& origins) {
     for (std::uintptr_t* address :
@@ -293,6 +305,7 @@ Judgement judge_launch(sim::Launch& launch) {
     Judgement judgement;
     try {
         const auto origins = separate_operands(launch);
+        for (const Numbers& input : inputs_of(launch)) drop_spare_room(input);
         for (const Numbers& output : outputs_of(launch)) {
             judgement = judge_output(launch, output);
             judgement.conclusion.output = output.region->id;

@@ -19,7 +19,9 @@ bool shows_its_result(const sim::Launch& launch) {
 
 void GarbageResults::report_when_used(const Finding& error, const sim::Launch& launch,
                                       const std::vector<const sim::Region*>& sources) {
-    if (!launch.finished || shows_its_result(launch) || sources.empty()) return report(error);
+    // A copy of the wrong size is a slip, whatever comes of it.
+    if (error.kind == "copy" || !launch.finished || shows_its_result(launch) || sources.empty())
+        return report(error);
     Finding warning = error;
     warning.severity = Severity::warning;
     warning.details.emplace_back(

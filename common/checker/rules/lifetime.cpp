@@ -111,6 +111,9 @@ class LifetimeCheck final : public sim::Observer {
         if (region.space != sim::Space::host) released_.push_back(&region);
     }
 
+    /// Its own test may then fail, and end it early.
+    void on_left_out() override { failed_ = true; }
+
     void on_exit() override {
         // A program that stops at a failure has no reason to tidy up first.
         if (failed_) return;

@@ -14,6 +14,7 @@
 #include "checker/rules/rules.hpp"
 #include "checker/shadow/numbers.hpp"
 #include "checker/shadow/stamps.hpp"
+#include "checker/shadow/writers.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "simulator/runtime/streams.hpp"
 #include "support/format.hpp"
@@ -86,7 +87,10 @@ const char* global_advice(bool both_write, bool same_line) {
 }
 
 /// Whether part of a buffer has never been written.
-bool has_gaps(const sim::Region& region) {
+bool has_gaps(const sim::Launch& launch, const sim::Region& region) {
+    // Blocks outside a sample have not written yet, but it is known where they would.
+    if (!launch.sample.empty() && region.space != sim::Space::shared && region.pitch == 0)
+        return launch.all_writers_known && static_cast<std::size_t>(written_bytes()) < region.bytes;
     const auto* words = sim::at<std::uint32_t>(region.base);
     const auto* end = words + region.bytes / sizeof *words;
     return region.space != sim::Space::shared && region.pitch == 0 &&
@@ -199,7 +203,7 @@ private:
         if (answer == "harmful") {
             finding.details.emplace_back(
                 "your inputs hide it: they make the values equal, and random ones do not");
-        } else if (has_gaps(*conflict.access.region)) {
+        } else if (has_gaps(launch, *conflict.access.region)) {
             finding.details.emplace_back(
                 "they write equal values, while other elements are never written");
         } else {

@@ -177,7 +177,9 @@ private:
     /// A trimmed launch's accesses are not known, but its sizes may be.
     static double work_of(const sim::Launch& launch) {
         const std::int64_t k = launch_conclusion().shape.k;
-        const double cells = static_cast<double>(written_bytes()) / 4;
+        double cells = 0;
+        for (const Numbers& output : outputs_of(launch))
+            cells += static_cast<double>(output.size());
         if (!launch.trimmed) return static_cast<double>(launch.accesses);
         return 2 * cells * (k > 0 ? static_cast<double>(k) : std::sqrt(cells));
     }
