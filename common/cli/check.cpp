@@ -139,8 +139,10 @@ int check(const CheckOptions& options) {
 
     const TemporaryDirectory folder;
     const fs::path program = folder.path() / "program";
+    sim::Build build = options.build;
+    build.judge_text = true;
     // Only now are the headers known.
-    check_outputs(options, sim::compile(options.build, program));
+    check_outputs(options, sim::compile(build, program));
     Announcer announcer;
     const sim::Simulation run = run_program(options, program, announcer);
 

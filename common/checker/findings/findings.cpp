@@ -50,7 +50,9 @@ void report(Finding finding) {
 
 void report_in_turn(Finding finding, std::size_t turn) {
     const bool error = finding.severity == Severity::error;
-    if (error && finding.kind != "wrong-product" && finding.kind != "precision") ++spoilers;
+    if (error && finding.kind != "wrong-product" && finding.kind != "precision" &&
+        finding.kind != "nvcc-refuses")
+        ++spoilers;
     const auto same = [&](const Kept& other) {
         return other.finding.kind == finding.kind && other.finding.line == finding.line &&
                other.finding.file == finding.file;

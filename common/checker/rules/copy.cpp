@@ -4,6 +4,7 @@
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/source_facts.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -41,6 +42,18 @@ void explain_space(Finding& finding, const sim::Copy& copy, const sim::CopySide&
                                       "the direction, and that no pointer has a stray &";
 }
 
+void explain_symbol(Finding& finding, const sim::Copy& copy, const sim::Region& variable) {
+    finding.message +=
+        sformat(" cannot reach the device's variable {} by its name", name_of(variable));
+    finding.details = {"in host code that name does not give an address on the device"};
+    if (copy.is_memset) {
+        finding.advice = "get its address with cudaGetSymbolAddress";
+    } else {
+        finding.advice =
+            copy.source_at_fault ? "use cudaMemcpyFromSymbol" : "use cudaMemcpyToSymbol";
+    }
+}
+
 class CopyCheck final : public sim::Observer {
     void on_flawed_copy(const sim::Copy& copy) override {
         const sim::CopySide& side = copy.source_at_fault ? copy.from : copy.to;
@@ -50,6 +63,8 @@ class CopyCheck final : public sim::Observer {
         finding.lesson = "00_first_kernel";
         if (copy.flaw == CopyFlaw::too_small) {
             explain_size(finding, copy, side);
+        } else if (copy.flaw == CopyFlaw::not_device && sim::is_device_variable(side.region)) {
+            explain_symbol(finding, copy, *side.region);
         } else if (copy.flaw == CopyFlaw::not_device) {
             explain_space(finding, copy, side, role);
         } else if (copy.flaw == CopyFlaw::null) {

@@ -11,6 +11,8 @@ namespace {
 const char* advice_for(const sim::Configuration& launch, const std::string& reason) {
     if (reason.find("shared") != std::string::npos)
         return "use smaller tiles, or ask for more dynamic shared memory with cudaFuncSetAttribute";
+    if (reason.find("registers") != std::string::npos)
+        return "use a smaller block, such as 16×16, or give each thread fewer cells";
     if (launch.grid.x == 0 || launch.grid.y == 0)
         return "integer division rounds down: round the grid up, with (n + block - 1) / block";
     return "use a fixed block such as 16×16, and cover the matrix with a grid that is rounded up; "

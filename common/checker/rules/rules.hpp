@@ -18,6 +18,7 @@ sim::Observer* race_check();             ///< `race`.
 sim::Observer* removed_api_check();      ///< `removed-api`.
 sim::Observer* shuffle_check();          ///< `barrier`: a shuffle from an absent lane.
 sim::Observer* short_copy_check();       ///< `copy`: a size in elements.
+sim::Observer* source_text_check();      ///< `nvcc-refuses`, and all else that the build found.
 sim::Observer* speed_check();            ///< `uncoalesced` and `bank-conflict`.
 sim::Observer* unchecked_error_check();  ///< `unchecked-error`.
 sim::Observer* uninitialized_check();    ///< `uninitialized`.

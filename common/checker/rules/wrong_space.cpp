@@ -1,11 +1,13 @@
 /// @file
-/// `wrong-space`: a host pointer used in a kernel, or a device pointer on the host.
+/// `wrong-space`: a host pointer used in a kernel, a device pointer on the host, or a kernel
+/// that writes constant memory.
 #include <set>
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
 #include "simulator/runtime/block.hpp"
+#include "simulator/runtime/source_facts.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -40,6 +42,26 @@ Finding host_memory_in_kernel(const sim::Access& access) {
             "points to");
     }
     finding.advice = "pass a pointer from cudaMalloc, and fill that buffer with cudaMemcpy";
+    if (argument != nullptr && argument->is_reference) {
+        finding.advice =
+            "take this parameter by value: a reference points back into the host's memory";
+    } else if (sim::is_device_variable(access.region)) {
+        finding.message = sformat("the kernel uses the host's address of the device's variable {}",
+                                  name_of(*access.region));
+        finding.advice =
+            "use the variable by its name in the kernel, or get its address with "
+            "cudaGetSymbolAddress";
+    }
+    return finding;
+}
+
+Finding constant_written(const sim::Access& access) {
+    Finding finding =
+        error_at(sim::Site::here().place(), "wrong-space",
+                 sformat("the kernel writes {}, which is __constant__", name_of(*access.region)));
+    finding.details = {sformat("{} {} element {}, which ends the launch", actor_name(),
+                               past_tense(access.touch), element_of(access))};
+    finding.advice = "a kernel can only read constant memory: declare the variable __device__";
     return finding;
 }
 
@@ -58,6 +80,8 @@ class WrongSpaceCheck final : public sim::Observer {
     void on_stray(const sim::Access& access, sim::Stray why) override {
         if (why != sim::Stray::wrong_space) return;
         if (sim::running == nullptr && !blamed_.insert(access.region).second) return;
+        if (sim::running != nullptr && sim::writes_constant(access))
+            return report(constant_written(access));
         Finding finding =
             sim::running != nullptr ? host_memory_in_kernel(access) : device_memory_on_host(access);
         finding.lesson = "00_first_kernel";

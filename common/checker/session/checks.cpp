@@ -25,6 +25,7 @@ void install_checks() {
                         product_check(),         wrong_buffer_check(),
                         unchecked_error_check(), removed_api_check(),
                         speed_check(),           tracer()};
+    sim::observers().push_back(source_text_check());
     sim::watchers = full_watch();
 }
 

@@ -1,12 +1,19 @@
 #include "simulator/driver/compile.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "simulator/driver/compiler.hpp"
 #include "simulator/driver/diagnostics.hpp"
+#include "simulator/driver/dialects.hpp"
+#include "simulator/driver/dynamic_shared.hpp"
+#include "simulator/driver/facts.hpp"
+#include "simulator/driver/missing_headers.hpp"
+#include "simulator/driver/refusals.hpp"
 #include "simulator/driver/sources.hpp"
 #include "simulator/driver/stand_ins.hpp"
 #include "simulator/driver/toolkit.hpp"
+#include "simulator/driver/warnings.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
@@ -45,6 +52,19 @@ std::string define_directive(std::string definition) {
     return sformat("#define {}\n\n", definition);
 }
 
+/// Why a source did not compile.
+struct Failure {
+    const SourceFile* source;
+    std::size_t sources_done;
+    std::vector<CompileError> errors;
+
+    /// Errors that only a wrong dialect causes come on top of the learner's own.
+    [[nodiscard]] bool is_closer_than(const Failure& other) const {
+        return sources_done != other.sources_done ? sources_done > other.sources_done
+                                                  : errors.size() < other.errors.size();
+    }
+};
+
 /// One build, from its sources to its executable.
 class Job {
 public:
@@ -55,18 +75,40 @@ public:
             if (std::find(units_.begin(), units_.end(), source) == units_.end())
                 units_.push_back(source);
         }
+        if (!build.judge_text) return;
+        std::string copies;
+        for (const SourceFile& file : sources_.files())
+            copies += read_file(scratch_.path() / file.copy);
+        outline_.emplace(std::move(copies), sources_);
     }
 
     void compile_all() {
-        const SourceFile& first = *units_.front();
-        if (language_of(first) == Language::cuda || !build_.epilogue.empty()) {
-            compile_unit(first, Language::cuda, include(first), appendix());
-        } else {
-            compile_unit(first, language_of(first), include(first), "");
-            compile_unit(first, Language::cuda, "", appendix());
+        std::optional<Failure> closest;
+        for (const Dialect& dialect : dialects_for(sources_)) {
+            compiler_.set_dialect(dialect);
+            std::optional<Failure> failure = compile_units();
+            if (!failure) return;
+            if (!closest || failure->is_closer_than(*closest)) closest = std::move(failure);
         }
-        for (const SourceFile* source : std::span(units_).subspan(1))
-            compile_unit(*source, language_of(*source), include(*source), "");
+        if (closest) throw_compile_errors(closest->errors, *closest->source, sources_);
+    }
+
+    /// Adds an object with the findings that the text alone gives, if there are any.
+    void judge_text() {
+        if (!outline_) return;
+        std::vector<Finding> findings;
+        // Macros and `#if` can mislead, so a suspicion is checked on the expanded text.
+        const bool suspect = !refusals_in(*outline_).empty();
+        for (const SourceFile* source : units_) {
+            if (!suspect || language_of(*source) != Language::cuda) continue;
+            for (Finding& finding : sure_refusals_in(*source))
+                findings.push_back(std::move(finding));
+        }
+        for (Finding& finding : findings_in(warnings_)) findings.push_back(std::move(finding));
+        if (findings.empty()) return;
+        if (const auto failure =
+                compile_unit(*units_.front(), Language::cpp, "", facts_of(findings)))
+            throw_compile_errors(failure->errors, *failure->source, sources_);
     }
 
     void link(const fs::path& executable) {
@@ -82,6 +124,62 @@ public:
     }
 
 private:
+    std::optional<Failure> compile_units() {
+        objects_.clear();
+        warnings_.clear();
+        const SourceFile& first = *units_.front();
+        const bool joined = language_of(first) == Language::cuda || !build_.epilogue.empty();
+        std::optional<Failure> failure =
+            joined ? compile_unit(first, Language::cuda, include(first), appendix())
+                   : compile_unit(first, language_of(first), include(first), "");
+        if (!failure && !joined) failure = compile_unit(first, Language::cuda, "", appendix());
+        for (const SourceFile* source : std::span(units_).subspan(1)) {
+            if (!failure)
+                failure = compile_unit(*source, language_of(*source), include(*source), "");
+        }
+        return failure;
+    }
+
+    [[nodiscard]] std::vector<Finding> refusals_in(const Outline& outline) const {
+        std::vector<Finding> findings = refused_code(outline, variable_length_arrays(warnings_));
+        for (Finding& finding : missing_headers(outline, sources_))
+            findings.push_back(std::move(finding));
+        return findings;
+    }
+
+    /// nvcc reads a source once for each side. Only what both readings show counts.
+    [[nodiscard]] std::vector<Finding> sure_refusals_in(const SourceFile& source) const {
+        std::vector<Finding> findings = refusals_in(Outline(expanded(source, ""), sources_));
+        const auto tells_sides_apart = [](const SourceFile& file) {
+            return file.text.find("__CUDA_ARCH__") != std::string::npos;
+        };
+        if (findings.empty() || std::ranges::none_of(sources_.files(), tells_sides_apart))
+            return findings;
+        const std::vector<Finding> for_host =
+            refusals_in(Outline(expanded(source, "#undef __CUDA_ARCH__\n"), sources_));
+        std::erase_if(findings, [&](const Finding& finding) {
+            return std::ranges::none_of(for_host, [&](const Finding& other) {
+                return other.line == finding.line && other.message == finding.message;
+            });
+        });
+        return findings;
+    }
+
+    /// A source with its headers, and with all macros expanded but those that an Outline reads.
+    [[nodiscard]] std::string expanded(const SourceFile& source, const char* directives) const {
+        const fs::path unit = scratch_.path() / "clinic_unit";
+        write_scratch_file(unit,
+                           our_lines + Outline::keep_keywords() + directives + include(source));
+        return compiler_.preprocess(unit, Language::cuda, options(source)).out;
+    }
+
+    [[nodiscard]] std::string defines() const {
+        std::string text;
+        for (const std::string& definition : build_.definitions)
+            text += define_directive(definition);
+        return text;
+    }
+
     /// Including the copy keeps an open comment or a last backslash from reaching what follows.
     [[nodiscard]] std::string include(const SourceFile& source) const {
         const auto has_vectors = [](const SourceFile& file) {
@@ -90,21 +188,19 @@ private:
         std::string text;
         if (sources_.optimizes() && std::ranges::any_of(sources_.files(), has_vectors))
             text = "#include <clinic/optimized_vector.h>\n";
-        for (const std::string& definition : build_.definitions)
-            text += define_directive(definition);
-        return text + sformat("#include \"{}\"\n", source.copy);
+        return text + defines() + sformat("#include \"{}\"\n", source.copy);
     }
 
-    /// The epilogue, and the text of every file, from which findings quote their lines.
+    /// The epilogue, the text of every file, from which findings quote their lines, and the facts.
     [[nodiscard]] std::string appendix() const {
         const auto leave_alone = [](const Include&) { return std::optional<std::string>(); };
         std::string text = Rewriter().rewrite(build_.epilogue, leave_alone) + "\n\n" + our_lines;
         int count = 0;
         for (const SourceFile& file : sources_.files()) {
-            text += sformat("static const ::clinic::sim::SourceText clinic_source_{}({}, {});\n",
+            text += sformat("static const ::clinic_sim::SourceText clinic_source_{}({}, {});\n",
                             count++, string_literal(file.name), string_literal(file.text));
         }
-        return text;
+        return outline_ ? text + facts_of(*outline_, units_, defines(), sources_) : text;
     }
 
     /// Our copies leave the compiler few includes to find, and none that could hide our headers.
@@ -115,7 +211,6 @@ private:
         for (const std::string& definition : build_.definitions) {
             if (configures_libraries(definition)) list.push_back("-D" + definition);
         }
-        list.insert(list.end(), {"-o", objects_.back()});
         return list;
     }
 
@@ -123,10 +218,17 @@ private:
                                           const std::string& text) {
         const fs::path unit = scratch_.path() / "clinic_unit";
         write_scratch_file(unit, our_lines + text);
-        const ProcessResult result = compiler_.compile(unit, language, options(source));
+        std::vector<std::string> list = options(source);
+        list.insert(list.end(), {"-o", objects_.back()});
+        const ProcessResult result = compiler_.compile(unit, language, list);
         refuse_real_toolkit(result.err, source);
-        if (result.exit_status == 0) return {};
-        std::vector<CompileError> errors = parse_errors(result.err, sources_);
+        if (result.exit_status == 0) {
+            for (Warning& warning : parse_warnings(result.err, sources_))
+                warnings_.push_back(std::move(warning));
+            return {};
+        }
+        std::vector<CompileError> errors = parse_errors(without_warnings(result.err), sources_);
+        for (CompileError& error : errors) error.message = explain_dynamic_shared(error.message);
         if (!errors.empty()) return errors;
         if (result.err.find("Error: ") != std::string::npos)
             throw CannotRun(sformat("{}: {}", source.name, not_simulated("its inline assembly")));
@@ -134,21 +236,21 @@ private:
             sformat("the compiler failed on {}, with status {}", source.name, result.exit_status));
     }
 
-    void compile_unit(const SourceFile& source, Language language, std::string text,
-                      const std::string& appendix) {
+    std::optional<Failure> compile_unit(const SourceFile& source, Language language,
+                                        std::string text, const std::string& appendix) {
         objects_.push_back(scratch_.path() / sformat("{}.o", objects_.size()));
         std::vector<CompileError> errors;
         do {
             errors = try_compile(source, language, text + appendix);
         } while (add_stand_ins(errors, text));
-        if (errors.empty()) return;
+        if (errors.empty()) return std::nullopt;
 
         // An unclosed brace shows up in the epilogue. Without it, the compiler names the cause.
         if (errors.front().origin.starts_with("<clinic>") && !build_.epilogue.empty()) {
             std::vector<CompileError> own = try_compile(source, language, text);
             if (!own.empty()) errors = std::move(own);
         }
-        throw_compile_errors(errors, source, sources_);
+        return Failure{&source, objects_.size(), std::move(errors)};
     }
 
     /// Returns whether it added any.
@@ -167,6 +269,8 @@ private:
     Compiler compiler_;
     std::vector<const SourceFile*> units_;
     std::vector<fs::path> objects_;
+    std::vector<Warning> warnings_;
+    std::optional<Outline> outline_;  // Of all files as they were written, if the text is judged.
 };
 
 }  // namespace
@@ -185,6 +289,7 @@ std::vector<fs::path> compile(const Build& build, const fs::path& executable) {
         }
     }
     job.compile_all();
+    job.judge_text();
     job.link(executable);
     return job.files_read();
 }

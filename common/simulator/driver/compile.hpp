@@ -19,6 +19,9 @@ struct Build {
     std::vector<std::filesystem::path> objects{};  ///< Objects and archives to link as they are.
     /// Findings name the sources that lie below this folder relative to it, if it is set.
     std::filesystem::path names_relative_to{};
+    /// Also judge the text: what nvcc would refuse, and formats that do not fit. The program then
+    /// reports that when it starts, and asks nvcc about registers where they may run short.
+    bool judge_text = false;
 };
 
 /// The folder that holds the simulator's library, its headers and `link.rsp`.

@@ -65,6 +65,10 @@ Arguments Compiler::instrumentation() const {
     append(arguments, {"-O0", "-fsanitize=thread", "-fwrapv", "-fno-strict-aliasing", "-fno-plt",
                        "-fno-builtin-printf", "-fno-builtin-memcpy", "-fno-builtin-memmove",
                        "-fno-builtin-memset", "-U_FORTIFY_SOURCE", "-fno-stack-protector"});
+    // Without optimisation, libstdc++ 15 would abort at a bad index before we could see it.
+    append(arguments, {"-D_GLIBCXX_NO_ASSERTIONS"});
+    if (dialect_.aligned_types || dialect_.plain_vectors)
+        append(arguments, {"-fsanitize=alignment"});
     // A variable that nothing set gets a value that the simulator knows.
     if (clang_ || version_ >= 12) append(arguments, {"-ftrivial-auto-var-init=pattern"});
     if (clang_) {
@@ -82,10 +86,26 @@ Arguments Compiler::instrumentation() const {
     return arguments;
 }
 
+Arguments Compiler::language_options(Language language) const {
+    Arguments arguments;
+    const fs::path headers = simulator_folder() / "include";
+    append(arguments, {"-isystem", headers.native(), argument_text_definition, "-include",
+                       (headers / "clinic/loops.h").native()});
+    if (dialect_.plain_vectors) append(arguments, {"-DCLINIC_PLAIN_VECTORS"});
+    if (language == Language::cuda)
+        append(arguments, {"-include", (headers / "cuda_runtime.h").native()});
+    if (language == Language::c) {
+        append(arguments, {"-x", "c", "-std=gnu17"});
+    } else {
+        append(arguments, {"-x", "c++", sformat("-std=gnu++{}", dialect_.standard)});
+    }
+    return arguments;
+}
+
 ProcessResult Compiler::compile(const fs::path& source, Language language,
                                 const Arguments& options) const {
     Arguments arguments = instrumentation();
-    append(arguments, {"-c", "-H", "-pipe", "-w", "-fdiagnostics-color=never", "-fno-show-column",
+    append(arguments, {"-c", "-H", "-pipe", "-fdiagnostics-color=never", "-fno-show-column",
                        "-fno-diagnostics-show-option"});
     // Accept what nvcc accepts: `register`, narrowing in braces, a function that lacks a return.
     if (clang_) {
@@ -95,19 +115,18 @@ ProcessResult Compiler::compile(const fs::path& source, Language language,
                            "-fno-diagnostics-show-caret"});
         if (version_ >= 13) append(arguments, {"-fno-unreachable-traps"});
     }
+    // Some findings come from these. See warnings.hpp.
+    append(arguments, {"-Wformat", "-Wvla", "-Wdeprecated-declarations"});
+    for (const Arguments& more : {language_options(language), options, {source.string()}})
+        arguments.insert(arguments.end(), more.begin(), more.end());
+    return run(std::move(arguments));
+}
 
-    const fs::path headers = simulator_folder() / "include";
-    append(arguments, {"-isystem", headers.native(), argument_text_definition, "-include",
-                       (headers / "clinic/loops.h").native()});
-    if (language == Language::cuda)
-        append(arguments, {"-include", (headers / "cuda_runtime.h").native()});
-    if (language == Language::c) {
-        append(arguments, {"-x", "c", "-std=gnu17"});
-    } else {
-        append(arguments, {"-x", "c++", "-std=gnu++20"});
-    }
-    arguments.insert(arguments.end(), options.begin(), options.end());
-    arguments.push_back(source.string());
+ProcessResult Compiler::preprocess(const fs::path& source, Language language,
+                                   const Arguments& options) const {
+    Arguments arguments = {"-E", "-w"};
+    for (const Arguments& more : {language_options(language), options, {source.string()}})
+        arguments.insert(arguments.end(), more.begin(), more.end());
     return run(std::move(arguments));
 }
 
@@ -119,6 +138,8 @@ ProcessResult Compiler::link(const std::vector<fs::path>& objects,
     const fs::path folder = simulator_folder();
     append(arguments, {"-Wl,--no-as-needed", (folder / "libclinic_sim.so").native(),
                        "@" + (folder / "link.rsp").string(), "-pthread"});
+    // A compiler with an older C library of its own, as conda's, does not know all that ours uses.
+    append(arguments, {"-Wl,--allow-shlib-undefined"});
     // -Wl would split a folder's name at its commas.
     append(arguments, {"-Xlinker", "-rpath", "-Xlinker", library_search_path(executable)});
 

@@ -99,7 +99,7 @@ std::string launch_mistake(const CompileError& error) {
     if (says("*ExactLaunch* *DeducedLaunch*"))
         return "the arguments of this launch do not fit the kernel's parameters" + error.reason;
     if (!matches_any(line, "*<<*>>*")) return "";
-    if (says("*call?to?'launch'* *call?to?'launch(*lambda*"))
+    if (says("*call?to?'clinic_launch'* *call?to?'clinic_launch(*lambda*"))
         return "a launch takes <<<grid, block>>>, and may add a number of bytes and a stream";
     if (says("*before?'::'*")) return "a ; is missing before this launch";
     if (says("*before?'<'* expected?expression invalid?operands*void*"))

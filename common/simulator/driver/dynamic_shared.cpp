@@ -7,6 +7,9 @@
 namespace clinic::sim {
 namespace {
 
+/// Starts the name of an array that is declared only to be compared with its namesakes.
+constexpr std::string_view namesake_prefix = "clinic_extern_shared_";
+
 /// The declaration around the token at `at`, without its semicolon.
 Tokens declaration_around(Tokens tokens, std::size_t at) {
     std::size_t first = at;
@@ -23,9 +26,9 @@ bool keeps_file_scope(Tokens tokens, std::size_t at) {
            (!head.empty() && head.back().kind == TokenKind::literal);
 }
 
-/// Turns each `name[]...` into an initialised reference. Returns whether there was one.
-bool rewrite_declarators(Tokens declaration, Edits& edits) {
-    bool found = false;
+/// Turns each `name[]...` into an initialised reference. Returns the names.
+std::vector<std::string_view> rewrite_declarators(Tokens declaration, Edits& edits) {
+    std::vector<std::string_view> names;
     for (std::size_t i = 0; i + 2 < declaration.size(); ++i) {
         if (declaration[i + 1] != "[" || declaration[i + 2] != "]") continue;
         std::size_t last = i + 2;
@@ -36,18 +39,31 @@ bool rewrite_declarators(Tokens declaration, Edits& edits) {
 
         edits.insert_before(declaration[first], "(&");
         edits.insert_after(declaration[i], ")");
-        edits.insert_after(declaration[last], sformat(" = ::clinic::sim::DynamicShared{{{}}}",
+        edits.insert_after(declaration[last], sformat(" = ::clinic_sim::DynamicShared{{{}}}",
                                                       string_literal(declaration[i].text)));
-        found = true;
+        names.push_back(declaration[i].text);
     }
-    return found;
+    return names;
 }
 
-void rewrite_declaration(Tokens declaration, bool file_scope, Edits& edits) {
+/// All arrays of one name in a namespace are one, so they must have one type. A reference hides
+/// that from the compiler, and a true `extern` declaration beside it shows it again.
+void declare_namesake(std::string_view name, Tokens declaration, Edits& edits) {
+    edits.insert_after(declaration.back(),
+                       sformat("; extern ::clinic_sim::SharedElement<decltype({1})> {0}{1}[]",
+                               namesake_prefix, name));
+}
+
+void rewrite_declaration(Tokens declaration, bool file_scope, bool compare, Edits& edits) {
     const auto keyword = std::find(declaration.begin(), declaration.end(), "extern");
     const bool external = keyword != declaration.end();
     // Given a size, nvcc takes even an `extern` declaration for an ordinary shared array.
-    const bool dynamic = external && rewrite_declarators(declaration, edits);
+    const auto names =
+        external ? rewrite_declarators(declaration, edits) : std::vector<std::string_view>();
+    const bool dynamic = !names.empty();
+    for (const std::string_view name : names) {
+        if (compare) declare_namesake(name, declaration, edits);
+    }
     if (external) edits.replace(keyword->text, dynamic && file_scope ? "static" : "");
     for (std::size_t i = 0; i + 1 < declaration.size(); ++i) {
         const Token& token = declaration[i];
@@ -65,13 +81,26 @@ void rewrite_declaration(Tokens declaration, bool file_scope, Edits& edits) {
 }  // namespace
 
 void rewrite_dynamic_shared(Tokens tokens, bool in_macro, Edits& edits) {
+    // In a macro the name may be a parameter, and namesakes cannot differ in their linkage.
+    const bool compare =
+        !in_macro && std::find(tokens.begin(), tokens.end(), "\"C\"") == tokens.end();
     int depth = in_macro ? 1 : 0;  // Of the braces inside a function or a class.
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i] == "{" && (depth > 0 || !keeps_file_scope(tokens, i))) ++depth;
         if (tokens[i] == "}" && depth > 0) --depth;
         if (tokens[i] == "__shared__")
-            rewrite_declaration(declaration_around(tokens, i), depth == 0, edits);
+            rewrite_declaration(declaration_around(tokens, i), depth == 0, compare, edits);
     }
+}
+
+std::string explain_dynamic_shared(std::string_view message) {
+    const std::size_t at = message.find(namesake_prefix);
+    if (at == std::string_view::npos) return std::string(message);
+    const std::string_view rest = message.substr(at + namesake_prefix.size());
+    return sformat(
+        "the extern __shared__ array {} has two types, and nvcc allows one for a name: declare it "
+        "as char, and cast its address",
+        rest.substr(0, rest.find_first_of(" '[")));
 }
 
 }  // namespace clinic::sim

@@ -2,6 +2,9 @@
 /// Rewrites `extern __shared__ T name[];` as a reference to the simulator's memory.
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "simulator/driver/tokens.hpp"
 
 namespace clinic::sim {
@@ -9,5 +12,9 @@ namespace clinic::sim {
 /// Rewrites the declarations in a file's code or in a macro's body. Other shared arrays only lose
 /// their `alignas`.
 void rewrite_dynamic_shared(Tokens tokens, bool in_macro, Edits& edits);
+
+/// A compiler's error in the learner's terms, if it is about one such array with two types.
+/// Otherwise the error as it is.
+std::string explain_dynamic_shared(std::string_view message);
 
 }  // namespace clinic::sim

@@ -85,7 +85,7 @@ bool rewrite_launch(Tokens tokens, std::size_t first, std::size_t end, bool in_m
                     Edits& edits) {
     const Index start = kernel_start(tokens, first);
     if (!start || (end < tokens.size() && tokens[end] == ";")) return false;
-    edits.insert_before(tokens[*start], " ::clinic::sim::launch(CLINIC_KERNEL(");
+    edits.insert_before(tokens[*start], " ::clinic_sim::clinic_launch(CLINIC_KERNEL(");
     edits.insert_before(tokens[first], sformat("), {}, ", argument_text(tokens, end, in_macro)));
     edits.insert_after(tokens[end - 1], ")");
     return true;

@@ -73,7 +73,7 @@ void rewrite_launch_bounds(Tokens tokens, Edits& edits) {
     edits.insert_after(
         *body,
         sformat(
-            " __attribute__((used)) static char clinic_launch_bound[::clinic::sim::first_of({})];",
+            " __attribute__((used)) static char clinic_launch_bound[::clinic_sim::first_of({})];",
             spell(tokens.subspan(2, close - 2))));
 }
 

@@ -5,6 +5,7 @@
 #include "simulator/runtime/host_loops.hpp"
 #include "simulator/runtime/kernel_loops.hpp"
 #include "simulator/runtime/program.hpp"
+#include "simulator/runtime/source_facts.hpp"
 
 namespace clinic::sim {
 
@@ -32,12 +33,13 @@ bool is_argument(const BoundKernel& kernel, std::uintptr_t address) {
            std::any_of(kernel.arguments, kernel.arguments + kernel.argument_count, holds);
 }
 
-/// A kernel reaches a `__device__` variable by name. One that the host passes is the host's own.
+/// A kernel reaches a `__device__` variable by name. One that the host passes is the host's own,
+/// unless the host has fetched the device's address.
 bool is_host_variable(const Launch& launch, const Region& region) {
     const auto points_here = [&](const PointerArgument& pointer) {
         return pointer.region == &region;
     };
-    return region.space == Space::variable && !region.on_device &&
+    return region.space == Space::variable && !region.address_fetched &&
            std::any_of(launch.pointers.begin(), launch.pointers.end(), points_here);
 }
 
@@ -47,6 +49,10 @@ void record_use(Launch& launch, const Access& access) {
     if (use == launch.uses.end()) {
         if (access.region->space == Space::shared) fill(*access.region, fresh_shared_word);
         use = launch.uses.insert(use, {access.region, 0, 0, access.bytes});
+    }
+    if (access.bytes > use->widest_bytes) {
+        use->widest_bytes = access.bytes;
+        use->widest_code = access.code;
     }
     const bool only_writes = access.touch == Touch::write || access.touch == Touch::land;
     if (!only_writes && use->read_code == 0) use->read_code = access.code;
@@ -115,6 +121,10 @@ bool route_in_kernel(Launch& launch, Access access, Route& route) {
     Region& region = *access.region;
     if (region.space == Space::host || is_host_variable(launch, region))
         fault(access, Stray::wrong_space);
+    if (writes_constant(access)) {
+        notify(&Observer::on_stray, access, Stray::wrong_space);
+        abandon_launch(cudaErrorLaunchFailure);
+    }
     if (region.freed) {
         notify(&Observer::on_stray, access, Stray::freed);
         return false;

@@ -62,7 +62,10 @@ CopyFlaw flaw_of(const Copy& copy, const CopySide& side, Side expected) {
         return CopyFlaw::not_symbol;
     if (side.address < lowest_address) return CopyFlaw::null;
     if (side.region != nullptr && side.region->freed) return CopyFlaw::freed;
-    if (expected == Side::device && is_pageable(side)) return CopyFlaw::not_device;
+    // On the host, the name of a `__device__` variable gives no address on the device.
+    const bool only_named = side.region != nullptr && side.region->space == Space::variable &&
+                            !side.region->address_fetched;
+    if (expected == Side::device && (is_pageable(side) || only_named)) return CopyFlaw::not_device;
     if (copy.width > side.pitch) return CopyFlaw::pitch;
     return copy.width > side.room || copy.span(side) > side.room ? CopyFlaw::too_small
                                                                  : CopyFlaw::none;
@@ -111,6 +114,10 @@ void transfer(const Copy& copy, int value) {
             std::memmove(to, at(copy.from.address + row * copy.from.pitch), copy.width);
         }
     }
+    // A pointer that comes from the device may be the address of one of its variables.
+    if (copy.width != sizeof(void*) || !is_device_only(copy.from)) return;
+    if (Region* pointee = region_near(*at<std::uintptr_t>(copy.from.address)))
+        pointee->address_fetched = true;
 }
 
 /// Whether the call returns only when the copy is complete.
@@ -264,7 +271,9 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, std::size_t 
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
     return call(__func__, [&] {
-        if (symbol_at(symbol) == nullptr) return cudaErrorInvalidSymbol;
+        Region* region = symbol_at(symbol);
+        if (region == nullptr) return cudaErrorInvalidSymbol;
+        region->address_fetched = true;
         *pointer = const_cast<void*>(symbol);
         return cudaSuccess;
     });

@@ -93,6 +93,12 @@ cudaError_t answer(const char* name, T* result, const T& value, int device = 0) 
 
 }  // namespace
 
+int most_threads_of(const void* kernel) {
+    const std::size_t bound = launch_bound(kernel);
+    return static_cast<int>(
+        bound != 0 && bound < card::threads_per_block ? bound : card::threads_per_block);
+}
+
 #pragma GCC visibility push(default)
 extern "C" {
 

@@ -1,9 +1,10 @@
 /// @file
 /// The functions that a compiler calls before each access when given `-fsanitize=thread`, and at a
-/// bad index when given `-fsanitize=bounds`. The program is linked with these instead of the
-/// sanitizers' own libraries.
+/// bad index or pointer when given `-fsanitize=bounds` or `alignment`. The program is linked with
+/// these instead of the sanitizers' own libraries.
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/ordering.hpp"
@@ -11,9 +12,22 @@
 namespace clinic::sim {
 namespace {
 
+/// The last object that a thread was about to use off the boundary that its type asks for.
+struct {
+    const void* address = nullptr;
+    std::size_t alignment = 1;
+} misplaced;
+
+/// An access to that whole object is a wide one, and needs the boundary. Others need the `usual`.
+std::size_t alignment_for(const void* address, std::size_t bytes, std::size_t usual) {
+    if (address != misplaced.address || bytes < misplaced.alignment) return usual;
+    misplaced.address = nullptr;
+    return misplaced.alignment;
+}
+
 /// A compiler reports a struct of two doubles as one access, though it is not a wide one.
-constexpr std::size_t alignment_of(std::size_t bytes) {
-    return std::min<std::size_t>(bytes, 8);
+[[gnu::always_inline]] inline std::size_t alignment_of(const void* address, std::size_t bytes) {
+    return bytes <= 8 ? bytes : alignment_for(address, bytes, 8);
 }
 
 /// Threads may be signalling through volatile memory, so each such access lets the others run.
@@ -22,11 +36,11 @@ void touch_volatile(void* address, std::size_t bytes, Touch how, void* code) {
         yield();
         signal();
     }
-    touch(address, bytes, alignment_of(bytes), how, code, true);
+    touch(address, bytes, alignment_of(address, bytes), how, code, true);
 }
 
 void touch_range(const void* address, std::size_t bytes, Touch how, void* code) {
-    if (bytes != 0) touch(address, bytes, 1, how, code);
+    if (bytes != 0) touch(address, bytes, alignment_for(address, bytes, 1), how, code);
 }
 
 void* move_bytes(void* to, const void* from, std::size_t bytes, void* code) {
@@ -49,6 +63,17 @@ struct BoundsData {
     const Type* index_type;
 };
 
+/// What the compiler passes about a pointer that is not aligned.
+struct AlignmentData {
+    static constexpr std::uint8_t member_access = 3;
+    const char* file;
+    std::uint32_t line;
+    std::uint32_t column;
+    const void* type;
+    std::uint8_t log_alignment;
+    std::uint8_t use;
+};
+
 }  // namespace
 
 void copy_vector(void* to, const void* from, std::size_t bytes) {
@@ -64,18 +89,18 @@ extern "C" {
 
 #define CLINIC_CALLER __builtin_return_address(0)
 
-#define CLINIC_HOOKS(verb, bytes)                                               \
-    void __tsan_##verb##bytes(void* address) {                                  \
-        touch(address, bytes, alignment_of(bytes), Touch::verb, CLINIC_CALLER); \
-    }                                                                           \
-    void __tsan_unaligned_##verb##bytes(void* address) {                        \
-        touch_range(address, bytes, Touch::verb, CLINIC_CALLER);                \
-    }                                                                           \
-    void __tsan_volatile_##verb##bytes(void* address) {                         \
-        touch_volatile(address, bytes, Touch::verb, CLINIC_CALLER);             \
-    }                                                                           \
-    void __tsan_unaligned_volatile_##verb##bytes(void* address) {               \
-        touch_range(address, bytes, Touch::verb, CLINIC_CALLER);                \
+#define CLINIC_HOOKS(verb, bytes)                                                        \
+    void __tsan_##verb##bytes(void* address) {                                           \
+        touch(address, bytes, alignment_of(address, bytes), Touch::verb, CLINIC_CALLER); \
+    }                                                                                    \
+    void __tsan_unaligned_##verb##bytes(void* address) {                                 \
+        touch_range(address, bytes, Touch::verb, CLINIC_CALLER);                         \
+    }                                                                                    \
+    void __tsan_volatile_##verb##bytes(void* address) {                                  \
+        touch_volatile(address, bytes, Touch::verb, CLINIC_CALLER);                      \
+    }                                                                                    \
+    void __tsan_unaligned_volatile_##verb##bytes(void* address) {                        \
+        touch_range(address, bytes, Touch::verb, CLINIC_CALLER);                         \
     }
 #define CLINIC_ALL_HOOKS(verb)                                     \
     CLINIC_HOOKS(verb, 1)                                          \
@@ -97,29 +122,37 @@ CLINIC_ALL_HOOKS(write)
         *address = static_cast<T>(expression);                 \
         return old;                                            \
     }
-#define CLINIC_HOST_ATOMICS(bits, T)                                                              \
-    T __tsan_atomic##bits##_load(const T* address, int) {                                         \
-        return *address;                                                                          \
-    }                                                                                             \
-    CLINIC_HOST_UPDATE(bits, T, store, value)                                                     \
-    CLINIC_HOST_UPDATE(bits, T, exchange, value)                                                  \
-    CLINIC_HOST_UPDATE(bits, T, fetch_add, old + value)                                           \
-    CLINIC_HOST_UPDATE(bits, T, fetch_sub, old - value)                                           \
-    T __tsan_atomic##bits##_compare_exchange_val(T* address, T expected, T value, int, int) {     \
-        return __sync_val_compare_and_swap(address, expected, value);                             \
-    }                                                                                             \
-    int __tsan_atomic##bits##_compare_exchange_strong(T* address, T* expected, T value, int,      \
-                                                      int) {                                      \
-        return __atomic_compare_exchange_n(address, expected, value, false, 0, 0);                \
-    }                                                                                             \
-    int __tsan_atomic##bits##_compare_exchange_weak(T* address, T* expected, T value, int, int) { \
-        return __atomic_compare_exchange_n(address, expected, value, false, 0, 0);                \
+#define CLINIC_HOST_EXCHANGE(bits, T, strength)                                                  \
+    int __tsan_atomic##bits##_compare_exchange_##strength(T* address, T* expected, T value, int, \
+                                                          int) {                                 \
+        const T wanted = std::exchange(*expected, *address);                                     \
+        if (*expected == wanted) *address = value;                                               \
+        return *expected == wanted;                                                              \
+    }
+#define CLINIC_HOST_ATOMICS(bits, T)                                                          \
+    T __tsan_atomic##bits##_load(const T* address, int) {                                     \
+        return *address;                                                                      \
+    }                                                                                         \
+    CLINIC_HOST_UPDATE(bits, T, store, value)                                                 \
+    CLINIC_HOST_UPDATE(bits, T, exchange, value)                                              \
+    CLINIC_HOST_UPDATE(bits, T, fetch_add, old + value)                                       \
+    CLINIC_HOST_UPDATE(bits, T, fetch_sub, old - value)                                       \
+    CLINIC_HOST_UPDATE(bits, T, fetch_and, (old & value))                                     \
+    CLINIC_HOST_UPDATE(bits, T, fetch_or, old | value)                                        \
+    CLINIC_HOST_UPDATE(bits, T, fetch_xor, old ^ value)                                       \
+    CLINIC_HOST_UPDATE(bits, T, fetch_nand, ~(old & value))                                   \
+    CLINIC_HOST_EXCHANGE(bits, T, strong)                                                     \
+    CLINIC_HOST_EXCHANGE(bits, T, weak)                                                       \
+    T __tsan_atomic##bits##_compare_exchange_val(T* address, T expected, T value, int, int) { \
+        __tsan_atomic##bits##_compare_exchange_strong(address, &expected, value, 0, 0);       \
+        return expected;                                                                      \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 CLINIC_HOST_ATOMICS(8, std::uint8_t)
 CLINIC_HOST_ATOMICS(16, std::uint16_t)
 CLINIC_HOST_ATOMICS(32, std::uint32_t)
 CLINIC_HOST_ATOMICS(64, std::uint64_t)
+CLINIC_HOST_ATOMICS(128, __uint128_t)
 
 void __tsan_atomic_thread_fence(int /*order*/) {}
 void __tsan_atomic_signal_fence(int /*order*/) {}
@@ -152,6 +185,15 @@ void __ubsan_handle_out_of_bounds(const BoundsData* data, std::uintptr_t raw_ind
            Subscript{address_of(CLINIC_CALLER), index, data->array_type->name,
                      static_cast<int>(data->column)});
 }
+
+void __ubsan_handle_type_mismatch_v1(const AlignmentData* data, const void* address) {
+    // A GPU has no wider access than 16 bytes.
+    if (running != nullptr && data->use != AlignmentData::member_access)
+        misplaced = {address, std::size_t{1} << std::min<int>(data->log_alignment, 4)};
+}
+
+// A broken promise of alignment does harm only at an access.
+void __ubsan_handle_alignment_assumption() {}
 
 int pthread_create(pthread_t* /*thread*/, const pthread_attr_t* /*attributes*/,
                    void* (* /*start*/)(void*), void* /*argument*/) noexcept {

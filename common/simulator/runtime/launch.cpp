@@ -11,6 +11,7 @@
 #include "simulator/runtime/observer.hpp"
 #include "simulator/runtime/printing.hpp"
 #include "simulator/runtime/program.hpp"
+#include "simulator/runtime/registers.hpp"
 #include "simulator/runtime/repeats.hpp"
 #include "simulator/runtime/spelling.hpp"
 #include "simulator/runtime/streams.hpp"
@@ -81,7 +82,7 @@ void read_argument(Launch& launch, const Argument& argument, const std::string& 
             auto* slot = at<std::uintptr_t>(word);
             Region* region = region_near(*slot);
             if (region != nullptr || on_host_stack(*slot)) {
-                launch.pointers.push_back({region, slot, spelling});
+                launch.pointers.push_back({region, slot, spelling, argument.is_reference});
                 if (region != nullptr) region->learn_type(argument.pointee);
                 word += 4;
                 continue;
@@ -151,6 +152,10 @@ void start(const Configuration& configuration, const BoundKernel& kernel) {
         if (!reason.empty()) {
             notify(&Observer::on_refused_launch, launch, reason);
             return stream == nullptr ? cudaErrorInvalidResourceHandle : cudaErrorInvalidValue;
+        }
+        if (const std::string shortage = register_shortage(launch); !shortage.empty()) {
+            notify(&Observer::on_refused_launch, launch, shortage);
+            return cudaErrorLaunchOutOfResources;
         }
         if (!machine.idle_kernels) run(launch, *stream);
         return cudaSuccess;

@@ -17,14 +17,17 @@ struct PointerArgument {
     Region* region = nullptr;        ///< Null for the host's stack.
     std::uintptr_t* slot = nullptr;  ///< Where the threads find the pointer.
     std::string spelling;            ///< The argument as written in the launch.
+    bool is_reference = false;       ///< The kernel's parameter is a reference.
 };
 
 /// How a launch used one region.
 struct Use {
-    Region* region = nullptr;       ///< Which.
-    std::uintptr_t read_code = 0;   ///< The first instruction that read it, or 0.
-    std::uintptr_t write_code = 0;  ///< The first instruction that wrote it, or 0.
-    std::size_t access_bytes = 0;   ///< The size of the first access.
+    Region* region = nullptr;        ///< Which.
+    std::uintptr_t read_code = 0;    ///< The first instruction that read it, or 0.
+    std::uintptr_t write_code = 0;   ///< The first instruction that wrote it, or 0.
+    std::size_t access_bytes = 0;    ///< The size of the first access.
+    std::size_t widest_bytes = 0;    ///< The size of the widest.
+    std::uintptr_t widest_code = 0;  ///< The first instruction that made one so wide.
 };
 
 /// One launch.

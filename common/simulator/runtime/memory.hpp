@@ -43,6 +43,7 @@ struct Region {
     std::size_t pitch = 0;            ///< From `cudaMallocPitch`: the bytes from row to row.
     std::size_t width = 0;            ///< From `cudaMallocPitch`: the bytes of a row that are used.
     bool on_device = false;           ///< For a variable: the runtime was given it as a symbol.
+    bool address_fetched = false;     ///< For a variable: the host has got its device address.
     bool from_runtime = false;        ///< `cudaMalloc` or one of its kin made it.
     bool registered = false;  ///< The program allocated it, and `cudaHostRegister` pinned it.
     bool freed = false;       ///< The program has released it.

@@ -105,6 +105,8 @@ class Observer {
 public:
     virtual ~Observer() = default;
 
+    /// The program, as it starts, has told more of its text. See source_facts.hpp.
+    virtual void on_source_fact() {}
     /// A call of the runtime has ended.
     virtual void on_call(const Call& /*call*/) {}
     /// The program has fetched a failure from `cudaGetLastError`, or asked for its name.

@@ -174,6 +174,21 @@ std::uintptr_t program_base() {
     return program().base;
 }
 
+std::string_view symbol_of(const void* function) {
+    for (const Symbol& candidate : program().functions) {
+        if (candidate.address == address_of(function)) return candidate.name;
+    }
+    return {};
+}
+
+std::size_t variable_bytes(std::string_view name) {
+    for (const Symbol& variable : program().variables) {
+        const bool local = std::string_view(variable.name).starts_with("_ZZ");
+        if (!local && plain_name(variable.name) == name) return variable.bytes;
+    }
+    return 0;
+}
+
 std::size_t static_shared_bytes(const void* function) {
     return bytes_declared_in(function, program().shared_arrays, "");
 }

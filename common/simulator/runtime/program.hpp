@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "simulator/runtime/memory.hpp"
 
@@ -21,6 +22,12 @@ bool is_guard(std::uintptr_t address);
 
 /// Where the executable starts. Code addresses are stored as small offsets from here.
 std::uintptr_t program_base();
+
+/// The linker's name for a function. Empty if it has none.
+std::string_view symbol_of(const void* function);
+
+/// The size of the file-scope variable of this name; 0 if there is none.
+std::size_t variable_bytes(std::string_view name);
 
 /// The bytes of the shared arrays that are declared in a function's own body.
 std::size_t static_shared_bytes(const void* function);

@@ -28,7 +28,7 @@ void expect_unchanged(std::string_view source) {
 }
 
 std::string launch_of(const std::string& kernel) {
-    return "::clinic::sim::launch(CLINIC_KERNEL(" + kernel + "), ";
+    return "::clinic_sim::clinic_launch(CLINIC_KERNEL(" + kernel + "), ";
 }
 
 TEST(Rewrite, FindsWhereTheKernelStarts) {
@@ -88,15 +88,17 @@ TEST(Rewrite, IsNotMisledByApostrophes) {
 }
 
 TEST(Rewrite, BindsDynamicSharedArrays) {
-    const std::string bound = " = ::clinic::sim::DynamicShared{\"s\"}";
+    const std::string bound = " = ::clinic_sim::DynamicShared{\"s\"}";
+    const std::string namesake =
+        "; extern ::clinic_sim::SharedElement<decltype(s)> clinic_extern_shared_s[]";
     for (const std::string specifiers :
          {"extern __shared__", "__shared__ extern", "extern __shared__ __align__(sizeof(T))",
           "alignas(16) extern __device__ __shared__"}) {
         expect_rewrite("void k() { " + specifiers + " float s[]; }",
-                       "void k() { float (&s)[]" + bound + "; }");
+                       "void k() { float (&s)[]" + bound + namesake + "; }");
     }
     expect_rewrite("{ extern volatile __shared__ P<A, B> s[][N + 1]; }",
-                   "{ volatile P<A, B> (&s)[][N + 1]" + bound + "; }");
+                   "{ volatile P<A, B> (&s)[][N + 1]" + bound + namesake + "; }");
     expect_rewrite("void f() {} namespace n { extern \"C\" { extern __shared__ int s[]; } }",
                    "void f() {} namespace n { extern \"C\" { static int (&s)[]" + bound + "; } }");
     expect_rewrite("{ extern __shared__ int s[8]; }", "{ __shared__ int s[8]; }");

@@ -17,35 +17,38 @@ void** untyped(T** pointer) {
     return (void**)pointer;
 }
 
-/// Names the allocation that is made while the argument of pass() is worked out.
+/// Names the allocation that is made while the argument of its call is worked out.
 struct Naming {
     /// `spelling` is the text of the call's arguments.
     explicit Naming(const char* spelling) { name_next_allocation(spelling); }
     /// Hands the call's status on.
-    cudaError_t pass(cudaError_t status) const { return status; }
+    cudaError_t operator()(cudaError_t status) const { return status; }
 };
+
+/// True for an array of known size, or a reference to one.
+template <typename T>
+inline constexpr bool is_sized_array = std::extent_v<std::remove_reference_t<T>> != 0;
 
 /// Decays an argument of a copy to a pointer, and keeps its size if it is an array.
 template <typename T>
 decltype(auto) sized(T&& argument) {
-    if constexpr (std::is_bounded_array_v<std::remove_reference_t<T>>) {
+    if constexpr (is_sized_array<T>) {
         note_array(argument, sizeof argument);
     }
     return static_cast<T&&>(argument);
 }
 
-/// True if either is an array of known size.
-template <typename A, typename B>
-concept EitherIsArray = std::is_bounded_array_v<std::remove_reference_t<A>> ||
-    std::is_bounded_array_v<std::remove_reference_t<B>>;
+/// The result of an overload that exists only on a condition.
+template <bool Condition>
+using StatusIf = std::enable_if_t<Condition, cudaError_t>;
 
 }  // namespace clinic::sim
 
 /// @cond
-#define CLINIC_TYPED_ALLOCATION(call)                                                \
-    template <typename T, typename... Rest>                                          \
-    requires(!std::is_same_v<T, void>) cudaError_t call(T** pointer, Rest... rest) { \
-        return call(::clinic::sim::untyped(pointer), rest...);                       \
+#define CLINIC_TYPED_ALLOCATION(call)                                                   \
+    template <typename T, typename... Rest>                                             \
+    ::clinic::sim::StatusIf<!std::is_same_v<T, void>> call(T** pointer, Rest... rest) { \
+        return call(::clinic::sim::untyped(pointer), rest...);                          \
     }
 CLINIC_TYPED_ALLOCATION(cudaMalloc)
 CLINIC_TYPED_ALLOCATION(cudaMallocManaged)
@@ -63,9 +66,8 @@ cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
 }
 
 template <typename To, typename From>
-requires ::clinic::sim::EitherIsArray<To, From> cudaError_t cudaMemcpy(To&& to, From&& from,
-                                                                       size_t bytes,
-                                                                       cudaMemcpyKind kind) {
+::clinic::sim::StatusIf<::clinic::sim::is_sized_array<To> || ::clinic::sim::is_sized_array<From>>
+cudaMemcpy(To&& to, From&& from, size_t bytes, cudaMemcpyKind kind) {
     using ::clinic::sim::sized;
     return cudaMemcpy((void*)sized(to), (const void*)sized(from), bytes, kind);
 }
@@ -114,7 +116,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel* k
 template <typename Kernel>
 cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, Kernel kernel,
                                                size_t shared_bytes = 0, int most_threads = 0) {
-    *threads = most_threads > 0 && most_threads < 1024 ? most_threads : 1024;
+    *threads = ::clinic::sim::most_threads_of((const void*)kernel);
+    if (most_threads > 0 && most_threads < *threads) *threads = most_threads;
     int multiprocessors = 0;
     cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
     const cudaError_t status =
@@ -135,13 +138,33 @@ inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int /*device
     return clinic_tuning_call("cudaDeviceGetDefaultMemPool");
 }
 
+// CUDA 13 wants a cudaMemLocation where these have a device's number. The compiler's warning tells
+// where a program still uses them.
+[[deprecated("clinic_old_location")]] inline cudaError_t cudaMemPrefetchAsync(
+    const void* /*pointer*/, size_t /*bytes*/, int /*device*/, cudaStream_t /*stream*/ = nullptr) {
+    return clinic_tuning_call("cudaMemPrefetchAsync");
+}
+[[deprecated("clinic_old_location")]] inline cudaError_t cudaMemAdvise(const void* /*pointer*/,
+                                                                       size_t /*bytes*/,
+                                                                       cudaMemoryAdvise /*advice*/,
+                                                                       int /*device*/) {
+    return clinic_tuning_call("cudaMemAdvise");
+}
+inline cudaError_t cudaMemPrefetchAsync(const void* /*pointer*/, size_t /*bytes*/,
+                                        cudaMemLocation /*location*/, unsigned /*flags*/,
+                                        cudaStream_t /*stream*/ = nullptr) {
+    return clinic_tuning_call("cudaMemPrefetchAsync");
+}
+inline cudaError_t cudaMemAdvise(const void* /*pointer*/, size_t /*bytes*/,
+                                 cudaMemoryAdvise /*advice*/, cudaMemLocation /*location*/) {
+    return clinic_tuning_call("cudaMemAdvise");
+}
+
 #define CLINIC_TUNING_CALL(call)          \
     template <typename... Arguments>      \
     cudaError_t call(Arguments...) {      \
         return clinic_tuning_call(#call); \
     }
-CLINIC_TUNING_CALL(cudaMemPrefetchAsync)
-CLINIC_TUNING_CALL(cudaMemAdvise)
 CLINIC_TUNING_CALL(cudaMemPoolSetAttribute)
 CLINIC_TUNING_CALL(cudaSetDeviceFlags)
 CLINIC_TUNING_CALL(cudaDeviceSetLimit)
@@ -163,7 +186,7 @@ inline cudaError_t cudaThreadExit() {
 
 // These keep the text of `&d_a`, so that findings can say "d_a". They expand to a name with no
 // leading `::`, so that `::cudaMalloc(...)` works too.
-#define CLINIC_NAMED(call, text, ...) clinic::sim::Naming(text).pass(call(__VA_ARGS__))
+#define CLINIC_NAMED(call, text, ...) clinic_sim::Naming{text}(call(__VA_ARGS__))
 #define cudaMalloc(...) CLINIC_NAMED(cudaMalloc, #__VA_ARGS__, __VA_ARGS__)
 #define cudaMallocAsync(...) CLINIC_NAMED(cudaMallocAsync, #__VA_ARGS__, __VA_ARGS__)
 #define cudaMallocManaged(...) CLINIC_NAMED(cudaMallocManaged, #__VA_ARGS__, __VA_ARGS__)

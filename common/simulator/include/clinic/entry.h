@@ -94,5 +94,20 @@ void wait_for_copies(size_t keep);
 /// Ends the launch, as `__trap()` does.
 [[noreturn]] void trap();
 
+/// The most threads that a block of this kernel may have.
+int most_threads_of(const void* kernel);
+
+/// Holds a type.
+template <typename T>
+struct TypeHolder {
+    using Type = T;  ///< The type.
+};
+/// T, for a parameter that takes no part in deducing it.
+template <typename T>
+using Undeduced = typename TypeHolder<T>::Type;
+
 }  // namespace clinic::sim
 #pragma GCC visibility pop
+
+/// For what is expanded in the learner's code, where `clinic` or `sim` may be a macro.
+namespace clinic_sim = clinic::sim;

@@ -7,22 +7,71 @@
 #include "launch_entry.h"
 
 /// A kernel's name may stand for a template or for overloads, so it cannot be passed as a value.
-/// The first lambda gives its address if it has just one; the second calls it in any case.
-#define CLINIC_KERNEL(...) #__VA_ARGS__, CLINIC_ADDRESS(__VA_ARGS__), CLINIC_CALL(__VA_ARGS__)
+/// The first lambda gives its address if it has just one; the second tells whether it takes some
+/// arguments; the third calls it.
+#define CLINIC_KERNEL(...) \
+#__VA_ARGS__, CLINIC_ADDRESS(__VA_ARGS__), CLINIC_TAKES(__VA_ARGS__), CLINIC_CALL(__VA_ARGS__)
 /// @cond
-#define CLINIC_ADDRESS(...) \
-    [=](auto clinic_tag) -> decltype(address_of(clinic_tag, __VA_ARGS__)) { return __VA_ARGS__; }
+#define CLINIC_ADDRESS(...)                                                        \
+    [=](auto clinic_tag) -> decltype(clinic_address_of(clinic_tag, __VA_ARGS__)) { \
+        return __VA_ARGS__;                                                        \
+    }
+#define CLINIC_TAKES(...) \
+    [=](auto&... clinic_arguments) -> decltype(void(__VA_ARGS__(clinic_arguments...))) {}
 #define CLINIC_CALL(...) [=](auto&... clinic_arguments) { __VA_ARGS__(clinic_arguments...); }
 /// @endcond
 
 namespace clinic::sim {
 
-/// Puts off the lookup of address_of() until it can fail softly.
+/// Puts off the lookup of clinic_address_of() until it can fail softly.
 struct KernelTag {};
 
 /// Compiles only if its argument names exactly one function.
 template <typename... Parameters>
-auto address_of(KernelTag, void (*)(Parameters...)) -> void (*)(Parameters...);
+auto clinic_address_of(KernelTag, void (*)(Parameters...)) -> void (*)(Parameters...);
+
+/// An argument for a reference. A GPU gets only the address, which is usually the host's.
+template <typename T>
+struct Referred {
+    T* address;  ///< What it refers to.
+
+    /// Binds the parameter.
+    operator T&() const { return *address; }
+};
+
+/// What a kernel gets for a parameter of this type.
+template <typename Parameter, typename T>
+decltype(auto) passed_as(T& argument) {
+    if constexpr (std::is_reference_v<Parameter>) {
+        return Referred<T>{__builtin_addressof(argument)};
+    } else {
+        return argument;
+    }
+}
+
+/// An integer that may have been `NULL` or `0` in the launch, and so may stand for a pointer.
+template <typename Integer>
+struct MaybeNull {
+    long value;  ///< As wide as a pointer.
+
+    /// Binds a number.
+    operator Integer() const { return Integer(value); }
+    /// Binds a pointer.
+    template <typename T>
+    operator T*() const {
+        return (T*)value;
+    }
+};
+
+/// A MaybeNull in place of T, if that is one of the integers.
+template <typename T, typename... Integers>
+using OrNull = std::conditional_t<(std::is_same_v<T, Integers> || ...), MaybeNull<T>, T>;
+
+/// Describes an argument for a reference.
+template <typename T>
+Argument describe(Referred<T>& argument) {
+    return {&argument, sizeof argument, nullptr, true};
+}
 
 /// Describes one argument of a kernel.
 template <typename T>
@@ -37,7 +86,7 @@ Argument describe(T& argument) {
 /// Launches `call(arguments...)`.
 template <typename Call, typename... Arguments>
 void bind_and_start(const Configuration& configuration, const void* function, Call call,
-                    Arguments&... arguments) {
+                    Arguments&&... arguments) {
     auto closure = [call, &arguments...] { call(arguments...); };
     const Argument described[] = {describe(arguments)..., Argument{}};
     const auto run = [](void* address) { (*static_cast<decltype(closure)*>(address))(); };
@@ -45,15 +94,24 @@ void bind_and_start(const Configuration& configuration, const void* function, Ca
 }
 
 /// A launch that awaits its arguments, which then choose among templates or overloads.
-template <typename Call>
+template <typename Takes, typename Call>
 struct DeducedLaunch {
     Configuration configuration;  ///< The launch.
     Call call;                    ///< Calls the kernel.
 
-    /// Launches.
+    /// Launches. `NULL` has become a `long` here, and `0` an `int`.
     template <typename... Arguments>
     void operator()(Arguments... arguments) const {
-        bind_and_start(configuration, nullptr, call, arguments...);
+        if constexpr (std::is_invocable_v<Takes, Arguments&...>) {
+            bind_and_start(configuration, nullptr, call, arguments...);
+        } else if constexpr (std::is_invocable_v<Takes, OrNull<Arguments, long>&...>) {
+            bind_and_start(configuration, nullptr, call, OrNull<Arguments, long>{arguments}...);
+        } else if constexpr (std::is_invocable_v<Takes, OrNull<Arguments, long, int>&...>) {
+            bind_and_start(configuration, nullptr, call,
+                           OrNull<Arguments, long, int>{arguments}...);
+        } else {
+            call(arguments...);  // The compiler says what does not fit.
+        }
     }
 };
 
@@ -66,12 +124,13 @@ struct ExactLaunch {
 
     /// Launches.
     void operator()(Parameters... arguments) const {
-        bind_and_start(configuration, (const void*)function, function, arguments...);
+        bind_and_start(configuration, (const void*)function, function,
+                       passed_as<Parameters>(arguments)...);
     }
 
     /// Launches with default arguments, which only a call by name supplies.
     template <typename... Arguments>
-    requires(sizeof...(Arguments) < sizeof...(Parameters)) void operator()(
+    std::enable_if_t<(sizeof...(Arguments) < sizeof...(Parameters))> operator()(
         Arguments... arguments) const {
         bind_and_start(configuration, (const void*)function, call, arguments...);
     }
@@ -85,14 +144,15 @@ ExactLaunch<Call, Parameters...> exact_launch(const Configuration& configuration
 }
 
 /// Stands for `kernel<<<grid, block, shared_bytes, stream>>>`.
-template <typename Address, typename Call>
-auto launch(const char* kernel, Address address, Call call, const char* arguments, dim3 grid,
-            dim3 block, size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+template <typename Address, typename Takes, typename Call>
+auto clinic_launch(const char* kernel, Address address, Takes /*takes*/, Call call,
+                   const char* arguments, dim3 grid, dim3 block, size_t shared_bytes = 0,
+                   cudaStream_t stream = nullptr) {
     const Configuration configuration{kernel, arguments, grid, block, shared_bytes, stream};
-    if constexpr (requires { address(KernelTag{}); }) {
+    if constexpr (std::is_invocable_v<Address, KernelTag>) {
         return exact_launch(configuration, call, address(KernelTag{}));
     } else {
-        return DeducedLaunch<Call>{configuration, call};
+        return DeducedLaunch<Takes, Call>{configuration, call};
     }
 }
 
@@ -100,6 +160,10 @@ auto launch(const char* kernel, Address address, Call call, const char* argument
 constexpr size_t first_of(size_t threads, size_t /*blocks*/ = 0, size_t /*cluster*/ = 0) {
     return threads;
 }
+
+/// What an `extern __shared__` array is made of.
+template <typename Reference>
+using SharedElement = std::remove_all_extents_t<std::remove_reference_t<Reference>>;
 
 /// Initialises the array reference that stands for an `extern __shared__` array.
 struct DynamicShared {

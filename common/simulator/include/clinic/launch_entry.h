@@ -21,9 +21,10 @@ struct Configuration {
 
 /// An object on the host's stack that every thread may read.
 struct Argument {
-    void* address;        ///< Where it is.
-    size_t bytes;         ///< Its size.
-    const char* pointee;  ///< What it points to, if it is a pointer: see element_name.
+    void* address;              ///< Where it is.
+    size_t bytes;               ///< Its size.
+    const char* pointee;        ///< What it points to, if it is a pointer: see element_name.
+    bool is_reference = false;  ///< It is the address that stands for a reference.
 };
 
 /// A kernel bound to its arguments.

@@ -25,7 +25,7 @@
 
 /// Nothing else is thread-local, so the executable's symbol table lists the shared arrays with
 /// their names and sizes. The alignment leaves a gap after each, where an overrun does no harm.
-#define __shared__ __attribute__((aligned(::clinic::sim::shared_spacing))) thread_local
+#define __shared__ __attribute__((aligned(::clinic_sim::shared_spacing))) thread_local
 
 /// Being initialised, this comes before all shared arrays, and gives the first a gap in front.
 __attribute__((used)) static __shared__ char clinic_shared_guard = 1;

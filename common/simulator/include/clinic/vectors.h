@@ -4,10 +4,13 @@
 
 #include "entry.h"
 
+#ifndef CLINIC_PLAIN_VECTORS
 /// Compilers do not report a struct that is passed or returned by value, and may split a copy into
-/// narrow accesses. So a wide vector type makes its copies through the library.
-#define CLINIC_WIDE_COPY(Name)                                  \
+/// narrow accesses. So a wide vector type makes its copies through the library. No constructor
+/// takes one number: a list that an aggregate would take in another way must not compile.
+#define CLINIC_WIDE_MEMBERS(Name, ...)                          \
     Name() = default;                                           \
+    CLINIC_INLINE constexpr Name __VA_ARGS__ {}                 \
     CLINIC_INLINE Name(const Name& other) {                     \
         *this = other;                                          \
     }                                                           \
@@ -15,41 +18,49 @@
         ::clinic::sim::copy_vector(this, &other, sizeof(Name)); \
         return *this;                                           \
     }
+#else
+/// A program that needs them to be aggregates with trivial copies, as in CUDA, gets these. Only the
+/// store of a function's result, which a compiler may not report, goes through the library.
+#define CLINIC_WIDE_MEMBERS(Name, ...)                          \
+    Name& operator=(const Name&) = default;                     \
+    template <int = 0>                                          \
+    CLINIC_INLINE Name& operator=(Name&& other) {               \
+        ::clinic::sim::copy_vector(this, &other, sizeof(Name)); \
+        return *this;                                           \
+    }
+#endif
 
 /// Defines the four vector types of one element type.
-#define CLINIC_VECTORS(name, T)                                                        \
-    struct name##1 {                                                                   \
-        T x;                                                                           \
-    };                                                                                 \
-    struct alignas(2 * sizeof(T)) name##2 {                                            \
-        T x, y;                                                                        \
-        CLINIC_INLINE constexpr name##2(T a, T b = 0) : x(a), y(b) {}                  \
-        CLINIC_WIDE_COPY(name##2)                                                      \
-    };                                                                                 \
-    struct name##3 {                                                                   \
-        T x, y, z;                                                                     \
-    };                                                                                 \
-    struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 {                       \
-        T x, y, z, w;                                                                  \
-        CLINIC_INLINE constexpr name##4(T a, T b = 0, T c = 0, T d = 0)                \
-            : x(a), y(b), z(c), w(d) {}                                                \
-        CLINIC_WIDE_COPY(name##4)                                                      \
-    };                                                                                 \
-    inline name##1 make_##name##1(T x) {                                               \
-        return {x};                                                                    \
-    }                                                                                  \
-    inline name##2 make_##name##2(T x, T y) {                                          \
-        return {x, y};                                                                 \
-    }                                                                                  \
-    inline name##3 make_##name##3(T x, T y, T z) {                                     \
-        return {x, y, z};                                                              \
-    }                                                                                  \
-    inline name##4 make_##name##4(T x, T y, T z, T w) {                                \
-        return {x, y, z, w};                                                           \
-    }                                                                                  \
-    template <>                                                                        \
-    inline constexpr const char* clinic::sim::element_name<name##2> = element_name<T>; \
-    template <>                                                                        \
+#define CLINIC_VECTORS(name, T)                                                             \
+    struct name##1 {                                                                        \
+        T x;                                                                                \
+    };                                                                                      \
+    struct alignas(2 * sizeof(T)) name##2 {                                                 \
+        T x, y;                                                                             \
+        CLINIC_WIDE_MEMBERS(name##2, (T a, T b) : x(a), y(b))                               \
+    };                                                                                      \
+    struct name##3 {                                                                        \
+        T x, y, z;                                                                          \
+    };                                                                                      \
+    struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 {                            \
+        T x, y, z, w;                                                                       \
+        CLINIC_WIDE_MEMBERS(name##4, (T a, T b, T c = 0, T d = 0) : x(a), y(b), z(c), w(d)) \
+    };                                                                                      \
+    inline name##1 make_##name##1(T x) {                                                    \
+        return {x};                                                                         \
+    }                                                                                       \
+    inline name##2 make_##name##2(T x, T y) {                                               \
+        return {x, y};                                                                      \
+    }                                                                                       \
+    inline name##3 make_##name##3(T x, T y, T z) {                                          \
+        return {x, y, z};                                                                   \
+    }                                                                                       \
+    inline name##4 make_##name##4(T x, T y, T z, T w) {                                     \
+        return {x, y, z, w};                                                                \
+    }                                                                                       \
+    template <>                                                                             \
+    inline constexpr const char* clinic::sim::element_name<name##2> = element_name<T>;      \
+    template <>                                                                             \
     inline constexpr const char* clinic::sim::element_name<name##4> = element_name<T>;
 
 /// @cond
