@@ -22,6 +22,8 @@ ROOT = Path(__file__).resolve().parent.parent
 SIMULATOR_HEADERS = ROOT / "common/simulator/include"
 # `clinic check` supplies these itself; they add nothing to cuda_runtime.h.
 EMPTY_HEADERS = ("cuda.h", "device_launch_parameters.h")
+# For these it includes the simulator's header of another name.
+STAND_INS = {"thrust/": "clinic/thrust.h", "nvtx3/nvtx3.hpp": "nvtx3/nvToolsExt.h"}
 CUDA = (".cu", ".cuh")
 INCLUDE = re.compile(r'^#include (["<](.*)[">])', re.MULTILINE)
 MACRO = re.compile(r"^\s*#\s*define\s+(\w+)", re.MULTILINE)
@@ -90,6 +92,11 @@ class Batch:
                       f"-isystem{SIMULATOR_HEADERS}", f"-isystem{folder}"]
         for name in EMPTY_HEADERS:
             (folder / name).touch()
+        for _, name in (found for file in files for found in INCLUDE.findall(file.read_text())):
+            for start, header in STAND_INS.items():
+                if name.startswith(start):
+                    (folder / name).parent.mkdir(exist_ok=True)
+                    (folder / name).write_text(f"#include <{header}>\n")
         self.first_lines: list[int] = []
         cuda = files[0].suffix == ".cu"
         text = CUDA_PRELUDE if cuda else ""

@@ -14,7 +14,8 @@ export work
 build() {
     # Some programs use calls that CUDA 13 has removed; these are their replacements.
     nvcc -arch="${CUDA_ARCH:-sm_90}" -std=c++17 --extended-lambda -w \
-        -DcudaThreadSynchronize=cudaDeviceSynchronize -DcudaThreadExit=cudaDeviceReset "$@"
+        -DcudaThreadSynchronize=cudaDeviceSynchronize -DcudaThreadExit=cudaDeviceReset "$@" \
+        -lcublas -lcurand
 }
 
 record_program() {

@@ -178,9 +178,9 @@ TEST_F(Clinic, LeavesTheProgramItsInputArgumentsAndStatus) {
 
 TEST_F(Clinic, TellsAMistakeFromALimit) {
     write("typo.cu", "int main() { retrun 0; }");
-    write("blas.cu", "#include <cublas_v2.h>\ncublasHandle_t handle;");
+    write("sparse.cu", "#include <cusparse.h>\nint main() { cusparseHandle_t handle; }");
     EXPECT_EQ(clinic({"check", "typo.cu"}).exit_status, exit_bad_input);
-    EXPECT_EQ(clinic({"check", "blas.cu"}).exit_status, exit_cannot_run);
+    EXPECT_EQ(clinic({"check", "sparse.cu"}).exit_status, exit_cannot_run);
 }
 
 TEST_F(Clinic, ReportsACrashAndWhatCameBefore) {

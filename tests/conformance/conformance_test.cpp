@@ -69,7 +69,8 @@ TEST_P(Conformance, PrintsWhatTheH100Printed) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Simulator, Conformance,
-                         testing::Values("device_code", "errors", "launches", "memory", "threads"),
+                         testing::Values("device_code", "errors", "launches", "libraries", "memory",
+                                         "threads"),
                          [](const auto& test) { return test.param; });
 
 /// Requests and their cost for global loads, global stores, shared loads and shared stores: the

@@ -30,7 +30,7 @@ std::string name_on_line(std::string_view line) {
     if (count("=") == 1 && count("alloc") + count("new ") == 1)
         return std::string(name_before(line, line.find('=')));
     if (count("vector<") == 1 && count("),") == 0)
-        return std::string(name_before(line, line.find('(')));
+        return std::string(name_before(line, line.find_first_of("(=")));
     return {};
 }
 
@@ -89,8 +89,7 @@ std::size_t element_bytes(const sim::Region& region, std::size_t access_bytes) {
 
 std::string name_of(const sim::Region& region) {
     std::string name = region.name;
-    if (name.empty() && region.space == sim::Space::host)
-        name = name_on_line(region.allocated_at.place().text());
+    if (name.empty()) name = name_on_line(region.allocated_at.place().text());
     if (!name.empty() && !shares_its_name(region)) return name;
     if (std::string spelling = launch_name_of(region); !spelling.empty()) return spelling;
     if (std::string assigned = name_given_by_caller(region); !assigned.empty()) return assigned;

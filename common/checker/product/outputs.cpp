@@ -38,6 +38,11 @@ bool is_padded_output(const sim::Region& region) {
 void explain_gaps(Finding& finding, const sim::Region& region) {
     const Output& output = output_of(region);
     if (output.kernel.empty()) return;
+    if (output.grid.x == 0) {
+        finding.advice =
+            sformat("{} wrote only part of it: check that call's sizes", output.kernel);
+        return;
+    }
     record_verdict({output.kernel, ProductVerdict::wrong, "", std::nullopt});
     const Shape& shape = output.conclusion.shape;
     const bool flat = output.grid.y == 1 && output.block.y == 1 && std::min(shape.m, shape.n) > 1 &&

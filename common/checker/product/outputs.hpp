@@ -16,7 +16,7 @@ struct Output {
     int different_launches = 0;  ///< How many launches wrote to it, repeats aside.
     bool accumulated = false;    ///< A launch other than the first added to it.
     std::string kernel;          ///< The last that wrote to it.
-    dim3 grid;                   ///< That launch's.
+    dim3 grid;                   ///< That launch's; 0 for a library's call.
     dim3 block;                  ///< That launch's.
 };
 

@@ -22,13 +22,17 @@ void GarbageResults::report_when_used(const Finding& error, const sim::Launch& l
     // A copy of the wrong size is a slip, whatever comes of it.
     if (error.kind == "copy" || !launch.finished || shows_its_result(launch) || sources.empty())
         return report(error);
+    warn_until_used(error, launch.configuration.kernel, sources);
+}
+
+void GarbageResults::warn_until_used(const Finding& error, const std::string& reader,
+                                     const std::vector<const sim::Region*>& sources) {
     Finding warning = error;
     warning.severity = Severity::warning;
     warning.details.emplace_back(
         "the host never fetches the result, so this matters only once it does");
     report(warning);
-    const auto cause =
-        std::make_shared<Cause>(Cause{error, current_turn(), launch.configuration.kernel});
+    const auto cause = std::make_shared<Cause>(Cause{error, current_turn(), reader});
     for (const sim::Region* source : sources) causes_.emplace(source, cause);
 }
 
@@ -41,6 +45,17 @@ void GarbageResults::follow(const sim::Launch& launch) {
     for (const sim::Use& use : launch.uses) {
         if (use.write_code == 0 || use.region->space == sim::Space::shared) continue;
         cause ? void(causes_[use.region] = cause) : void(causes_.erase(use.region));
+    }
+}
+
+void GarbageResults::follow(const sim::LibraryWork& work) {
+    std::shared_ptr<Cause> cause;
+    for (const sim::Operand& operand : work.operands) {
+        if (operand.read && causes_.contains(operand.region)) cause = causes_[operand.region];
+    }
+    for (const sim::Operand& operand : work.operands) {
+        if (!operand.written || operand.region->space != sim::Space::device) continue;
+        cause ? void(causes_[operand.region] = cause) : void(causes_.erase(operand.region));
     }
 }
 
@@ -59,6 +74,11 @@ void GarbageResults::follow(const sim::Copy& copy) {
 void GarbageResults::convict(const Cause& cause) {
     record_verdict({cause.kernel, ProductVerdict::wrong, ""});
     report_in_turn(cause.error, cause.turn);
+}
+
+GarbageResults& garbage_results() {
+    static auto* one = new GarbageResults;
+    return *one;
 }
 
 }  // namespace clinic::checker

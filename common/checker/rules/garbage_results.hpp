@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "protocol/finding.hpp"
-#include "simulator/runtime/observer.hpp"
+#include "simulator/libraries/work.hpp"
 
 namespace clinic::checker {
 
@@ -17,8 +17,13 @@ public:
     /// Reports an error about a launch that read garbage from these buffers, now or later.
     void report_when_used(const Finding& error, const sim::Launch& launch,
                           const std::vector<const sim::Region*>& sources);
+    /// Reports a warning now, and an error once the host fetches what came of these buffers.
+    void warn_until_used(const Finding& error, const std::string& reader,
+                         const std::vector<const sim::Region*>& sources);
     /// A launch passes garbage on from its inputs to its outputs, or replaces it.
     void follow(const sim::Launch& launch);
+    /// So does a library's call.
+    void follow(const sim::LibraryWork& work);
     /// So does a copy. One to the host makes the error count.
     void follow(const sim::Copy& copy);
 
@@ -33,5 +38,8 @@ private:
 
     std::map<const sim::Region*, std::shared_ptr<Cause>> causes_;
 };
+
+/// The one that launches and libraries share.
+GarbageResults& garbage_results();
 
 }  // namespace clinic::checker

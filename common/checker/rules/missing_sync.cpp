@@ -25,20 +25,6 @@ std::string operation_name(const sim::Operation& operation) {
     return sformat("{} ({})", operation.what, line_name(operation.site.place()));
 }
 
-/// Looks for an operation in another stream that the current one conflicts with in these bytes.
-void look_across_streams(const sim::Region& region, std::uintptr_t address, std::size_t bytes,
-                         bool write) {
-    if (sim::order.settled >= sim::order.operation) return;
-    const auto is_concurrent = [](const Stamp& stamp) {
-        return stamp.time >= sim::order.settled &&
-               sim::concurrent_operation_at(stamp.time) != nullptr;
-    };
-    if (const Stamp* other = find_conflict(region, address, bytes, write, is_concurrent)) {
-        report_unordered_streams(region, *sim::concurrent_operation_at(other->time),
-                                 sim::current_call().site);
-    }
-}
-
 /// Only a warning, since the time between two calls is often enough on a GPU.
 void warn_if_unready(const sim::Region* region) {
     const sim::Call* cause = region == nullptr ? nullptr : sim::unready_after(*region);
@@ -156,6 +142,19 @@ void watch_for_pending_work(const sim::Access& access) {
         "cudaStreamSynchronize() first";
     finding.lesson = "11_timing";
     report(finding);
+}
+
+void look_across_streams(const sim::Region& region, std::uintptr_t address, std::size_t bytes,
+                         bool write) {
+    if (sim::order.settled >= sim::order.operation) return;
+    const auto is_concurrent = [](const Stamp& stamp) {
+        return stamp.time >= sim::order.settled &&
+               sim::concurrent_operation_at(stamp.time) != nullptr;
+    };
+    if (const Stamp* other = find_conflict(region, address, bytes, write, is_concurrent)) {
+        report_unordered_streams(region, *sim::concurrent_operation_at(other->time),
+                                 sim::current_call().site);
+    }
 }
 
 void report_unordered_streams(const sim::Region& region, const sim::Operation& earlier,

@@ -24,4 +24,8 @@ sim::Observer* unchecked_error_check();  ///< `unchecked-error`.
 sim::Observer* uninitialized_check();    ///< `uninitialized`.
 sim::Observer* wrong_space_check();      ///< `wrong-space`.
 
+sim::Observer* library_argument_check();  ///< Several kinds: what a library's call is given.
+sim::Observer* library_input_check();     ///< `uninitialized`: what a library's call reads.
+sim::Observer* library_product_check();   ///< `product`: what a library's call computes.
+
 }  // namespace clinic::checker

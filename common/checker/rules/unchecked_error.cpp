@@ -76,13 +76,19 @@ class UncheckedErrorCheck final : public sim::Observer {
         const std::string_view name = failure_->name;
         // A free that fails is a finding of its own, and changes no result.
         if (name.starts_with("cudaFree") && failure_->status == cudaErrorInvalidValue) return;
-        Finding finding = error_at(failure_->site.place(), "unchecked-error",
-                                   sformat("{} failed with {}, and the program carried on", name,
-                                           sim::status_name(failure_->status)));
+        const char* status = failure_->library_failure != nullptr
+                                 ? failure_->library_failure
+                                 : sim::status_name(failure_->status);
+        Finding finding =
+            error_at(failure_->site.place(), "unchecked-error",
+                     sformat("{} failed with {}, and the program carried on", name, status));
         finding.advice =
             failure_->name == sim::launch_call
                 ? "a launch returns no status: check cudaGetLastError() after it"
                 : "check every call's status, and stop at the first that is not cudaSuccess";
+        if (failure_->library_failure != nullptr)
+            finding.advice =
+                "check the status that the call returns: cudaGetLastError() does not tell of it";
         finding.lesson = "04_error_checking";
         report_in_turn(finding, turn_);
     }

@@ -334,7 +334,7 @@ private:
     std::vector<std::uint64_t> blocks_;
     std::vector<std::uintptr_t> zeroed_;
     bool read_partial_word_ = false;
-    GarbageResults garbage_;
+    GarbageResults& garbage_ = garbage_results();
 };
 
 UninitializedCheck& uninitialized() {

@@ -5,6 +5,7 @@
 #include "checker/product/wrong_buffer.hpp"
 #include "checker/rules/rules.hpp"
 #include "checker/rules/watchers.hpp"
+#include "checker/sampling/sampler.hpp"
 #include "checker/shadow/stamps.hpp"
 #include "checker/shadow/writers.hpp"
 #include "checker/trace/trace.hpp"
@@ -14,18 +15,34 @@ namespace clinic::checker {
 void install_checks() {
     // Causes come before their effects: as a launch ends, a check keeps quiet if an earlier one has
     // explained what it sees.
-    sim::observers() = {summary_keeper(),        writer_keeper(),
-                        stamp_keeper(),          allocation_check(),
-                        launch_check(),          copy_check(),
-                        wrong_space_check(),     lifetime_check(),
-                        misaligned_check(),      out_of_bounds_check(),
-                        barrier_check(),         race_check(),
-                        missing_sync_check(),    uninitialized_check(),
-                        shuffle_check(),         short_copy_check(),
-                        product_check(),         wrong_buffer_check(),
-                        unchecked_error_check(), removed_api_check(),
-                        speed_check(),           tracer()};
-    sim::observers().push_back(source_text_check());
+    sim::observers() = {summary_keeper(),
+                        writer_keeper(),
+                        stamp_keeper(),
+                        allocation_check(),
+                        library_argument_check(),
+                        launch_check(),
+                        copy_check(),
+                        wrong_space_check(),
+                        lifetime_check(),
+                        misaligned_check(),
+                        out_of_bounds_check(),
+                        barrier_check(),
+                        race_check(),
+                        missing_sync_check(),
+                        library_input_check(),
+                        uninitialized_check(),
+                        shuffle_check(),
+                        short_copy_check(),
+                        product_check(),
+                        library_product_check(),
+                        wrong_buffer_check(),
+                        unchecked_error_check(),
+                        removed_api_check(),
+                        speed_check(),
+                        source_text_check(),
+                        sample_completer(),
+                        tracer()};
+    sim::run_blocks = run_or_sample;
     sim::watchers = full_watch();
 }
 

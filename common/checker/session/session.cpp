@@ -15,7 +15,6 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/findings/verdicts.hpp"
-#include "checker/sampling/sampler.hpp"
 #include "checker/session/checks.hpp"
 #include "checker/session/watchdog.hpp"
 #include "simulator/runtime/access.hpp"
@@ -141,9 +140,6 @@ void catch_signals() {
     };
     on_new_error = save_result;
     install_checks();
-    sim::run_blocks = run_or_sample;
-    // Before the last, which is the tracer.
-    sim::observers().insert(sim::observers().end() - 1, sample_completer());
     sim::observers().insert(sim::observers().begin(), &watchdog());
     catch_signals();
     save_result();

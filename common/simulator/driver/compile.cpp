@@ -9,6 +9,7 @@
 #include "simulator/driver/dynamic_shared.hpp"
 #include "simulator/driver/facts.hpp"
 #include "simulator/driver/missing_headers.hpp"
+#include "simulator/driver/pruning.hpp"
 #include "simulator/driver/refusals.hpp"
 #include "simulator/driver/sources.hpp"
 #include "simulator/driver/stand_ins.hpp"
@@ -90,7 +91,9 @@ public:
             if (!failure) return;
             if (!closest || failure->is_closer_than(*closest)) closest = std::move(failure);
         }
-        if (closest) throw_compile_errors(closest->errors, *closest->source, sources_);
+        if (!closest) return;
+        pruner_.throw_if_to_blame(*closest->source, closest->errors.front().missing_name);
+        throw_compile_errors(closest->errors, *closest->source, sources_);
     }
 
     /// Adds an object with the findings that the text alone gives, if there are any.
@@ -114,7 +117,9 @@ public:
     void link(const fs::path& executable) {
         objects_.insert(objects_.end(), build_.objects.begin(), build_.objects.end());
         const ProcessResult result = compiler_.link(objects_, executable);
-        if (result.exit_status != 0) throw_link_error(result.err, sources_);
+        if (result.exit_status == 0) return;
+        pruner_.throw_if_to_blame(*units_.front());
+        throw_link_error(result.err, sources_);
     }
 
     [[nodiscard]] std::vector<fs::path> files_read() const {
@@ -242,7 +247,7 @@ private:
         std::vector<CompileError> errors;
         do {
             errors = try_compile(source, language, text + appendix);
-        } while (add_stand_ins(errors, text));
+        } while (add_stand_ins(errors, text) || pruner_.prune(errors));
         if (errors.empty()) return std::nullopt;
 
         // An unclosed brace shows up in the epilogue. Without it, the compiler names the cause.
@@ -267,6 +272,7 @@ private:
     TemporaryDirectory scratch_;
     Sources sources_;
     Compiler compiler_;
+    Pruner pruner_{sources_, scratch_.path()};
     std::vector<const SourceFile*> units_;
     std::vector<fs::path> objects_;
     std::vector<Warning> warnings_;

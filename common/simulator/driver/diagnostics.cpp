@@ -54,7 +54,8 @@ std::string missing_name(std::string_view message) {
     for (const char* lead :
          {"undeclared identifier '", "unknown type name '", "no template named '",
           "no member named '", "no type named '", "no arguments to '", "call to function '",
-          "incomplete type 'struct ", "incomplete type 'enum ", "use of enum '"}) {
+          "any field named '", "member initializer '", "incomplete type 'struct ",
+          "incomplete type 'enum ", "use of enum '"}) {
         if (const std::string_view rest = after(message, lead); !rest.empty())
             return std::string(up_to(rest, "'"));
     }
@@ -78,17 +79,6 @@ std::string_view source_line(const CompileError& error) {
 std::string place_of(const CompileError& error, const SourceFile& source) {
     if (error.file != nullptr) return sformat("{}:{}", error.file->name, error.line);
     return error.origin.starts_with("<clinic>") ? source.name : error.origin;
-}
-
-/// Why the simulator cannot take the line of this error, or nothing if the fault is the learner's.
-std::string limit_behind(const CompileError& error, const Sources& sources) {
-    if (error.message.find(inline_ptx_marker) != npos) return not_simulated("inline PTX");
-    if (!error.missing_name.empty())
-        return explain_missing_name(error.missing_name, sources.toolkit_headers());
-    // clang does not say which namespace it misses.
-    if (error.message != "expected namespace name") return "";
-    const std::string name(up_to(after(source_line(error), "namespace "), ":; "));
-    return explain_missing_name(name, sources.toolkit_headers());
 }
 
 /// What is wrong with a launch, where the compiler speaks of the code that we put in its place or
@@ -177,6 +167,27 @@ std::vector<CompileError> parse_errors(std::string_view output, const Sources& s
         }
     }
     return errors;
+}
+
+std::string limit_behind(const CompileError& error, const Sources& sources) {
+    if (error.message.find(inline_ptx_marker) != npos) return not_simulated("inline PTX");
+    // Our Thrust is a small part of the real one, so a use that it cannot take may well be right.
+    if (matches_any(error.origin, "thrust*.h:*") ||
+        (error.missing_name.empty() && error.message.find("thrust::") != npos))
+        return not_simulated("this use of Thrust");
+    std::string name = error.missing_name;
+    for (const char* space : {"thrust", "nvtx3"}) {
+        const std::string_view message = error.message;
+        if (!name.empty() &&
+            matches_any(message.substr(0, message.find("; did you")),
+                        sformat("*'{0}'* *{0}::*", space)) &&
+            name != space)
+            name = sformat("{}::{}", space, name);
+    }
+    // clang does not say which namespace it misses.
+    if (error.message == "expected namespace name")
+        name = up_to(after(source_line(error), "namespace "), ":; ");
+    return name.empty() ? "" : explain_missing_name(name, sources.toolkit_headers());
 }
 
 void refuse_real_toolkit(std::string_view output, const SourceFile& source) {

@@ -24,6 +24,9 @@ struct CompileError {
 /// learner's line that led there.
 std::vector<CompileError> parse_errors(std::string_view output, const Sources& sources);
 
+/// Why the simulator cannot take the line of this error, or nothing if the fault is the learner's.
+std::string limit_behind(const CompileError& error, const Sources& sources);
+
 /// Throws CannotRun if the compiler's output lists a header of a real toolkit. Only an include that
 /// we cannot see, such as one in an installed library, can lead to one.
 void refuse_real_toolkit(std::string_view output, const SourceFile& source);

@@ -101,8 +101,8 @@ std::optional<std::string> Sources::resolve(const Include& include, SourceFile& 
     if (is_toolkit_header(name) && (!own || is_toolkit_folder(path->parent_path()))) {
         includer.uses_cuda = true;
         toolkit_headers_.insert(name);
-        return is_file(simulator_folder() / "include" / name) ? sformat("<{}>", name)
-                                                              : string_literal(empty_header);
+        const std::string ours = simulator_header_for(name);
+        return ours.empty() ? string_literal(empty_header) : sformat("<{}>", ours);
     }
     if (own) {
         const SourceFile& header = add(*path);

@@ -21,12 +21,12 @@ struct Feature {
 };
 
 constexpr std::array features = {
-    Feature{"cuBLAS", "cublas.h cublas_v2.h cublas_api.h cublasLt.h cublasXt.h",
+    Feature{"this part of cuBLAS", "cublas.h cublas_v2.h cublas_api.h cublasLt.h cublasXt.h",
             "cublas[A-Z]* CUBLAS_*", ""},
-    Feature{"Thrust", "thrust/*", "thrust", ""},
+    Feature{"this part of Thrust", "thrust/*", "thrust thrust::* THRUST_*", ""},
     Feature{"CUB", "cub/*", "", "cub"},
     Feature{"CUTLASS", "cutlass/* cute/*", "cutlass", "cute"},
-    Feature{"cuRAND", "curand.h curand_*.h", "curand curand[A-Z_]* CURAND_*", ""},
+    Feature{"this part of cuRAND", "curand.h curand_*.h", "curand curand[A-Z_]* CURAND_*", ""},
     Feature{"cuSPARSE", "cusparse.h cusparse_v2.h", "cusparse[A-Z]* CUSPARSE_*", ""},
     Feature{"cuSOLVER", "cusolver[A-Z_]*.h", "cusolver[A-Z]* CUSOLVER_*", ""},
     Feature{"cuFFT", "cufft.h cufftXt.h cufftw.h", "cufft[A-Z]* CUFFT_*", ""},
@@ -35,9 +35,11 @@ constexpr std::array features = {
     Feature{"NPP", "npp.h nppi*.h npps*.h", "npp[is][A-Z]*", "Npp*"},
     Feature{"NVRTC", "nvrtc.h", "nvrtc[A-Z]*", ""},
     Feature{"NVML", "nvml.h", "nvml[A-Z]*", ""},
-    Feature{"NVTX", "nvToolsExt*.h nvtx3/*", "nvtx[A-Z3]*", ""},
+    Feature{"this part of NVTX", "nvToolsExt*.h nvtx3/*", "nvtx[A-Z3]* nvtx3::* NVTX*", ""},
     Feature{"tensor cores", "mma.h", "nvcuda wmma", ""},
-    Feature{"16-bit and smaller floats", "cuda_fp[468].h cuda_fp16.h cuda_bf16.h",
+    Feature{"16-bit and smaller floats",
+            "cuda_fp[468].h cuda_fp16.h cuda_bf16.h mma.h cublas.h cublas_v2.h cublasLt.h cudnn.h "
+            "cusparse.h",
             "__half* __nv_bfloat* __nv_fp* __bfloat16* __float*2half* __float*2bfloat*",
             "half half2 nv_bfloat* __h[a-z2]*"},
     Feature{"libcu++, the <cuda/...> headers", "cuda/* cuda_awbarrier*.h nv/*", "",
@@ -122,15 +124,22 @@ bool includes_any(const std::set<std::string>& headers, const char* patterns) {
 }
 
 /// If so, the program only lacks an `#include`, or uses the name wrongly.
-bool simulator_declares(std::string_view name) {
-    for (const auto& entry :
-         std::filesystem::recursive_directory_iterator(simulator_folder() / "include")) {
-        if (!entry.is_regular_file()) continue;
-        const std::string text = read_file(entry.path());
-        const std::vector<Token> code = tokenize(text).code;
-        if (std::find(code.begin(), code.end(), name) != code.end()) return true;
-    }
-    return false;
+bool simulator_declares(const std::string& name) {
+    static const std::set<std::string> words = [] {
+        std::set<std::string> all;
+        for (const auto& entry :
+             std::filesystem::recursive_directory_iterator(simulator_folder() / "include")) {
+            if (!entry.is_regular_file()) continue;
+            const std::string text = read_file(entry.path());
+            const TokenizedText tokens = tokenize(text);
+            for (const Token& token : tokens.code) all.emplace(token.text);
+            for (const std::vector<Token>& directive : tokens.directives) {
+                for (const Token& token : directive) all.emplace(token.text);
+            }
+        }
+        return all;
+    }();
+    return words.contains(name);
 }
 
 }  // namespace
@@ -139,6 +148,15 @@ bool is_toolkit_header(std::string_view name) {
     return matches_any(name, runtime_headers) || matches_any(name, sample_headers) ||
            std::any_of(features.begin(), features.end(),
                        [&](const Feature& feature) { return matches_any(name, feature.headers); });
+}
+
+std::string simulator_header_for(const std::string& name) {
+    if (matches_any(name, "thrust/*")) return "clinic/thrust.h";
+    if (matches_any(name, "nvToolsExt*.h nvtx3/*")) return "nvtx3/nvToolsExt.h";
+    if (matches_any(name, "cublas_api.h cublas[LX]t.h")) return "cublas_v2.h";
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(simulator_folder() / "include" / name, ignored) ? name
+                                                                                            : "";
 }
 
 bool is_toolkit_folder(const std::filesystem::path& folder) {
@@ -168,7 +186,7 @@ std::string not_simulated(std::string_view what) {
 
 std::string explain_missing_name(const std::string& name, const std::set<std::string>& headers) {
     for (const Feature& feature : features) {
-        if (matches_any(name, feature.names) ||
+        if ((matches_any(name, feature.names) && !simulator_declares(name)) ||
             (matches_any(name, feature.common_names) && includes_any(headers, feature.headers)))
             return not_simulated(sformat("{} ({})", feature.title, name));
     }

@@ -12,6 +12,9 @@ namespace clinic::sim {
 /// Whether this is a header of the toolkit, of a library that goes with it, or of its samples.
 bool is_toolkit_header(std::string_view name);
 
+/// The simulator's header that stands for one of the toolkit's. Empty if it has none.
+std::string simulator_header_for(const std::string& name);
+
 /// Whether this folder holds a real toolkit's headers.
 bool is_toolkit_folder(const std::filesystem::path& folder);
 

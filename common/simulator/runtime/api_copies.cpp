@@ -143,7 +143,7 @@ cudaError_t carry_out(Request& request) {
     if (const cudaError_t fault = host_waits(request) ? wait_for(next_in(*stream)) : cudaSuccess)
         return fault;
 
-    begin_operation(*stream, request.name, current_call().site);
+    begin_operation(*stream, current_call().name, current_call().site);
     copy.host_waits = host_waits(request);
     transfer(copy, request.value);
     notify(&Observer::on_copy, copy);

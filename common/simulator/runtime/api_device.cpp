@@ -45,6 +45,7 @@ cudaDeviceProp describe_card() {
 }
 
 std::map<cudaDeviceAttr, std::size_t> attributes_of(const cudaDeviceProp& p) {
+#define CLINIC_ENTRY(name, number, value) {name, value},
     return {{cudaDevAttrMaxThreadsPerBlock, p.maxThreadsPerBlock},
             {cudaDevAttrMaxBlockDimX, p.maxThreadsDim[0]},
             {cudaDevAttrMaxBlockDimY, p.maxThreadsDim[1]},
@@ -76,7 +77,9 @@ std::map<cudaDeviceAttr, std::size_t> attributes_of(const cudaDeviceProp& p) {
             {cudaDevAttrConcurrentManagedAccess, p.concurrentManagedAccess},
             {cudaDevAttrMaxSharedMemoryPerBlockOptin, p.sharedMemPerBlockOptin},
             {cudaDevAttrMaxBlocksPerMultiprocessor, p.maxBlocksPerMultiProcessor},
-            {cudaDevAttrMemoryPoolsSupported, p.memoryPoolsSupported}};
+            {cudaDevAttrMemoryPoolsSupported, p.memoryPoolsSupported},
+            CLINIC_PLAIN_ATTRIBUTES(CLINIC_ENTRY)};
+#undef CLINIC_ENTRY
 }
 
 /// A call that answers a question about a device.

@@ -13,6 +13,8 @@ Machine machine;
 namespace {
 
 Call current;
+const char* library_function = nullptr;
+const char* library_failure = nullptr;
 cudaError_t last_error = cudaSuccess;
 cudaError_t sticky_error = cudaSuccess;
 int calls_made = 0;
@@ -37,7 +39,8 @@ cudaError_t noticed(cudaError_t status) {
 
 cudaError_t call(const char* name, const std::function<cudaError_t()>& body, Needs needs) {
     ++all_calls;
-    current = {name, Site::here(), cudaSuccess};
+    const bool in_library = library_function != nullptr;
+    current = {in_library ? library_function : name, Site::here(), cudaSuccess, library_failure};
     if (!device_is_visible()) {
         current.status = cudaErrorNoDevice;
     } else if (needs == Needs::working_device && sticky_error != cudaSuccess) {
@@ -47,10 +50,19 @@ cudaError_t call(const char* name, const std::function<cudaError_t()>& body, Nee
     } else {
         current.status = body();
     }
-    if (current.status != cudaSuccess && current.status != cudaErrorNotReady)
+    if (current.status != cudaSuccess && current.status != cudaErrorNotReady && !in_library)
         last_error = current.status;
     notify(&Observer::on_call, current);
     return current.status;
+}
+
+InLibrary::InLibrary(const char* function, const char* failure) {
+    library_function = function;
+    library_failure = failure;
+}
+
+InLibrary::~InLibrary() {
+    library_function = library_failure = nullptr;
 }
 
 std::size_t call_count() {
@@ -88,15 +100,20 @@ const char* cudaGetErrorString(cudaError_t status) {
     noticed(status);
     CLINIC_STATUSES(CLINIC_CASE)
 #undef CLINIC_CASE
-    return "unrecognized error code";
+    return status_name(status);
+}
+
+void clinic_give_up(const char* reason) {
+    give_up(reason);
 }
 }
 #pragma GCC visibility pop
 
 const char* status_name(cudaError_t status) {
-#define CLINIC_CASE(name, number, string) \
+#define CLINIC_CASE(name, ...) \
     if (status == (name)) return #name;
     CLINIC_STATUSES(CLINIC_CASE)
+    CLINIC_OTHER_STATUSES(CLINIC_CASE)
 #undef CLINIC_CASE
     return "unrecognized error code";
 }

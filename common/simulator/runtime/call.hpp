@@ -29,6 +29,17 @@ enum class Needs { working_device, any_device };
 cudaError_t call(const char* name, const std::function<cudaError_t()>& body,
                  Needs needs = Needs::working_device);
 
+/// While one of these lives, calls are a library's and go by the name of its function. A library
+/// has a runtime of its own, so their failures are not the program's last error.
+class InLibrary {
+public:
+    /// `failure` is the name of the status that the function returns if a call fails.
+    InLibrary(const char* function, const char* failure);
+    ~InLibrary();
+    InLibrary(const InLibrary&) = delete;
+    InLibrary& operator=(const InLibrary&) = delete;
+};
+
 /// How many calls the program has made.
 std::size_t call_count();
 

@@ -60,6 +60,8 @@ struct Call {
     const char* name = "";             ///< Such as "cudaMemcpy", or launch_call.
     Site site;                         ///< Where it was made.
     cudaError_t status = cudaSuccess;  ///< What it returns.
+    /// For a library's call: the name of what it returns when `status` is a failure.
+    const char* library_failure = nullptr;
 };
 
 /// The Call::name of a launch.
@@ -100,6 +102,9 @@ struct Copy {
     }
 };
 
+struct LibraryWork;  // See libraries/work.hpp.
+struct Refusal;      // Likewise.
+
 /// Hears of everything but ordinary accesses, which are too many for virtual calls: see Watchers.
 class Observer {
 public:
@@ -127,6 +132,10 @@ public:
     virtual void on_flawed_copy(const Copy& /*copy*/) {}
     /// A copy has been made.
     virtual void on_copy(const Copy& /*copy*/) {}
+    /// A library has turned a call down.
+    virtual void on_refused_call(const Refusal& /*refusal*/) {}
+    /// A library is about to read and write the device's memory, as an operation in a stream.
+    virtual void on_library_work(const LibraryWork& /*work*/) {}
     /// The device has refused a launch.
     virtual void on_refused_launch(const Launch& /*launch*/, const std::string& /*reason*/) {}
     /// A launch is about to run.

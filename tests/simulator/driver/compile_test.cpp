@@ -173,39 +173,8 @@ INSTANTIATE_TEST_SUITE_P(
         Refused{"NoDefinition", "\nvoid f(int);\nint main() { f(1); }", "my.cu:2", "f(int)"}),
     name_of_case);
 
-class Limit : public Compile, public testing::WithParamInterface<Refused> {};
-
-TEST_P(Limit, IsNamedInOneLine) {
-    const std::string message = refusal<CannotRun>(GetParam().source);
-    EXPECT_TRUE(message.starts_with(GetParam().place)) << message;
-    EXPECT_TRUE(holds(message, GetParam().cause));
-    EXPECT_FALSE(holds(message, "\n"));
-}
-
-INSTANTIATE_TEST_SUITE_P(
-    Compile, Limit,
-    testing::Values(
-        Refused{"Cublas", "#include <cublas_v2.h>\ncublasHandle_t h;", "my.cu:2:", "cuBLAS"},
-        Refused{"Thrust", "#include <thrust/device_vector.h>\nthrust::device_vector<int> v;",
-                "my.cu:2:", "Thrust"},
-        Refused{"Wmma", "#include <mma.h>\nusing namespace nvcuda;", "my.cu:2:", "tensor cores"},
-        Refused{"Half", "#include <cuda_fp16.h>\n__global__ void k(half* a) {}",
-                "my.cu:2:", "16-bit"},
-        Refused{"Texture", "\ntexture<float, 2> t;", "my.cu:2:", "textures"},
-        Refused{"GridSync",
-                "#include <cooperative_groups.h>\nnamespace cg = cooperative_groups;\n"
-                "__global__ void k() { cg::this_grid().sync(); }",
-                "my.cu:3:", "cooperative groups"},
-        Refused{"Ptx", "__global__ void k(int* x) {\nasm(\"mov.u32 %0, 1;\" : \"=r\"(*x)); }",
-                "my.cu:2:", "inline PTX"},
-        Refused{"Samples", "#include <helper_cuda.h>\nint main() { checkCudaErrors(cudaFree(0)); }",
-                "my.cu:2:", "samples"},
-        Refused{"OwnDeclaration", "extern \"C\" int cuInit(int);\nint main() { cuInit(0); }",
-                "my.cu:1:", "driver API"}),
-    name_of_case);
-
 TEST(MissingName, IsALimitOnlyIfCudaHasIt) {
-    for (const char* name : {"cudaGraphLaunch", "curandState", "cudaIpcGetMemHandle",
+    for (const char* name : {"cudaGraphLaunch", "curandStateSobol32", "cudaIpcGetMemHandle",
                              "cudaDeviceProp::maxTexture3D", "tex2D"})
         EXPECT_TRUE(holds(explain_missing_name(name, {}), name));
     for (const char* name : {"cudaMemCpy", "cudaMaloc", "cudaDeviceSyncronize", "cudaErrorString",

@@ -87,5 +87,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 
 /// Stands for a call that only tunes speed: it fails like any other, and otherwise does nothing.
 cudaError_t clinic_tuning_call(const char* name);
+
+/// Stands for code that the simulator does not cover. It ends the run, and gives this reason.
+[[noreturn]] void clinic_give_up(const char* reason);
 }
 #pragma GCC visibility pop

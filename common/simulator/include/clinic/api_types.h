@@ -86,6 +86,57 @@ enum cudaComputeMode {
     cudaComputeModeProhibited
 };
 
+/// The types of numbers that a library's call can be told of.
+enum cudaDataType {
+    CUDA_R_32F,
+    CUDA_R_64F,
+    CUDA_R_16F,
+    CUDA_R_8I,
+    CUDA_C_32F,
+    CUDA_C_64F,
+    CUDA_C_16F,
+    CUDA_C_8I,
+    CUDA_R_8U,
+    CUDA_C_8U,
+    CUDA_R_32I,
+    CUDA_C_32I,
+    CUDA_R_32U,
+    CUDA_C_32U,
+    CUDA_R_16BF,
+    CUDA_C_16BF
+};
+using cudaDataType_t = cudaDataType;
+
+/// Calls `X(name, number, value)` for the attributes that nothing in the simulator depends on. It
+/// denies having the two kinds of launch that it lacks, so that a program can do without them.
+#define CLINIC_PLAIN_ATTRIBUTES(X)                          \
+    X(cudaDevAttrTextureAlignment, 14, 512)                 \
+    X(cudaDevAttrGpuOverlap, 15, 1)                         \
+    X(cudaDevAttrKernelExecTimeout, 17, 0)                  \
+    X(cudaDevAttrIntegrated, 18, 0)                         \
+    X(cudaDevAttrEccEnabled, 32, 1)                         \
+    X(cudaDevAttrPciBusId, 33, 0)                           \
+    X(cudaDevAttrPciDeviceId, 34, 0)                        \
+    X(cudaDevAttrTccDriver, 35, 0)                          \
+    X(cudaDevAttrPciDomainId, 50, 0)                        \
+    X(cudaDevAttrStreamPrioritiesSupported, 78, 1)          \
+    X(cudaDevAttrGlobalL1CacheSupported, 79, 1)             \
+    X(cudaDevAttrLocalL1CacheSupported, 80, 1)              \
+    X(cudaDevAttrIsMultiGpuBoard, 84, 0)                    \
+    X(cudaDevAttrMultiGpuBoardGroupID, 85, 0)               \
+    X(cudaDevAttrHostNativeAtomicSupported, 86, 0)          \
+    X(cudaDevAttrSingleToDoublePrecisionPerfRatio, 87, 2)   \
+    X(cudaDevAttrPageableMemoryAccess, 88, 0)               \
+    X(cudaDevAttrComputePreemptionSupported, 90, 1)         \
+    X(cudaDevAttrCanUseHostPointerForRegisteredMem, 91, 1)  \
+    X(cudaDevAttrCooperativeLaunch, 95, 0)                  \
+    X(cudaDevAttrHostRegisterSupported, 99, 1)              \
+    X(cudaDevAttrDirectManagedMemAccessFromHost, 101, 0)    \
+    X(cudaDevAttrMaxPersistingL2CacheSize, 108, 32768000)   \
+    X(cudaDevAttrMaxAccessPolicyWindowSize, 109, 134217728) \
+    X(cudaDevAttrReservedSharedMemoryPerBlock, 111, 1024)   \
+    X(cudaDevAttrClusterLaunch, 120, 0)
+
 enum cudaDeviceAttr {
     cudaDevAttrMaxThreadsPerBlock = 1,
     cudaDevAttrMaxBlockDimX,
@@ -119,6 +170,9 @@ enum cudaDeviceAttr {
     cudaDevAttrMaxSharedMemoryPerBlockOptin = 97,
     cudaDevAttrMaxBlocksPerMultiprocessor = 106,
     cudaDevAttrMemoryPoolsSupported = 115,
+#define CLINIC_ENUMERATOR(name, number, value) name = (number),
+    CLINIC_PLAIN_ATTRIBUTES(CLINIC_ENUMERATOR)
+#undef CLINIC_ENUMERATOR
 };
 
 /// Where managed memory should go.
@@ -148,6 +202,19 @@ struct cudaDeviceProp {
     int integrated, canMapHostMemory, unifiedAddressing, managedMemory, concurrentManagedAccess;
     int pageableMemoryAccess, memoryPoolsSupported, cooperativeLaunch, isMultiGpuBoard, tccDriver;
     int pciBusID, pciDeviceID, pciDomainID;
+    // Nothing in the simulator depends on these. They are there for programs that print them.
+    size_t texturePitchAlignment = 32, surfaceAlignment = 512;
+    int maxTexture1D = 131072, maxTexture2D[2] = {131072, 65536},
+        maxTexture3D[3] = {16384, 16384, 16384};
+    int maxTexture1DLayered[2] = {32768, 2048}, maxTexture2DLayered[3] = {32768, 32768, 2048};
+    int maxSurface1D = 32768, maxSurface2D[2] = {131072, 65536},
+        maxSurface3D[3] = {16384, 16384, 16384};
+    int persistingL2CacheMaxSize = 32768000, accessPolicyMaxWindowSize = 134217728;
+    int streamPrioritiesSupported = 1, globalL1CacheSupported = 1, localL1CacheSupported = 1;
+    int computePreemptionSupported = 1, canUseHostPointerForRegisteredMem = 1,
+        hostRegisterSupported = 1;
+    int multiGpuBoardGroupID = 0, hostNativeAtomicSupported = 0, directManagedMemAccessFromHost = 0,
+        clusterLaunch = 0;
     // CUDA 13 has removed these. They are here so that old programs run.
     int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;
 };

@@ -1,0 +1,175 @@
+/// @file
+/// The types and calls of cuBLAS that the simulator has.
+#pragma once
+
+#include "api_types.h"
+
+#define CUBLAS_VER_MAJOR 13
+#define CUBLAS_VER_MINOR 0
+#define CUBLAS_VERSION 130000
+
+/// Calls `X(name, number, string)` for each status.
+#define CLINIC_CUBLAS_STATUSES(X)                                                      \
+    X(CUBLAS_STATUS_SUCCESS, 0, "success")                                             \
+    X(CUBLAS_STATUS_NOT_INITIALIZED, 1, "the library was not initialized")             \
+    X(CUBLAS_STATUS_ALLOC_FAILED, 3, "the resource allocation failed")                 \
+    X(CUBLAS_STATUS_INVALID_VALUE, 7,                                                  \
+      "an unsupported value or parameter was passed to the function")                  \
+    X(CUBLAS_STATUS_ARCH_MISMATCH, 8,                                                  \
+      "the function requires an architectural feature absent from the device")         \
+    X(CUBLAS_STATUS_MAPPING_ERROR, 11, "an access to GPU memory space failed")         \
+    X(CUBLAS_STATUS_EXECUTION_FAILED, 13, "the function failed to launch on the GPU")  \
+    X(CUBLAS_STATUS_INTERNAL_ERROR, 14, "an internal operation failed")                \
+    X(CUBLAS_STATUS_NOT_SUPPORTED, 15, "the requested functionality is not supported") \
+    X(CUBLAS_STATUS_LICENSE_ERROR, 16, "the license check failed")
+
+/// What a call returns.
+enum cublasStatus_t : unsigned {
+#define CLINIC_ENUMERATOR(name, number, string) name = (number),
+    CLINIC_CUBLAS_STATUSES(CLINIC_ENUMERATOR)
+#undef CLINIC_ENUMERATOR
+};
+
+using cublasHandle_t = struct cublasContext*;
+using cublasDataType_t = cudaDataType;
+
+enum cublasOperation_t : unsigned { CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C, CUBLAS_OP_HERMITAN = 2 };
+enum cublasPointerMode_t : unsigned { CUBLAS_POINTER_MODE_HOST, CUBLAS_POINTER_MODE_DEVICE };
+enum cublasAtomicsMode_t { CUBLAS_ATOMICS_NOT_ALLOWED, CUBLAS_ATOMICS_ALLOWED };
+enum cublasMath_t {
+    CUBLAS_DEFAULT_MATH,
+    CUBLAS_TENSOR_OP_MATH,
+    CUBLAS_PEDANTIC_MATH,
+    CUBLAS_TF32_TENSOR_OP_MATH,
+    CUBLAS_FP32_EMULATED_BF16X9_MATH,
+    CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16
+};
+enum cublasComputeType_t {
+    CUBLAS_COMPUTE_16F = 64,
+    CUBLAS_COMPUTE_16F_PEDANTIC,
+    CUBLAS_COMPUTE_32F = 68,
+    CUBLAS_COMPUTE_32F_PEDANTIC,
+    CUBLAS_COMPUTE_64F,
+    CUBLAS_COMPUTE_64F_PEDANTIC,
+    CUBLAS_COMPUTE_32I,
+    CUBLAS_COMPUTE_32I_PEDANTIC,
+    CUBLAS_COMPUTE_32F_FAST_16F,
+    CUBLAS_COMPUTE_32F_FAST_16BF,
+    CUBLAS_COMPUTE_32F_FAST_TF32 = 77,
+    CUBLAS_COMPUTE_32F_EMULATED_16BFX9
+};
+// clang-format off
+enum cublasGemmAlgo_t {
+    CUBLAS_GEMM_DEFAULT = -1, CUBLAS_GEMM_DFALT = -1,
+    CUBLAS_GEMM_ALGO0, CUBLAS_GEMM_ALGO1, CUBLAS_GEMM_ALGO2, CUBLAS_GEMM_ALGO3, CUBLAS_GEMM_ALGO4,
+    CUBLAS_GEMM_ALGO5, CUBLAS_GEMM_ALGO6, CUBLAS_GEMM_ALGO7, CUBLAS_GEMM_ALGO8, CUBLAS_GEMM_ALGO9,
+    CUBLAS_GEMM_ALGO10, CUBLAS_GEMM_ALGO11, CUBLAS_GEMM_ALGO12, CUBLAS_GEMM_ALGO13,
+    CUBLAS_GEMM_ALGO14, CUBLAS_GEMM_ALGO15, CUBLAS_GEMM_ALGO16, CUBLAS_GEMM_ALGO17,
+    CUBLAS_GEMM_ALGO18, CUBLAS_GEMM_ALGO19, CUBLAS_GEMM_ALGO20, CUBLAS_GEMM_ALGO21,
+    CUBLAS_GEMM_ALGO22, CUBLAS_GEMM_ALGO23,
+    CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99, CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
+    CUBLAS_GEMM_ALGO0_TENSOR_OP, CUBLAS_GEMM_ALGO1_TENSOR_OP, CUBLAS_GEMM_ALGO2_TENSOR_OP,
+    CUBLAS_GEMM_ALGO3_TENSOR_OP, CUBLAS_GEMM_ALGO4_TENSOR_OP, CUBLAS_GEMM_ALGO5_TENSOR_OP,
+    CUBLAS_GEMM_ALGO6_TENSOR_OP, CUBLAS_GEMM_ALGO7_TENSOR_OP, CUBLAS_GEMM_ALGO8_TENSOR_OP,
+    CUBLAS_GEMM_ALGO9_TENSOR_OP, CUBLAS_GEMM_ALGO10_TENSOR_OP, CUBLAS_GEMM_ALGO11_TENSOR_OP,
+    CUBLAS_GEMM_ALGO12_TENSOR_OP, CUBLAS_GEMM_ALGO13_TENSOR_OP, CUBLAS_GEMM_ALGO14_TENSOR_OP,
+    CUBLAS_GEMM_ALGO15_TENSOR_OP, CUBLAS_GEMM_AUTOTUNE = 999
+};
+// clang-format on
+
+/// The parameters that every gemm starts with.
+#define CLINIC_GEMM_HEAD(Number)                                                             \
+    cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, \
+        int k, const Number *alpha
+/// The parameters that every gemv starts with.
+#define CLINIC_GEMV_HEAD(Number) \
+    cublasHandle_t handle, cublasOperation_t trans, int m, int n, const Number *alpha
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+// Handles and their settings.
+const char* cublasGetStatusName(cublasStatus_t status);
+const char* cublasGetStatusString(cublasStatus_t status);
+cublasStatus_t cublasCreate(cublasHandle_t* handle);
+cublasStatus_t cublasDestroy(cublasHandle_t handle);
+cublasStatus_t cublasGetVersion(cublasHandle_t handle, int* version);
+cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream);
+cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t* stream);
+cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode);
+cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t* mode);
+cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode);
+cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode);
+cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t mode);
+cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* workspace, size_t bytes);
+
+// Copies. `each` is the size of an element.
+cublasStatus_t cublasSetVector(int n, int each, const void* from, int from_step, void* to,
+                               int to_step);
+cublasStatus_t cublasGetVector(int n, int each, const void* from, int from_step, void* to,
+                               int to_step);
+cublasStatus_t cublasSetVectorAsync(int n, int each, const void* from, int from_step, void* to,
+                                    int to_step, cudaStream_t stream);
+cublasStatus_t cublasGetVectorAsync(int n, int each, const void* from, int from_step, void* to,
+                                    int to_step, cudaStream_t stream);
+cublasStatus_t cublasSetMatrix(int rows, int cols, int each, const void* from, int from_step,
+                               void* to, int to_step);
+cublasStatus_t cublasGetMatrix(int rows, int cols, int each, const void* from, int from_step,
+                               void* to, int to_step);
+cublasStatus_t cublasSetMatrixAsync(int rows, int cols, int each, const void* from, int from_step,
+                                    void* to, int to_step, cudaStream_t stream);
+cublasStatus_t cublasGetMatrixAsync(int rows, int cols, int each, const void* from, int from_step,
+                                    void* to, int to_step, cudaStream_t stream);
+
+// Products.
+cublasStatus_t cublasSgemm(CLINIC_GEMM_HEAD(float), const float* a, int lda, const float* b,
+                           int ldb, const float* beta, float* c, int ldc);
+cublasStatus_t cublasSgemmStridedBatched(CLINIC_GEMM_HEAD(float), const float* a, int lda,
+                                         long long a_stride, const float* b, int ldb,
+                                         long long b_stride, const float* beta, float* c, int ldc,
+                                         long long c_stride, int batches);
+cublasStatus_t cublasSgemmBatched(CLINIC_GEMM_HEAD(float), const float* const* a, int lda,
+                                  const float* const* b, int ldb, const float* beta,
+                                  float* const* c, int ldc, int batches);
+cublasStatus_t cublasSgemv(CLINIC_GEMV_HEAD(float), const float* a, int lda, const float* x,
+                           int incx, const float* beta, float* y, int incy);
+cublasStatus_t cublasSgemvStridedBatched(CLINIC_GEMV_HEAD(float), const float* a, int lda,
+                                         long long a_stride, const float* x, int incx,
+                                         long long x_stride, const float* beta, float* y, int incy,
+                                         long long y_stride, int batches);
+cublasStatus_t cublasDgemm(CLINIC_GEMM_HEAD(double), const double* a, int lda, const double* b,
+                           int ldb, const double* beta, double* c, int ldc);
+cublasStatus_t cublasDgemmStridedBatched(CLINIC_GEMM_HEAD(double), const double* a, int lda,
+                                         long long a_stride, const double* b, int ldb,
+                                         long long b_stride, const double* beta, double* c, int ldc,
+                                         long long c_stride, int batches);
+cublasStatus_t cublasDgemmBatched(CLINIC_GEMM_HEAD(double), const double* const* a, int lda,
+                                  const double* const* b, int ldb, const double* beta,
+                                  double* const* c, int ldc, int batches);
+cublasStatus_t cublasDgemv(CLINIC_GEMV_HEAD(double), const double* a, int lda, const double* x,
+                           int incx, const double* beta, double* y, int incy);
+cublasStatus_t cublasDgemvStridedBatched(CLINIC_GEMV_HEAD(double), const double* a, int lda,
+                                         long long a_stride, const double* x, int incx,
+                                         long long x_stride, const double* beta, double* y,
+                                         int incy, long long y_stride, int batches);
+cublasStatus_t cublasSgemmEx(CLINIC_GEMM_HEAD(float), const void* a, cudaDataType a_type, int lda,
+                             const void* b, cudaDataType b_type, int ldb, const float* beta,
+                             void* c, cudaDataType c_type, int ldc);
+cublasStatus_t cublasGemmEx(CLINIC_GEMM_HEAD(void), const void* a, cudaDataType a_type, int lda,
+                            const void* b, cudaDataType b_type, int ldb, const void* beta, void* c,
+                            cudaDataType c_type, int ldc, cublasComputeType_t sums,
+                            cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasGemmBatchedEx(CLINIC_GEMM_HEAD(void), const void* const* a,
+                                   cudaDataType a_type, int lda, const void* const* b,
+                                   cudaDataType b_type, int ldb, const void* beta, void* const* c,
+                                   cudaDataType c_type, int ldc, int batches,
+                                   cublasComputeType_t sums, cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasGemmStridedBatchedEx(CLINIC_GEMM_HEAD(void), const void* a,
+                                          cudaDataType a_type, int lda, long long a_stride,
+                                          const void* b, cudaDataType b_type, int ldb,
+                                          long long b_stride, const void* beta, void* c,
+                                          cudaDataType c_type, int ldc, long long c_stride,
+                                          int batches, cublasComputeType_t sums,
+                                          cublasGemmAlgo_t algorithm);
+}
+#pragma GCC visibility pop

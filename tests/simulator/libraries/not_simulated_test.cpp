@@ -1,0 +1,72 @@
+// Code that never runs may name anything, and what is not simulated stops the run where it stands.
+#include <algorithm>
+
+#include "simulator/libraries/one_source.hpp"
+#include "support/error.hpp"
+#include "support/format.hpp"
+
+namespace clinic::sim {
+namespace {
+
+class NotSimulated : public OneSource {
+protected:
+    template <typename Error>
+    std::string refusal(const std::string& source) {
+        try {
+            build(source);
+        } catch (const Error& error) {
+            return error.what();
+        }
+        return "it was built";
+    }
+};
+
+TEST_F(NotSimulated, StopsTheRunOnlyWhenItIsReached) {
+    const std::string source = read_file(LIBRARY_TESTS_DIR "/names_everything.cu.in");
+    build(source);
+    const Simulation whole = run();
+    EXPECT_EQ(whole.process.out, "42 3\nend\n");
+    EXPECT_EQ(whole.result.unsupported, "");
+
+    // For each mode from 1 on: words of the line that it stops at, and of the reason.
+    const std::vector<std::pair<std::string, std::string>> stops = {
+        {"if (mode == 1)", "inline PTX"},
+        {"mode == 2", "inline PTX"},
+        {"case 3", "16-bit"},
+        {"cudaGraph_t", "graphs"},
+        {"void solve", "cuSPARSE"},
+        {"thrust::sort(", "Thrust (thrust::sort)"},
+        {"mode == 7", "cuSPARSE"},
+        {"case CUSPARSE", "cuSPARSE"},
+        {"cuInit", "driver API"},
+    };
+    for (std::size_t i = 0; i < stops.size(); ++i) {
+        const auto& [words, reason] = stops[i];
+        const auto line = 1 + std::count(source.data(), source.data() + source.find(words), '\n');
+        const SimulationResult result = run(std::to_string(i + 1)).result;
+        EXPECT_TRUE(holds(result.unsupported, sformat("my.cu:{}: ", line)));
+        EXPECT_TRUE(holds(result.unsupported, reason));
+        EXPECT_FALSE(has_error(result.findings)) << words;
+    }
+}
+
+TEST_F(NotSimulated, NamesTheHelpersOfTheSamples) {
+    build("#include <helper_cuda.h>\nint main() { checkCudaErrors(cudaFree(0)); }");
+    EXPECT_TRUE(holds(run().result.unsupported, "my.cu:2: checkCudaErrors comes from the helper"));
+}
+
+TEST_F(NotSimulated, DoesNotHideAMisspelling) {
+    const std::string source = "void f() { cudaGraph_t g; }\nint main() { cudaMemCpy(); }";
+    EXPECT_TRUE(holds(refusal<BadInput>(source), "my.cu:2: error"));
+}
+
+TEST_F(NotSimulated, IsRefusedAtOnceWhereItCannotBeCutOut) {
+    const std::string constructor =
+        "struct S { int n;\n S() : n(cudaGraphSize) {} };\nint main() { S s; }";
+    EXPECT_TRUE(holds(refusal<CannotRun>(constructor), "my.cu:2: the simulator does not cover"));
+    const std::string declared = "extern \"C\" int cuInit(int);\nint main() { cuInit(0); }";
+    EXPECT_TRUE(holds(refusal<CannotRun>(declared), "driver API"));
+}
+
+}  // namespace
+}  // namespace clinic::sim
