@@ -20,6 +20,7 @@ std::vector<Kept>& kept() {
 }
 
 std::size_t turns = 0;
+std::size_t errors = 0;
 std::size_t spoilers = 0;
 
 }  // namespace
@@ -50,6 +51,7 @@ void report(Finding finding) {
 
 void report_in_turn(Finding finding, std::size_t turn) {
     const bool error = finding.severity == Severity::error;
+    if (error) ++errors;
     if (error && finding.kind != "wrong-product" && finding.kind != "precision" &&
         finding.kind != "nvcc-refuses")
         ++spoilers;
@@ -73,6 +75,10 @@ bool first_overrun_of(const sim::Region& region) {
 
 std::size_t current_turn() {
     return turns;
+}
+
+std::size_t error_count() {
+    return errors;
 }
 
 std::size_t spoiling_errors() {

@@ -30,6 +30,9 @@ bool first_overrun_of(const sim::Region& region);
 /// Counts up as findings are reported.
 std::size_t current_turn();
 
+/// How many errors have been reported, repeats included.
+std::size_t error_count();
+
 /// How many errors have been reported that leave memory in doubt, repeats included.
 std::size_t spoiling_errors();
 

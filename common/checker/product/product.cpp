@@ -3,6 +3,7 @@
 #include <cstring>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
@@ -68,6 +69,26 @@ bool loads_like_a_product(const sim::Launch& launch) {
            (arrays >= 2 && stored > sizeof(double) && loaded >= 2 * arrays * stored && reuses);
 }
 
+/// A launch's signature, with the size of a buffer and the place in it for each pointer.
+std::string pattern_of(const sim::Launch& launch) {
+    std::string buffers;
+    std::vector<std::uintptr_t> addresses;
+    for (const sim::PointerArgument& pointer : launch.pointers) {
+        const auto is_same = [&](const sim::PointerArgument& other) {
+            return other.region == pointer.region;
+        };
+        addresses.push_back(std::exchange(
+            *pointer.slot,
+            std::ranges::find_if(launch.pointers, is_same) - launch.pointers.begin()));
+        if (pointer.region != nullptr)
+            buffers +=
+                sformat(" {} {}", pointer.region->bytes, addresses.back() - pointer.region->base);
+    }
+    const std::string signature = launch.signature();
+    for (std::size_t i = 0; i < addresses.size(); ++i) *launch.pointers[i].slot = addresses[i];
+    return signature + buffers;
+}
+
 class ProductCheck final : public sim::Observer {
 public:
     Conclusion conclusion;
@@ -121,7 +142,17 @@ private:
         if (outputs_of(launch).empty() || launch.pointers.size() + inputs_of(launch).size() < 2)
             return {};
         const auto [futile, last] = futile_[kernel];
-        if (futile >= most_futile_per_kernel && launch.sample.empty()) return {{last, {}}, {}, ""};
+        if (futile >= most_futile_per_kernel &&
+            (launch.sample.empty() || last != ProductVerdict::none))
+            return {{last, {}}, {}, ""};
+        // A program that allocates anew for each run of a kernel repeats it all the same.
+        const std::string pattern = pattern_of(launch);
+        if (const auto known = right_.find(pattern);
+            known != right_.end() && launch.sample.empty() && !imprecise_.contains(kernel)) {
+            Judgement judgement = known->second;
+            judgement.conclusion.output = outputs_of(launch).front().region->id;
+            return judgement;
+        }
         if (++judged_[kernel] > most_judged_per_kernel) {
             return {{ProductVerdict::unknown, {}},
                     {},
@@ -137,6 +168,10 @@ private:
         }
         Judgement judgement = judge_apart(launch);
         const ProductVerdict verdict = judgement.conclusion.verdict;
+        if (verdict == ProductVerdict::product && !judgement.conclusion.only_if_alone &&
+            !imprecise_.contains(kernel) && !has_error(judgement.findings) &&
+            outputs_of(launch).size() == 1)
+            right_[pattern] = judgement;
         const bool settled = verdict == ProductVerdict::unknown || has_error(judgement.findings) ||
                              (verdict == ProductVerdict::none && !loads_like_a_product(launch));
         if (settled && !judgement.conclusion.short_of_terms)
@@ -189,6 +224,7 @@ private:
 
     std::map<std::string, int> judged_;
     std::map<std::string, std::pair<int, ProductVerdict>> futile_;
+    std::map<std::string, Judgement> right_;  // By pattern_of().
     std::set<std::string> imprecise_;
     OpenCases open_;
 };

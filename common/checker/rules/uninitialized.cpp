@@ -17,6 +17,7 @@
 #include "simulator/runtime/async_copies.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/left_out.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "support/format.hpp"
 
@@ -122,7 +123,8 @@ public:
             (access.bytes < word_size && access.bytes != access.region->element_bytes()))
             return;
         zero_unwritten(access.address / word_size * word_size, std::max(access.bytes, word_size));
-        if (spoiling_errors() > 0 || is_padded_output(*access.region)) return;
+        if (spoiling_errors() > 0 || is_padded_output(*access.region) || !sim::left_out().empty())
+            return;
         // The standard library's containers read spare memory on purpose.
         const sim::Place place = sim::Site(access.code).place();
         if (place.file == nullptr) return;

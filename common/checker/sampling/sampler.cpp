@@ -27,7 +27,7 @@ namespace {
 // All these count accesses, so that a program gets the same findings on any machine.
 constexpr double most_for_a_whole_launch = 4e7;
 constexpr double most_for_whole_launches = 1.5e8;
-constexpr double most_for_a_later_launch = 3e6;
+constexpr double most_for_a_later_launch = 8e6;
 constexpr double most_for_a_sample = 6e6;
 constexpr double most_unchecked = 8e9;  // About a product of 1500×1500 matrices.
 constexpr double most_unchecked_if_wrong = 3e8;
@@ -149,9 +149,10 @@ private:
             overwritten()->undo();
             fill_in(*completion.fill);
         } else if (const double cost = work_of(launch);
-                   unchecked_ + cost <= (conclusion.verdict == ProductVerdict::wrong
-                                             ? most_unchecked_if_wrong
-                                             : most_unchecked) &&
+                   unchecked_ + cost <=
+                       (conclusion.verdict == ProductVerdict::wrong || error_count() > 0
+                            ? most_unchecked_if_wrong
+                            : most_unchecked) &&
                    (!launch.trimmed || overwritten() != nullptr) && sim::left_out().empty()) {
             unchecked_ += cost;
             const bool spoiled = launch_broke_a_rule();

@@ -58,6 +58,12 @@ void save_result() {
     _exit(status);
 }
 
+/// Ends a silenced program as if it had called `exit`.
+[[noreturn]] void end_early() {
+    sim::notify(&sim::Observer::on_exit);
+    stop(EXIT_FAILURE, std::nullopt);
+}
+
 /// Whether an address is just below the stack, by no more than a large local array.
 bool overflowed_stack(std::uintptr_t address) {
     constexpr std::uintptr_t step = 1 << 20;
@@ -98,10 +104,7 @@ void on_signal(int signal, siginfo_t* info, void* /*context*/) {
     if (signal == SIGTERM || signal == SIGVTALRM)
         stop(killed_by + signal, watchdog().describe_timeout());
     // An assertion about numbers that were left out is no fault of the program's.
-    if (signal == SIGABRT && !sim::left_out().empty()) {
-        sim::notify(&sim::Observer::on_exit);
-        stop(EXIT_FAILURE, std::nullopt);
-    }
+    if (signal == SIGABRT && !sim::left_out().empty()) end_early();
     stop(killed_by + signal, describe_crash(signal, *info));
 }
 
@@ -139,6 +142,7 @@ void catch_signals() {
         stop(exit_cannot_run, std::nullopt);
     };
     on_new_error = save_result;
+    watchdog().end_run = end_early;
     install_checks();
     sim::observers().insert(sim::observers().begin(), &watchdog());
     catch_signals();

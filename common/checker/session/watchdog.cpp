@@ -6,6 +6,7 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/shadow/writers.hpp"
+#include "simulator/runtime/left_out.hpp"
 #include "simulator/runtime/unhooking.hpp"
 #include "support/format.hpp"
 
@@ -59,8 +60,15 @@ Finding Watchdog::describe_timeout() const {
     return finding;
 }
 
-void Watchdog::on_call(const sim::Call& /*call*/) {
+void Watchdog::on_call(const sim::Call& call) {
+    constexpr double seconds_for_other_kernels = 8;
     sim::restore_hooks();
+    if (sim::left_out().empty() || error_count() == 0) return;
+    if (!settled_since_) settled_since_ = sim::real_seconds();
+    if (sim::real_seconds() - *settled_since_ < seconds_for_other_kernels) return;
+    sim::leave_out(call.site.place(),
+                   "the program was ended after this line: mend its error first");
+    end_run();
 }
 
 void Watchdog::on_launch_begin(const sim::Launch& launch) {

@@ -25,6 +25,9 @@ public:
     /// Takes the progress bar away.
     void erase_bar() { bar_.reset(); }
 
+    /// Ends a program that has an error, has been silenced, and has gone on for long since.
+    void (*end_run)() = nullptr;
+
 private:
     void on_call(const sim::Call& call) override;
     void on_launch_begin(const sim::Launch& launch) override;
@@ -36,6 +39,7 @@ private:
     double start_ = sim::real_seconds();
     double last_tick_ = start_;
     double last_progress_ = start_;
+    std::optional<double> settled_since_;
     std::uint64_t progress_ = 0;
     int idle_ticks_in_block_ = 0;
 };

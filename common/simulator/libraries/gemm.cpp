@@ -4,7 +4,9 @@
 #include <cstring>
 #include <vector>
 
-#include "simulator/runtime/observer.hpp"
+#include "simulator/libraries/cores.hpp"
+#include "simulator/runtime/call.hpp"
+#include "simulator/runtime/left_out.hpp"
 
 #if defined(__x86_64__)
 #define CLINIC_WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
@@ -22,6 +24,9 @@ template <typename Sum>
 constexpr std::int64_t tile_cols = 2 * vector_bytes / sizeof(Sum);
 constexpr std::int64_t panel_depth = 256;
 constexpr std::int64_t panel_cols = 256;
+
+/// In multiply-adds.
+constexpr double long_product = 1e8;
 
 std::int64_t rounded_up(std::int64_t count, std::int64_t unit) {
     return (count + unit - 1) / unit * unit;
@@ -118,19 +123,22 @@ private:
     Sum* sums_;
 };
 
+/// Works out `m` rows, from `top` on.
 template <typename Sum>
 void add_up(const ProductSpec& spec, const ProductAddresses& where, std::int64_t batch,
-            const Sums<Sum>& sums) {
-    const auto [m, n, k] = spec.shape;
+            std::int64_t top, std::int64_t m, const Sums<Sum>& sums) {
+    const std::int64_t n = spec.shape.n;
+    const std::int64_t k = spec.shape.k;
     std::vector<Sum> a;
     std::vector<Sum> b;
     for (std::int64_t i = 0; i < k; i += panel_depth) {
         const std::int64_t depth = std::min(panel_depth, k - i);
-        pack({spec.a.type, where.a, batch * spec.a.batch_step + i * spec.a.col_step, m,
+        pack({spec.a.type, where.a,
+              batch * spec.a.batch_step + top * spec.a.row_step + i * spec.a.col_step, m,
               spec.a.row_step, depth, spec.a.col_step},
              tile_rows, a);
         for (std::int64_t left = 0; left < n; left += panel_cols) {
-            ++progress_made;
+            if (top == 0) ++progress_made;
             const std::int64_t cols = std::min(panel_cols, n - left);
             pack({spec.b.type, where.b,
                   batch * spec.b.batch_step + i * spec.b.row_step + left * spec.b.col_step, cols,
@@ -139,7 +147,7 @@ void add_up(const ProductSpec& spec, const ProductAddresses& where, std::int64_t
             for (std::int64_t row = 0; row < m; row += tile_rows) {
                 for (std::int64_t col = 0; col < cols; col += tile_cols<Sum>)
                     add_terms_as(spec.sum, &a[row * depth], &b[col * depth], depth,
-                                 &sums(row, left + col));
+                                 &sums(top + row, left + col));
             }
         }
     }
@@ -192,6 +200,17 @@ struct LastProduct {
 
 LastProduct& last_product = *new LastProduct;
 
+/// Whether a long product is worth its time. If not, it is left out, and its sums are zeros.
+bool can_afford(double work) {
+    constexpr double most_work = 8192.0 * 8192 * 8192 * 1.25;
+    static double spent = 0;
+    if (!machine.may_leave_out || (left_out().empty() && (spent += work) <= most_work)) return true;
+    if (left_out().empty())
+        leave_out(Site::here().place(),
+                  "the result of this product was not worked out: it would take too long");
+    return false;
+}
+
 }  // namespace
 
 void multiply(const ProductSpec& spec, const ProductAddresses& addresses) {
@@ -203,12 +222,20 @@ void multiply(const ProductSpec& spec, const ProductAddresses& addresses) {
         fingerprint(output) == last.result)
         return;
 
+    const auto [m, n, k] = spec.shape;
+    const double work = 1.0 * m * n * k;
+    const bool worked_out = !known && (work < long_product || can_afford(work * spec.batches));
+    const std::int64_t bands = work < long_product ? 1 : core_count();
     with_sum_type(spec.sum, [&]<typename Sum>(Sum) {
         const std::size_t bytes = Sums<Sum>::bytes_for(spec.shape);
         if (!known) last.sums = LazyZeros(bytes * spec.batches);
         for (std::int64_t batch = 0; batch < spec.batches; ++batch) {
             const Sums<Sum> sums(spec.shape, last.sums.as<char>() + batch * bytes);
-            if (!known) add_up(spec, addresses, batch, sums);
+            const std::int64_t band = rounded_up((spec.shape.m + bands - 1) / bands, tile_rows);
+            in_parallel(worked_out ? (spec.shape.m + band - 1) / band : 0, [&](std::int64_t nth) {
+                add_up(spec, addresses, batch, nth * band,
+                       std::min(band, spec.shape.m - nth * band), sums);
+            });
             store(spec, addresses.c, batch, sums);
         }
     });

@@ -10,10 +10,10 @@ namespace clinic::sim {
 
 /// The settings of the simulated machine.
 struct Machine {
-    int multiprocessors = 0;       ///< How many the card says it has.
-    int failing_call = 0;          ///< The call that is made to fail, counted from 1; 0 for none.
-    bool idle_kernels = false;     ///< Launches succeed, but no thread runs.
-    bool may_skip_rounds = false;  ///< A long loop of the host's may be shortened.
+    int multiprocessors = 0;     ///< How many the card says it has.
+    int failing_call = 0;        ///< The call that is made to fail, counted from 1; 0 for none.
+    bool idle_kernels = false;   ///< Launches succeed, but no thread runs.
+    bool may_leave_out = false;  ///< Work that would take minutes may be left out.
 };
 
 /// What Machine::failing_call returns, unless it is a launch.

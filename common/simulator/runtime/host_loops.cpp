@@ -17,6 +17,7 @@ namespace {
 // Work is counted in rounds of innermost loops, and not in seconds, so that a program gets the same
 // treatment on any machine.
 constexpr double most_host_work = 1600.0 * 1600 * 1600;
+constexpr double most_repeated_work = 1500.0 * 1500 * 1500;
 constexpr double least_work_to_skip = 2e8;
 constexpr double work_to_judge_by = 1e7;
 
@@ -31,6 +32,8 @@ struct Pace {
     long long rounds = 0;
     double work_before = 0;
     std::size_t calls_before = 0;
+    bool was_long = false;  // In an earlier run.
+    long long left = 0;     // Rounds, counting the current one.
     bool planned = false;
     double work_after = 0;  // While it runs unhooked, and so uncounted: the count at its end.
 };
@@ -46,14 +49,28 @@ void speed_up(const Pace& pace) {
     }
 }
 
+/// How often a loop will run again, if the loops that are under way around it repeat it.
+double runs_to_come(const Pace& inner) {
+    double runs = 1;
+    for (const Pace& outer : paces) {
+        if (&outer != &inner && outer.left > 0 && outer.work_before <= inner.work_before)
+            runs *= static_cast<double>(outer.left);
+    }
+    return runs - 1;
+}
+
 /// Decides, once a loop has shown what a round costs. Returns how many rounds it should skip.
 long long plan_rest(Pace& pace, long long left) {
     const double done = host_work - pace.work_before;
     const bool known = done >= least_work_to_skip || (done >= work_to_judge_by && pace.rounds > 1);
-    if (!machine.may_skip_rounds || !known || call_count() != pace.calls_before) return 0;
+    if (!machine.may_leave_out || !known || call_count() != pace.calls_before) return 0;
     pace.planned = true;
     const double to_do = done / static_cast<double>(pace.rounds) * static_cast<double>(left - 1);
-    if (to_do > least_work_to_skip && (host_work + to_do > most_host_work || !left_out().empty()))
+    // A loop that comes again is being timed, and need not use up the whole allowance first.
+    const bool too_much =
+        pace.was_long ? host_work + to_do + (done + to_do) * runs_to_come(pace) > most_repeated_work
+                      : host_work + to_do > most_host_work;
+    if (left_out().empty() ? too_much && to_do > least_work_to_skip : to_do > work_to_judge_by)
         return left - 1;
     if (to_do > work_to_judge_by) {
         speed_up(pace);
@@ -79,13 +96,19 @@ extern "C" long long clinic_pace(unsigned loop, long long counter, long long bou
         ++progress_made;
     }
     if (counter <= pace.counter || counter >= bound) {
-        pace = {counter < bound ? counter : LLONG_MAX, pace.furthest, 0, host_work, call_count()};
+        pace = {counter < bound ? counter : LLONG_MAX,
+                pace.furthest,
+                0,
+                host_work,
+                call_count(),
+                pace.was_long || pace.planned,
+                counter < bound ? 1 : 0};
         return 0;
     }
     const long long step = counter - std::exchange(pace.counter, counter);
     ++pace.rounds;
+    const long long left = pace.left = (bound - counter + step - 1) / step;
     if (host_work - pace.work_before < work_to_judge_by) return 0;
-    const long long left = (bound - counter + step - 1) / step;
     if (left == 1 && pace.work_after > 0) {
         restore_hooks();
         host_work = std::max(host_work, pace.work_after);

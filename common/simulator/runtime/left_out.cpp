@@ -41,10 +41,11 @@ std::FILE* open_unless_silenced(const char* path, const char* mode) {
 void leave_out(const Place& place, const std::string& what) {
     const std::string where =
         place.file == nullptr ? "" : sformat("{}:{}: ", place.file->name, place.line);
-    if (std::ranges::any_of(omissions(), [&](const auto& line) { return line.starts_with(where); }))
-        return;
+    const auto is_here = [&](const std::string& line) {
+        return place.file != nullptr && line.starts_with(where);
+    };
     if (omissions().empty()) silence();
-    omissions().push_back(where + what);
+    if (std::ranges::none_of(omissions(), is_here)) omissions().push_back(where + what);
     notify(&Observer::on_left_out);
 }
 
