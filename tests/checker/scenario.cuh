@@ -2,7 +2,7 @@
 /// What the checks' scenarios share. A scenario is a function that runs in a process of its own. A
 /// comment `expect: SEVERITY KIND: TEXT` in it says that the next line gets such a finding, with
 /// that text somewhere in it; `expect anywhere:` accepts any line. No other error or warning may
-/// come.
+/// come. A comment `verdict: VERDICT: TEXT` says what the run and its first kernel are called.
 #pragma once
 
 #include <cuda_runtime.h>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "protocol/verdict.hpp"
 #include "report/text/finding_text.hpp"
 #include "simulator/driver/simulate.hpp"
 #include "support/files.hpp"
@@ -22,6 +23,7 @@ struct Scenario {
     std::string program;
     std::string name;
     std::vector<Expectation> expectations;
+    std::string verdict = {};  // Such as "right: stored by rows"; empty for any.
 };
 
 std::vector<Scenario> scenarios_of(const std::string& program) {
@@ -31,6 +33,8 @@ std::vector<Scenario> scenarios_of(const std::string& program) {
     for (std::string line; std::getline(source, line); ++number) {
         if (line.starts_with("SCENARIO("))
             scenarios.push_back({program, line.substr(9, line.find(')') - 9), {}});
+        if (const std::size_t at = line.find("// verdict: "); at != std::string::npos)
+            scenarios.back().verdict = line.substr(line.find(": ", at) + 2);
         if (line.find("// expect") == std::string::npos) continue;
         const std::size_t heading = line.find(": ") + 2;
         const std::size_t text = line.find(": ", heading) + 2;
@@ -59,7 +63,7 @@ sim::Simulation run(const std::string& program, const std::string& scenario,
 using Checks = testing::TestWithParam<Scenario>;
 
 TEST_P(Checks, FindWhatIsExpectedAndNoMore) {
-    const auto& [program, name, expectations] = GetParam();
+    const auto& [program, name, expectations, verdict] = GetParam();
     const sim::Simulation simulation = run(program, name);
     const std::vector<Finding>& findings = simulation.result.findings;
     std::string all;
@@ -70,6 +74,11 @@ TEST_P(Checks, FindWhatIsExpectedAndNoMore) {
         const auto is_it = [&](const Finding& finding) { return meets(finding, expected); };
         EXPECT_TRUE(std::any_of(findings.begin(), findings.end(), is_it)) << expected.text << "\n"
                                                                           << all;
+    }
+    if (const std::size_t colon = verdict.find(": "); colon != std::string::npos) {
+        const KernelVerdict& kernel = simulation.result.kernels.at(0);
+        EXPECT_EQ(name_of(verdict_on(simulation.result)), verdict.substr(0, colon));
+        EXPECT_NE(kernel.text.find(verdict.substr(colon + 2)), std::string::npos) << kernel.text;
     }
     const auto is_serious = [](const Finding& finding) {
         return finding.severity != Severity::note;
@@ -87,12 +96,23 @@ std::string test_name(const testing::TestParamInfo<Scenario>& info) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Products, Checks, testing::ValuesIn(scenarios_of("products")), test_name);
+INSTANTIATE_TEST_SUITE_P(Verdicts, Checks, testing::ValuesIn(scenarios_of("verdicts")), test_name);
 INSTANTIATE_TEST_SUITE_P(Rules, Checks, testing::ValuesIn(scenarios_of("rules")), test_name);
 
 TEST(Memory, BeyondTheMachineEndsTheRunWithAMessage) {
     const sim::Simulation simulation = run("rules", "hoard");
     EXPECT_EQ(simulation.process.exit_status, 3);
     EXPECT_NE(simulation.result.unsupported.find("this machine has room"), std::string::npos);
+}
+
+TEST(Spec, TakesThePlaceOfGuessing) {
+    EXPECT_FALSE(has_error(run("verdicts", "wrong_stride_in_roomy_buffers").result.findings));
+    SimulationRequest request;
+    request.spec = row_major_product({11, 13, 20}, ElementType::float32);
+    EXPECT_TRUE(
+        has_error(run("verdicts", "wrong_stride_in_roomy_buffers", request).result.findings));
+    EXPECT_EQ(verdict_on(run("verdicts", "input_with_room_to_spare", request).result),
+              ProductVerdict::product);
 }
 
 TEST(Tracer, FollowsACellToTheElementsThatItReallyUses) {

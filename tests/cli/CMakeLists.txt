@@ -1,2 +1,2 @@
-clinic_add_tests(cli_tests SOURCES cli_test.cpp LIBRARIES clinic_support)
+clinic_add_tests(cli_tests SOURCES cli_test.cpp verdict_test.cpp LIBRARIES clinic_protocol)
 add_dependencies(cli_tests clinic)

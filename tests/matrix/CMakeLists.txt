@@ -1,4 +1,5 @@
-clinic_add_tests(matrix_tests SOURCES read_test.cpp reference_test.cpp LIBRARIES clinic_matrix)
+clinic_add_tests(matrix_tests SOURCES element_type_test.cpp read_test.cpp reference_test.cpp
+    LIBRARIES clinic_matrix)
 
 # Not a test: docs/reference/files.md says how to run it.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

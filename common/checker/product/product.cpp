@@ -162,8 +162,8 @@ private:
         if (!launch.all_writers_known) {
             return loads_like_a_product(launch)
                        ? undecided(launch,
-                                   "it is too large to run, and where its blocks write could not "
-                                   "be found without running them")
+                                   "it is too large to check whole, and no sample of its blocks "
+                                   "speaks for the rest; --full checks them all")
                        : Judgement{};
         }
         Judgement judgement = judge_apart(launch);
@@ -188,6 +188,7 @@ private:
                               std::nullopt,
                               static_cast<std::int64_t>(launch.blocks()),
                               static_cast<std::int64_t>(launch.blocks_checked())};
+        verdict.in_part = launch.trimmed;
         if (conclusion.shape.k != 0) verdict.shape = conclusion.shape;
         if (verdict.verdict == ProductVerdict::unknown && verdict.text.empty())
             verdict.text = "its later launches were not replayed";

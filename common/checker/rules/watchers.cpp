@@ -45,7 +45,13 @@ sim::Watchers light_watch(bool record_writers) {
     partial_words.clear();
     const auto watch = [](const sim::Access& access) {
         watch_for_unwritten(access);
-        if (recording && access.touch != sim::Touch::read) record_writer(access, false);
+        if (!recording || access.touch == sim::Touch::read) return;
+        // With no shadow to judge it by, two blocks on one element leave the launch unjudged.
+        sim::Launch& launch = *sim::current_launch;
+        const std::optional<std::uint32_t> previous = record_writer(access, false);
+        if (previous && access.touch == sim::Touch::write &&
+            *previous / launch.block_threads() != sim::running->number / launch.block_threads())
+            launch.all_writers_known = false;
     };
     const auto ignores = [](const sim::Access& access) {
         return !recording || access.touch == sim::Touch::read ||

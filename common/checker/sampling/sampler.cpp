@@ -28,9 +28,10 @@ namespace {
 constexpr double most_for_a_whole_launch = 4e7;
 constexpr double most_for_whole_launches = 1.5e8;
 constexpr double most_for_a_later_launch = 8e6;
+constexpr double most_for_a_later_repeat = 5e4;
 constexpr double most_for_a_sample = 6e6;
 constexpr double most_unchecked = 8e9;  // About a product of 1500×1500 matrices.
-constexpr double most_unchecked_if_wrong = 3e8;
+constexpr double most_unchecked_in_vain = 3e8;
 constexpr std::size_t fewest_sampled_blocks = 3;
 
 /// A product makes at least this many accesses for each word that it writes, unless k is tiny.
@@ -54,8 +55,8 @@ public:
         trails.clear();
         rest_has_run_ = false;
         if (recall(launch)) return;
-        const double allowance =
-            spent_ < most_for_whole_launches ? most_for_a_whole_launch : most_for_a_later_launch;
+        double allowance = launch_is_new() ? most_for_a_later_launch : most_for_a_later_repeat;
+        if (spent_ < most_for_whole_launches) allowance = most_for_a_whole_launch;
         sim::cut_loops(request().may_sample ? sim::Cut::cells_if_long : sim::Cut::none);
         std::uint64_t next = 0;
         bool large = false;
@@ -102,33 +103,47 @@ private:
             overwritten() != nullptr &&
             launch.accesses > accesses_per_word_of_a_product * written_bytes() / 4;
         const auto accesses = static_cast<std::uint64_t>(estimate(launch, launch.sample.size()));
-        if (like_a_product || launch.trimmed) {
-            for (const std::uint64_t block : plan_blocks(launch)) {
-                if (launch.sample.size() < fewest_sampled_blocks ||
-                    static_cast<double>(launch.accesses) < most_for_a_sample)
-                    check(launch, block);
-            }
-            const Survey survey = finished_ ? scout(launch) : Survey{};
-            launch.all_writers_known = survey.complete;
-            for (const std::uint64_t block : survey.suspects) {
-                check(launch, block);
-                if (launch.trimmed && finished_) finished_ = scout_aloud(launch, block);
-            }
-        } else {
-            // There is little to save, and other checks need its result.
-            launch.all_writers_known = static_cast<double>(accesses) <= most_unchecked;
-            if (launch.all_writers_known) finished_ = run_rest(launch);
+        launch.all_writers_known = (like_a_product || launch.trimmed) && check_and_scout(launch);
+        // Where scouting would save little, or fails, running is the way to find the writers.
+        if (finished_ && !launch.all_writers_known && !launch.trimmed &&
+            afford(static_cast<double>(accesses))) {
+            launch.all_writers_known = true;
+            finished_ = run_rest(launch, !inputs_of(launch).empty());
         }
         launch.accesses = accesses;
     }
 
+    /// Returns whether the scouting is complete.
+    bool check_and_scout(sim::Launch& launch) {
+        for (const std::uint64_t block : plan_blocks(launch)) {
+            if (launch.sample.size() < fewest_sampled_blocks ||
+                static_cast<double>(launch.accesses) < most_for_a_sample)
+                check(launch, block);
+        }
+        const Survey survey = finished_ ? scout(launch) : Survey{};
+        for (const std::uint64_t block : survey.suspects) {
+            check(launch, block);
+            if (launch.trimmed && finished_) finished_ = scout_aloud(launch, block);
+        }
+        return survey.complete;
+    }
+
+    /// Whether there is time to run this many more accesses. Once the program is known to be wrong,
+    /// or its numbers are lost, they are worth less of it.
+    bool afford(double accesses, bool wrong = false) {
+        const bool in_vain = wrong || error_count() > 0 || !sim::left_out().empty();
+        if (unchecked_ + accesses > (in_vain ? most_unchecked_in_vain : most_unchecked))
+            return false;
+        unchecked_ += accesses;
+        return true;
+    }
+
     /// Runs the blocks outside the sample, with only the checks that need no shadow memory.
-    bool run_rest(sim::Launch& launch) {
+    bool run_rest(sim::Launch& launch, bool record_writers) {
         rest_has_run_ = true;
         if (launch.trimmed) overwritten()->undo();
         sim::cut_loops(sim::Cut::none);
-        const sim::Watchers full = std::exchange(
-            sim::watchers, light_watch(launch.all_writers_known && !inputs_of(launch).empty()));
+        const sim::Watchers full = std::exchange(sim::watchers, light_watch(record_writers));
         sim::forget_routes();
         bool going = true;
         for (std::uint64_t block = 0; going && block < launch.blocks(); ++block) {
@@ -148,16 +163,10 @@ private:
             completion.fill = fill_for(launch, *conclusion.recipe);
             overwritten()->undo();
             fill_in(*completion.fill);
-        } else if (const double cost = work_of(launch);
-                   unchecked_ + cost <=
-                       (conclusion.verdict == ProductVerdict::wrong || error_count() > 0
-                            ? most_unchecked_if_wrong
-                            : most_unchecked) &&
-                   (!launch.trimmed || overwritten() != nullptr) && sim::left_out().empty()) {
-            unchecked_ += cost;
+        } else if ((!launch.trimmed || overwritten() != nullptr) &&
+                   afford(work_of(launch), conclusion.verdict == ProductVerdict::wrong)) {
             const bool spoiled = launch_broke_a_rule();
-            launch.all_writers_known = false;
-            launch.finished = run_rest(launch);
+            launch.finished = run_rest(launch, false);
             if (!spoiled) judge_late_blocks(launch);
         } else {
             sim::leave_out(

@@ -1,5 +1,8 @@
 #include "checker/session/watchdog.hpp"
 
+#include <sys/times.h>
+#include <unistd.h>
+
 #include <utility>
 
 #include "checker/findings/describe.hpp"
@@ -19,6 +22,15 @@ constexpr double longest_pause_seconds = 10;
 
 bool launch_counts() {
     return sim::current_launch != nullptr && result().launch_count <= launches_that_count;
+}
+
+/// The processor time of the program and its replays. Waiting for input does not count.
+double busy_seconds() {
+    tms used{};
+    times(&used);
+    return static_cast<double>(used.tms_utime + used.tms_stime + used.tms_cutime +
+                               used.tms_cstime) /
+           static_cast<double>(sysconf(_SC_CLK_TCK));
 }
 
 std::uint64_t progress_so_far() {
@@ -61,11 +73,11 @@ Finding Watchdog::describe_timeout() const {
 }
 
 void Watchdog::on_call(const sim::Call& call) {
-    constexpr double seconds_for_other_kernels = 8;
+    constexpr double seconds_for_other_kernels = 6;
     sim::restore_hooks();
-    if (sim::left_out().empty() || error_count() == 0) return;
-    if (!settled_since_) settled_since_ = sim::real_seconds();
-    if (sim::real_seconds() - *settled_since_ < seconds_for_other_kernels) return;
+    if (!request().may_sample || error_count() == 0) return;
+    if (!first_error_) first_error_ = busy_seconds();
+    if (busy_seconds() - *first_error_ < seconds_for_other_kernels) return;
     sim::leave_out(call.site.place(),
                    "the program was ended after this line: mend its error first");
     end_run();

@@ -25,7 +25,7 @@ public:
     /// Takes the progress bar away.
     void erase_bar() { bar_.reset(); }
 
-    /// Ends a program that has an error, has been silenced, and has gone on for long since.
+    /// Ends a program that has an error, and has gone on for long since.
     void (*end_run)() = nullptr;
 
 private:
@@ -39,7 +39,7 @@ private:
     double start_ = sim::real_seconds();
     double last_tick_ = start_;
     double last_progress_ = start_;
-    std::optional<double> settled_since_;
+    std::optional<double> first_error_;
     std::uint64_t progress_ = 0;
     int idle_ticks_in_block_ = 0;
 };

@@ -9,12 +9,14 @@ namespace clinic {
 namespace {
 
 std::string coverage_text(const KernelVerdict& kernel) {
-    if (kernel.blocks == 0) return "";
-    if (kernel.blocks_checked == kernel.blocks)
-        return kernel.blocks == 1 ? " (its one block was checked)"
-                                  : sformat(" (all {} blocks were checked)", kernel.blocks);
-    return sformat(" ({} of {} blocks were checked, and where all the others write)",
-                   kernel.blocks_checked, kernel.blocks);
+    if (kernel.in_part)
+        return sformat("some cells of {} of its {} were checked, and where all the others go",
+                       kernel.blocks_checked, counted(kernel.blocks, "block"));
+    if (kernel.blocks_checked < kernel.blocks)
+        return sformat("{} of its {} blocks were checked, and where all the others write",
+                       kernel.blocks_checked, kernel.blocks);
+    return kernel.blocks == 1 ? "its one block was checked"
+                              : sformat("all its {} blocks were checked", kernel.blocks);
 }
 
 std::string verdict_line(const KernelVerdict& kernel, bool colour) {
@@ -24,8 +26,12 @@ std::string verdict_line(const KernelVerdict& kernel, bool colour) {
     if (kernel.verdict != ProductVerdict::product)
         return sformat("{}: {}: {}\n", kernel.name, paint("not judged", Ink::strong, colour),
                        kernel.text);
-    return sformat("{}: {}: it computes {}{}\n", kernel.name, paint("right", Ink::good, colour),
-                   kernel.text, coverage_text(kernel));
+    const std::size_t clause = std::min(kernel.text.find("; "), kernel.text.size());
+    std::string text = sformat("{}: {}: it computes {}\n", kernel.name,
+                               paint("right", Ink::good, colour), kernel.text.substr(0, clause));
+    if (clause < kernel.text.size())
+        text += sformat("      | {}\n", kernel.text.substr(clause + 2));
+    return kernel.blocks == 0 ? text : text + sformat("      | {}\n", coverage_text(kernel));
 }
 
 }  // namespace

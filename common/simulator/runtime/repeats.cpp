@@ -8,8 +8,14 @@
 namespace clinic::sim {
 namespace {
 
-/// Below this, running again is about as quick as checking that there is no need.
-constexpr std::uint64_t fewest_accesses = 2'000'000;
+/// Whether running a launch again would take much longer than checking that there is no need.
+bool is_long(const Launch& launch) {
+    constexpr std::uint64_t fewest_accesses = 50'000;
+    constexpr std::uint64_t bytes_hashed_for_an_access = 8;
+    std::size_t bytes = 0;
+    for (const Use& use : launch.uses) bytes += use.region->bytes;
+    return launch.accesses >= std::max(fewest_accesses, bytes / bytes_hashed_for_an_access);
+}
 
 /// The last long launch.
 struct Memory {
@@ -57,13 +63,14 @@ bool Repeats::recall() {
         Region& region = *last.uses[i].region;
         region.version += last.results[i].copy(at<char>(region.base), region.bytes) != 0 ? 1 : 0;
     }
+    launch_.uses = last.uses;
     launch_.accesses = last.accesses;
     launch_.finished = launch_.recalled = true;
     return true;
 }
 
 void Repeats::remember() const {
-    if (launch_.recalled || launch_.filled_in || launch_.accesses < fewest_accesses ||
+    if (launch_.recalled || launch_.filled_in || !is_long(launch_) ||
         launch_.fault != cudaSuccess || has_device_output())
         return;
     Memory& last = last_long_launch;

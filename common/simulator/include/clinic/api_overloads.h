@@ -160,6 +160,12 @@ inline cudaError_t cudaMemAdvise(const void* /*pointer*/, size_t /*bytes*/,
     return clinic_tuning_call("cudaMemAdvise");
 }
 
+// Whatever is asked for, the banks have been four bytes wide since Maxwell.
+inline cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
+    *banks = cudaSharedMemBankSizeFourByte;
+    return clinic_tuning_call("cudaDeviceGetSharedMemConfig");
+}
+
 #define CLINIC_TUNING_CALL(call)          \
     template <typename... Arguments>      \
     cudaError_t call(Arguments...) {      \
@@ -171,6 +177,7 @@ CLINIC_TUNING_CALL(cudaDeviceSetLimit)
 CLINIC_TUNING_CALL(cudaDeviceSetCacheConfig)
 CLINIC_TUNING_CALL(cudaDeviceSetSharedMemConfig)
 CLINIC_TUNING_CALL(cudaFuncSetCacheConfig)
+CLINIC_TUNING_CALL(cudaFuncSetSharedMemConfig)
 CLINIC_TUNING_CALL(cudaProfilerStart)
 CLINIC_TUNING_CALL(cudaProfilerStop)
 
