@@ -100,6 +100,16 @@ SCENARIO(leaky) {
     });
 }
 
+SCENARIO(clamped_beyond_small_numbers) {
+    // verdict: unjudged: with the program's own, the sums come out changed
+    multiply(
+        m * k, k * n, m * n, m, n,
+        [](auto* a, auto* b, auto* c, int row, int col) {
+            c[row * n + col] = fminf(dot(a, b, row, col), 1e6F);
+        },
+        1000.0F);
+}
+
 SCENARIO(sigmoid_on_a_wrong_stride) {
     // verdict: unjudged: it may have an activation
     product([](auto* a, auto* b, auto* c, int row, int col) {

@@ -3,10 +3,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
 #include "support/files.hpp"
+#include "support/format.hpp"
 #include "support/process.hpp"
 #include "table.hpp"
 
@@ -44,11 +46,13 @@ std::vector<Fault> faults() {
 }
 
 /// Checks the program in a folder, with the options and the input that lie beside it.
-ProcessResult check(const fs::path& folder, const std::string& timeout) {
+ProcessResult check(const fs::path& folder, const std::string& timeout, const fs::path& report) {
     const std::string input = fs::exists(folder / "stdin.txt") ? "stdin.txt" : "/dev/null";
     const std::string options = fs::exists(folder / "options.txt") ? "$(cat options.txt)" : "";
-    const std::string script = "exec \"$0\" check --timeout $1 *.cu " + options + " <" + input;
-    return run_process({.arguments = {"sh", "-c", script, CLINIC, timeout}, .directory = folder});
+    const std::string script =
+        "exec \"$0\" check --timeout $1 --report \"$2\" *.cu " + options + " <" + input;
+    return run_process(
+        {.arguments = {"sh", "-c", script, CLINIC, timeout, report}, .directory = folder});
 }
 
 /// The file that a patch changes.
@@ -68,13 +72,36 @@ bool reports(const std::string& headline, const Fault& fault, const std::string&
            std::any_of(fault.kinds.begin(), fault.kinds.end(), has_kind);
 }
 
+/// A report's kernels as verdicts.tsv has them: `NAME=MxNxK` if right, and else `NAME=VERDICT`.
+Strings kernels_in(const nlohmann::json& report) {
+    Strings kernels;
+    for (const nlohmann::json& kernel : report["kernels"]) {
+        std::string name = kernel["name"];
+        std::erase(name, ' ');
+        const std::string verdict = kernel["verdict"];
+        kernels.push_back(verdict != "right" ? sformat("{}={}", name, verdict)
+                                             : sformat("{}={}x{}x{}", name, kernel["m"].dump(),
+                                                       kernel["n"].dump(), kernel["k"].dump()));
+    }
+    return kernels;
+}
+
 class CorrectProgram : public testing::TestWithParam<std::string> {};
 
-TEST_P(CorrectProgram, GetsNoErrorAndPrintsWhatTheH100Printed) {
+TEST_P(CorrectProgram, GetsItsVerdictsAndPrintsWhatTheH100Printed) {
     const fs::path folder = fs::path(CORPUS_DIR) / GetParam();
-    const ProcessResult result = check(folder, "120");
+    const TemporaryDirectory scratch;
+    const ProcessResult result = check(folder, "120", scratch.path() / "report.json");
     EXPECT_EQ(result.exit_status, 0) << result.err;
     EXPECT_EQ(result.out, read_file(folder / "h100.txt"));
+
+    const std::vector<Strings> table = read_table(CORPUS_DIR "/verdicts.tsv");
+    const auto row = std::find_if(table.begin(), table.end(),
+                                  [](const Strings& each) { return each.at(0) == GetParam(); });
+    ASSERT_NE(row, table.end()) << "verdicts.tsv lacks this program";
+    const auto report = nlohmann::json::parse(read_file(scratch.path() / "report.json"));
+    EXPECT_EQ(report["verdict"], row->at(1)) << result.err;
+    EXPECT_EQ(kernels_in(report), split(row->at(2), ' ')) << result.err;
 }
 
 INSTANTIATE_TEST_SUITE_P(Corpus, CorrectProgram, testing::ValuesIn(programs()),
@@ -91,7 +118,8 @@ TEST_P(FaultyProgram, GetsARightKindAtAFairLine) {
         {.arguments = {"patch", "--fuzz=0", "-p0", "-i", patch}, .directory = copy.path()});
     ASSERT_EQ(patched.exit_status, 0) << patched.out << patched.err;
 
-    const ProcessResult result = check(copy.path(), fault.kinds.at(0) == "timeout" ? "1" : "120");
+    const ProcessResult result = check(copy.path(), fault.kinds.at(0) == "timeout" ? "1" : "120",
+                                       copy.path() / "report.json");
     const bool is_error = fault.severity == "error";
     EXPECT_EQ(result.exit_status, is_error ? 1 : 0);
 

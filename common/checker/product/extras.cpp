@@ -1,6 +1,7 @@
 #include "checker/product/extras.hpp"
 
 #include <cmath>
+#include <limits>
 
 namespace clinic::checker {
 namespace {
@@ -58,10 +59,13 @@ bool explains(const Probe& probe, const Form& form, const Extras& extras, const 
         if (extras.bias.weight != 0)
             rest += extras.bias.weight * bias_at(probe, form, extras.bias.layout, cell.first);
         const double result = extras.alpha * sum.sum + rest;
-        return probe.is_close(cell.second + extras.constant,
-                              {extras.rectified && result < 0 ? 0 : result,
-                               std::abs(extras.alpha) * sum.magnitude + std::abs(rest)},
-                              1, form.k);
+        const double magnitude = std::abs(extras.alpha) * sum.magnitude + std::abs(rest);
+        // Garbage, and what no float can hold, shows nothing. Equal terms round the same way each
+        // time, and so get more room than random ones would need.
+        return !(magnitude < std::numeric_limits<float>::max()) ||
+               probe.is_close(cell.second + extras.constant,
+                              {extras.rectified && result < 0 ? 0 : result, magnitude}, 1,
+                              form.k * form.k);
     });
 }
 
@@ -122,6 +126,11 @@ Extras measure_extras(Probe& probe, const Form& form, double scale) {
             extras.doubt = "that holds for positive inputs; negative sums come out changed";
         }
     }
+    // The program's own numbers may be larger than any so far, and meet a clamp or a modulus.
+    probe.restore();
+    if (extras.doubt.empty() && !explains(probe, form, extras, probe.run(old_value)))
+        extras.doubt =
+            "that holds for small numbers; with the program's own, the sums come out changed";
     for (const Input& other : probe.others) other.clear();
     return extras;
 }

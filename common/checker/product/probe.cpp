@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "checker/shadow/writers.hpp"
 
@@ -154,12 +155,14 @@ const std::array<Elements, 2>& Probe::sources_of(std::int64_t cell) {
 
 bool Probe::is_close(double value, const Expected& expected, double scale, std::int64_t k) const {
     const double error = value - scale * expected.sum;
-    if (element_size(c.type) < sizeof(int) && c.are_integers())
-        return std::fmod(error, std::exp2(8 * element_size(c.type))) == 0;
+    if (c.are_integers() && std::fmod(error, std::exp2(8 * element_size(c.type))) == 0) return true;
+    if (c.are_integers() && element_size(c.type) < sizeof(int)) return false;
     // A kernel may add in floats, whatever its matrices hold.
     const double step = 2 * traits_of(ElementType::float32).rounding_unit;
     const double magnitude = std::abs(scale) * expected.magnitude + std::abs(constant);
-    return std::abs(error) <= magnitude * step * (8 + std::sqrt(static_cast<double>(k)));
+    const double underflow = std::numeric_limits<float>::min();
+    return std::abs(error) <=
+           (magnitude * step + underflow) * (8 + std::sqrt(static_cast<double>(k)));
 }
 
 std::vector<std::int64_t> Probe::differences(const Form& form, double scale, const Sample& values,

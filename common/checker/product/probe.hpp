@@ -61,7 +61,7 @@ public:
     [[nodiscard]] std::uint64_t spent() const { return replayer_.spent(); }
 
     /// Whether a value is `scale` times the expected one, but for the rounding of `k` floats or the
-    /// wrapping of a small integer.
+    /// wrapping of an integer.
     [[nodiscard]] bool is_close(double value, const Expected& expected, double scale,
                                 std::int64_t k) const;
     /// The cells of a run that differ from what a form makes of the inputs as they are now. It

@@ -193,9 +193,12 @@ private:
         if (verdict.verdict == ProductVerdict::unknown && verdict.text.empty())
             verdict.text = "its later launches were not replayed";
         if (verdict.verdict != ProductVerdict::none) return verdict;
-        verdict.text = "it is no matrix product";
-        if (!conclusion.surely_no_product && loads_like_a_product(launch)) {
-            verdict.verdict = ProductVerdict::unknown;
+        if (conclusion.surely_no_product || !loads_like_a_product(launch)) {
+            verdict.text = "it is no matrix product";
+            return verdict;
+        }
+        verdict.verdict = ProductVerdict::unknown;
+        if (verdict.text.empty()) {
             verdict.text =
                 "it loads as a product does, but its result is no plain sum of products: it may "
                 "have an activation, or numbers of a type that is not judged";

@@ -192,7 +192,15 @@ Judgement judge_pair(Probe& probe, bool may_accuse) {
         fit && (!admit_strangers(probe, fit->first) || probe.scale_of(fit->first))) {
         const Form& form = fit->first;
         const Reading reading = read_form(probe, form, dense);
-        if (reading == Reading::no_product) return no_product();
+        if (reading == Reading::no_product) {
+            // Windows that overlap are a convolution's, and those of some splits of k too.
+            const bool has_lines = form.k > 1 && shape_of(form).m > 1;
+            return has_lines ? Judgement{{},
+                                         {},
+                                         "it sums products over windows that overlap, as no plain "
+                                         "matrix product does"}
+                             : no_product();
+        }
         if (reading == Reading::product) {
             Judgement judgement = accept(probe, form, fit->second);
             judgement.conclusion.padded = pads_its_output(probe, form);
