@@ -32,7 +32,9 @@ for program in "naive 1024" "tiled 1024" "naive 1500 after" "naive 4096 before" 
     read -ra arguments <<< "$program"
     env time -f '%e %M' -o used.txt \
         "$clinic" check "$here/large.cu" --report report.json -- "${arguments[@]}" > out.txt 2> err.txt
-    if ! grep -q '"verdict":"right"}$' report.json || grep -q FAILED out.txt; then
+    # Up to 1500 a program runs to its end. Beyond that it may print nothing.
+    if ! grep -q '"verdict":"right"}$' report.json || grep -q FAILED out.txt ||
+        { ((arguments[1] <= 1500)) && ! grep -q PASSED out.txt; }; then
         cat out.txt err.txt >&2
         exit 1
     fi

@@ -191,7 +191,7 @@ void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignm
     Route& route = route_of(code, how);
     if (running == nullptr && --route.credit <= 0) {
         route.credit = accesses_per_tick;
-        count_host_work(&route - routes.data());
+        count_host_work(&route - routes.data(), address);
     }
     const bool known =
         route.code == code && address >= route.base && address + bytes <= route.base + route.bytes;

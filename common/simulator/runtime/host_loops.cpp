@@ -23,6 +23,7 @@ constexpr double work_to_judge_by = 1e7;
 
 /// The instructions of one loop tick in turn, and together move the count on by one tick.
 std::array<double, std::tuple_size_v<decltype(routes)>> work_at_last_tick{};
+std::array<std::array<std::uintptr_t, 8>, std::tuple_size_v<decltype(routes)>> recent_addresses{};
 double host_work = 0;
 
 /// A loop's current run.
@@ -81,9 +82,15 @@ long long plan_rest(Pace& pace, long long left) {
 
 }  // namespace
 
-void count_host_work(std::size_t instruction) {
+void count_host_work(std::size_t instruction, std::uintptr_t address) {
+    // One that fetches the pointer out of a vector runs for each operand, and not once a round. It
+    // keeps to a few addresses, where one that walks a matrix moves on.
+    auto& recent = recent_addresses[instruction];
+    const bool walks = std::ranges::find(recent, address) == recent.end();
+    std::shift_right(recent.begin(), recent.end(), 1);
+    recent.front() = address;
     double& work = work_at_last_tick[instruction];
-    work = std::max(work + accesses_per_tick, host_work);
+    work = std::max(work + (walks ? accesses_per_tick : 0), host_work);
     host_work = std::max(host_work, work);
 }
 

@@ -4,13 +4,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace clinic::sim {
 
 /// An instruction of the host's calls count_host_work() once in this many accesses.
-inline constexpr unsigned accesses_per_tick = 1 << 16;
+inline constexpr unsigned accesses_per_tick = 65521;  // A prime, in step with no loop.
 
 /// Counts the host's work. `instruction` is the number of its Route.
-void count_host_work(std::size_t instruction);
+void count_host_work(std::size_t instruction, std::uintptr_t address);
 
 }  // namespace clinic::sim

@@ -8,10 +8,10 @@
 #define CLINIC_OPTIMIZED
 #else
 // Every access keeps its hook, and a loop that is wrong or endless stays as it was written.
-#define CLINIC_OPTIMIZED                                                                       \
-    __attribute__((optimize("O1", "inline", "inline-small-functions",                          \
-                            "no-aggressive-loop-optimizations", "wrapv", "no-strict-aliasing", \
-                            "no-delete-null-pointer-checks")))
+#define CLINIC_OPTIMIZATION                                                                \
+    optimize("O1", "inline", "inline-small-functions", "no-aggressive-loop-optimizations", \
+             "wrapv", "no-strict-aliasing", "no-delete-null-pointer-checks")
+#define CLINIC_OPTIMIZED __attribute__((CLINIC_OPTIMIZATION))
 #endif
 
 #pragma GCC visibility push(default)
