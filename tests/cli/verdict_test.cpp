@@ -43,7 +43,7 @@ std::vector<float> on_host(int rows = N) {
 }
 )";
 
-class Verdict : public Workspace {
+class Verdicts : public Workspace {
 protected:
     ProcessResult check(int size, const std::string& body,
                         const std::vector<std::string>& options = {}) {
@@ -60,7 +60,7 @@ protected:
     }
 };
 
-TEST_F(Verdict, GivesEachKernelALineAndAnEntry) {
+TEST_F(Verdicts, GivesEachKernelALineAndAnEntry) {
     const ProcessResult result = check(32, "on_device();");
     EXPECT_TRUE(holds(result.err, "ones: not judged: it is no matrix product\n"));
     EXPECT_TRUE(
@@ -73,25 +73,25 @@ TEST_F(Verdict, GivesEachKernelALineAndAnEntry) {
     for (const char* size : {"m", "n", "k"}) EXPECT_EQ(json["kernels"][1][size], 32);
 }
 
-TEST_F(Verdict, IsNotRightWithoutAProduct) {
+TEST_F(Verdicts, IsNotRightWithoutAProduct) {
     EXPECT_EQ(check(32, "on_host();").exit_status, 0);
     EXPECT_EQ(report()["verdict"], "unjudged");
 }
 
-TEST_F(Verdict, ChecksEveryBlockOnlyIfAsked) {
+TEST_F(Verdicts, ChecksEveryBlockOnlyIfAsked) {
     check(288, "on_device();");
     EXPECT_LT(report()["kernels"][1]["blocks_checked"], 18 * 18);
     check(288, "on_device();", {"--full"});
     EXPECT_EQ(report()["kernels"][1]["blocks_checked"], 18 * 18);
 }
 
-TEST_F(Verdict, AReferenceOfModestSizeRunsToItsEnd) {
+TEST_F(Verdicts, AReferenceOfModestSizeRunsToItsEnd) {
     EXPECT_EQ(check(512, R"(puts(on_host() == on_device() ? "PASSED" : "FAILED");)").out,
               "PASSED\n");
     EXPECT_TRUE(report()["left_out"].empty());
 }
 
-TEST_F(Verdict, NothingThatFollowsFromALeftOutLoopIsShownOrKept) {
+TEST_F(Verdicts, NothingThatFollowsFromALeftOutLoopIsShownOrKept) {
     write("results.txt", "mine");
     const ProcessResult result = check(2048, R"(
         puts("before");
@@ -108,14 +108,14 @@ TEST_F(Verdict, NothingThatFollowsFromALeftOutLoopIsShownOrKept) {
     EXPECT_EQ(report()["verdict"], "right");
 }
 
-TEST_F(Verdict, ALongLoopsLastRoundIsChecked) {
+TEST_F(Verdicts, ALongLoopsLastRoundIsChecked) {
     for (const int size : {400, 2048}) {
         const ProcessResult result = check(size, "on_host(N + 1);");
         EXPECT_TRUE(holds(result.err, "my.cu:30: error: read past the end of")) << size;
     }
 }
 
-TEST_F(Verdict, RunningOutOfTimeIsAnErrorOnlyWithoutProgress) {
+TEST_F(Verdicts, RunningOutOfTimeIsAnErrorOnlyWithoutProgress) {
     const ProcessResult large = check(2048, "on_device();", {"--full", "--timeout", "2"});
     EXPECT_EQ(large.exit_status, 0) << large.err;
     EXPECT_TRUE(holds(large.err, "still making progress"));
@@ -124,7 +124,7 @@ TEST_F(Verdict, RunningOutOfTimeIsAnErrorOnlyWithoutProgress) {
         check(16, "for (volatile int i = 0; i < 2; i = 0) {}", {"--timeout", "1"}).exit_status, 1);
 }
 
-TEST_F(Verdict, AnErrorIsShownWhileTheProgramRuns) {
+TEST_F(Verdicts, AnErrorIsShownWhileTheProgramRuns) {
     // The program ends only once its finding has been printed.
     write(
         "my.cu",
@@ -140,7 +140,7 @@ TEST_F(Verdict, AnErrorIsShownWhileTheProgramRuns) {
     EXPECT_EQ(seen.find(": error: "), seen.rfind(": error: "));
 }
 
-TEST_F(Verdict, ALargeLaunchCanBeTraced) {
+TEST_F(Verdicts, ALargeLaunchCanBeTraced) {
     const ProcessResult result = check(512, "on_device();", {"--trace", "300,200"});
     EXPECT_TRUE(holds(result.err, "512 terms"));
 }

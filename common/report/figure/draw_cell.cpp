@@ -31,7 +31,8 @@ bool has_many_warps(const Trace& trace) {
 }
 
 /// The cells of the writer's warp and of the writer itself; and the same among the threads.
-void draw_warp(const Trace& trace, const Layout& layout, const ThreadId& writer, Drawing& drawing) {
+void draw_warp(const Trace& trace, const FigureLayout& layout, const ThreadId& writer,
+               Drawing& drawing) {
     const std::int64_t thread = flat(writer.thread, trace.block);
     Region warp_cells;
     Region own_cells;
@@ -68,7 +69,7 @@ void draw_warp(const Trace& trace, const Layout& layout, const ThreadId& writer,
 
 /// What the writer's warp loads together from A and B for its first term. That is one piece of
 /// memory if it lies along a row, and many if it lies down a column.
-void draw_first_loads(const Trace& trace, const Layout& layout, const ThreadId& writer,
+void draw_first_loads(const Trace& trace, const FigureLayout& layout, const ThreadId& writer,
                       Drawing& drawing) {
     const std::int64_t warp = flat(writer.thread, trace.block) / warp_size;
     Region a;
@@ -107,7 +108,8 @@ Region tiles_of(const Trace& trace, const Side& side, const ThreadId& writer) {
     return tiles;
 }
 
-void draw_tiles(const Trace& trace, const Layout& layout, const CellTrace& cell, Drawing& drawing) {
+void draw_tiles(const Trace& trace, const FigureLayout& layout, const CellTrace& cell,
+                Drawing& drawing) {
     std::set<int> steps;
     Region loaders;
     for (const Term& term : cell.terms) {
@@ -158,7 +160,7 @@ void add_fact(std::vector<KeyEntry>& key, const char* style, const std::string& 
 
 }  // namespace
 
-Drawing draw_cell(const Trace& trace, const Layout& layout, const CellTrace& cell) {
+Drawing draw_cell(const Trace& trace, const FigureLayout& layout, const CellTrace& cell) {
     Drawing drawing;
     const std::string name = element_text(trace.c, cell.cell);
     const std::string box = layout.c.area({{layout.c.box_of(cell.cell), 0}});

@@ -97,7 +97,7 @@ void add_faults(const Trace& trace, std::vector<KeyEntry>& key) {
 
 }  // namespace
 
-Drawing draw_launch(const Trace& trace, const Layout& layout) {
+Drawing draw_launch(const Trace& trace, const FigureLayout& layout) {
     const Coverage coverage = coverage_of(trace, layout.c);
     Drawing drawing;
     drawing.under = path("written", layout.c.area(coverage.blocks));

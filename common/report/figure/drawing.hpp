@@ -23,10 +23,10 @@ struct Drawing {
 };
 
 /// The grids, the blocks over C, the cells that none or several wrote, and the strays.
-Drawing draw_launch(const Trace& trace, const Layout& layout);
+Drawing draw_launch(const Trace& trace, const FigureLayout& layout);
 
 /// One cell: its thread and warp, its block's tiles, and its terms in A and B.
-Drawing draw_cell(const Trace& trace, const Layout& layout, const CellTrace& cell);
+Drawing draw_cell(const Trace& trace, const FigureLayout& layout, const CellTrace& cell);
 
 /// C as it lies in memory, with a line to each value that the host printed. Starts at `top`, and
 /// moves that down.

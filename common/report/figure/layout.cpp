@@ -60,7 +60,7 @@ StrayRoom stray_room(const Figure& figure, TracedMatrix Trace::*which) {
     return room;
 }
 
-double box_size(const Layout& layout) {
+double box_size(const FigureLayout& layout) {
     const double left = boxes(layout.a.cols);
     const double right = std::max(boxes(layout.b.cols), boxes(layout.c.cols));
     const double down = boxes(layout.b.rows) + std::max(boxes(layout.a.rows), boxes(layout.c.rows));
@@ -71,13 +71,14 @@ double box_size(const Layout& layout) {
 
 }  // namespace
 
-Box Layout::thread_box(std::int64_t index) const {
+Box FigureLayout::thread_box(std::int64_t index) const {
     const std::int64_t across = std::max<std::int64_t>(threads.cols.elements, 1);
     return threads.box_of({index / across, index % across});
 }
 
-Layout lay_out(const Figure& figure, const Trace& trace, double width) {
-    Layout layout{thread_grid(trace.block), grid_of(trace.a), grid_of(trace.b), grid_of(trace.c)};
+FigureLayout lay_out(const Figure& figure, const Trace& trace, double width) {
+    FigureLayout layout{thread_grid(trace.block), grid_of(trace.a), grid_of(trace.b),
+                        grid_of(trace.c)};
     layout.width = width;
     if (present(trace.c)) {
         layout.c.rows.step = trace.patch_rows;

@@ -9,7 +9,7 @@
 namespace clinic::view {
 
 /// The grids of one panel, whose top left corner is (0, 0).
-struct Layout {
+struct FigureLayout {
     Grid threads;       ///< One block's threads.
     Grid a;             ///< Below the threads.
     Grid b;             ///< To their right.
@@ -23,6 +23,6 @@ struct Layout {
 
 /// Lays out one trace of the figure. All panels leave the same room for strays, so that their
 /// matrices line up.
-Layout lay_out(const Figure& figure, const Trace& trace, double width);
+FigureLayout lay_out(const Figure& figure, const Trace& trace, double width);
 
 }  // namespace clinic::view

@@ -104,7 +104,7 @@ std::string cell_json(const Trace& trace, const CellTrace& cell, Pool& pool) {
 
 std::string panel_json(const Figure& figure, const Panel& panel, Pool& pool) {
     const Trace& trace = panel.trace;
-    const Layout layout = lay_out(figure, trace, panel_width);
+    const FigureLayout layout = lay_out(figure, trace, panel_width);
     const CellTrace* telling = telling_cell(figure, trace);
     const std::string writers = list_of(trace.patches, [&](const Patch& patch) {
         return patch.writer ? thread_json(trace, *patch.writer) : "-1";
@@ -122,7 +122,7 @@ std::string panel_json(const Figure& figure, const Panel& panel, Pool& pool) {
 
 /// What does not depend on the chosen cell. The script fills the two empty groups.
 std::string panel_html(const Figure& figure, const Panel& panel) {
-    const Layout layout = lay_out(figure, panel.trace, panel_width);
+    const FigureLayout layout = lay_out(figure, panel.trace, panel_width);
     Drawing launch = draw_launch(panel.trace, layout);
     if (!panel.note.empty()) launch.key.insert(launch.key.begin(), {"", panel.note});
     double height = layout.bottom + 16;

@@ -46,7 +46,7 @@ std::string heading(const Panel& panel, double width, double& top) {
 }
 
 Picture draw_panel(const Figure& figure, const Panel& panel, double width) {
-    const Layout layout = lay_out(figure, panel.trace, width);
+    const FigureLayout layout = lay_out(figure, panel.trace, width);
     const Drawing launch = draw_launch(panel.trace, layout);
     const CellTrace* telling = telling_cell(figure, panel.trace);
     const Drawing cell = telling != nullptr ? draw_cell(panel.trace, layout, *telling) : Drawing{};

@@ -93,9 +93,10 @@ void pack(const Panel& panel, std::int64_t width, std::vector<Sum>& strips) {
             Sum* to = &strips[line * panel.depth];
             const std::int64_t count = std::min(width, panel.lines - line);
             for (std::int64_t i = 0; i < panel.depth; ++i, from += panel.depth_step, to += width) {
-                // NOLINTNEXTLINE(bugprone-signed-char-misuse): these chars are numbers.
-                for (std::int64_t j = 0; j < count; ++j)
+                for (std::int64_t j = 0; j < count; ++j) {
+                    // NOLINTNEXTLINE(bugprone-signed-char-misuse): these chars are numbers.
                     to[j] = static_cast<Sum>(from[j * panel.line_step]);
+                }
             }
         }
     });

@@ -91,11 +91,11 @@ TEST(Rewrite, BindsDynamicSharedArrays) {
     const std::string bound = " = ::clinic_sim::DynamicShared{\"s\"}";
     const std::string namesake =
         "; extern ::clinic_sim::SharedElement<decltype(s)> clinic_extern_shared_s[]";
+    const std::string rewritten = "void k() { float (&s)[]" + bound + namesake + "; }";
     for (const std::string specifiers :
          {"extern __shared__", "__shared__ extern", "extern __shared__ __align__(sizeof(T))",
           "alignas(16) extern __device__ __shared__"}) {
-        expect_rewrite("void k() { " + specifiers + " float s[]; }",
-                       "void k() { float (&s)[]" + bound + namesake + "; }");
+        expect_rewrite("void k() { " + specifiers + " float s[]; }", rewritten);
     }
     expect_rewrite("{ extern volatile __shared__ P<A, B> s[][N + 1]; }",
                    "{ volatile P<A, B> (&s)[][N + 1]" + bound + namesake + "; }");
