@@ -124,6 +124,38 @@ TEST_F(Verdicts, RunningOutOfTimeIsAnErrorOnlyWithoutProgress) {
         check(16, "for (volatile int i = 0; i < 2; i = 0) {}", {"--timeout", "1"}).exit_status, 1);
 }
 
+TEST_F(Verdicts, ACountingLoopOfCallsIsProgress) {
+    const ProcessResult run =
+        check(16, "float sum = 0; for (int i = 0; i < 2000000000; ++i) sum += on_host()[0];",
+              {"--timeout", "2"});
+    EXPECT_EQ(run.exit_status, 0) << run.err;
+    EXPECT_TRUE(holds(run.err, "still making progress"));
+}
+
+TEST_F(Verdicts, AnOverflowOutsideTheCheckedCellsIsFound) {
+    write("sums.cu", R"(#include <cuda/cmath>
+#include <initializer_list>
+__global__ void rows(const int* a, const int* b, int* c) {
+    for (int col = 0; col < N; ++col)
+        for (int i = 0; i < N; ++i) c[threadIdx.x * N + col] += a[threadIdx.x * N + i] * b[i * N + col];
+}
+int main() {
+    static_assert(cuda::ceil_div(N, 1024U) == 1 && cuda::ceil_div(8, 4) == 2);
+    int *a, *b, *c;
+    for (int** each : {&a, &b, &c}) cudaMallocManaged(each, N * N * sizeof(int));
+    for (int i = 0; i < N * N; ++i) a[i] = 1000 + i % 7, b[i] = i % N * STEP + i / N % 3, c[i] = 0;
+    rows<<<1, N>>>(a, b, c);
+    cudaDeviceSynchronize();
+})");
+    for (const int step : {2, 5}) {
+        const ProcessResult run =
+            run_process({.arguments = {prefix() / "bin/clinic", "check", at("sums.cu"), "-DN=900",
+                                       "-DSTEP=" + std::to_string(step)}});
+        EXPECT_EQ(run.exit_status, step == 5 ? 1 : 0) << run.err;
+        EXPECT_EQ(holds(run.err, "the sum overflows an int"), step == 5);
+    }
+}
+
 TEST_F(Verdicts, AnErrorIsShownWhileTheProgramRuns) {
     // The program ends only once its finding has been printed.
     write(

@@ -12,6 +12,8 @@
 namespace clinic::checker {
 namespace {
 
+constexpr double int_range = 4294967296;
+
 /// A cell with a wrong value.
 struct Miss {
     std::int64_t cell;
@@ -66,6 +68,21 @@ Finding pattern_of(Severity severity, const char* kind, const char* message, con
     return finding;
 }
 
+/// A cell, run or not, whose sum on the present inputs is too large for an int. Where the inputs
+/// grow along their rows, a sample of the cells may have none.
+std::optional<Miss> find_large_sum(const Probe& probe, const Form& form) {
+    constexpr std::int64_t tries = 61;
+    Evaluator evaluate(form, probe.a, probe.b);
+    for (std::int64_t i = tries; i > 0; --i) {
+        const std::int64_t cell = probe.cells[(probe.cells.size() - 1) * i / tries];
+        const double sum = evaluate(cell).value_or(Expected{}).sum;
+        if (std::abs(sum) > traits_of(ElementType::int32).largest_exact + 1) {
+            return Miss{cell, std::remainder(sum, int_range), sum};
+        }
+    }
+    return std::nullopt;
+}
+
 std::optional<Finding> check_overflow(Probe& probe, const Form& form) {
     const ElementType type =
         element_size(probe.c.type) < sizeof(int) ? probe.c.type : ElementType::int32;
@@ -73,11 +90,15 @@ std::optional<Finding> check_overflow(Probe& probe, const Form& form) {
     const std::string a_type =
         sformat("{} {}", type_name(type).find_first_of("iu") == 0 ? "an" : "a", type_name(type));
     probe.restore();
-    const auto miss = first_miss(probe, form, 1, [&](double value, const Expected& expected) {
+    bool all_exact = true;
+    auto miss = first_miss(probe, form, 1, [&](double value, const Expected& expected) {
+        all_exact = all_exact && value == expected.sum;
         return std::abs(expected.sum) <= largest || std::abs(value - expected.sum) < largest / 2;
     });
+    const std::int64_t shown = miss ? miss->cell : probe.sample.begin()->first;
+    if (all_exact && probe.c.type == ElementType::int32) miss = find_large_sum(probe, form);
     if (!miss || probe.c.type == ElementType::uint32) return std::nullopt;
-    Finding finding = error_at(adding_line(probe.follow(miss->cell).summing), "precision",
+    Finding finding = error_at(adding_line(probe.follow(shown).summing), "precision",
                                "the sum overflows " + a_type);
     finding.details = {sformat("on your inputs, element {} of {} is {:.0f} and should be {:.0f}",
                                miss->cell, name_of(*probe.c.region), miss->value, miss->exact)};
@@ -92,7 +113,6 @@ std::optional<Finding> check_integers(Probe& probe, const Form& form) {
     if (std::optional<Finding> overflow = check_overflow(probe, form)) return overflow;
     if (element_size(probe.c.type) < sizeof(int)) return std::nullopt;
     if (element_size(probe.c.type) > sizeof(int)) {
-        constexpr double int_range = 4294967296;
         probe.randomize(1 << 18);
         const auto does_not_wrap = [](double value, const Expected& expected) {
             return value == expected.sum || std::fmod(value - expected.sum, int_range) != 0;

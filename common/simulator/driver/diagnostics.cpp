@@ -176,7 +176,7 @@ std::string limit_behind(const CompileError& error, const Sources& sources) {
         (error.missing_name.empty() && error.message.find("thrust::") != npos))
         return not_simulated("this use of Thrust");
     std::string name = error.missing_name;
-    for (const char* space : {"thrust", "nvtx3"}) {
+    for (const char* space : {"thrust", "nvtx3", "cuda"}) {
         const std::string_view message = error.message;
         if (!name.empty() &&
             matches_any(message.substr(0, message.find("; did you")),

@@ -101,7 +101,7 @@ Tokens bound_of(const Loop& loop) {
     return has_any(bound, {"&", "|", "?", ",", "=", "<", ">"}) ? Tokens{} : bound;
 }
 
-/// Whether a round may be long: it has a loop, or a statement that is a call or a launch.
+/// Whether a round may be long: it has a loop, a call or a launch.
 bool has_long_rounds(const Loop& loop) {
     const Tokens body = loop.body;
     const int depth = 1 + depth_of_loops(body);
@@ -109,8 +109,8 @@ bool has_long_rounds(const Loop& loop) {
     if (has_any(body, {"break", "return", "goto"})) return depth >= deep_nest;
     for (std::size_t i = 0; i + 1 < body.size(); ++i) {
         const bool starts = i == 0 || body[i - 1].is_any({"{", ";"});
-        if (starts && body[i].kind == TokenKind::word && body[i] != "if" &&
-            body[i + 1].is_any({"(", "<"}))
+        if (body[i].kind == TokenKind::word && body[i] != "if" &&
+            (body[i + 1] == "(" || (starts && body[i + 1] == "<")))
             return true;
     }
     return depth > 1;

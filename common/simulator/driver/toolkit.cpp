@@ -43,7 +43,7 @@ constexpr std::array features = {
             "__half* __nv_bfloat* __nv_fp* __bfloat16* __float*2half* __float*2bfloat*",
             "half half2 nv_bfloat* __h[a-z2]*"},
     Feature{"libcu++, the <cuda/...> headers", "cuda/* cuda_awbarrier*.h nv/*", "",
-            "cuda __mbarrier_*"},
+            "cuda cuda::* __mbarrier_*"},
     Feature{"the driver API", "cuda.h cudaTypedefs.h",
             "cuInit cuDevice[A-Z]* cuCtx[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* "
             "cuStream[A-Z]* cuEvent[A-Z]* cuGetError* cuDriver* cuTensorMap* CUresult CUdevice* "
@@ -152,6 +152,7 @@ bool is_toolkit_header(std::string_view name) {
 
 std::string simulator_header_for(const std::string& name) {
     if (matches_any(name, "thrust/*")) return "clinic/thrust.h";
+    if (name == "cuda/cmath") return "clinic/cuda_cmath.h";
     if (matches_any(name, "nvToolsExt*.h nvtx3/*")) return "nvtx3/nvToolsExt.h";
     if (matches_any(name, "cublas_api.h cublas[LX]t.h")) return "cublas_v2.h";
     std::error_code ignored;

@@ -16,7 +16,7 @@ namespace {
 
 // Work is counted in rounds of innermost loops, and not in seconds, so that a program gets the same
 // treatment on any machine.
-constexpr double most_host_work = 1600.0 * 1600 * 1600;
+constexpr double most_host_work = 1550.0 * 1550 * 1550;
 constexpr double most_repeated_work = 1500.0 * 1500 * 1500;
 constexpr double least_work_to_skip = 2e8;
 constexpr double work_to_judge_by = 1e7;
