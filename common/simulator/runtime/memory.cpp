@@ -209,7 +209,13 @@ std::size_t fingerprint(const Region& region) {
 }
 
 void fill(const Region& region, std::uint32_t word) {
-    std::fill_n(at<std::uint32_t>(region.base), region.bytes / sizeof word, word);
+    // Gigabytes of new pages take long enough to look like a loop that never ends.
+    constexpr std::size_t part = 256 << 20;
+    for (std::size_t done = 0; done < region.bytes; done += part) {
+        if (done > 0) ++progress_made;
+        std::fill_n(at<std::uint32_t>(region.base + done),
+                    std::min(part, region.bytes - done) / sizeof word, word);
+    }
 }
 
 bool on_host_stack(std::uintptr_t address) {
