@@ -126,7 +126,7 @@ TEST_F(Verdicts, RunningOutOfTimeIsAnErrorOnlyWithoutProgress) {
 
 TEST_F(Verdicts, ACountingLoopOfCallsIsProgress) {
     const ProcessResult run =
-        check(16, "float sum = 0; for (long i = 0; i < 1L << 50; ++i) sum += rand();",
+        check(16, "float sum = 0; for (long i = 0; i < 1000000000000; ++i) sum += rand();",
               {"--timeout", "2"});
     EXPECT_EQ(run.exit_status, 0) << run.err;
     EXPECT_TRUE(holds(run.err, "still making progress"));
