@@ -50,6 +50,7 @@ constexpr Counter clinic_paced(unsigned loop, Counter counter, Bound bound) {
                     : 0)
 #define CLINIC_CUTTING 0
 #endif
+// Not ?:, since clang takes both of its arms for constants here, and runs both.
 #define CLINIC_ROUND(loop) \
-    ? !CLINIC_CUTTING || clinic_next_round(loop) : CLINIC_CUTTING && clinic_loop_ended(loop)
+    &&(!CLINIC_CUTTING || clinic_next_round(loop)) || (CLINIC_CUTTING && clinic_loop_ended(loop))
 /// @endcond
