@@ -20,7 +20,7 @@ std::vector<Kept>& kept() {
 }
 
 std::size_t turns = 0;
-std::size_t errors = 0;
+bool gone_wrong = false;
 std::size_t spoilers = 0;
 
 }  // namespace
@@ -51,7 +51,7 @@ void report(Finding finding) {
 
 void report_in_turn(Finding finding, std::size_t turn) {
     const bool error = finding.severity == Severity::error;
-    if (error) ++errors;
+    gone_wrong |= error;
     if (error && finding.kind != "wrong-product" && finding.kind != "precision" &&
         finding.kind != "nvcc-refuses")
         ++spoilers;
@@ -77,8 +77,12 @@ std::size_t current_turn() {
     return turns;
 }
 
-std::size_t error_count() {
-    return errors;
+void expect_error() {
+    gone_wrong = true;
+}
+
+bool has_gone_wrong() {
+    return gone_wrong;
 }
 
 std::size_t spoiling_errors() {

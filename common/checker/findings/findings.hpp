@@ -30,8 +30,11 @@ bool first_overrun_of(const sim::Region& region);
 /// Counts up as findings are reported.
 std::size_t current_turn();
 
-/// How many errors have been reported, repeats included.
-std::size_t error_count();
+/// Takes note of an error that will be reported as the launch ends.
+void expect_error();
+
+/// Whether an error has been reported, or is expected.
+bool has_gone_wrong();
 
 /// How many errors have been reported that leave memory in doubt, repeats included.
 std::size_t spoiling_errors();

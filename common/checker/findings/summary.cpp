@@ -78,7 +78,7 @@ bool launch_broke_a_rule() {
 }
 
 bool launch_is_new() {
-    return keeper().is_new;
+    return keeper().is_new && (sim::current_launch == nullptr || !sim::current_launch->recalled);
 }
 
 sim::Observer* summary_keeper() {

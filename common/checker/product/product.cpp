@@ -69,26 +69,6 @@ bool loads_like_a_product(const sim::Launch& launch) {
            (arrays >= 2 && stored > sizeof(double) && loaded >= 2 * arrays * stored && reuses);
 }
 
-/// A launch's signature, with the size of a buffer and the place in it for each pointer.
-std::string pattern_of(const sim::Launch& launch) {
-    std::string buffers;
-    std::vector<std::uintptr_t> addresses;
-    for (const sim::PointerArgument& pointer : launch.pointers) {
-        const auto is_same = [&](const sim::PointerArgument& other) {
-            return other.region == pointer.region;
-        };
-        addresses.push_back(std::exchange(
-            *pointer.slot,
-            std::ranges::find_if(launch.pointers, is_same) - launch.pointers.begin()));
-        if (pointer.region != nullptr)
-            buffers +=
-                sformat(" {} {}", pointer.region->bytes, addresses.back() - pointer.region->base);
-    }
-    const std::string signature = launch.signature();
-    for (std::size_t i = 0; i < addresses.size(); ++i) *launch.pointers[i].slot = addresses[i];
-    return signature + buffers;
-}
-
 class ProductCheck final : public sim::Observer {
 public:
     Conclusion conclusion;
@@ -146,7 +126,7 @@ private:
             (launch.sample.empty() || last != ProductVerdict::none))
             return {{last, {}}, {}, ""};
         // A program that allocates anew for each run of a kernel repeats it all the same.
-        const std::string pattern = pattern_of(launch);
+        const std::string pattern = launch.pattern();
         if (const auto known = right_.find(pattern);
             known != right_.end() && launch.sample.empty() && !imprecise_.contains(kernel)) {
             Judgement judgement = known->second;
@@ -228,7 +208,7 @@ private:
 
     std::map<std::string, int> judged_;
     std::map<std::string, std::pair<int, ProductVerdict>> futile_;
-    std::map<std::string, Judgement> right_;  // By pattern_of().
+    std::map<std::string, Judgement> right_;  // By Launch::pattern().
     std::set<std::string> imprecise_;
     OpenCases open_;
 };

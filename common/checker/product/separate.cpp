@@ -94,7 +94,8 @@ std::map<const sim::Region*, std::uintptr_t> separate_operands(sim::Launch& laun
     StrayWatch watch;
     sim::observers() = {&watch};
     const bool ran = sim::rerun(launch, blocks, [&](const sim::Access& access) {
-        if (!sampled && access.touch != sim::Touch::read) record_writer(access);
+        if (!sampled && access.touch != sim::Touch::read)
+            record_writer(access, sim::running->number, true);
     });
     sim::observers().clear();
     if (!ran || watch.strayed) throw CannotTell();

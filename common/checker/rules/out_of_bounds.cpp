@@ -90,6 +90,7 @@ class OutOfBoundsCheck final : public sim::Observer {
         if (sim::running != nullptr) {
             if (overruns_.empty()) first_is_subscript_ = subscript;
             overruns_.push_back(overrun);
+            expect_error();
             return;
         }
         if (overrun.region != nullptr && !first_overrun_of(*overrun.region)) return;

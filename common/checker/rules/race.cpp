@@ -168,7 +168,10 @@ public:
 
     void on_launch_begin(const sim::Launch& /*launch*/) override { conflicts_ = {}; }
 
-    void on_block_end(const sim::Launch& /*launch*/, std::uint64_t /*block*/) override { settle(); }
+    void on_block_end(const sim::Launch& /*launch*/, std::uint64_t /*block*/) override {
+        settle();
+        if (conflicts_[0].harmful || conflicts_[1].harmful) expect_error();
+    }
 
     void on_launch_end(sim::Launch& launch) override {
         // Threads that stray, or miss a barrier, race as well. That is no second cause.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <utility>
 
 #include "checker/findings/findings.hpp"
@@ -11,6 +10,7 @@
 #include "checker/product/product.hpp"
 #include "checker/rules/uninitialized.hpp"
 #include "checker/rules/watchers.hpp"
+#include "checker/sampling/completions.hpp"
 #include "checker/sampling/fill.hpp"
 #include "checker/sampling/plan.hpp"
 #include "checker/sampling/scout.hpp"
@@ -42,19 +42,12 @@ double estimate(const sim::Launch& launch, std::uint64_t blocks_run) {
            static_cast<double>(launch.blocks());
 }
 
-/// How a sampled launch was completed, for when it comes again.
-struct Completion {
-    std::vector<sim::Use> uses;
-    std::uint64_t accesses = 0;
-    std::optional<Filling> fill;  // None if it was left out.
-};
-
 class Sampler final : public sim::Observer {
 public:
     void run(sim::Launch& launch) {
         trails.clear();
         rest_has_run_ = false;
-        if (recall(launch)) return;
+        if (completions_.recall(launch)) return;
         double allowance = launch_is_new() ? most_for_a_later_launch : most_for_a_later_repeat;
         if (spent_ < most_for_whole_launches) allowance = most_for_a_whole_launch;
         sim::cut_loops(request().may_sample ? sim::Cut::cells_if_long : sim::Cut::none);
@@ -77,19 +70,6 @@ public:
     }
 
 private:
-    bool recall(sim::Launch& launch) {
-        const auto known =
-            completed_.empty() ? completed_.end() : completed_.find(launch.signature());
-        if (known == completed_.end()) return false;
-        const auto& [uses, accesses, fill] = known->second;
-        if (std::ranges::any_of(uses, [](const sim::Use& use) { return use.region->freed; }))
-            return false;
-        if (fill) fill_in(*fill);
-        launch.uses = uses;
-        launch.accesses = accesses;
-        return launch.finished = launch.recalled = true;
-    }
-
     void check(sim::Launch& launch, std::uint64_t block) {
         const auto place = std::ranges::lower_bound(launch.sample, block);
         if (!finished_ || (place != launch.sample.end() && *place == block)) return;
@@ -99,6 +79,7 @@ private:
     }
 
     void sample(sim::Launch& launch) {
+        completions_.prepare(launch);
         const bool like_a_product =
             overwritten() != nullptr &&
             launch.accesses > accesses_per_word_of_a_product * written_bytes() / 4;
@@ -131,7 +112,7 @@ private:
     /// Whether there is time to run this many more accesses. Once the program is known to be wrong,
     /// or its numbers are lost, they are worth less of it.
     bool afford(double accesses, bool wrong = false) {
-        const bool in_vain = wrong || error_count() > 0 || !sim::left_out().empty();
+        const bool in_vain = wrong || has_gone_wrong() || !sim::left_out().empty();
         if (unchecked_ + accesses > (in_vain ? most_unchecked_in_vain : most_unchecked))
             return false;
         unchecked_ += accesses;
@@ -158,11 +139,11 @@ private:
         if (launch.sample.empty() || rest_has_run_ || !launch.finished) return;
         const std::uint64_t accesses = launch.accesses;
         const Conclusion& conclusion = launch_conclusion();
-        Completion completion{launch.uses, accesses, std::nullopt};
+        std::optional<Filling> filling;
         if (conclusion.recipe && overwritten() != nullptr) {
-            completion.fill = fill_for(launch, *conclusion.recipe);
+            filling = fill_for(launch, *conclusion.recipe);
             overwritten()->undo();
-            fill_in(*completion.fill);
+            fill_in(*filling);
         } else if ((!launch.trimmed || overwritten() != nullptr) &&
                    afford(work_of(launch), conclusion.verdict == ProductVerdict::wrong)) {
             const bool spoiled = launch_broke_a_rule();
@@ -181,7 +162,7 @@ private:
         if (launch_broke_a_rule())
             record_verdict({launch.configuration.kernel, ProductVerdict::wrong, ""});
         launch.filled_in = !rest_has_run_;
-        if (launch.filled_in) completed_[launch.signature()] = std::move(completion);
+        if (launch.filled_in) completions_.remember(launch, std::move(filling));
     }
 
     /// A trimmed launch's accesses are not known, but its sizes may be.
@@ -198,7 +179,7 @@ private:
     double unchecked_ = 0;
     bool finished_ = false;
     bool rest_has_run_ = false;
-    std::map<std::string, Completion> completed_;
+    Completions completions_;
 };
 
 Sampler& sampler() {

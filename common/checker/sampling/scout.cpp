@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "checker/findings/findings.hpp"
+#include "checker/sampling/stencil.hpp"
 #include "checker/shadow/trails.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/access.hpp"
@@ -14,7 +16,10 @@
 namespace clinic::checker {
 namespace {
 
-constexpr double most_scouted_accesses = 3e9;
+constexpr std::uint64_t most_scouted_accesses = 1'000'000'000;
+constexpr std::uint64_t most_scouted_in_vain = 100'000'000;
+constexpr std::uint64_t most_threads_scouted_singly = 2'500'000;  // A little over 1500×1500.
+constexpr std::size_t largest_stencil = 1 << 16;
 constexpr std::uint64_t most_trails = 1 << 20;
 constexpr std::size_t stores_between_undoing = 1 << 16;
 
@@ -55,25 +60,42 @@ public:
         recording_ = true;
         std::int64_t bytes = 0;
         for (const auto& [address, size] : matched_) bytes += static_cast<std::int64_t>(size);
-        const double cost = static_cast<double>(launch_.accesses - accesses_) /
-                            static_cast<double>(launch_.sample.size());
         const bool quick =
-            cost * static_cast<double>(launch_.blocks()) < most_scouted_accesses &&
-            (launch_.trimmed || 2 * cost < static_cast<double>(launch_.block_accesses));
+            launch_.trimmed || 2 * spent() < launch_.sample.size() * launch_.block_accesses;
         return quick && bytes == written_bytes() && (launch_.trimmed || !stored_elsewhere_);
     }
 
-    /// False if the block faulted.
+    /// The accesses so far.
+    [[nodiscard]] std::uint64_t spent() const { return launch_.accesses - accesses_; }
+
+    /// Runs all of a block's threads. False if it faulted.
     bool run(std::uint64_t block) {
-        block_ = block;
-        trail_ = {};
-        stores_ = 0;
+        begin(block);
         const bool ran = sim::run_alone(launch_, block, 0, launch_.block_threads());
-        journal_.undo();
-        if (sim::drop_block_output()) suspect(Oddity::prints, block);
-        if (store_counts_.insert(stores_).second) suspect(Oddity::count, block);
-        if (block < trails.size()) trails[block] = trail_;
+        end();
+        if (store_counts_.insert(store_count_).second) suspect(Oddity::count, block);
+        stencil_ = ran && stores_.size() == store_count_ ? Stencil(stores_) : Stencil();
         return ran;
+    }
+
+    /// Runs only a block's witnesses. If they store as those of the last whole block did, the
+    /// others are taken to do so too. Returns whether they did.
+    bool run_witnesses(std::uint64_t block) {
+        if (stencil_.stores().empty()) return false;
+        const std::vector<std::uint32_t> witnesses = witnesses_of(launch_, block);
+        begin(block);
+        witnessing_ = true;
+        const bool ran = std::ranges::all_of(
+            witnesses, [&](std::uint32_t rank) { return sim::run_alone(launch_, block, rank, 1); });
+        witnessing_ = false;
+        end();
+        const std::optional<std::uintptr_t> shift = stencil_.shift_to(stores_, witnesses);
+        if (!ran || !shift) return false;
+        for (Store store : stencil_.stores()) {
+            store.access.address += *shift;
+            record(store);
+        }
+        return true;
     }
 
     /// The first few of each kind.
@@ -81,6 +103,26 @@ public:
     bool too_many_print = false;
 
 private:
+    void begin(std::uint64_t block) {
+        block_ = block;
+        trail_ = {};
+        stores_.clear();
+        store_count_ = 0;
+    }
+
+    void end() {
+        journal_.undo();
+        if (sim::drop_block_output()) suspect(Oddity::prints, block_);
+        if (block_ < trails.size()) trails[block_] = trail_;
+    }
+
+    void record(const Store& store) {
+        const auto previous = record_writer(store.access, block_ * threads_ + store.rank, false);
+        if (previous && store.access.touch == sim::Touch::write && *previous / threads_ != block_ &&
+            suspects[Oddity::overlap].empty())
+            suspects[Oddity::overlap] = {*previous / threads_, block_};
+    }
+
     void see(const sim::Access& access) {
         if (access.region->space == sim::Space::shared) return;
         if (access.touch == sim::Touch::read) {
@@ -94,15 +136,13 @@ private:
         }
         if (journal_.size() == stores_between_undoing) journal_.undo();
         journal_.keep(access);
-        if (stores_++ == 0) trail_.store = access.address;
+        if (store_count_++ == 0) trail_.store = access.address;
+        if (stores_.size() < largest_stencil) stores_.push_back({access, sim::running->rank});
         if (!recording_) {
             was_written(access) ? void(matched_.emplace(access.address, access.bytes))
                                 : void(stored_elsewhere_ = true);
-        } else if (const auto previous = record_writer(access, false);
-                   previous && access.touch == sim::Touch::write) {
-            const std::uint64_t other = *previous / launch_.block_threads();
-            if (other != block_ && suspects[Oddity::overlap].empty())
-                suspects[Oddity::overlap] = {other, block_};
+        } else if (!witnessing_) {
+            record({access, sim::running->rank});
         }
     }
 
@@ -124,6 +164,7 @@ private:
 
     static inline Scout* active_ = nullptr;
     sim::Launch& launch_;
+    std::uint32_t threads_ = launch_.block_threads();
     std::uint64_t accesses_;
     sim::Watchers watchers_;
     std::vector<sim::Observer*> observers_;
@@ -134,26 +175,37 @@ private:
     bool stored_elsewhere_ = false;
     std::set<std::uint64_t> store_counts_;
     std::uint64_t block_ = 0;
-    std::uint64_t stores_ = 0;
+    std::uint64_t store_count_ = 0;
+    std::vector<Store> stores_;
+    Stencil stencil_;
+    bool witnessing_ = false;
     Trail trail_;
 };
 
 }  // namespace
 
 Survey scout(sim::Launch& launch) {
-    if (launch.blocks() * launch.block_threads() >= UINT32_MAX) return {};
+    const std::uint64_t threads = launch.blocks() * launch.block_threads();
+    if (threads >= UINT32_MAX) return {};
     const cudaError_t fault = launch.fault;
     trails.resize(launch.blocks() <= most_trails ? launch.blocks() : 0);
     Scout scout(launch, false);
     const bool faithful = scout.is_faithful();
     Survey survey{faithful, {}};
-    for (std::uint64_t block = 0; faithful && block < launch.blocks(); ++block) {
-        if (launch.trimmed || !std::ranges::binary_search(launch.sample, block))
+    // A thread with a tile of cells costs as much as that many threads with one.
+    const auto words = static_cast<std::uint64_t>(written_bytes()) / 4 / launch.sample.size();
+    const bool by_witnesses =
+        std::max(threads, words * launch.blocks()) > most_threads_scouted_singly;
+    const std::uint64_t budget = has_gone_wrong() ? most_scouted_in_vain : most_scouted_accesses;
+    std::uint64_t block = 0;
+    for (; faithful && block < launch.blocks() && scout.spent() < budget; ++block) {
+        const bool known = !launch.trimmed && std::ranges::binary_search(launch.sample, block);
+        if (!known && !(by_witnesses && scout.run_witnesses(block)))
             survey.complete &= scout.run(block);
         ++sim::progress_made;
     }
     launch.fault = fault;
-    survey.complete &= !scout.too_many_print;
+    survey.complete &= block == launch.blocks() && !scout.too_many_print;
     for (const auto& [oddity, blocks] : scout.suspects)
         survey.suspects.insert(survey.suspects.end(), blocks.begin(), blocks.end());
     return survey;

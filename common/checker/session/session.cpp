@@ -60,7 +60,7 @@ void save_result() {
 
 /// Ends a silenced program as if it had called `exit`.
 [[noreturn]] void end_early() {
-    sim::notify(&sim::Observer::on_exit);
+    if (sim::running == nullptr) sim::notify(&sim::Observer::on_exit);
     stop(EXIT_FAILURE, std::nullopt);
 }
 

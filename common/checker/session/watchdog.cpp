@@ -19,6 +19,7 @@ namespace {
 /// An endless loop can launch for ever, so only this many launches count as progress.
 constexpr std::int64_t launches_that_count = 256;
 constexpr double longest_pause_seconds = 10;
+constexpr double seconds_for_other_kernels = 6;
 
 bool launch_counts() {
     return sim::current_launch != nullptr && result().launch_count <= launches_that_count;
@@ -41,6 +42,10 @@ std::uint64_t progress_so_far() {
 
 bool Watchdog::tick() {
     last_tick_ = sim::real_seconds();
+    if (!first_error_ && has_gone_wrong()) first_error_ = busy_seconds();
+    if (request().may_sample && first_error_ &&
+        busy_seconds() > *first_error_ + seconds_for_other_kernels)
+        sim::end_soon = end_run;
     const bool further = std::exchange(progress_, progress_so_far()) != progress_so_far();
     if (further) last_progress_ = last_tick_;
     idle_ticks_in_block_ = further || sim::running == nullptr ? 0 : idle_ticks_in_block_ + 1;
@@ -72,15 +77,13 @@ Finding Watchdog::describe_timeout() const {
     return finding;
 }
 
-void Watchdog::on_call(const sim::Call& call) {
-    constexpr double seconds_for_other_kernels = 6;
+void Watchdog::on_call(const sim::Call& /*call*/) {
     sim::restore_hooks();
-    if (!request().may_sample || error_count() == 0) return;
-    if (!first_error_) first_error_ = busy_seconds();
-    if (busy_seconds() - *first_error_ < seconds_for_other_kernels) return;
-    sim::leave_out(call.site.place(),
-                   "the program was ended after this line: mend its error first");
-    end_run();
+    sim::end_if_asked();
+}
+
+void Watchdog::on_stray(const sim::Access& /*access*/, sim::Stray /*why*/) {
+    sim::end_if_asked();
 }
 
 void Watchdog::on_launch_begin(const sim::Launch& launch) {

@@ -30,6 +30,7 @@ public:
 
 private:
     void on_call(const sim::Call& call) override;
+    void on_stray(const sim::Access& access, sim::Stray why) override;
     void on_launch_begin(const sim::Launch& launch) override;
     void on_block_end(const sim::Launch& launch, std::uint64_t block) override;
     void on_launch_end(sim::Launch& launch) override;

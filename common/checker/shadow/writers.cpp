@@ -41,13 +41,13 @@ public:
 
     void on_stray(const sim::Access& access, sim::Stray /*why*/) override {
         const bool shared = access.region != nullptr && access.region->space == sim::Space::shared;
-        if (sim::running != nullptr && access.touch != sim::Touch::read && !shared) note_thread();
+        if (sim::running != nullptr && access.touch != sim::Touch::read && !shared)
+            note_thread(sim::running->number);
     }
 
-    void note_thread() {
-        if (sim::running->number >= threads.size())
-            threads.resize(2 * std::size_t{sim::running->number} + 1);
-        threads[sim::running->number] = true;
+    void note_thread(std::uint32_t thread) {
+        if (thread >= threads.size()) threads.resize(2 * std::size_t{thread} + 1);
+        threads[thread] = true;
     }
 };
 
@@ -81,9 +81,10 @@ void keep_earlier(WrittenWords& words, std::size_t word, std::uint32_t thread) {
 
 }  // namespace
 
-std::optional<std::uint32_t> record_writer(const sim::Access& access, bool checked) {
+std::optional<std::uint32_t> record_writer(const sim::Access& access, std::uint32_t thread,
+                                           bool checked) {
     if (access.region->space == sim::Space::shared) return std::nullopt;
-    writers().note_thread();
+    writers().note_thread(thread);
     WrittenWords& words = words_of(*access.region);
     const std::size_t offset = access.address - access.region->base;
     const std::size_t begin = offset >> words.word_bits;
@@ -99,9 +100,9 @@ std::optional<std::uint32_t> record_writer(const sim::Access& access, bool check
             writers().bytes += 1 << words.word_bits;
         } else {
             previous = last - 1;
-            if (*previous != sim::running->number) keep_earlier(words, word, *previous);
+            if (*previous != thread) keep_earlier(words, word, *previous);
         }
-        last = sim::running->number + 1;
+        last = thread + 1;
     }
     return previous;
 }

@@ -11,11 +11,12 @@
 
 namespace clinic::checker {
 
-/// Notes the running thread as a writer. Returns the thread that wrote there last, if one did.
+/// Notes a thread as a writer. Returns the thread that wrote there last, if one did.
 ///
 /// The writers of a block that is `checked` are all kept. Of the others, only each element's last
 /// one is, unless a checked block wrote that element too.
-std::optional<std::uint32_t> record_writer(const sim::Access& access, bool checked = true);
+std::optional<std::uint32_t> record_writer(const sim::Access& access, std::uint32_t thread,
+                                           bool checked);
 
 /// Whether the launch has written the first byte of an access.
 bool was_written(const sim::Access& access);

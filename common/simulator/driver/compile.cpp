@@ -187,12 +187,14 @@ private:
 
     /// Including the copy keeps an open comment or a last backslash from reaching what follows.
     [[nodiscard]] std::string include(const SourceFile& source) const {
-        const auto has_vectors = [](const SourceFile& file) {
-            return file.text.find("vector<") != std::string::npos;
+        const auto mentions = [&](std::string_view words) {
+            return std::ranges::any_of(sources_.files(), [&](const SourceFile& file) {
+                return file.text.find(words) != std::string::npos;
+            });
         };
-        std::string text;
-        if (sources_.optimizes() && std::ranges::any_of(sources_.files(), has_vectors))
-            text = "#include <clinic/optimized_vector.h>\n";
+        std::string text = mentions("<random>") ? "#define CLINIC_USES_RANDOM\n" : "";
+        if (!text.empty() || (sources_.optimizes() && mentions("vector<")))
+            text += "#include <clinic/optimized_headers.h>\n";
         return text + defines() + sformat("#include \"{}\"\n", source.copy);
     }
 

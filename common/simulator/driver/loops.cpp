@@ -98,7 +98,16 @@ Tokens bound_of(const Loop& loop) {
                            !(i >= 2 && bound[i - 2].is_any({".", "->"}));
         if (calls || (bound[i].is_any({"+", "-"}) && bound[i] == bound[i - 1].text)) return {};
     }
-    return has_any(bound, {"&", "|", "?", ",", "=", "<", ">"}) ? Tokens{} : bound;
+    // What stands in parentheses, or shifts, binds more tightly than the comparison.
+    for (std::size_t i = 0; i < bound.size();
+         i = bound[i] == "(" ? past_brackets(bound, i) : i + 1) {
+        if (bound[i].is_any({"<", ">"}) && i + 1 < bound.size() && bound[i + 1] == bound[i].text) {
+            ++i;
+        } else if (bound[i].is_any({"&", "|", "^", "?", ",", "<", ">"})) {
+            return {};
+        }
+    }
+    return has_any(bound, {"="}) ? Tokens{} : bound;
 }
 
 /// Whether a round may be long: it has a loop, a call or a launch.
@@ -109,8 +118,9 @@ bool has_long_rounds(const Loop& loop) {
     if (has_any(body, {"break", "return", "goto"})) return depth >= deep_nest;
     for (std::size_t i = 0; i + 1 < body.size(); ++i) {
         const bool starts = i == 0 || body[i - 1].is_any({"{", ";"});
-        if (body[i].kind == TokenKind::word && body[i] != "if" &&
-            (body[i + 1] == "(" || (starts && body[i + 1] == "<")))
+        const bool names = body[i].kind == TokenKind::word && body[i] != "if";
+        if (((names || body[i].is_any({"]", ")"})) && body[i + 1] == "(") ||
+            (names && starts && body[i + 1] == "<"))
             return true;
     }
     return depth > 1;

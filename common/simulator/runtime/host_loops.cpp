@@ -29,7 +29,6 @@ double host_work = 0;
 /// A loop's current run.
 struct Pace {
     long long counter = LLONG_MAX;
-    long long furthest = LLONG_MIN;  // In any run.
     long long rounds = 0;
     double work_before = 0;
     std::size_t calls_before = 0;
@@ -39,7 +38,32 @@ struct Pace {
     double work_after = 0;  // While it runs unhooked, and so uncounted: the count at its end.
 };
 
-std::array<Pace, 1024> paces;
+/// Tells a loop that gets further from one that an endless loop runs again and again.
+struct Advance {
+    long long furthest =
+        LLONG_MIN;             // Its counter, in any run since the loop around it got further.
+    std::uint64_t moment = 0;  // When it last got further, by the count of progress.
+    const Advance* outer = nullptr;
+    std::uint64_t outer_moment = 0;
+};
+
+constexpr std::size_t most_loops = 1024;
+std::array<Pace, most_loops> paces;
+std::array<Advance, most_loops> advances;
+const Advance* innermost = nullptr;
+
+void note_progress(Advance& loop, long long counter, bool starts, bool ends) {
+    if (starts && innermost != &loop) {
+        loop.outer = innermost;
+        if (innermost != nullptr &&
+            std::exchange(loop.outer_moment, innermost->moment) != innermost->moment)
+            loop.furthest = LLONG_MIN;
+    }
+    innermost = ends ? loop.outer : &loop;
+    if (counter <= loop.furthest) return;
+    loop.furthest = counter;
+    loop.moment = ++progress_made;
+}
 
 /// Takes the hooks out of what the loop has kept busy.
 void speed_up(const Pace& pace) {
@@ -97,14 +121,11 @@ void count_host_work(std::size_t instruction, std::uintptr_t address) {
 #pragma GCC visibility push(default)
 extern "C" long long clinic_pace(unsigned loop, long long counter, long long bound) {
     if (running != nullptr) return 0;
-    Pace& pace = paces[loop % paces.size()];
-    if (counter > pace.furthest) {
-        pace.furthest = counter;
-        ++progress_made;
-    }
+    if (end_soon != nullptr) end_if_asked();
+    Pace& pace = paces[loop % most_loops];
+    note_progress(advances[loop % most_loops], counter, counter <= pace.counter, counter >= bound);
     if (counter <= pace.counter || counter >= bound) {
         pace = {counter < bound ? counter : LLONG_MAX,
-                pace.furthest,
                 0,
                 host_work,
                 call_count(),
@@ -114,7 +135,8 @@ extern "C" long long clinic_pace(unsigned loop, long long counter, long long bou
     }
     const long long step = counter - std::exchange(pace.counter, counter);
     ++pace.rounds;
-    const long long left = pace.left = (bound - counter + step - 1) / step;
+    const long long left = pace.left =
+        step == 1 ? bound - counter : (bound - counter + step - 1) / step;
     if (host_work - pace.work_before < work_to_judge_by) return 0;
     if (left == 1 && pace.work_after > 0) {
         restore_hooks();

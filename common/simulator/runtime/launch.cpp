@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/block.hpp"
@@ -185,6 +186,22 @@ std::string Launch::signature() const {
                          kernel.arguments[i].bytes);
     }
     return signature;
+}
+
+std::string Launch::pattern() const {
+    std::string buffers;
+    std::vector<std::uintptr_t> addresses;
+    for (const PointerArgument& pointer : pointers) {
+        const Region* region = pointer.region;
+        const auto role = std::ranges::find(pointers, region, &PointerArgument::region);
+        addresses.push_back(std::exchange(*pointer.slot, role - pointers.begin()));
+        if (region == nullptr) continue;
+        buffers += sformat(" {} {} {} {}", static_cast<int>(region->space), region->freed,
+                           region->bytes, addresses.back() - region->base);
+    }
+    const std::string roles = signature();
+    for (std::size_t i = 0; i < addresses.size(); ++i) *pointers[i].slot = addresses[i];
+    return roles + buffers;
 }
 
 const Use* Launch::use_of(const Region& region) const {

@@ -64,6 +64,8 @@ struct Launch {
     [[nodiscard]] ThreadId thread_id(std::uint64_t number) const;
     /// Equal for two launches of one kernel with the same sizes and arguments.
     [[nodiscard]] std::string signature() const;
+    /// Like signature(), but equal too if other buffers of the same sizes take the same roles.
+    [[nodiscard]] std::string pattern() const;
     /// Its use of a region, or null.
     [[nodiscard]] const Use* use_of(const Region& region) const;
 };

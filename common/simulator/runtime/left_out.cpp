@@ -49,6 +49,14 @@ void leave_out(const Place& place, const std::string& what) {
     notify(&Observer::on_left_out);
 }
 
+void end_if_asked() {
+    const auto end = end_soon;
+    if (end == nullptr) return;
+    end_soon = nullptr;
+    leave_out(Site::here().place(), "the program was ended at this line: mend its error first");
+    end();
+}
+
 const std::vector<std::string>& left_out() {
     return omissions();
 }

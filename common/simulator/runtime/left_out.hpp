@@ -14,6 +14,12 @@ namespace clinic::sim {
 /// Takes note that work at this place was not run, and silences the program.
 void leave_out(const Place& place, const std::string& what);
 
+/// A signal handler sets this to a function that ends the program, since it has long had an error.
+inline void (*volatile end_soon)() = nullptr;
+
+/// Calls end_soon, if it is set. This is for places in the program's own code, where that is safe.
+void end_if_asked();
+
 /// A line for each place where work was left out.
 const std::vector<std::string>& left_out();
 

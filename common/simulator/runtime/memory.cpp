@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cwchar>
 #include <deque>
 #include <map>
 
@@ -216,6 +217,12 @@ void fill(const Region& region, std::uint32_t word) {
         std::fill_n(at<std::uint32_t>(region.base + done),
                     std::min(part, region.bytes - done) / sizeof word, word);
     }
+}
+
+bool holds_unwritten(const Region& region) {
+    static_assert(sizeof(wchar_t) == sizeof unwritten_word);
+    return std::wmemchr(at<wchar_t>(region.base), unwritten_word,
+                        region.bytes / sizeof unwritten_word) != nullptr;
 }
 
 bool on_host_stack(std::uintptr_t address) {

@@ -110,6 +110,9 @@ std::size_t fingerprint(const Region& region);
 /// Sets each whole word of a region.
 void fill(const Region& region, std::uint32_t word);
 
+/// Whether any word of a region is unwritten_word.
+bool holds_unwritten(const Region& region);
+
 /// Whether an address is on the stack of the program's main thread.
 bool on_host_stack(std::uintptr_t address);
 

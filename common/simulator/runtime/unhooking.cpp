@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstring>
 #include <map>
 
@@ -28,11 +27,6 @@ void overwrite(std::uintptr_t address, const Code& code) {
     if (mprotect(at(start), bytes, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) return;
     std::memcpy(at(address), code.data(), code.size());
     mprotect(at(start), bytes, PROT_READ | PROT_EXEC);
-}
-
-bool holds_unwritten(const Region& region) {
-    const auto* words = at<std::uint32_t>(region.base);
-    return std::count(words, words + region.bytes / sizeof *words, unwritten_word) > 0;
 }
 
 }  // namespace

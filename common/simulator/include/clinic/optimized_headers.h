@@ -1,5 +1,6 @@
 /// @file
-/// `std::vector`, compiled so that an optimised function can inline its subscripts.
+/// The standard headers that a host's long loops depend on, optimised: `std::vector`, so that an
+/// optimised function can inline its subscripts, and the generators of random numbers.
 #pragma once
 
 #if defined(__cplusplus) && !defined(__clang__)
@@ -11,5 +12,8 @@
 // g++ inlines only between functions whose options are the same.
 CLINIC_PRAGMA(GCC CLINIC_OPTIMIZATION)
 #include <vector>
+#ifdef CLINIC_USES_RANDOM
+#include <random>
+#endif
 #pragma GCC pop_options
 #endif

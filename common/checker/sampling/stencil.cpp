@@ -1,0 +1,48 @@
+#include "checker/sampling/stencil.hpp"
+
+#include <algorithm>
+
+#include "checker/shadow/numbers.hpp"
+
+namespace clinic::checker {
+
+std::vector<std::uint32_t> witnesses_of(const sim::Launch& launch, std::uint64_t block) {
+    const std::uint32_t threads = launch.block_threads();
+    const std::uint32_t width = launch.configuration.block.x;
+    const double any = random_number(2, static_cast<std::int64_t>(block), threads) - 1;
+    std::vector<std::uint32_t> ranks{0, width - 1, threads - width, threads - 1,
+                                     static_cast<std::uint32_t>(any)};
+    std::ranges::sort(ranks);
+    ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
+    return ranks;
+}
+
+Stencil::Stencil(std::vector<Store> stores) {
+    for (const auto& [access, rank] : stores) {
+        if (access.region != stores.front().access.region) return;
+        begin_ = std::min(begin_, access.address);
+        end_ = std::max(end_, access.address + access.bytes);
+    }
+    stores_ = std::move(stores);
+}
+
+std::optional<std::uintptr_t> Stencil::shift_to(const std::vector<Store>& seen,
+                                                const std::vector<std::uint32_t>& witnesses) const {
+    std::optional<std::uintptr_t> shift;
+    auto next = seen.begin();
+    for (const std::uint32_t rank : witnesses) {
+        for (auto own = std::ranges::lower_bound(stores_, rank, {}, &Store::rank);
+             own != stores_.end() && own->rank == rank; ++own) {
+            if (next == seen.end() || next->rank != rank || next->access.code != own->access.code)
+                return std::nullopt;
+            const std::uintptr_t distance = next++->access.address - own->access.address;
+            if (shift.value_or(distance) != distance) return std::nullopt;
+            shift = distance;
+        }
+    }
+    const bool fits = shift && next == seen.end() &&
+                      stores_.front().access.region->holds(begin_ + *shift, end_ - begin_);
+    return fits ? shift : std::nullopt;
+}
+
+}  // namespace clinic::checker
