@@ -94,8 +94,7 @@ std::map<const sim::Region*, std::uintptr_t> separate_operands(sim::Launch& laun
     StrayWatch watch;
     sim::observers() = {&watch};
     const bool ran = sim::rerun(launch, blocks, [&](const sim::Access& access) {
-        if (!sampled && access.touch != sim::Touch::read)
-            record_writer(access, sim::running->number, true);
+        if (!sampled && access.touch != sim::Touch::read) record_writer(access);
     });
     sim::observers().clear();
     if (!ran || watch.strayed) throw CannotTell();

@@ -20,7 +20,7 @@ void watch_device(const sim::Access& access) {
     watch_for_unwritten(access);
     count_access(access);
     if (recording_requests) record_request(access);
-    if (access.touch != sim::Touch::read) record_writer(access, sim::running->number, true);
+    if (access.touch != sim::Touch::read) record_writer(access);
 }
 
 void watch_host(const sim::Access& access) {
@@ -48,8 +48,7 @@ sim::Watchers light_watch(bool record_writers) {
         if (!recording || access.touch == sim::Touch::read) return;
         // With no shadow to judge it by, two blocks on one element leave the launch unjudged.
         sim::Launch& launch = *sim::current_launch;
-        const std::optional<std::uint32_t> previous =
-            record_writer(access, sim::running->number, false);
+        const std::optional<std::uint32_t> previous = record_writer(access, false);
         if (previous && access.touch == sim::Touch::write &&
             *previous / launch.block_threads() != sim::running->number / launch.block_threads())
             launch.all_writers_known = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "checker/findings/findings.hpp"
@@ -27,6 +28,7 @@ namespace {
 // All these count accesses, so that a program gets the same findings on any machine.
 constexpr double most_for_a_whole_launch = 4e7;
 constexpr double most_for_whole_launches = 1.5e8;
+constexpr double most_for_whole_repeats = 3e7;
 constexpr double most_for_a_later_launch = 8e6;
 constexpr double most_for_a_later_repeat = 5e4;
 constexpr double most_for_a_sample = 6e6;
@@ -48,17 +50,20 @@ public:
         trails.clear();
         rest_has_run_ = false;
         if (completions_.recall(launch)) return;
-        double allowance = launch_is_new() ? most_for_a_later_launch : most_for_a_later_repeat;
-        if (spent_ < most_for_whole_launches) allowance = most_for_a_whole_launch;
+        const bool repeat = !patterns_.insert(launch.pattern()).second;
+        const bool sparing = spent_ >= (repeat ? most_for_whole_repeats : most_for_whole_launches);
+        double allowance = repeat ? most_for_a_later_repeat : most_for_a_later_launch;
+        if (!sparing) allowance = most_for_a_whole_launch;
         sim::cut_loops(request().may_sample ? sim::Cut::cells_if_long : sim::Cut::none);
         std::uint64_t next = 0;
         bool large = false;
         for (bool going = true; going && !large && next < launch.blocks(); ++next) {
             going = sim::run_observed_block(launch, next);
             finished_ = going;
+            // A repeat is worth learning to fill in, even if its one block has run.
+            const bool more_to_come = next + 1 < launch.blocks() || (repeat && sparing);
             large = going && request().may_sample &&
-                    (launch.trimmed ||
-                     (next + 1 < launch.blocks() && estimate(launch, next + 1) > allowance));
+                    (launch.trimmed || (more_to_come && estimate(launch, next + 1) > allowance));
         }
         for (std::uint64_t block = 0; large && block < next; ++block)
             launch.sample.push_back(block);
@@ -179,6 +184,7 @@ private:
     double unchecked_ = 0;
     bool finished_ = false;
     bool rest_has_run_ = false;
+    std::set<std::string> patterns_;
     Completions completions_;
 };
 

@@ -18,7 +18,9 @@ namespace {
 
 constexpr std::uint64_t most_scouted_accesses = 1'000'000'000;
 constexpr std::uint64_t most_scouted_in_vain = 100'000'000;
-constexpr std::uint64_t most_threads_scouted_singly = 2'500'000;  // A little over 1500×1500.
+// Enough for a thread to each cell of 1500×1500, which may print.
+constexpr std::uint64_t most_for_all_threads = 25'000'000;
+constexpr std::uint64_t cost_of_a_thread = 4;
 constexpr std::size_t largest_stencil = 1 << 16;
 constexpr std::uint64_t most_trails = 1 << 20;
 constexpr std::size_t stores_between_undoing = 1 << 16;
@@ -90,12 +92,8 @@ public:
         witnessing_ = false;
         end();
         const std::optional<std::uintptr_t> shift = stencil_.shift_to(stores_, witnesses);
-        if (!ran || !shift) return false;
-        for (Store store : stencil_.stores()) {
-            store.access.address += *shift;
-            record(store);
-        }
-        return true;
+        if (ran && shift) record(stencil_.stores(), *shift);
+        return ran && shift;
     }
 
     /// The first few of each kind.
@@ -116,11 +114,10 @@ private:
         if (block_ < trails.size()) trails[block_] = trail_;
     }
 
-    void record(const Store& store) {
-        const auto previous = record_writer(store.access, block_ * threads_ + store.rank, false);
-        if (previous && store.access.touch == sim::Touch::write && *previous / threads_ != block_ &&
-            suspects[Oddity::overlap].empty())
-            suspects[Oddity::overlap] = {*previous / threads_, block_};
+    void record(std::span<const Store> stores, std::uintptr_t shift) {
+        const std::optional<std::uint64_t> other = record_writers(stores, shift, block_);
+        if (other && suspects[Oddity::overlap].empty())
+            suspects[Oddity::overlap] = {*other, block_};
     }
 
     void see(const sim::Access& access) {
@@ -137,12 +134,13 @@ private:
         if (journal_.size() == stores_between_undoing) journal_.undo();
         journal_.keep(access);
         if (store_count_++ == 0) trail_.store = access.address;
-        if (stores_.size() < largest_stencil) stores_.push_back({access, sim::running->rank});
+        const Store store{access, sim::running->rank};
+        if (stores_.size() < largest_stencil) stores_.push_back(store);
         if (!recording_) {
             was_written(access) ? void(matched_.emplace(access.address, access.bytes))
                                 : void(stored_elsewhere_ = true);
         } else if (!witnessing_) {
-            record({access, sim::running->rank});
+            record({&store, 1}, 0);
         }
     }
 
@@ -164,7 +162,6 @@ private:
 
     static inline Scout* active_ = nullptr;
     sim::Launch& launch_;
-    std::uint32_t threads_ = launch_.block_threads();
     std::uint64_t accesses_;
     sim::Watchers watchers_;
     std::vector<sim::Observer*> observers_;
@@ -192,10 +189,8 @@ Survey scout(sim::Launch& launch) {
     Scout scout(launch, false);
     const bool faithful = scout.is_faithful();
     Survey survey{faithful, {}};
-    // A thread with a tile of cells costs as much as that many threads with one.
-    const auto words = static_cast<std::uint64_t>(written_bytes()) / 4 / launch.sample.size();
-    const bool by_witnesses =
-        std::max(threads, words * launch.blocks()) > most_threads_scouted_singly;
+    const std::uint64_t accesses = scout.spent() / launch.sample.size() * launch.blocks();
+    const bool by_witnesses = accesses + cost_of_a_thread * threads > most_for_all_threads;
     const std::uint64_t budget = has_gone_wrong() ? most_scouted_in_vain : most_scouted_accesses;
     std::uint64_t block = 0;
     for (; faithful && block < launch.blocks() && scout.spent() < budget; ++block) {

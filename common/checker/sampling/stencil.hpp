@@ -6,15 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "simulator/runtime/observer.hpp"
+#include "checker/shadow/writers.hpp"
 
 namespace clinic::checker {
-
-/// A store to global memory.
-struct Store {
-    sim::Access access;      ///< Where, and how.
-    std::uint32_t rank = 0;  ///< Its thread's Thread::rank.
-};
 
 /// The ranks of the threads that speak for a block, in ascending order: those at its corners, and
 /// one that differs from block to block.

@@ -16,13 +16,15 @@ constexpr std::size_t most_earlier_writers = 1 << 22;
 
 /// A word is 4 bytes, or one element if that is smaller.
 struct WrittenWords {
-    int word_bits = 2;          // A word has 2 to the power of this many bytes.
-    std::vector<bool> checked;  // By word: a checked block wrote it.
-    bool lost_writers = false;  // Other words have had several writers.
-    sim::LazyZeros last;        // By word: its last writer's number plus 1.
+    int word_bits = 2;                       // A word has 2 to the power of this many bytes.
+    std::vector<bool> checked;               // By word: a checked block wrote it.
+    std::vector<std::size_t> checked_words;  // The same, as a list.
+    bool lost_writers = false;               // Other words have had several writers.
+    sim::LazyZeros last;                     // By word: its last writer's number plus 1.
     std::unordered_map<std::size_t, std::vector<std::uint32_t>> earlier;
     std::size_t begin = SIZE_MAX;
     std::size_t end = 0;
+    std::size_t count = 0;  // Of the words between those that were written.
 
     [[nodiscard]] std::size_t word_of(const Numbers& output, std::int64_t element) const {
         return element * element_size(output.type) >> word_bits;
@@ -62,6 +64,7 @@ WrittenWords& words_of(const sim::Region& region) {
     words.word_bits = std::countr_zero(region.element_bytes() | sizeof(std::uint32_t));
     const std::size_t count = (region.bytes >> words.word_bits) + 1;
     words.last = sim::LazyZeros(count * sizeof(std::uint32_t));
+    words.last.prefer_huge_pages();
     words.checked.resize(count);
     return words;
 }
@@ -79,13 +82,12 @@ void keep_earlier(WrittenWords& words, std::size_t word, std::uint32_t thread) {
     ++writers().earlier_writers;
 }
 
-}  // namespace
-
-std::optional<std::uint32_t> record_writer(const sim::Access& access, std::uint32_t thread,
-                                           bool checked) {
-    if (access.region->space == sim::Space::shared) return std::nullopt;
-    writers().note_thread(thread);
-    WrittenWords& words = words_of(*access.region);
+[[gnu::always_inline]] inline std::optional<std::uint32_t> note_writer(WriterKeeper& keeper,
+                                                                       WrittenWords& words,
+                                                                       const sim::Access& access,
+                                                                       std::uint32_t thread,
+                                                                       bool checked) {
+    keeper.note_thread(thread);
     const std::size_t offset = access.address - access.region->base;
     const std::size_t begin = offset >> words.word_bits;
     const std::size_t end = ((offset + access.bytes - 1) >> words.word_bits) + 1;
@@ -95,9 +97,13 @@ std::optional<std::uint32_t> record_writer(const sim::Access& access, std::uint3
     std::optional<std::uint32_t> previous;
     for (std::size_t word = begin; word < end; ++word) {
         std::uint32_t& last = words.last.as<std::uint32_t>()[word];
-        if (checked) words.checked[word] = true;
+        if (checked && !words.checked[word]) {
+            words.checked[word] = true;
+            words.checked_words.push_back(word);
+        }
         if (last == 0) {
-            writers().bytes += 1 << words.word_bits;
+            keeper.bytes += 1 << words.word_bits;
+            ++words.count;
         } else {
             previous = last - 1;
             if (*previous != thread) keep_earlier(words, word, *previous);
@@ -105,6 +111,28 @@ std::optional<std::uint32_t> record_writer(const sim::Access& access, std::uint3
         last = thread + 1;
     }
     return previous;
+}
+
+}  // namespace
+
+std::optional<std::uint32_t> record_writer(const sim::Access& access, bool checked) {
+    if (access.region->space == sim::Space::shared) return std::nullopt;
+    return note_writer(writers(), words_of(*access.region), access, sim::running->number, checked);
+}
+
+std::optional<std::uint64_t> record_writers(std::span<const Store> stores, std::uintptr_t shift,
+                                            std::uint64_t block) {
+    WriterKeeper& keeper = writers();
+    WrittenWords& words = words_of(*stores.front().access.region);
+    const std::uint32_t threads = sim::current_launch->block_threads();
+    std::optional<std::uint64_t> other;
+    for (auto [access, rank] : stores) {
+        access.address += shift;
+        const auto previous = note_writer(keeper, words, access, block * threads + rank, false);
+        if (previous && access.touch == sim::Touch::write && *previous / threads != block)
+            other = *previous / threads;
+    }
+    return other;
 }
 
 bool was_written(const sim::Access& access) {
@@ -119,8 +147,9 @@ Cells written_elements(const Numbers& output) {
     const auto* last = words.last.as<std::uint32_t>();
     const auto step = static_cast<std::int64_t>(words.word_of(output, 1));
     const std::int64_t end = std::min<std::int64_t>(output.size(), (words.end + step - 1) / step);
+    const bool no_gaps = words.count == words.end - words.begin && words.begin % step == 0;
     for (std::int64_t first = words.end == 0 ? 0 : words.begin / step; first < end; ++first) {
-        std::int64_t next = first;
+        std::int64_t next = no_gaps ? end : first;
         while (next < end && last[next * step] != 0) ++next;
         if (next > first) elements.append(first, next);
         first = next;
@@ -132,9 +161,10 @@ std::vector<std::int64_t> checked_elements(const Numbers& output) {
     const WrittenWords& words = writers().regions[output.region];
     const std::size_t step = words.word_of(output, 1);
     std::vector<std::int64_t> elements;
-    for (std::size_t word = words.begin / step * step; word < words.end; word += step) {
-        if (words.checked[word]) elements.push_back(static_cast<std::int64_t>(word / step));
+    for (const std::size_t word : words.checked_words) {
+        if (word % step == 0) elements.push_back(static_cast<std::int64_t>(word / step));
     }
+    std::ranges::sort(elements);
     if (!elements.empty() && elements.back() == output.size()) elements.pop_back();
     return elements;
 }
@@ -146,12 +176,24 @@ std::vector<std::int64_t> elements_last_written_by(const Numbers& output,
     const std::uint32_t block_threads = sim::current_launch->block_threads();
     std::vector<bool> wanted(sim::current_launch->blocks());
     for (const std::uint64_t block : blocks) wanted[block] = true;
+    const auto is_wanted = [&](std::size_t word) {
+        const std::uint32_t last = words.last.as<std::uint32_t>()[word];
+        return last != 0 && wanted[(last - 1) / block_threads];
+    };
     std::vector<std::int64_t> elements;
+    // The blocks of a sample have written only checked words, which spares a search of all.
+    const sim::Launch& launch = *sim::current_launch;
+    const auto is_sampled = [&](std::uint64_t block) {
+        return std::ranges::binary_search(launch.sample, block);
+    };
+    if (!launch.trimmed && std::ranges::all_of(blocks, is_sampled)) {
+        elements = checked_elements(output);
+        std::erase_if(elements, [&](std::int64_t element) { return !is_wanted(element * step); });
+        return elements;
+    }
     const std::size_t end = std::min(words.end, words.word_of(output, output.size()));
     for (std::size_t word = words.begin / step * step; word < end; word += step) {
-        const std::uint32_t last = words.last.as<std::uint32_t>()[word];
-        if (last != 0 && wanted[(last - 1) / block_threads])
-            elements.push_back(static_cast<std::int64_t>(word / step));
+        if (is_wanted(word)) elements.push_back(static_cast<std::int64_t>(word / step));
     }
     return elements;
 }

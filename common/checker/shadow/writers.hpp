@@ -2,6 +2,7 @@
 /// Which threads of the current launch wrote each element of global memory.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "checker/findings/cells.hpp"
@@ -11,12 +12,22 @@
 
 namespace clinic::checker {
 
-/// Notes a thread as a writer. Returns the thread that wrote there last, if one did.
+/// A store to global memory.
+struct Store {
+    sim::Access access;      ///< Where, and how.
+    std::uint32_t rank = 0;  ///< Its thread's Thread::rank.
+};
+
+/// Notes the running thread as a writer. Returns the thread that wrote there last, if one did.
 ///
 /// The writers of a block that is `checked` are all kept. Of the others, only each element's last
 /// one is, unless a checked block wrote that element too.
-std::optional<std::uint32_t> record_writer(const sim::Access& access, std::uint32_t thread,
-                                           bool checked);
+std::optional<std::uint32_t> record_writer(const sim::Access& access, bool checked = true);
+
+/// Notes that an unchecked block makes these stores to one buffer, each `shift` bytes further on.
+/// Returns another block whose result one of them overwrites, if there is one.
+std::optional<std::uint64_t> record_writers(std::span<const Store> stores, std::uintptr_t shift,
+                                            std::uint64_t block);
 
 /// Whether the launch has written the first byte of an access.
 bool was_written(const sim::Access& access);

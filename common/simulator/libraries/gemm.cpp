@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <vector>
 
 #include "simulator/libraries/cores.hpp"
@@ -203,9 +204,14 @@ LastProduct& last_product = *new LastProduct;
 
 /// Whether a long product is worth its time. If not, it is left out, and its sums are zeros.
 bool can_afford(double work) {
-    constexpr double most_work = 8192.0 * 8192 * 8192 * 1.25;
+    constexpr double most_for_a_few = 8192.0 * 8192 * 8192 * 1.25;
+    constexpr double most_for_a_sweep = 4096.0 * 4096 * 4096 * 2;
+    constexpr std::size_t sizes_of_a_sweep = 4;
     static double spent = 0;
-    if (!machine.may_leave_out || (left_out().empty() && (spent += work) <= most_work)) return true;
+    static auto* sizes = new std::set<double>;
+    sizes->insert(work);
+    const double most = sizes->size() < sizes_of_a_sweep ? most_for_a_few : most_for_a_sweep;
+    if (!machine.may_leave_out || (left_out().empty() && (spent += work) <= most)) return true;
     if (left_out().empty())
         leave_out(Site::here().place(),
                   "the result of this product was not worked out: it would take too long");
@@ -230,6 +236,7 @@ void multiply(const ProductSpec& spec, const ProductAddresses& addresses) {
     with_sum_type(spec.sum, [&]<typename Sum>(Sum) {
         const std::size_t bytes = Sums<Sum>::bytes_for(spec.shape);
         if (!known) last.sums = LazyZeros(bytes * spec.batches);
+        last.sums.prefer_huge_pages();
         for (std::int64_t batch = 0; batch < spec.batches; ++batch) {
             const Sums<Sum> sums(spec.shape, last.sums.as<char>() + batch * bytes);
             const std::int64_t band = rounded_up((spec.shape.m + bands - 1) / bands, tile_rows);

@@ -57,6 +57,12 @@ void* map_zeros(std::size_t bytes) {
     return data;
 }
 
+/// Filling a large buffer takes mostly page faults, and forking mostly page tables.
+void ask_for_huge_pages(void* data, std::size_t bytes) {
+    constexpr std::size_t huge_page = std::size_t{2} << 20;
+    if (bytes >= 2 * huge_page) madvise(data, bytes, MADV_HUGEPAGE);
+}
+
 bool addresses_are_scarce() {
     rlimit limit{};
     return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
@@ -148,9 +154,7 @@ Region& allocate(Space space, std::size_t bytes) {
         region.gap = gap;
         ++addresses().with_gaps;
     }
-    // Filling a large buffer takes mostly page faults, and forking mostly page tables.
-    constexpr std::size_t huge_page = std::size_t{2} << 20;
-    if (bytes >= 2 * huge_page) madvise(at(region.base), rounded, MADV_HUGEPAGE);
+    ask_for_huge_pages(at(region.base), rounded);
     region.allocated_at = Site::here();
     forget_routes();
     return region;
@@ -241,6 +245,10 @@ bool on_host_stack(std::uintptr_t address) {
 }
 
 LazyZeros::LazyZeros(std::size_t bytes) : data_(map_zeros(bytes + 1)), bytes_(bytes + 1) {}
+
+void LazyZeros::prefer_huge_pages() const {
+    ask_for_huge_pages(data_, bytes_);
+}
 
 LazyZeros::~LazyZeros() {
     if (data_ != nullptr) munmap(data_, bytes_);

@@ -128,6 +128,9 @@ public:
     /// Swaps the mappings.
     LazyZeros& operator=(LazyZeros&& other) noexcept;
 
+    /// Asks for large pages, where most of a large array will be written.
+    void prefer_huge_pages() const;
+
     /// The bytes, as an array of T. Null if nothing is mapped.
     template <typename T>
     [[nodiscard]] T* as() const {
