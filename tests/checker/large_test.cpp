@@ -9,6 +9,9 @@
 namespace clinic {
 namespace {
 
+// So many threads that only a few of each block are scouted.
+constexpr Shape scouted_by_witnesses{2470, 2710, 171};
+
 sim::Simulation run_large(const std::string& kernel, const std::string& fault, const Shape& shape,
                           bool may_sample = true) {
     SimulationRequest request;
@@ -43,9 +46,12 @@ INSTANTIATE_TEST_SUITE_P(Large, RightKernel, testing::Values("naive", "tiled", "
                          [](const auto& test) { return test.param; });
 
 TEST(Large, AResultThatIsWorkedOutHasTheDigitsOfAPlainLoop) {
-    const sim::Simulation run = run_large("tiled", "none", {1201, 1499, 1003});
-    EXPECT_TRUE(run.process.out.ends_with(", 0 differ\n")) << run.process.out;
-    EXPECT_TRUE(run.result.left_out.empty());
+    for (const Shape& shape : {Shape{1201, 1499, 1003}, scouted_by_witnesses}) {
+        const sim::Simulation run = run_large("tiled", "none", shape);
+        EXPECT_TRUE(run.process.out.ends_with(", 0 differ\n")) << run.process.out;
+        EXPECT_EQ(verdict_on(run.result), ProductVerdict::product);
+        EXPECT_TRUE(run.result.left_out.empty());
+    }
 }
 
 struct LargeFault {
@@ -88,6 +94,21 @@ INSTANTIATE_TEST_SUITE_P(Large, WrongKernel,
                          [](const auto& test) {
                              return test.param.kernel + "_" + test.param.fault;
                          });
+
+using WrongBlock = testing::TestWithParam<std::string>;
+
+TEST_P(WrongBlock, IsFoundByItsWitnesses) {
+    const sim::Simulation small = run_large("tiled", GetParam(), {70, 90, 75});
+    const sim::Simulation large = run_large("tiled", GetParam(), scouted_by_witnesses);
+    ASSERT_EQ(verdict_on(large.result), ProductVerdict::wrong);
+    EXPECT_EQ(large.result.findings[0].kind, small.result.findings.at(0).kind);
+    EXPECT_EQ(large.result.findings[0].line, small.result.findings.at(0).line);
+}
+
+INSTANTIATE_TEST_SUITE_P(Large, WrongBlock,
+                         testing::Values("skipped_tile", "shared_tile", "misplaced_load", "overrun",
+                                         "small_grid"),
+                         [](const auto& test) { return test.param; });
 
 }  // namespace
 }  // namespace clinic

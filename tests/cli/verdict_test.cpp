@@ -132,6 +132,39 @@ TEST_F(Verdicts, ACountingLoopOfCallsIsProgress) {
     EXPECT_TRUE(holds(run.err, "still making progress"));
 }
 
+TEST_F(Verdicts, AnInnerLoopIsProgressOnlyWhileTheOuterOneCounts) {
+    const std::string inner = "for (int i = 0; i < (1 << 4); ++i) rand();";
+    const ProcessResult counting =
+        check(16, "for (long round = 0; round < 1L << 50; ++round) " + inner, {"--timeout", "2"});
+    EXPECT_EQ(counting.exit_status, 0) << counting.err;
+    EXPECT_TRUE(holds(counting.err, "still making progress"));
+    EXPECT_EQ(check(16, "while (true) " + inner, {"--timeout", "2"}).exit_status, 1);
+}
+
+TEST_F(Verdicts, ARepeatOnNewBuffersUsesTheirNumbersAndIsChecked) {
+    const ProcessResult run = check(512, R"(
+        for (const int value : {1, 2, 3, 0}) {
+            float *a, *c, corner;
+            for (float** each : {&a, &c}) cudaMalloc(each, N * N * sizeof(float));
+            const std::vector<float> numbers(N * N, value);
+            if (value != 0) cudaMemcpy(a, numbers.data(), N * N * 4, cudaMemcpyHostToDevice);
+            times<<<dim3(N / 16, N / 16), dim3(16, 16)>>>(a, a, c);
+            cudaMemcpy(&corner, c + N * N - 1, sizeof corner, cudaMemcpyDeviceToHost);
+            printf("%g ", corner);
+            for (float* each : {a, c}) cudaFree(each);
+        })");
+    EXPECT_TRUE(run.out.starts_with("512 2048 4608 ")) << run.out;
+    EXPECT_EQ(run.exit_status, 1) << run.err;
+    EXPECT_EQ(report()["findings"][0]["kind"], "uninitialized");
+}
+
+TEST_F(Verdicts, AProgramThatGoesOnLongAfterAnErrorIsEnded) {
+    const ProcessResult run =
+        check(32, "on_device(1); for (long i = 0; i < 1L << 50; ++i) rand();");
+    EXPECT_EQ(run.exit_status, 1);
+    EXPECT_TRUE(holds(run.err, "the program was ended at this line: mend its error first"));
+}
+
 TEST_F(Verdicts, AnOverflowOutsideTheCheckedCellsIsFound) {
     write("sums.cu", R"(#include <cuda/cmath>
 #include <initializer_list>
