@@ -1,4 +1,5 @@
 // How `clinic check` ends: its verdicts, and what it does with work that is too long.
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "simulator/driver/workspace.hpp"
@@ -163,6 +164,35 @@ TEST_F(Verdicts, AProgramThatGoesOnLongAfterAnErrorIsEnded) {
         check(32, "on_device(1); for (long i = 0; i < 1L << 50; ++i) rand();");
     EXPECT_EQ(run.exit_status, 1);
     EXPECT_TRUE(holds(run.err, "the program was ended at this line: mend its error first"));
+}
+
+TEST_F(Verdicts, AnotherKernelsWholeProductDoesNotCompleteAKernel) {
+    write("two.cu", R"(
+template <int Version> __global__ void times(const float* a, const float* b, float* c, int top) {
+    const int row = top + blockIdx.x, col = threadIdx.x;
+    float sum = 0;
+    for (int i = 0; i < 7; ++i) sum += a[row * 7 + i] * b[i * 9 + col];
+    c[row * 9 + col] = sum;
+}
+int main() {
+    float *a, *b, *c, host[6 * 9] = {};
+    cudaMalloc(&a, 6 * 7 * 4), cudaMalloc(&b, 7 * 9 * 4), cudaMalloc(&c, sizeof host);
+    cudaMemset(a, 0, 6 * 7 * 4), cudaMemset(b, 0, 7 * 9 * 4);
+    const auto old = [&] { times<1><<<6, 9>>>(a, b, c, 0); };
+    const auto next = [&](int top, int rows) { times<2><<<rows, 9>>>(a, b, c, top); };
+    LAUNCHES;
+    cudaMemcpy(host, c, sizeof host, cudaMemcpyDeviceToHost);
+})");
+    const std::map<std::string, std::string> verdicts{{"old(), next(0, 4)", "wrong"},
+                                                      {"next(0, 4), old()", "unjudged"},
+                                                      {"old(), next(0, 4), next(4, 2)", "right"},
+                                                      {"old(), next(0, 1), next(0, 6)", "right"}};
+    for (const auto& [launches, verdict] : verdicts) {
+        const ProcessResult run =
+            run_process({.arguments = {prefix() / "bin/clinic", "check", at("two.cu"), "--report",
+                                       at("report.json"), "-DLAUNCHES=" + launches}});
+        EXPECT_EQ(report()["verdict"], verdict) << launches << '\n' << run.err;
+    }
 }
 
 TEST_F(Verdicts, AnOverflowOutsideTheCheckedCellsIsFound) {

@@ -60,6 +60,7 @@ Cells OpenCases::gaps_in(const Case& open, std::int64_t begin, std::int64_t end)
     const Output& output = output_of(*open.output.region);
     const Conclusion& product = output.conclusion;
     Cells gaps;
+    if (output.whole_by.contains(open.verdict->name)) return gaps;
     for (std::int64_t cell = begin; cell < std::min(end, std::ssize(output.written)); ++cell) {
         if (!output.written[cell] &&
             (product.row_step == 0 || cell % product.row_step < product.shape.n))
@@ -70,12 +71,17 @@ Cells OpenCases::gaps_in(const Case& open, std::int64_t begin, std::int64_t end)
 
 void OpenCases::report_gaps(const Case& open, const Cells& gaps) {
     const sim::Region& region = *open.output.region;
+    const Output& output = output_of(region);
     // Where the buffer was never set, `uninitialized` has said this already.
-    if (gaps.empty() || spoiling_errors() > 0 || output_of(region).conclusion.row_step == 0) return;
+    if (gaps.empty() || spoiling_errors() > 0 || output.conclusion.row_step == 0) return;
+    if (output.whole_by.contains(output.kernel)) return;  // It has replaced the result with gaps.
     Finding finding = open.finding;
     finding.message =
         sformat("no thread computes {} of {}", counted(gaps.size(), "cell"), name_of(region));
     finding.details.insert(finding.details.begin(), describe_cells(region, gaps));
+    if (!output.whole_by.empty())
+        finding.details.push_back(sformat(
+            "the result of {} hides it, if the buffer still holds that", *output.whole_by.begin()));
     finding.advice =
         "round the grid up so that it covers the matrix, with x over the columns and y over "
         "the rows, and check the guard";

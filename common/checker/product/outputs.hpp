@@ -2,6 +2,7 @@
 /// What is known of the buffers that kernels have written, for findings about them later on.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,13 +12,14 @@ namespace clinic::checker {
 
 /// The history of one buffer.
 struct Output {
-    Conclusion conclusion;       ///< On the last product that was written to it.
-    std::vector<bool> written;   ///< By element: some launch wrote it.
-    int different_launches = 0;  ///< How many launches wrote to it, repeats aside.
-    bool accumulated = false;    ///< A launch other than the first added to it.
-    std::string kernel;          ///< The last that wrote to it.
-    dim3 grid;                   ///< That launch's; 0 for a library's call.
-    dim3 block;                  ///< That launch's.
+    Conclusion conclusion;           ///< On the last product that was written to it.
+    std::set<std::string> whole_by;  ///< The kernels that have computed all of it in one launch.
+    std::vector<bool> written;       ///< By element: some launch other than those wrote it.
+    int different_launches = 0;      ///< How many launches wrote to it, repeats aside.
+    bool accumulated = false;        ///< A launch other than the first added to it.
+    std::string kernel;              ///< The last that wrote to it.
+    dim3 grid;                       ///< That launch's; 0 for a library's call.
+    dim3 block;                      ///< That launch's.
 };
 
 /// A buffer's history. It starts empty.

@@ -91,6 +91,7 @@ private:
 
         Judgement judgement = judge(launch);
         conclusion = judgement.conclusion;
+        for (const Numbers& output : outputs) remember_cells(launch, output);
         KernelVerdict& verdict = record_verdict(verdict_on(launch, judgement));
         if (launch_broke_a_rule()) return;
         launch_summary().verdict = conclusion.verdict;
@@ -194,10 +195,19 @@ private:
         output.kernel = launch.configuration.kernel;
         output.grid = launch.configuration.grid;
         output.block = launch.configuration.block;
+    }
+
+    void remember_cells(const sim::Launch& launch, const Numbers& numbers) const {
         // A kernel with no inputs only clears the buffer.
         if (inputs_of(launch).empty()) return;
+        Output& output = output_of(*numbers.region);
         output.written.resize(numbers.size());
         const Cells cells = written_elements(numbers);
+        // A whole product is a rival of the other kernels, and completes the work of none.
+        if (conclusion.verdict == ProductVerdict::product && cells.size() == numbers.size()) {
+            output.whole_by.insert(output.kernel);
+            return;
+        }
         for (const Cells::Run& run : cells.runs())
             std::fill(output.written.begin() + run.begin, output.written.begin() + run.end, true);
     }

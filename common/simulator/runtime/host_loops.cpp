@@ -40,9 +40,8 @@ struct Pace {
 
 /// Tells a loop that gets further from one that an endless loop runs again and again.
 struct Advance {
-    long long furthest =
-        LLONG_MIN;             // Its counter, in any run since the loop around it got further.
-    std::uint64_t moment = 0;  // When it last got further, by the count of progress.
+    long long furthest = LLONG_MIN;  // Its counter, since the loop around it got further.
+    std::uint64_t moment = 0;        // When it last got further, by the count of progress.
     const Advance* outer = nullptr;
     std::uint64_t outer_moment = 0;
 };
