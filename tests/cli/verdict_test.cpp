@@ -195,6 +195,27 @@ int main() {
     }
 }
 
+TEST_F(Verdicts, ARunThatIsCutOffWhileScoutingLosesNoLineAndNoWarning) {
+    write("ends.cu", R"(#include <cstdlib>
+__global__ void times(const float* a, float* c) {
+    const int row = blockIdx.y * 16 + threadIdx.y, col = blockIdx.x * 16 + threadIdx.x;
+    if (blockIdx.x == 21 && blockIdx.y == 9) abort();
+    float sum = 0;
+    for (int i = 0; i < 512; ++i) sum += a[row * 512 + i] * a[i * 512 + col];
+    c[row * 512 + col] = sum;
+}
+int main() {
+    float *a, *c;
+    cudaMalloc(&a, 1 << 20), cudaMalloc(&c, 1 << 20), cudaMemset(a, 0, 1 << 20);
+    times<<<dim3(32, 32), dim3(16, 16)>>>(a, c);
+    cudaThreadSynchronize();
+})");
+    const ProcessResult run =
+        run_process({.arguments = {prefix() / "bin/clinic", "check", at("ends.cu")}});
+    EXPECT_TRUE(holds(run.err, "times: not judged: the run ended while it was being checked"));
+    EXPECT_TRUE(holds(run.err, "[removed-api]"));
+}
+
 TEST_F(Verdicts, AnOverflowOutsideTheCheckedCellsIsFound) {
     write("sums.cu", R"(#include <cuda/cmath>
 #include <initializer_list>

@@ -48,26 +48,28 @@ std::size_t find_name(const std::string& code, std::string_view name) {
 }
 
 class RemovedApiCheck final : public sim::Observer {
-    // The source is searched, since nvcc rejects these even on a path that never runs.
-    void on_exit() override {
-        for (const sim::SourceFile* file : sim::source_files()) {
-            const std::string code = code_of(*file);
-            for (const auto& [name, replacement] : removals) {
-                const std::size_t at = find_name(code, name);
-                if (at == std::string::npos) continue;
-                const auto line = std::count(code.data(), code.data() + at, '\n') + 1;
-                Finding finding =
-                    finding_at({file, static_cast<int>(line)}, Severity::warning, "removed-api",
-                               sformat("{} no longer compiles with CUDA 13",
-                                       name.substr(name.front() == '.' ? 1 : 0)));
-                finding.advice = sformat("use {}", replacement);
-                report(finding);
-            }
-        }
-    }
+    void on_exit() override { report_removed_api(); }
 };
 
 }  // namespace
+
+// The source is searched, since nvcc rejects these even on a path that never runs.
+void report_removed_api() {
+    for (const sim::SourceFile* file : sim::source_files()) {
+        const std::string code = code_of(*file);
+        for (const auto& [name, replacement] : removals) {
+            const std::size_t at = find_name(code, name);
+            if (at == std::string::npos) continue;
+            const auto line = std::count(code.data(), code.data() + at, '\n') + 1;
+            Finding finding =
+                finding_at({file, static_cast<int>(line)}, Severity::warning, "removed-api",
+                           sformat("{} no longer compiles with CUDA 13",
+                                   name.substr(name.front() == '.' ? 1 : 0)));
+            finding.advice = sformat("use {}", replacement);
+            report(finding);
+        }
+    }
+}
 
 sim::Observer* removed_api_check() {
     return new RemovedApiCheck;

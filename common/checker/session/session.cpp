@@ -15,6 +15,7 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/findings/verdicts.hpp"
+#include "checker/rules/rules.hpp"
 #include "checker/session/checks.hpp"
 #include "checker/session/watchdog.hpp"
 #include "simulator/runtime/access.hpp"
@@ -49,10 +50,11 @@ void save_result() {
     watchdog().erase_bar();
     // What the unfinished launch did wrong comes first, as it may be why the program stopped.
     if (in_kernel) sim::notify(&sim::Observer::on_launch_end, *sim::current_launch);
-    if (!in_kernel && sim::current_launch != nullptr)
+    if (sim::current_launch != nullptr)
         record_verdict({sim::current_launch->configuration.kernel, ProductVerdict::unknown,
                         "the run ended while it was being checked"});
     if (reason) report(*reason);
+    report_removed_api();
     save_result();
     std::fflush(nullptr);
     _exit(status);
