@@ -216,6 +216,22 @@ int main() {
     EXPECT_TRUE(holds(run.err, "[removed-api]"));
 }
 
+TEST_F(Verdicts, ALibraryCallThatMultipliesNothingIsNotRight) {
+    write("zero.cu", R"(#include <cublas_v2.h>
+int main() {
+    float *a, *c, zero = 0;
+    cudaMalloc(&a, 36), cudaMalloc(&c, 36), cudaMemset(a, 0, 36);
+    cublasHandle_t handle;
+    cublasCreate(&handle);
+    cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 3, 3, 3, &zero, a, 3, a, 3, &zero, c, 3);
+})");
+    const ProcessResult run =
+        run_process({.arguments = {prefix() / "bin/clinic", "check", at("zero.cu"), "--report",
+                                   at("report.json")}});
+    EXPECT_TRUE(holds(run.err, "not judged: it only computes 0 × c, since alpha or k is 0"));
+    EXPECT_EQ(report()["verdict"], "unjudged");
+}
+
 TEST_F(Verdicts, AnOverflowOutsideTheCheckedCellsIsFound) {
     write("sums.cu", R"(#include <cuda/cmath>
 #include <initializer_list>

@@ -97,7 +97,9 @@ class LibraryProductCheck final : public sim::Observer {
                 {work.name, ProductVerdict::wrong, "it is given memory that it cannot use", shape});
         }
         const std::string text = describe_product(work, *work.product);
-        record_once({work.name, ProductVerdict::product, text, shape});
+        record_once(shape.k == 0
+                        ? KernelVerdict{work.name, ProductVerdict::none, "it only computes " + text}
+                        : KernelVerdict{work.name, ProductVerdict::product, text, shape});
         report(finding_at(sim::current_call().site.place(), Severity::note, "product",
                           sformat("{} computes {}", work.name, text)));
     }
