@@ -86,6 +86,45 @@ void vectors() {
     print_numbers(c);
 }
 
+void sums() {
+    set_up();
+    for (const cublasOperation_t left : {N, T}) {
+        BLAS(cublasSgeam(h, left, T, 2, 3, &two, a, 4, &one, b, 3, c, 3));
+        print_numbers(c);
+    }
+    BLAS(cublasSgeam(h, T, N, 3, 4, &one, a, 4, &zero, nullptr, 3, c, 3));
+    BLAS(cublasSgeam(h, N, N, 3, 4, &two, c, 3, &one, b, 3, c, 3));
+    print_numbers(c);
+    BLAS(cublasSgeam(h, T, N, 3, 3, &one, c, 3, &one, b, 3, c, 3));
+    BLAS(cublasSgeam(h, T, N, 3, 3, &one, a, 3, &zero, c, 3, c, 3));
+    BLAS(cublasSgeam(h, N, T, 3, 3, &one, a, 3, &zero, c, 3, c, 3));
+    BLAS(cublasSgeam(h, T, N, 3, 4, &one, a, 3, &one, b, 3, c, 3));
+    BLAS(cublasSgeam(h, T, N, 3, 4, &one, a, 4, &zero, b, 2, c, 3));
+    BLAS(cublasSgeam(h, N, N, 3, 4, &one, a, 3, &one, b, 3, c, 2));
+    BLAS(cublasSgeam(h, N, N, -1, 4, &one, a, 3, &one, b, 3, c, 3));
+    float result = 0;
+    for (const int step : {1, 2, -2}) {
+        BLAS(cublasScopy(h, 5, b, step, c, 2));
+        BLAS(cublasSaxpy(h, 4, &two, a, 1, c + 1, step));
+        BLAS(cublasSscal(h, 3, &two, c, step));
+        print_numbers(c);
+        BLAS(cublasSdot(h, 5, a, step, b, 3, &result));
+        std::printf("%g\n", result);
+        BLAS(cublasSnrm2(h, 5, a, step, &result));
+        std::printf("%.5g\n", result);
+        BLAS(cublasSasum(h, 5, a, step, &result));
+        std::printf("%g\n", result);
+    }
+    BLAS(cublasSaxpy(h, -1, &two, a, 1, c, 1));
+    BLAS(cublasSdot(h, 0, a, 1, b, 1, &result));
+    std::printf("%g\n", result);
+    double* x = device_numbers<double>(2);
+    BLAS(cublasSetPointerMode(h, CUBLAS_POINTER_MODE_DEVICE));
+    BLAS(cublasDdot(h, 6, x + 12, 1, x + 20, 1, x));
+    BLAS(cublasDaxpy(h, 4, x, x + 12, 1, x + 4, 1));
+    print_numbers(x);
+}
+
 cublasStatus_t gemm_ex(cudaDataType inputs, cudaDataType output, cublasComputeType_t sums,
                        int lda = 2, int algorithm = CUBLAS_GEMM_DEFAULT) {
     const double wide[] = {1, 0};
@@ -339,8 +378,9 @@ int main(int argc, char** argv) {
     dup2(STDOUT_FILENO, STDERR_FILENO);
     return run_scenario(
         argc, argv,
-        {SCENARIO(products), SCENARIO(vectors), SCENARIO(typed_products), SCENARIO(bad_arguments),
-         SCENARIO(bad_typed_arguments), SCENARIO(complaint_on_stdout), SCENARIO(matrix_copies),
-         SCENARIO(settings), SCENARIO(host_matrix), SCENARIO(host_scalar), SCENARIO(null_matrix),
-         SCENARIO(null_vector), SCENARIO(no_device), SCENARIO(random_numbers), SCENARIO(marks)});
+        {SCENARIO(products), SCENARIO(vectors), SCENARIO(sums), SCENARIO(typed_products),
+         SCENARIO(bad_arguments), SCENARIO(bad_typed_arguments), SCENARIO(complaint_on_stdout),
+         SCENARIO(matrix_copies), SCENARIO(settings), SCENARIO(host_matrix), SCENARIO(host_scalar),
+         SCENARIO(null_matrix), SCENARIO(null_vector), SCENARIO(no_device),
+         SCENARIO(random_numbers), SCENARIO(marks)});
 }

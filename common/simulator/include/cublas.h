@@ -75,6 +75,25 @@ inline cublasStatus_t cublasFree(void* pointer) {
         keep_status(gemv(the_handle(), operation_for(trans), m, n, &alpha, a, lda, x, incx, &beta, \
                          y, incy));                                                                \
     }
+#define CLINIC_FIRST_SUMS(Number, axpy, scal, dot, nrm2)                                        \
+    inline void axpy(int n, Number alpha, const Number* x, int incx, Number* y, int incy) {     \
+        clinic::sim::keep_status(axpy(clinic::sim::the_handle(), n, &alpha, x, incx, y, incy)); \
+    }                                                                                           \
+    inline void scal(int n, Number alpha, Number* x, int incx) {                                \
+        clinic::sim::keep_status(scal(clinic::sim::the_handle(), n, &alpha, x, incx));          \
+    }                                                                                           \
+    inline Number dot(int n, const Number* x, int incx, const Number* y, int incy) {            \
+        Number sum = 0;                                                                         \
+        clinic::sim::keep_status(dot(clinic::sim::the_handle(), n, x, incx, y, incy, &sum));    \
+        return sum;                                                                             \
+    }                                                                                           \
+    inline Number nrm2(int n, const Number* x, int incx) {                                      \
+        Number norm = 0;                                                                        \
+        clinic::sim::keep_status(nrm2(clinic::sim::the_handle(), n, x, incx, &norm));           \
+        return norm;                                                                            \
+    }
+CLINIC_FIRST_SUMS(float, cublasSaxpy, cublasSscal, cublasSdot, cublasSnrm2)
+CLINIC_FIRST_SUMS(double, cublasDaxpy, cublasDscal, cublasDdot, cublasDnrm2)
 CLINIC_FIRST_PRODUCTS(float, cublasSgemm, cublasSgemv)
 CLINIC_FIRST_PRODUCTS(double, cublasDgemm, cublasDgemv)
 /// @endcond

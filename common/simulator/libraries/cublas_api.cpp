@@ -1,11 +1,7 @@
 /// @file
 /// The products of cuBLAS, by the names that programs call them. Each checks its arguments as the
 /// real library does.
-#include <algorithm>
-#include <cstdio>
-#include <type_traits>
-#include <utility>
-
+#include "simulator/libraries/cublas_arguments.hpp"
 #include "simulator/libraries/cublas_handles.hpp"
 #include "simulator/libraries/cublas_product.hpp"
 #include "simulator/runtime/observer.hpp"
@@ -17,7 +13,7 @@ namespace {
 /// A gemm, and how the real library speaks of it and of its parameters.
 struct Routine {
     const char* name;
-    const char* title;  // Null if it prints no complaints.
+    const char* title;
     int lda = 8;
     int ldb = 10;
     int ldc = 13;
@@ -33,60 +29,14 @@ struct GemmTypes {
 };
 
 template <typename Number>
-constexpr ElementType type_of_number =
-    std::is_same_v<Number, float> ? ElementType::float32 : ElementType::float64;
-
-constexpr const char* by_columns =
-    "cuBLAS stores a matrix by columns, so a leading dimension is at least its rows";
-constexpr const char* gemm_by_rows =
-    "for c = a × b stored by rows, pass n, m, k, then b with n, a with k, and c with n";
-
-/// Finds a call's first bad argument, and turns the call down for it.
-class ArgumentCheck {
-public:
-    explicit ArgumentCheck(const Routine& routine) : routine_(routine) {}
-
-    void operation(int number, const char* name, cublasOperation_t value) {
-        if (value > CUBLAS_OP_C) fail(number, sformat("{} is no CUBLAS_OP_ value", name), "");
-    }
-
-    void count(int number, const char* name, std::int64_t value) {
-        if (value < 0) fail(number, sformat("{} is {}", name, value), "");
-    }
-
-    /// `size` names the argument that gives the matrix's rows, as it is stored.
-    void step(int number, const char* name, int value, const char* size, std::int64_t rows) {
-        if (value >= std::max<std::int64_t>(rows, 1)) return;
-        fail(number,
-             rows > 0 ? sformat("{} is {}, but must be at least {}, which is {}", name, value, size,
-                                rows)
-                      : sformat("{} is {}, but must be at least 1", name, value),
-             routine_.title == nullptr ? by_columns : sformat("{}; {}", by_columns, gemm_by_rows));
-    }
-
-    [[nodiscard]] bool passed() const { return passed_; }
-
-private:
-    void fail(int number, const std::string& reason, const std::string& advice) {
-        if (!std::exchange(passed_, false)) return;
-        if (routine_.title != nullptr) {
-            std::printf(" ** On entry to %s parameter number %d had an illegal value\n",
-                        routine_.title, number);
-        }
-        refuse_cublas(routine_.name, CUBLAS_STATUS_INVALID_VALUE, reason, advice);
-    }
-
-    Routine routine_;
-    bool passed_ = true;
-};
-
-template <typename Number>
 cublasStatus_t gemm(const Routine& routine, cublasHandle_t handle, const Shape& shape,
                     const Number* alpha, const Number* beta, const BlasArray& a, const BlasArray& b,
                     const BlasArray& c, const BlasBatch& batch = {}) {
     if (!accepts_handle(routine.name, handle)) return CUBLAS_STATUS_NOT_INITIALIZED;
     const auto [m, n, k] = shape;
-    ArgumentCheck check(routine);
+    ArgumentCheck check(
+        routine.name, routine.title,
+        "for c = a × b stored by rows, pass n, m, k, then b with n, a with k, and c with n");
     check.operation(1, "transa", a.operation);
     check.operation(2, "transb", b.operation);
     check.count(3, "m", m);
@@ -137,7 +87,7 @@ cublasStatus_t gemv(const char* name, cublasHandle_t handle, int m, int n, const
     if (!accepts_handle(name, handle)) return CUBLAS_STATUS_NOT_INITIALIZED;
     // Unlike a gemm, it takes a negative size for an empty matrix, and it complains in silence.
     if (m <= 0 || n <= 0) return CUBLAS_STATUS_SUCCESS;
-    ArgumentCheck check({name, nullptr});
+    ArgumentCheck check(name);
     check.operation(1, "trans", a.operation);
     check.step(6, "lda", a.step, "m", m);
     if (!check.passed()) return CUBLAS_STATUS_INVALID_VALUE;

@@ -1,72 +1,28 @@
 #include "simulator/libraries/cublas_product.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
-#include "simulator/libraries/work.hpp"
 #include "support/format.hpp"
 
 namespace clinic::sim {
 namespace {
 
-/// A, B or C: how the product indexes it, and which memory that comes to.
-struct Term {
-    Layout layout;
-    Operand operand;
-    std::int64_t first = 0;  // Its element (0, 0), counted from the pointer.
-};
-
-/// `rows` and `cols` are the sizes that the product sees, after any transposing.
-Term matrix_term(const BlasProduct& product, const char* role, const BlasArray& array,
-                 std::int64_t rows, std::int64_t cols) {
-    Layout layout{product.type, 1, array.step, array.stride};
-    if (array.transposed()) {
-        std::swap(layout.row_step, layout.col_step);
-        std::swap(rows, cols);
-    }
-    return {layout,
-            {role, OperandKind::matrix, address_of(array.pointer), product.type, rows, cols,
-             array.step, product.batch.in_tables ? 1 : product.batch.count, array.stride}};
-}
-
-/// A vector with a negative increment starts at its far end.
-Term vector_term(const BlasProduct& product, const char* role, const BlasArray& array,
-                 std::int64_t length) {
-    return {{product.type, array.step, 1, array.stride},
-            {role, OperandKind::vector, address_of(array.pointer), product.type, 1, length,
-             std::abs(std::int64_t{array.step}), product.batch.count, array.stride},
-            array.step < 0 ? (1 - length) * array.step : 0};
-}
-
-/// Reads alpha or beta. It becomes an operand if the device is to read it, or is where it lies.
-double read_factor(LibraryWork& work, const char* role, const void* pointer, ElementType type,
-                   cublasPointerMode_t mode) {
-    Operand factor = examined({role, OperandKind::factor, address_of(pointer), type});
-    if (mode == CUBLAS_POINTER_MODE_HOST) {
-        if (factor.region == nullptr || factor.region->space != Space::device)
-            return load_element(type, pointer);
-        if (factor.flaw == OperandFlaw::none) factor.flaw = OperandFlaw::not_host;
-    }
-    work.operands.push_back(factor);
-    return factor.is_reachable() ? load_element(type, pointer) : 1;
-}
-
-/// Adds a term's memory to the work, and returns where its element (0, 0) is: once, or for each
+/// Adds an array's memory to the work, and returns where its element (0, 0) is: once, or for each
 /// entry of its table.
-std::vector<std::uintptr_t> add_operands(LibraryWork& work, Term term, const BlasBatch& batch) {
-    std::vector<std::uintptr_t> starts = {term.operand.address};
+std::vector<std::uintptr_t> add_operands(LibraryWork& work, BlasView view, const BlasBatch& batch) {
+    std::vector<std::uintptr_t> starts = {view.operand.address};
     if (batch.in_tables) {
-        const Operand table = examined({term.operand.role, OperandKind::table, term.operand.address,
+        const Operand table = examined({view.operand.role, OperandKind::table, view.operand.address,
                                         ElementType::int64, 1, batch.count});
         work.operands.push_back(table);
         const auto* entries = at<const std::uintptr_t>(table.address);
         starts.assign(entries, entries + (table.is_reachable() ? batch.count : 0));
     }
     for (std::uintptr_t& start : starts) {
-        term.operand.address = start;
-        work.operands.push_back(examined(term.operand));
-        start += term.first * element_size(term.layout.type);
+        view.operand.address = start;
+        work.operands.push_back(examined(view.operand));
+        start += view.first * element_size(view.layout.type);
     }
     return starts;
 }
@@ -81,10 +37,6 @@ void multiply_by_columns(const ProductSpec& spec, const ProductAddresses& where)
     for (Layout* layout : {&mirrored.a, &mirrored.b, &mirrored.c})
         std::swap(layout->row_step, layout->col_step);
     multiply(mirrored, {where.b, where.a, where.c});
-}
-
-cublasStatus_t refuse_null(const char* name, const char* role) {
-    return refuse_cublas(name, CUBLAS_STATUS_INVALID_VALUE, sformat("{} is a null pointer", role));
 }
 
 }  // namespace
@@ -102,11 +54,13 @@ cublasStatus_t queue_product(const BlasProduct& product, const cublasContext& ha
     LibraryWork work{product.name};
     const double alpha = read_factor(work, "alpha", product.alpha, product.type, handle.pointers);
     const double beta = read_factor(work, "beta", product.beta, product.type, handle.pointers);
-    const Term a = matrix_term(product, "A", product.a, m, k);
-    const Term b = product.of_vectors ? vector_term(product, "x", product.b, k)
-                                      : matrix_term(product, "B", product.b, k, n);
-    Term c = product.of_vectors ? vector_term(product, "y", product.c, m)
-                                : matrix_term(product, "C", product.c, m, n);
+    const ElementType type = product.type;
+    const int batches = product.batch.in_tables ? 1 : product.batch.count;
+    const BlasView a = matrix_view("A", type, product.a, m, k, batches);
+    const BlasView b = product.of_vectors ? vector_view("x", type, product.b, k, batches)
+                                          : matrix_view("B", type, product.b, k, n, batches);
+    BlasView c = product.of_vectors ? vector_view("y", type, product.c, m, batches)
+                                    : matrix_view("C", type, product.c, m, n, batches);
     c.operand.written = true;
     c.operand.read = beta != 0;
 
@@ -134,13 +88,9 @@ cublasStatus_t queue_product(const BlasProduct& product, const cublasContext& ha
     work.product = {spec, addresses, product.a.transposed(), product.b.transposed(),
                     product.of_vectors};
 
-    const auto compute = [&] {
+    return submit_to_cublas(work, handle, [&] {
         for (const ProductAddresses& where : addresses) multiply_by_columns(spec, where);
-    };
-    const cublasStatus_t failure = CUBLAS_STATUS_EXECUTION_FAILED;
-    return submit_work(work, handle.stream, cublas_status_name(failure), compute)
-               ? CUBLAS_STATUS_SUCCESS
-               : failure;
+    });
 }
 
 }  // namespace clinic::sim

@@ -4,20 +4,9 @@
 
 #include "matrix/element_type.hpp"
 #include "matrix/shape.hpp"
-#include "simulator/libraries/cublas_handles.hpp"
+#include "simulator/libraries/cublas_operands.hpp"
 
 namespace clinic::sim {
-
-/// A matrix or a vector, as a call is given it. Steps count elements.
-struct BlasArray {
-    const void* pointer = nullptr;              ///< To it, or to a table of pointers.
-    int step = 0;                               ///< Its leading dimension, or a vector's increment.
-    std::int64_t stride = 0;                    ///< From one of a batch to the next.
-    cublasOperation_t operation = CUBLAS_OP_N;  ///< How the product takes it.
-
-    /// Whether the product takes its transpose.
-    [[nodiscard]] bool transposed() const { return operation != CUBLAS_OP_N; }
-};
 
 /// How many products a call asks for.
 struct BlasBatch {

@@ -98,8 +98,8 @@ TEST_F(Cublas, SurvivesSizesThatWereNeverSet) {
 
 TEST_F(Cublas, KeepsItsVerdictWhenALaterCallIsNotSimulated) {
     const SimulationResult result =
-        result_of("clear(a), clear(b); square();\ncublasSscal(h, 64, &two, c, 1);");
-    EXPECT_TRUE(holds(result.unsupported, "cuBLAS (cublasSscal)"));
+        result_of("clear(a), clear(b); square();\ncublasSswap(h, 64, a, 1, c, 1);");
+    EXPECT_TRUE(holds(result.unsupported, "cuBLAS (cublasSswap)"));
     EXPECT_EQ(result.kernels.size(), 1U);
 }
 

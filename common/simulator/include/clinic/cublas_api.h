@@ -81,6 +81,39 @@ enum cublasGemmAlgo_t {
 #define CLINIC_GEMM_HEAD(Number)                                                             \
     cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, \
         int k, const Number *alpha
+/// @cond
+// NOLINTBEGIN(bugprone-macro-parentheses): Number is a type.
+// The heads of the calls that add up vectors and matrices. `letter` is S or D.
+#define CLINIC_GEAM(letter, Number)                                                              \
+    cublasStatus_t cublas##letter##geam(                                                         \
+        cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, \
+        const Number* alpha, const Number* a, int lda, const Number* beta, const Number* b,      \
+        int ldb, Number* c, int ldc)
+#define CLINIC_AXPY(letter, Number)                                                        \
+    cublasStatus_t cublas##letter##axpy(cublasHandle_t handle, int n, const Number* alpha, \
+                                        const Number* x, int incx, Number* y, int incy)
+#define CLINIC_SCAL(letter, Number)                                                        \
+    cublasStatus_t cublas##letter##scal(cublasHandle_t handle, int n, const Number* alpha, \
+                                        Number* x, int incx)
+#define CLINIC_COPY(letter, Number)                                                              \
+    cublasStatus_t cublas##letter##copy(cublasHandle_t handle, int n, const Number* x, int incx, \
+                                        Number* y, int incy)
+#define CLINIC_DOT(letter, Number)                                                              \
+    cublasStatus_t cublas##letter##dot(cublasHandle_t handle, int n, const Number* x, int incx, \
+                                       const Number* y, int incy, Number* result)
+#define CLINIC_NORM(name, Number)                                                        \
+    cublasStatus_t cublas##name(cublasHandle_t handle, int n, const Number* x, int incx, \
+                                Number* result)
+// NOLINTEND(bugprone-macro-parentheses)
+#define CLINIC_DECLARE_SUMS(letter, Number) \
+    CLINIC_GEAM(letter, Number);            \
+    CLINIC_AXPY(letter, Number);            \
+    CLINIC_SCAL(letter, Number);            \
+    CLINIC_COPY(letter, Number);            \
+    CLINIC_DOT(letter, Number);             \
+    CLINIC_NORM(letter##nrm2, Number);      \
+    CLINIC_NORM(letter##asum, Number);
+/// @endcond
 /// The parameters that every gemv starts with.
 #define CLINIC_GEMV_HEAD(Number) \
     cublasHandle_t handle, cublasOperation_t trans, int m, int n, const Number *alpha
@@ -120,6 +153,11 @@ cublasStatus_t cublasSetMatrixAsync(int rows, int cols, int each, const void* fr
                                     void* to, int to_step, cudaStream_t stream);
 cublasStatus_t cublasGetMatrixAsync(int rows, int cols, int each, const void* from, int from_step,
                                     void* to, int to_step, cudaStream_t stream);
+
+/// @cond
+CLINIC_DECLARE_SUMS(S, float)
+CLINIC_DECLARE_SUMS(D, double)
+/// @endcond
 
 // Products.
 cublasStatus_t cublasSgemm(CLINIC_GEMM_HEAD(float), const float* a, int lda, const float* b,
