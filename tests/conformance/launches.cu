@@ -64,6 +64,13 @@ void shared_limits() {
 }
 
 void launch_bounds() {
+    cudaFuncAttributes attributes{};
+    SHOW(cudaFuncGetAttributes(&attributes, mark_bounded));
+    VALUE(attributes.maxThreadsPerBlock);
+    SHOW(cudaFuncGetAttributes(&attributes, mark_with_tile));
+    VALUE(attributes.sharedSizeBytes);
+    VALUE(attributes.maxDynamicSharedSizeBytes);
+    VALUE(attributes.binaryVersion);
     attempt(mark_bounded, 1, 128);
     attempt(mark_bounded, 1, 129);
     attempt(mark_bounded, 1, dim3(16, 16));

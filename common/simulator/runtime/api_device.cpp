@@ -155,6 +155,17 @@ cudaError_t cudaDeviceReset() {
     return call(__func__, body, Needs::any_device);
 }
 
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+    constexpr int made_up_registers = 32;
+    const cudaDeviceProp p = describe_card();
+    const int version = 10 * p.major + p.minor;
+    return answer(__func__, attributes,
+                  cudaFuncAttributes{static_shared_bytes(kernel), 0, 0, most_threads_of(kernel),
+                                     made_up_registers, version, version, 0,
+                                     static_cast<int>(dynamic_shared_allowance(kernel)),
+                                     cudaSharedmemCarveoutDefault});
+}
+
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
     return call(__func__, [&] {
         if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;

@@ -29,17 +29,6 @@ std::map<const void*, std::size_t>& shared_allowances() {
     return *allowances;
 }
 
-std::size_t dynamic_shared_allowance(const void* function) {
-    // A deduced template has no address to look up, so it gets the largest that any kernel has.
-    std::size_t allowance =
-        card::shared_per_block - std::min(card::shared_per_block, static_shared_bytes(function));
-    for (const auto& [allowed, bytes] : shared_allowances()) {
-        if (allowed == function) return bytes;
-        if (function == nullptr) allowance = std::max(allowance, bytes);
-    }
-    return allowance;
-}
-
 /// Why the device refuses a launch. Empty if it does not.
 std::string objection(const Launch& launch) {
     const auto& [kernel, arguments, grid, block, shared_bytes, stream] = launch.configuration;
@@ -213,6 +202,17 @@ const Use* Launch::use_of(const Region& region) const {
 Xyz coordinates(std::uint64_t index, const dim3& size) {
     return {static_cast<unsigned>(index % size.x), static_cast<unsigned>(index / size.x % size.y),
             static_cast<unsigned>(index / size.x / size.y)};
+}
+
+std::size_t dynamic_shared_allowance(const void* function) {
+    // A deduced template has no address to look up, so it gets the largest that any kernel has.
+    std::size_t allowance =
+        card::shared_per_block - std::min(card::shared_per_block, static_shared_bytes(function));
+    for (const auto& [allowed, bytes] : shared_allowances()) {
+        if (allowed == function) return bytes;
+        if (function == nullptr) allowance = std::max(allowance, bytes);
+    }
+    return allowance;
 }
 
 void allow_dynamic_shared(const void* function, std::size_t bytes) {

@@ -48,6 +48,7 @@ struct Launch {
     std::vector<std::uint64_t> sample;
     std::uint64_t block_accesses = 0;  ///< The mean of the blocks that ran with every check.
     bool all_writers_known = true;     ///< It is known where each block writes.
+    bool by_witnesses = false;         ///< For some blocks, that is inferred from a few threads.
     bool trimmed = false;              ///< Loops over cells were cut short. See kernel_loops.hpp.
     bool filled_in = false;            ///< Its result was not computed by its threads.
     double clock_seconds = 0;          ///< Its length by the made-up clock.
@@ -81,6 +82,9 @@ extern void (*run_blocks)(Launch& launch);
 
 /// The coordinates of the `index`th item of a grid or a block.
 Xyz coordinates(std::uint64_t index, const dim3& size);
+
+/// The most dynamic shared memory that a launch of this kernel may ask for.
+std::size_t dynamic_shared_allowance(const void* function);
 
 /// Lets a kernel have more dynamic shared memory than the default.
 void allow_dynamic_shared(const void* function, std::size_t bytes);

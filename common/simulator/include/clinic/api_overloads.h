@@ -104,6 +104,10 @@ cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
 }
 
 template <typename Kernel>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel* kernel) {
+    return cudaFuncGetAttributes(attributes, (const void*)kernel);
+}
+template <typename Kernel>
 cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFuncAttribute attribute, int value) {
     return cudaFuncSetAttribute((const void*)kernel, attribute, value);
 }
