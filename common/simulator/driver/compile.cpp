@@ -118,7 +118,7 @@ public:
         objects_.insert(objects_.end(), build_.objects.begin(), build_.objects.end());
         const ProcessResult result = compiler_.link(objects_, executable);
         if (result.exit_status == 0) return;
-        pruner_.throw_if_to_blame(*units_.front());
+        pruner_.throw_if_to_blame(*units_.front(), undefined_name(result.err));
         throw_link_error(result.err, sources_);
     }
 

@@ -133,6 +133,10 @@ std::string symbol_after(std::string_view output, std::initializer_list<const ch
     return "";
 }
 
+std::string undefined_symbol(std::string_view output) {
+    return symbol_after(output, {"undefined reference to ", "undefined symbol: "});
+}
+
 /// `f` for `void space::f<int>(int)`.
 std::string bare_name(std::string_view symbol) {
     const std::string_view name = up_to(symbol, "<(");
@@ -219,9 +223,12 @@ void throw_compile_errors(const std::vector<CompileError>& errors, const SourceF
     throw BadInput(text);
 }
 
+std::string undefined_name(std::string_view output) {
+    return bare_name(undefined_symbol(output));
+}
+
 void throw_link_error(std::string_view output, const Sources& sources) {
-    const std::string missing =
-        symbol_after(output, {"undefined reference to ", "undefined symbol: "});
+    const std::string missing = undefined_symbol(output);
     if (missing == "main") {
         throw BadInput(
             sformat("{} has no main function: name the source file that has it too, or add one "

@@ -36,7 +36,10 @@ void refuse_real_toolkit(std::string_view output, const SourceFile& source);
 [[noreturn]] void throw_compile_errors(const std::vector<CompileError>& errors,
                                        const SourceFile& source, const Sources& sources);
 
-/// The same for the output of a linker that failed.
+/// The first function or variable that a linker's output calls undefined, if any.
+std::string undefined_name(std::string_view output);
+
+/// Throws CannotRun or BadInput, likewise, for the output of a linker that failed.
 [[noreturn]] void throw_link_error(std::string_view output, const Sources& sources);
 
 }  // namespace clinic::sim

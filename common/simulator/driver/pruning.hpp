@@ -28,7 +28,7 @@ public:
     /// first of their causes, so that the learner is not blamed.
     /// @param source The file that was being built.
     /// @param missing_name The name that the failure is about, if it is about one.
-    void throw_if_to_blame(const SourceFile& source, const std::string& missing_name = "") const;
+    void throw_if_to_blame(const SourceFile& source, const std::string& missing_name) const;
 
 private:
     [[nodiscard]] std::string reason_for(const CompileError& error) const;
