@@ -80,7 +80,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSummary, kernel, threads, global_loads,
                                    shared_loads, blocks, barriers, async_copies, clock_seconds,
                                    verdict, shape, lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelVerdict, name, verdict, text, shape, blocks,
-                                   blocks_checked, in_part)
+                                   blocks_checked, in_part, by_witnesses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationResult, findings, launches, launch_count, trace,
                                    kernels, left_out, unsupported)
 

@@ -82,7 +82,8 @@ struct KernelVerdict {
     std::optional<Shape> shape = {};  ///< The sizes, if it is a product.
     std::int64_t blocks = 0;          ///< In the launch that all this describes; 0 for a library.
     std::int64_t blocks_checked = 0;  ///< Those of them that ran with every check.
-    bool in_part = false;  ///< They were very long, and ran for a few of their cells only.
+    bool in_part = false;       ///< They were very long, and ran for a few of their cells only.
+    bool by_witnesses = false;  ///< Of the other blocks, only a few threads each were scouted.
 };
 
 /// All that the simulator has to say about one run of a program.

@@ -241,6 +241,16 @@ SCENARIO(garbage_in_a_warm_up) {
     c.fetch();
 }
 
+SCENARIO(a_whole_launch_hides_no_later_one_that_is_short) {
+    // verdict: unjudged: it leaves others
+    const Buffer a(m * k, 1.0F);
+    const Buffer b(k * n, 1.0F);
+    const Buffer c(m * n);
+    plain<<<1, dim3(n, m)>>>(a.data, b.data, c.data);
+    plain<<<1, dim3(n - 1, m)>>>(a.data, b.data, c.data);
+    c.fetch();
+}
+
 SCENARIO(flat_launch) {
     // expect anywhere: error uninitialized: is flat
     const Buffer a(m * k, 1.0F);

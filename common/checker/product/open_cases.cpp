@@ -18,6 +18,7 @@ void OpenCases::consider(const sim::Launch& launch, const Numbers& output, Judge
         verdict.text =
             "its sums cover only part of k, which other launches may be meant to complete";
     } else if (conclusion.short_of_cells) {
+        open.follows_a_whole = output_of(*output.region).whole_by.contains(verdict.name);
         open.finding = error_at(launch.site.place(), "wrong-product", "");
         open.finding.details = {sformat("the grid is {} and the block is {}",
                                         extent_name(launch.configuration.grid),
@@ -60,7 +61,7 @@ Cells OpenCases::gaps_in(const Case& open, std::int64_t begin, std::int64_t end)
     const Output& output = output_of(*open.output.region);
     const Conclusion& product = output.conclusion;
     Cells gaps;
-    if (output.whole_by.contains(open.verdict->name)) return gaps;
+    if (output.whole_by.contains(open.verdict->name) && !open.follows_a_whole) return gaps;
     for (std::int64_t cell = begin; cell < std::min(end, std::ssize(output.written)); ++cell) {
         if (!output.written[cell] &&
             (product.row_step == 0 || cell % product.row_step < product.shape.n))
@@ -74,7 +75,8 @@ void OpenCases::report_gaps(const Case& open, const Cells& gaps) {
     const Output& output = output_of(region);
     // Where the buffer was never set, `uninitialized` has said this already.
     if (gaps.empty() || spoiling_errors() > 0 || output.conclusion.row_step == 0) return;
-    if (output.whole_by.contains(output.kernel)) return;  // It has replaced the result with gaps.
+    // The buffer's last kernel has computed all of it, so the program may never use these gaps.
+    if (output.whole_by.contains(output.kernel)) return;
     Finding finding = open.finding;
     finding.message =
         sformat("no thread computes {} of {}", counted(gaps.size(), "cell"), name_of(region));

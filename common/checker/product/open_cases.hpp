@@ -29,6 +29,7 @@ private:
         KernelVerdict if_supplied;
         Finding finding;  // For cells, it still lacks their number.
         std::size_t turn;
+        bool follows_a_whole = false;  // Its kernel had computed all the cells before.
     };
 
     static Cells gaps_in(const Case& open, std::int64_t begin, std::int64_t end);

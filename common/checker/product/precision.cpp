@@ -100,8 +100,9 @@ std::optional<Finding> check_overflow(Probe& probe, const Form& form) {
     if (!miss || probe.c.type == ElementType::uint32) return std::nullopt;
     Finding finding = error_at(adding_line(probe.follow(shown).summing), "precision",
                                "the sum overflows " + a_type);
-    finding.details = {sformat("on your inputs, element {} of {} is {:.0f} and should be {:.0f}",
-                               miss->cell, name_of(*probe.c.region), miss->value, miss->exact)};
+    finding.details = {sformat("on your inputs, element {} of {} {} {:.0f} and should be {:.0f}",
+                               miss->cell, name_of(*probe.c.region),
+                               all_exact ? "would wrap round to" : "is", miss->value, miss->exact)};
     finding.advice =
         sformat("{} ends at {:.0f}: multiply, sum and store in {}, or use smaller numbers", a_type,
                 largest, type == ElementType::int32 ? "long long" : "int");

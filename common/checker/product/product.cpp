@@ -79,7 +79,20 @@ private:
                         static_cast<std::int64_t>(launch.blocks()), 0});
     }
 
+    void on_launch_begin(const sim::Launch& launch) override { unjudged_ = &launch; }
+
     void on_launch_end(sim::Launch& launch) override {
+        record_judgement(launch);
+        unjudged_ = nullptr;
+    }
+
+    void on_cut_off() override {
+        if (unjudged_ == nullptr) return;
+        record_verdict({unjudged_->configuration.kernel, ProductVerdict::unknown,
+                        "the run ended while it was being checked"});
+    }
+
+    void record_judgement(sim::Launch& launch) {
         conclusion = {};
         const std::string kernel = launch.configuration.kernel;
         // Values grow in a chain of products, so a sum that may lose digits is looked at again.
@@ -170,6 +183,7 @@ private:
                               static_cast<std::int64_t>(launch.blocks()),
                               static_cast<std::int64_t>(launch.blocks_checked())};
         verdict.in_part = launch.trimmed;
+        verdict.by_witnesses = launch.by_witnesses;
         if (conclusion.shape.k != 0) verdict.shape = conclusion.shape;
         if (verdict.verdict == ProductVerdict::unknown && verdict.text.empty())
             verdict.text = "its later launches were not replayed";
@@ -216,6 +230,7 @@ private:
 
     void on_exit() override { open_.close(judged_); }
 
+    const sim::Launch* unjudged_ = nullptr;
     std::map<std::string, int> judged_;
     std::map<std::string, std::pair<int, ProductVerdict>> futile_;
     std::map<std::string, Judgement> right_;  // By Launch::pattern().

@@ -1,5 +1,6 @@
 #include "checker/product/recipe.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace clinic::checker {
@@ -43,6 +44,14 @@ void apply_extras(const Recipe& recipe) {
 }
 
 }  // namespace
+
+void Recipe::move(const std::map<const sim::Region*, std::uintptr_t>& places) {
+    for (std::uintptr_t* address : {&addresses.a, &addresses.b, &addresses.c, &bias.address}) {
+        const auto place = std::ranges::find_if(
+            places, [&](const auto& one) { return one.first->holds(*address); });
+        if (place != places.end()) *address += place->second - place->first->base;
+    }
+}
 
 void follow_recipe(Recipe recipe, const Cells& cells) {
     sim::Region& output = *sim::region_near(recipe.addresses.c);

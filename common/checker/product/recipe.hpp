@@ -2,6 +2,8 @@
 /// All that it takes to work out a launch's result without running it.
 #pragma once
 
+#include <map>
+
 #include "checker/findings/cells.hpp"
 #include "simulator/libraries/gemm.hpp"
 #include "simulator/runtime/memory.hpp"
@@ -22,6 +24,9 @@ struct Recipe {
     Bias bias;                        ///< This is added next,
     double constant = 0;              ///< then this,
     bool rectified = false;           ///< and then negative cells are made 0.
+
+    /// Makes it speak of other memory: for each of these regions, that which starts at an address.
+    void move(const std::map<const sim::Region*, std::uintptr_t>& places);
 };
 
 /// Works out these elements of the output, and leaves the others as they are.

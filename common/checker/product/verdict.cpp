@@ -286,16 +286,6 @@ void drop_spare_room(const Numbers& input) {
     }
 }
 
-/// Makes a recipe speak of the program's buffers, and not of their copies.
-void move_to_origins(Recipe& recipe, const std::map<const sim::Region*, std::uintptr_t>& origins) {
-    for (std::uintptr_t* address :
-         {&recipe.addresses.a, &recipe.addresses.b, &recipe.bias.address}) {
-        for (const auto& [copy, origin] : origins) {
-            if (copy->holds(*address)) *address += origin - copy->base;
-        }
-    }
-}
-
 }  // namespace
 
 Judgement undecided(const sim::Launch& launch, const std::string& why) {
@@ -317,7 +307,7 @@ Judgement judge_launch(sim::Launch& launch) {
         for (const Numbers& output : outputs_of(launch)) {
             judgement = judge_output(launch, output);
             judgement.conclusion.output = output.region->id;
-            if (judgement.conclusion.recipe) move_to_origins(*judgement.conclusion.recipe, origins);
+            if (judgement.conclusion.recipe) judgement.conclusion.recipe->move(origins);
             if (judgement.conclusion.verdict != ProductVerdict::none) return judgement;
         }
     } catch (const CannotTell&) {

@@ -88,13 +88,10 @@ const char* global_advice(bool both_write, bool same_line) {
 
 /// Whether part of a buffer has never been written.
 bool has_gaps(const sim::Launch& launch, const sim::Region& region) {
+    if (region.space == sim::Space::shared || region.pitch != 0) return false;
+    if (launch.sample.empty()) return sim::holds_unwritten(region);
     // Blocks outside a sample have not written yet, but it is known where they would.
-    if (!launch.sample.empty() && region.space != sim::Space::shared && region.pitch == 0)
-        return launch.all_writers_known && static_cast<std::size_t>(written_bytes()) < region.bytes;
-    const auto* words = sim::at<std::uint32_t>(region.base);
-    const auto* end = words + region.bytes / sizeof *words;
-    return region.space != sim::Space::shared && region.pitch == 0 &&
-           std::find(words, end, sim::unwritten_word) != end;
+    return launch.all_writers_known && static_cast<std::size_t>(written_bytes()) < region.bytes;
 }
 
 Finding describe_race(const sim::Launch& launch, const Conflict& conflict, const Crowd& crowd) {

@@ -47,29 +47,32 @@ std::size_t find_name(const std::string& code, std::string_view name) {
     return at;
 }
 
+// The source is searched, since nvcc rejects these even on a path that never runs.
+void report_removals(const sim::SourceFile& file) {
+    const std::string code = code_of(file);
+    for (const auto& [name, replacement] : removals) {
+        const std::size_t at = find_name(code, name);
+        if (at == std::string::npos) continue;
+        const auto line = std::count(code.data(), code.data() + at, '\n') + 1;
+        Finding finding =
+            finding_at({&file, static_cast<int>(line)}, Severity::warning, "removed-api",
+                       sformat("{} no longer compiles with CUDA 13",
+                               name.substr(name.front() == '.' ? 1 : 0)));
+        finding.advice = sformat("use {}", replacement);
+        report_in_turn(finding, SIZE_MAX);  // It causes nothing in the run, so it comes last.
+    }
+}
+
 class RemovedApiCheck final : public sim::Observer {
-    void on_exit() override { report_removed_api(); }
+    void on_source_fact() override {
+        for (; files_seen_ < sim::source_files().size(); ++files_seen_)
+            report_removals(*sim::source_files()[files_seen_]);
+    }
+
+    std::size_t files_seen_ = 0;
 };
 
 }  // namespace
-
-// The source is searched, since nvcc rejects these even on a path that never runs.
-void report_removed_api() {
-    for (const sim::SourceFile* file : sim::source_files()) {
-        const std::string code = code_of(*file);
-        for (const auto& [name, replacement] : removals) {
-            const std::size_t at = find_name(code, name);
-            if (at == std::string::npos) continue;
-            const auto line = std::count(code.data(), code.data() + at, '\n') + 1;
-            Finding finding =
-                finding_at({file, static_cast<int>(line)}, Severity::warning, "removed-api",
-                           sformat("{} no longer compiles with CUDA 13",
-                                   name.substr(name.front() == '.' ? 1 : 0)));
-            finding.advice = sformat("use {}", replacement);
-            report(finding);
-        }
-    }
-}
 
 sim::Observer* removed_api_check() {
     return new RemovedApiCheck;

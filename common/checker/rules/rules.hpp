@@ -28,7 +28,4 @@ sim::Observer* library_argument_check();  ///< Several kinds: what a library's c
 sim::Observer* library_input_check();     ///< `uninitialized`: what a library's call reads.
 sim::Observer* library_product_check();   ///< `product`: what a library's call computes.
 
-/// Reports `removed-api` for a program that will not reach its exit.
-void report_removed_api();
-
 }  // namespace clinic::checker

@@ -34,14 +34,10 @@ bool Completions::move_to(Completion& completion, const sim::Launch& launch) {
             zero_unwritten(*use.region);
     }
     if (!filling) return true;
-    Recipe& recipe = filling->recipe;
-    for (std::uintptr_t* address :
-         {&recipe.addresses.a, &recipe.addresses.b, &recipe.addresses.c, &recipe.bias.address}) {
-        const auto move = std::ranges::find_if(
-            moves, [&](const auto& one) { return one.first->holds(*address); });
-        if (move != moves.end()) *address += move->second.region->base - move->first->base;
-    }
-    filling->output.region = sim::region_near(recipe.addresses.c);
+    std::map<const sim::Region*, std::uintptr_t> places;
+    for (const auto& [old, buffer] : moves) places[old] = buffer.region->base;
+    filling->recipe.move(places);
+    filling->output.region = sim::region_near(filling->recipe.addresses.c);
     return true;
 }
 

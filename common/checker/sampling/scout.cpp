@@ -92,8 +92,9 @@ public:
         witnessing_ = false;
         end();
         const std::optional<std::uintptr_t> shift = stencil_.shift_to(stores_, witnesses);
-        if (ran && shift) record(stencil_.stores(), *shift);
-        return ran && shift;
+        if (!ran || !shift) return false;
+        record(stencil_.stores(), *shift);
+        return launch_.by_witnesses = true;
     }
 
     /// The first few of each kind.

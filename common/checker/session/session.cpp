@@ -15,7 +15,6 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/findings/verdicts.hpp"
-#include "checker/rules/rules.hpp"
 #include "checker/session/checks.hpp"
 #include "checker/session/watchdog.hpp"
 #include "simulator/runtime/access.hpp"
@@ -28,6 +27,7 @@ namespace clinic::checker {
 namespace {
 
 pid_t session_process = 0;
+const std::vector<sim::Observer*>* all_checks = nullptr;
 
 /// Writes the result so far. It is renamed into place, so that a reader never sees half.
 void save_result() {
@@ -50,11 +50,9 @@ void save_result() {
     watchdog().erase_bar();
     // What the unfinished launch did wrong comes first, as it may be why the program stopped.
     if (in_kernel) sim::notify(&sim::Observer::on_launch_end, *sim::current_launch);
-    if (sim::current_launch != nullptr)
-        record_verdict({sim::current_launch->configuration.kernel, ProductVerdict::unknown,
-                        "the run ended while it was being checked"});
+    // A check may have sent the others away, to run a block by itself.
+    for (sim::Observer* check : *all_checks) check->on_cut_off();
     if (reason) report(*reason);
-    report_removed_api();
     save_result();
     std::fflush(nullptr);
     _exit(status);
@@ -147,6 +145,7 @@ void catch_signals() {
     watchdog().end_run = end_early;
     install_checks();
     sim::observers().insert(sim::observers().begin(), &watchdog());
+    all_checks = new std::vector(sim::observers());
     catch_signals();
     save_result();
 }

@@ -9,12 +9,14 @@ namespace clinic {
 namespace {
 
 std::string coverage_text(const KernelVerdict& kernel) {
+    const char* others =
+        kernel.by_witnesses ? "a few threads of each other block" : "all the others";
     if (kernel.in_part)
-        return sformat("some cells of {} of its {} were checked, and where all the others go",
-                       kernel.blocks_checked, counted(kernel.blocks, "block"));
+        return sformat("some cells of {} of its {} were checked, and where {} go",
+                       kernel.blocks_checked, counted(kernel.blocks, "block"), others);
     if (kernel.blocks_checked < kernel.blocks)
-        return sformat("{} of its {} blocks were checked, and where all the others write",
-                       kernel.blocks_checked, kernel.blocks);
+        return sformat("{} of its {} blocks were checked, and where {} write",
+                       kernel.blocks_checked, kernel.blocks, others);
     return kernel.blocks == 1 ? "its one block was checked"
                               : sformat("all its {} blocks were checked", kernel.blocks);
 }

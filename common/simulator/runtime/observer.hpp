@@ -158,6 +158,8 @@ public:
     virtual void on_clock_read() {}
     /// Work has been left out. See left_out.hpp.
     virtual void on_left_out() {}
+    /// The run is being stopped, wherever it is.
+    virtual void on_cut_off() {}
     /// The program has ended by itself.
     virtual void on_exit() {}
 };

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "simulator/include/clinic/entry.h"
+#include "simulator/runtime/observer.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -60,6 +61,7 @@ SourceText::SourceText(const char* name, const char* text) {
     const auto same = [&](const SourceFile* file) { return file->name == name; };
     if (std::none_of(files().begin(), files().end(), same))
         files().push_back(new SourceFile{name, text});
+    notify(&Observer::on_source_fact);
 }
 
 const std::vector<const SourceFile*>& source_files() {
