@@ -100,10 +100,37 @@ TEST(ReadMatrix, FaultsAreRefusedWithTheirLineAndCause) {
              {"1.234;5\n6,5;7\n", "f:2: '6,5' and '1.234' on line 1 disagree"},
              {"1e999\n", "f:1: '1e999' is too large for a double"},
              {"0x10\n", "f:1: '0x10' is not a number"},
+         }) {
+        EXPECT_EQ(as_matrix(saved).substr(0, message.size()), message) << saved;
+    }
+}
+
+TEST(ReadMatrix, OtherFormatsAreNamed) {
+    const std::string market = "f:1: this is a Matrix Market file";
+    const std::string octave = "f:1: this Octave file does not hold the rows of one matrix";
+    const std::string saved_as = "# Created by Octave 7.3.0\n# name: A\n# type: ";
+    for (const auto& [saved, message] : Cases{
+             {"%%MatrixMarket matrix coordinate real general\n%\n2 2 1\n1 2 5\n", market},
+             {"%%MatrixMarket matrix array real general\n2 1\n5\n6\n", market},
+             {"% mine\r\n%matrixmarket matrix coordinate integer symmetric\r\n2 2 0", market},
+             {saved_as + "sparse matrix\n# nnz: 2\n1 1 5\n2 2 6\n", octave},
+             {saved_as + "diagonal matrix\n# rows: 2\n# columns: 2\n1\n1\n", octave},
+             {saved_as + "double_range\n# base, limit, increment\n1 5 1\n", octave},
+             {saved_as + "int32 matrix\n# ndims: 2\n 2 1\n 5\n 6\n", octave},
+             {saved_as + "matrix\n 1 2\n\n# name: B\n# type: matrix\n 3 4\n", octave},
              {"PK\x03\x04", "f:1: this is a workbook"},
+             {"\xD0\xCF\x11\xE0", "f:1: this is a workbook"},
+             {"\x1F\x8B\x08", "f:1: this is a compressed file"},
+             {"\x93NUMPY\x01\0"s, "f:1: this is a .npy file"},
+             {"MATLAB 5.0 MAT-file, Platform: posix\0\x01IM"s, "f:1: this is a .mat file"},
              {"1 2 3\n4 5 6\0"s, "f:2: a zero byte"},
          }) {
         EXPECT_EQ(as_matrix(saved).substr(0, message.size()), message) << saved;
+        EXPECT_EQ(as_data(saved), as_matrix(saved)) << saved;
+    }
+    for (const std::string& comment : {saved_as + "matrix\n# rows: 2\n# columns: 2\n",
+                                       "% from a %%MatrixMarket file\n"s, "#\n# type: sparse\n"s}) {
+        EXPECT_EQ(as_matrix(comment + " 1 2\n 3 4\n"), "1 2\n3 4\n") << comment;
     }
 }
 

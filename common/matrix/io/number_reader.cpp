@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "matrix/io/foreign_format.hpp"
 #include "matrix/io/heading.hpp"
 #include "matrix/io/number.hpp"
 #include "support/error.hpp"
@@ -49,7 +50,7 @@ NumberReader::NumberReader(std::string bytes, std::string name, ReadNotes* notes
       notes_(notes),
       first_row_(text_),
       lines_(text_) {
-    require_text();
+    require_plain_text();
     std::optional<Line> row;
     while ((row = lines_.next()) && could_be_heading(row->text)) first_row_ = lines_;
     if (!row) fail_on_words(Lines(text_));
@@ -63,15 +64,12 @@ NumberReader::NumberReader(std::string bytes, std::string name, ReadNotes* notes
     require_unnumbered_columns();
 }
 
-void NumberReader::require_text() const {
-    if (text_.starts_with("PK\x03\x04") || text_.starts_with("\xD0\xCF\x11\xE0")) {
-        fail(1, "this is a workbook or an archive, not text: save the sheet as CSV");
-    }
-    if (text_.starts_with("\x93NUMPY")) fail(1, "this is a .npy file, not text: use numpy.savetxt");
+void NumberReader::require_plain_text() const {
+    if (const std::string_view cause = foreign_format(text_); !cause.empty()) fail(1, cause);
     if (const std::size_t at = text_.find('\0'); at != std::string::npos) {
         const std::string_view before = std::string_view(text_).substr(0, at);
         fail(1 + std::count(before.begin(), before.end(), '\n'),
-             "a zero byte: this is not a text file");
+             "a zero byte: this is not a text file: save the matrix as CSV");
     }
 }
 

@@ -59,7 +59,7 @@ private:
         bool could_be_thousands = true;  ///< Every field with this mark looks like `1,234`.
     };
 
-    void require_text() const;
+    void require_plain_text() const;
     void skip_headings(Lines headings, const Line& first_row);
     void require_unnumbered_columns() const;
     [[noreturn]] void fail_on_words(Lines lines) const;
