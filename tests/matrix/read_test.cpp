@@ -79,16 +79,12 @@ TEST(ReadMatrix, FaultsAreRefusedWithTheirLineAndCause) {
              {"one 2\n3 4\n", "f:1: 'one' is not a number"},
              {"1x 2x\n3 4\n", "f:1: '1x' is not a number"},
              {"A = 1 2\n3 4\n", "f:1: 'A' is not a number"},
-             {"r1,1,2\nr2,3,4\n", "f:1: 'r1' is not a number"},
              {"1 2\n3 4\nthe end\n", "f:3: 'the' is not a number"},
              {"nan nan\n1 2\n", "f:1: 'nan' is not a finite number"},
              {"1,2\n#N/A,4\n5,6\n", "f:2: '#N/A' is not a finite number"},
              {"1,#REF!\n3,#REF!\n", "f:1: '#REF!' is not a finite number"},
              {"1,,3\n4,,6\n", "f:1: column 2 is empty"},
-             {",0,1\n0,5,6\n1,7,8\n", "f:1: column 1 is empty"},
-             {",a,b\n0,5,6\n1,7,8\n", "f:1: the first column has no heading"},
-             {"0,1\n5.0,6.5\n", "f:1: '0,1' could be a header or a row"},
-             {"[[1 2]\n [3 4]]\n", "f:1: '[[1' is not a number: remove the brackets"},
+             {"(1, 2)\n", "f:1: '(1' is not a number: remove the brackets"},
              {"1 2; 3 4\n", "f:1: '1 2' is not one number"},
              {"1,5, 2,5\n", "f:1: the commas in '1,5, 2,5' could be separators or decimal"},
              {"1,5;\n2,5;\n", "f:1: the commas in '1,5' could be separators or decimal"},
@@ -102,6 +98,72 @@ TEST(ReadMatrix, FaultsAreRefusedWithTheirLineAndCause) {
              {"0x10\n", "f:1: '0x10' is not a number"},
          }) {
         EXPECT_EQ(as_matrix(saved).substr(0, message.size()), message) << saved;
+    }
+}
+
+TEST(ReadMatrix, LabelsAreRefusedWithHowToSaveWithoutThem) {
+    const std::string header = "f:1: by this header, column 1 holds row labels";
+    const std::string ragged = "f:2: this row has 3 numbers, but line 1 has 2 (if that is a header";
+    for (const auto& [saved, message] : Cases{
+             // pandas: to_csv, then print.
+             {",a,b\n0,5,6\n1,7,8\n", header},
+             {"\ta\tb\n7\t5\t6\n", header},
+             {"index,a,b\n0,5,6\n1,7,8\n", header},
+             {",0,1\n0,5,6\n1,7,8\n", "f:1: column 1 is empty"},
+             {"\t0\t1\n0\t5\t6\n", ragged},
+             {"0,1\n5.0,6.5\n", "f:1: '0,1' could be a header or a row"},
+             {"r1,1,2\nr2,3,4\n", "f:1: 'r1' is not a number"},
+             {"     x    y\n0  1.5 -2.0\n1  4.0  5.0\n", header},
+             {"     x\n0  1.5\n", header},
+             {"    gr\u00F6\u00DFe  my col\nid\n17    1.5      -2\n", header},
+             {"mass  speed\n0   1.5     -2\n1   4.0      5\n", header},
+             {"   0  1\n0  5  6\n", ragged},
+             // R: write.csv, write.table, then print.
+             {"\"\",\"V1\",\"V2\"\n\"1\",5,6\n", header},
+             {"\"mass\" \"speed\"\n\"3\" 5 6\n\"1\" 7 8\n", header},
+             {"V1 V2\n1 5 6\n2 7 8\n", header},
+             {"mass\tspeed\n1\t5\t6\n2\t7\t8\n", header},
+             {"\"1\" 5 6\n\"2\" 7 8\n", "f:1: the quotes show that column 1 holds row labels"},
+             {"  mass speed\n1    5     6\n", header},
+         }) {
+        const std::string refusal = as_matrix(saved);
+        EXPECT_EQ(refusal.substr(0, message.size()), message) << saved;
+        EXPECT_NE(refusal.find("to_csv(index=False, header=False)"), refusal.npos) << refusal;
+    }
+}
+
+TEST(ReadMatrix, ATitleDoesNotMakeLabelsOfAColumnThatCounts) {
+    for (const std::string title : {"", "Matrix A\n", "   My matrix\n", "\"Times table\"\n",
+                                    "x y z\n", "Author  Ann\nx y z\n"}) {
+        EXPECT_EQ(as_matrix(title + "1 2 3\n2 4 6\n"), "1 2 3\n2 4 6\n") << title;
+    }
+    for (const auto& [saved, clean] : Cases{
+             {"Times table, small\n1,2,3\n2,4,6\n", "1 2 3\n2 4 6\n"},
+             {"\"A, scaled\"\n\"1,5\",2\n", "1.5 2\n"},
+             {"\"1\",\"5\"\n\"2\",\"6\"\n", "1 5\n2 6\n"},
+             {"  x   y\n  1 2.5\n  2 3.5\n", "1 2.5\n2 3.5\n"},
+         }) {
+        EXPECT_EQ(as_matrix(saved), clean) << saved;
+    }
+}
+
+TEST(ReadMatrix, LiteralsAreRefusedWithHowToSave) {
+    for (const char* saved : {
+             "A = [1 2 3; 4 5 6];",
+             "A = [1 2 3]",
+             "A = [1 2\n3 4];",
+             "A = [\n1 2\n3 4\n];",
+             "[[1. 2.]\n [3. 4.]]",
+             "a = np.array([[1, 2], [3, 4]])",
+             "array([[ 1, -2],\n       [ 3,  4]])",
+             "tensor([[-.5, 2.]])",
+             "float a[2][2] = {{1, 2}, {3, 4}};",
+             "matrix(c(1, 2, 3, 4), 2)",
+             "     [,1] [,2]\n[1,]    1    2\n",
+         }) {
+        const std::string refusal = as_matrix(saved);
+        EXPECT_NE(refusal.find("is source code or a printout"), refusal.npos) << refusal;
+        EXPECT_NE(refusal.find("numpy.savetxt"), refusal.npos) << refusal;
     }
 }
 
@@ -149,6 +211,22 @@ TEST(ReadMatrix, SaysWhatItAssumed) {
     parse_matrix("x,y\n1,2\n3,4\n", "f", float32, &notes);
     EXPECT_EQ(notes, (ReadNotes{"f:1: skipped the heading 'x,y'",
                                 "f:2: took the commas as separators, not as decimal commas"}));
+}
+
+TEST(ReadMatrix, SaysWhenNumbersCouldBeLabels) {
+    ReadNotes notes;
+    EXPECT_EQ(format_matrix(parse_matrix("0,1,2\n1,5,6\n2,7,8\n", "f", int32, &notes)),
+              "0 1 2\n1 5 6\n2 7 8\n");
+    EXPECT_EQ(
+        notes,
+        (ReadNotes{
+            "f:1: took column 1 as numbers, although it counts the rows as labels do",
+            "f:1: took this row as numbers, although it counts the columns as a header does"}));
+    notes.clear();
+    for (const char* plain : {"0 1\n1 0\n", "1 2 3\n2 4 6\n4 5 6\n", "1\n2\n3\n", "0 1 2\n"}) {
+        parse_matrix(plain, "f", int32, &notes);
+        EXPECT_EQ(notes, ReadNotes{}) << plain;
+    }
 }
 
 /// The same numbers with random separators, decimal marks, headings, line ends and encoding.

@@ -1,9 +1,11 @@
 /// @file
-/// Telling a title or a header row from a first row of numbers that has a fault.
+/// Telling titles, header rows and row labels from the numbers of a matrix.
 #pragma once
 
 #include <cstddef>
 #include <string_view>
+
+#include "matrix/io/lines.hpp"
 
 namespace clinic {
 
@@ -14,10 +16,18 @@ bool could_be_heading(std::string_view line);
 /// skip that would lose a row in silence.
 bool could_be_row(std::string_view line, char separator, std::size_t width);
 
-/// Whether a header row leaves the first of `width` columns unnamed, as one of row labels is.
-bool heads_row_labels(std::string_view line, char separator, std::size_t width);
+/// How many rows there are, if their first column counts them from 0 or 1. Otherwise 0.
+std::size_t numbered_rows(Lines rows, char separator);
 
-/// Whether a line is `0,1,2,...`, the header that pandas writes for unnamed columns.
-bool numbers_the_columns(std::string_view line);
+/// Whether a row starts with digits in quotes and ends without quotes, as R writes a named row.
+bool starts_with_quoted_label(std::string_view row);
+
+/// Whether a line is a header that shows the first of a row's `width` columns to hold labels.
+/// `numbered` says whether that column counts the rows.
+bool heads_row_labels(std::string_view line, char separator, std::string_view row,
+                      std::size_t width, bool numbered);
+
+/// How many fields there are, if they are 0, 1, 2, ..., as pandas heads columns. Otherwise 0.
+std::size_t numbered_columns(Fields fields);
 
 }  // namespace clinic

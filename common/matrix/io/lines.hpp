@@ -24,6 +24,11 @@ constexpr bool is_letter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+/// Whether a byte of UTF-8 belongs to the same character as the one before it.
+constexpr bool continues_character(char c) {
+    return (c & 0xC0) == 0x80;
+}
+
 /// Whether the text starts with exactly three digits, as what follows a thousands separator does.
 bool starts_with_digit_group(std::string_view text);
 

@@ -18,7 +18,7 @@ constexpr std::string_view group_marks = ".,' \xA0\xAF\x89";
 /// Why a field that from_chars did not take is no number.
 std::string_view diagnose(std::string_view field) {
     if (is_missing_value(field)) return "is not a finite number";
-    if (field.find_first_of("[]{}()") != std::string_view::npos) {
+    if (field.find_first_of("()") != std::string_view::npos) {
         return "is not a number: remove the brackets";
     }
     if (std::any_of(field.begin(), field.end(), is_letter)) return not_a_number;
@@ -112,7 +112,6 @@ bool could_be_thousands(std::string_view field, char mark) {
 
 std::string quote_field(std::string_view field) {
     std::size_t length = std::min<std::size_t>(field.size(), 40);
-    const auto continues_character = [](char c) { return (c & 0xC0) == 0x80; };
     while (length > 0 && length < field.size() && continues_character(field[length])) --length;
     std::string text(field.substr(0, length));
     for (char& c : text) c = static_cast<unsigned char>(c) < ' ' || c == 0x7F ? ' ' : c;

@@ -15,6 +15,7 @@ namespace clinic {
 namespace {
 
 constexpr std::size_t most_notes = 5;
+constexpr std::string_view if_title = "if this line is a title, start it with #";
 
 bool contains(std::string_view text, char c) {
     return text.find(c) != std::string_view::npos;
@@ -42,6 +43,14 @@ bool has_leading_zero(std::string_view field) {
     return field.size() > 1 && field[0] == '0' && is_digit(field[1]);
 }
 
+/// Whether a line opens an array as MATLAB, Python, C or R would: `[1`, `[[ -2`, `{.5` or `c(1`.
+bool is_literal(std::string_view line) {
+    const std::size_t open = std::min(line.find_first_of("[{"), line.find("c("));
+    if (open == line.npos) return false;
+    const std::size_t first = line.find_first_not_of("[{( \t+-.", open + 1);
+    return first != line.npos && is_digit(line[first]);
+}
+
 }  // namespace
 
 NumberReader::NumberReader(std::string bytes, std::string name, ReadNotes* notes)
@@ -60,8 +69,10 @@ NumberReader::NumberReader(std::string bytes, std::string name, ReadNotes* notes
     // A table may start some columns in, as it did in the spreadsheet.
     Fields fields = fields_of(*row);
     while (fields.next() == "") ++empty_columns_;
+    counted_rows_ = numbered_rows(first_row_, separator_.character);
+    counted_columns_ = numbered_columns(fields_of(*row));
     skip_headings(Lines(text_), *row);
-    require_unnumbered_columns();
+    require_no_labels();
 }
 
 void NumberReader::require_plain_text() const {
@@ -81,29 +92,38 @@ void NumberReader::skip_headings(Lines headings, const Line& first_row) {
         const bool has_tabs = contains(heading.text, '\t');
         const char separator = by_tabs && has_tabs ? '\t' : separator_.character;
         if (could_be_row(heading.text, separator, columns - empty_columns_)) {
-            fail_on_heading(heading, separator);
+            if (is_literal(heading.text)) fail_on_literal(heading);
+            fail_on_heading(heading, separator, if_title);
         }
-        if (empty_columns_ == 0 && heads_row_labels(heading.text, separator, columns)) {
-            fail(heading.number,
-                 "the first column has no heading, so it may hold row labels: save the file "
-                 "without them, or remove this line");
+        // Data may count too, so that is evidence only for the line right above the rows.
+        const bool numbered =
+            counted_rows_ > 1 && Lines(headings).next()->number == first_row.number;
+        if (empty_columns_ == 0 &&
+            heads_row_labels(heading.text, separator, first_row.text, columns, numbered)) {
+            fail(heading.number, sformat("by this header, column 1 holds row labels: {} ({})",
+                                         save_without_labels, if_title));
         }
         note(heading.number, sformat("skipped the heading {}", quote_field(heading.text)));
     }
 }
 
-void NumberReader::require_unnumbered_columns() const {
+/// Refuses labels that are numbers, where their style sets them apart from the rest.
+void NumberReader::require_no_labels() const {
     Lines lines = first_row_;
     const Line first = *lines.next();
     const auto second = lines.next();
+    if (counted_rows_ > 1 && starts_with_quoted_label(first.text)) {
+        fail(first.number,
+             sformat("the quotes show that column 1 holds row labels: {}", save_without_labels));
+    }
     // Such a row is common enough as data. It is suspect if the next one is all in another style.
-    if (!second || !numbers_the_columns(first.text)) return;
+    if (!second || counted_columns_ < 2 || !contains(first.text, ',')) return;
     Fields fields = fields_of(*second);
     while (const auto field = fields.next()) {
         if (!contains(*field, '.')) return;
     }
-    fail(first.number, sformat("{} could be a header or a row: remove it, or write 0.0 for its 0",
-                               quote_field(first.text)));
+    fail(first.number, sformat("{} could be a header or a row: write 0.0 for its 0, or {}",
+                               quote_field(first.text), save_without_labels));
 }
 
 void NumberReader::fail_on_words(Lines lines) const {
@@ -111,12 +131,17 @@ void NumberReader::fail_on_words(Lines lines) const {
     std::size_t last = 1;
     while (const auto line = lines.next()) {
         last = line->number;
-        if (could_be_row(line->text, separator, 1)) fail_on_heading(*line, separator);
+        if (is_literal(line->text)) fail_on_literal(*line);
+        if (could_be_row(line->text, separator, 1)) {
+            fail_on_heading(*line, separator,
+                            sformat("if the rows have labels, {}", save_without_labels));
+        }
     }
     fail(last, "the file has no row of numbers");
 }
 
-void NumberReader::fail_on_heading(const Line& heading, char separator) const {
+void NumberReader::fail_on_heading(const Line& heading, char separator,
+                                   std::string_view advice) const {
     Fields fields(heading.text, separator);
     std::string_view word = heading.text;
     while (const auto field = fields.next()) {
@@ -124,8 +149,14 @@ void NumberReader::fail_on_heading(const Line& heading, char separator) const {
         word = *field;
         break;
     }
-    fail(heading.number, sformat("{} is not a number (if this line is a title, start it with #)",
-                                 quote_field(word)));
+    fail(heading.number, sformat("{} is not a number ({})", quote_field(word), advice));
+}
+
+void NumberReader::fail_on_literal(const Line& line) const {
+    fail(line.number, sformat("{} is source code or a printout: remove the brackets and write one "
+                              "row a line, or save with numpy.savetxt in Python, writematrix in "
+                              "MATLAB or write.table(row.names=FALSE, col.names=FALSE) in R",
+                              quote_field(line.text)));
 }
 
 Fields NumberReader::fields_of(const Line& line) const {
@@ -157,8 +188,8 @@ bool NumberReader::next_line() {
         if (fields_.next() == "") continue;
         fail(Lines(first_row_).next()->number,
              sformat("column {} is empty, but on line {} it is not: a number is missing, or the "
-                     "file has row labels",
-                     column_ + 1, line_.number));
+                     "file has row labels; if so, {}",
+                     column_ + 1, line_.number, save_without_labels));
     }
     return true;
 }
@@ -192,6 +223,8 @@ void NumberReader::require_ungrouped(std::string_view field) const {
 double NumberReader::to_number(std::string_view field, ElementType type) {
     const Number number = parse_number(field, type);
     if (!number.problem.empty()) {
+        if (field.find_first_of("[]{}") != field.npos || is_literal(line_.text))
+            fail_on_literal(line_);
         fail(line_.number, sformat("{} {}", quote_field(field), number.problem));
     }
     track_mark(point_, '.', field);

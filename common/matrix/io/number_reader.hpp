@@ -12,6 +12,11 @@
 
 namespace clinic {
 
+/// How to save a table as its numbers alone, worded to end a message.
+constexpr std::string_view save_without_labels =
+    "save only the numbers, with to_csv(index=False, header=False) in pandas or "
+    "write.table(row.names=FALSE, col.names=FALSE) in R";
+
 /// Finds out how a file is laid out, and then hands out its numbers. Throws BadInput.
 class NumberReader {
 public:
@@ -39,6 +44,12 @@ public:
     /// Whether the commas are taken as separators although they could be decimal commas.
     [[nodiscard]] bool commas_in_doubt() const { return separator_.in_doubt; }
 
+    /// How many rows there are, if the first column counts them as labels would. Otherwise 0.
+    [[nodiscard]] std::size_t counted_rows() const { return counted_rows_; }
+
+    /// How many columns the first row has, if it counts them as a header would. Otherwise 0.
+    [[nodiscard]] std::size_t counted_columns() const { return counted_columns_; }
+
     /// Takes such commas as decimal commas if the file then has exactly `count` numbers.
     void expect_numbers(std::size_t count);
 
@@ -61,9 +72,11 @@ private:
 
     void require_plain_text() const;
     void skip_headings(Lines headings, const Line& first_row);
-    void require_unnumbered_columns() const;
+    void require_no_labels() const;
     [[noreturn]] void fail_on_words(Lines lines) const;
-    [[noreturn]] void fail_on_heading(const Line& heading, char separator) const;
+    [[noreturn]] void fail_on_heading(const Line& heading, char separator,
+                                      std::string_view advice) const;
+    [[noreturn]] void fail_on_literal(const Line& line) const;
     [[nodiscard]] Fields fields_of(const Line& line) const;
     void require_ungrouped(std::string_view field) const;
     void track_mark(Mark& mark, char character, std::string_view field);
@@ -76,6 +89,8 @@ private:
     Lines lines_;
     Separator separator_;
     std::size_t empty_columns_ = 0;
+    std::size_t counted_rows_ = 0;
+    std::size_t counted_columns_ = 0;
 
     Line line_;
     Fields fields_{{}, ' '};

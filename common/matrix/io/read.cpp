@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::uintmax_t largest_file_gib = 16;
 constexpr std::size_t most_elements = std::numeric_limits<int>::max();
+/// A shorter count, as in `0 1`, is too common in data to remark on.
+constexpr std::size_t least_suspect_count = 3;
 
 std::string read_limited(const std::filesystem::path& path) {
     std::error_code no_size;
@@ -38,8 +40,11 @@ std::string numbers(std::size_t count) {
     return counted(static_cast<std::int64_t>(count), "number");
 }
 
-std::string_view ragged_hint(const NumberReader& reader, std::size_t rows, std::size_t width,
-                             std::size_t count) {
+std::string ragged_hint(const NumberReader& reader, std::size_t rows, std::size_t width,
+                        std::size_t count) {
+    if (rows == 1 && reader.counted_columns() == width && count == width + 1) {
+        return sformat(" (if that is a header above row labels, {})", save_without_labels);
+    }
     if (reader.commas_in_doubt()) return " (in a single column, use decimal points)";
     if (rows == 1 && width <= 2 && count > width) return " (if that is the size, remove it)";
     return "";
@@ -108,6 +113,14 @@ Matrix parse_matrix(std::string bytes, const std::string& name, ElementType type
     reader.finish();
     if (reader.commas_in_doubt()) {
         reader.note(first_line, "took the commas as separators, not as decimal commas");
+    }
+    if (width > 1 && reader.counted_rows() >= least_suspect_count) {
+        reader.note(first_line,
+                    "took column 1 as numbers, although it counts the rows as labels do");
+    }
+    if (rows > 1 && reader.counted_columns() >= least_suspect_count) {
+        reader.note(first_line,
+                    "took this row as numbers, although it counts the columns as a header does");
     }
     return Matrix::from_bytes(type, static_cast<int>(rows), static_cast<int>(width),
                               std::move(elements));
