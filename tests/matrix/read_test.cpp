@@ -108,6 +108,7 @@ TEST(ReadMatrix, LabelsAreRefusedWithHowToSaveWithoutThem) {
              // pandas: to_csv, then print.
              {",a,b\n0,5,6\n1,7,8\n", header},
              {"\ta\tb\n7\t5\t6\n", header},
+             {",a,b\n0,5,\n1,7,\n", header},
              {"index,a,b\n0,5,6\n1,7,8\n", header},
              {",0,1\n0,5,6\n1,7,8\n", "f:1: column 1 is empty"},
              {"\t0\t1\n0\t5\t6\n", ragged},

@@ -103,15 +103,15 @@ bool starts_with_quoted_label(std::string_view row) {
 
 bool heads_row_labels(std::string_view line, char separator, std::string_view row,
                       std::size_t width, bool numbered) {
-    constexpr std::array<std::string_view, 9> label_names{
-        "index", "Index", "id", "Id", "ID", "row", "Row", "rowname", "Unnamed: 0"};
+    constexpr std::array<std::string_view, 10> label_names{
+        "", "index", "Index", "id", "Id", "ID", "row", "Row", "rowname", "Unnamed: 0"};
     if (width < 2) return false;
     if (is_printed_above(std::string(line), row)) return true;
     std::vector<std::string_view> names;
     for (Fields fields(line, separator); const auto name = fields.next();) names.push_back(*name);
-    if (names.size() == width) {
-        return names[0].empty() ||
-               (numbered && std::count(label_names.begin(), label_names.end(), names[0]) > 0);
+    if (names.size() == width && names[0].empty()) return true;
+    if (names.size() >= width) {
+        return numbered && std::count(label_names.begin(), label_names.end(), names[0]) > 0;
     }
     // A title may have one word fewer than there are columns, too.
     return names.size() + 1 == width && ((line.starts_with('"') && starts_with_quoted_label(row)) ||

@@ -223,8 +223,9 @@ void NumberReader::require_ungrouped(std::string_view field) const {
 double NumberReader::to_number(std::string_view field, ElementType type) {
     const Number number = parse_number(field, type);
     if (!number.problem.empty()) {
-        if (field.find_first_of("[]{}") != field.npos || is_literal(line_.text))
+        if (field.find_first_of("[]{}") != field.npos || is_literal(line_.text)) {
             fail_on_literal(line_);
+        }
         fail(line_.number, sformat("{} {}", quote_field(field), number.problem));
     }
     track_mark(point_, '.', field);
