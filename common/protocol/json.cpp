@@ -73,16 +73,21 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, m, n, k)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRequest, cell, many_cells)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, type, row_step, col_step, batch_step)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProductSpec, shape, a, b, c, sum, alpha, beta, batches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, kind, type, is_input, name, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Geometry, grid, block, shared_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, name, function, invoker, parameters, geometry, shape,
+                                   file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationRequest, result_file, trace, progress, block_seconds,
-                                   multiprocessors, failing_call, idle_kernels, spec, may_sample)
+                                   multiprocessors, failing_call, idle_kernels, spec, may_sample,
+                                   judge_products, ask_nvcc, call)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, line, shared, write, requests, cost, least)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSummary, kernel, threads, global_loads, global_load_bytes,
-                                   shared_loads, blocks, barriers, async_copies, clock_seconds,
-                                   verdict, shape, lines)
+                                   shared_loads, global_stores, read_outside, wrote_outside, blocks,
+                                   barriers, async_copies, clock_seconds, verdict, shape, lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelVerdict, name, verdict, text, shape, blocks,
                                    blocks_checked, in_part, by_witnesses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationResult, findings, launches, launch_count, trace,
-                                   kernels, left_out, unsupported)
+                                   kernels, left_out, entries, caught_at, unsupported)
 
 namespace {
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "matrix/shape.hpp"
+#include "protocol/entry.hpp"
 #include "protocol/finding.hpp"
 #include "protocol/spec.hpp"
 #include "protocol/trace.hpp"
@@ -35,6 +36,9 @@ struct SimulationRequest {
     std::optional<ProductSpec> spec;
     /// A large launch may be checked on a sample of its blocks, and a long host loop shortened.
     bool may_sample = false;
+    bool judge_products = true;  ///< Replay launches to find out what they compute, which is slow.
+    bool ask_nvcc = true;        ///< Ask it about registers where they may run short.
+    std::optional<Entry> call;   ///< What a worker is to call, in place of a lesson's function.
 };
 
 /// What the warps asked of memory at one line, in the first block of a launch.
@@ -62,6 +66,9 @@ struct LaunchSummary {
     std::int64_t global_loads = 0;       ///< Loads by all threads; a `float4` load is one.
     std::int64_t global_load_bytes = 0;  ///< The bytes that those loads fetched.
     std::int64_t shared_loads = 0;       ///< Loads from shared memory by all threads.
+    std::int64_t global_stores = 0;      ///< Stores by all threads, likewise.
+    bool read_outside = false;           ///< A thread read beyond an array.
+    bool wrote_outside = false;          ///< A thread wrote beyond one.
     std::int64_t blocks = 0;             ///< Blocks in the grid.
     std::int64_t barriers = 0;           ///< Barriers passed by all blocks.
     std::int64_t async_copies = 0;  ///< Those of the global loads that were asynchronous copies.
@@ -84,6 +91,9 @@ struct KernelVerdict {
     std::int64_t blocks_checked = 0;  ///< Those of them that ran with every check.
     bool in_part = false;       ///< They were very long, and ran for a few of their cells only.
     bool by_witnesses = false;  ///< Of the other blocks, only a few threads each were scouted.
+    std::string call = {};      ///< If the checker chose how to call it: a sentence that says how.
+    std::string rule = {};      ///< If it was tried on many shapes: on which of them it is right.
+    std::int64_t shapes = 0;    ///< How many those were.
 };
 
 /// All that the simulator has to say about one run of a program.
@@ -94,6 +104,10 @@ struct SimulationResult {
     std::optional<Trace> trace;           ///< If asked for, and there was a launch.
     std::vector<KernelVerdict> kernels;   ///< In the order of their first use.
     std::vector<std::string> left_out;    ///< The work that was not run: a sentence for each piece.
+    /// The functions that were offered to be called, and the launches whose product was right.
+    std::vector<Entry> entries;
+    /// Where the first error was seen while a thread, or the host, stood at its line: `file:line`.
+    std::string caught_at;
     /// Not empty if the program met a limit of the simulator: one line that names it.
     std::string unsupported;
 };

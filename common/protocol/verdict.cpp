@@ -32,6 +32,8 @@ std::string report_json(const SimulationResult& result, int exit_status) {
         if (kernel.shape)
             entry.update({{"m", kernel.shape->m}, {"n", kernel.shape->n}, {"k", kernel.shape->k}});
         if (kernel.verdict == ProductVerdict::product) entry["product"] = kernel.text;
+        if (!kernel.call.empty()) entry["call"] = kernel.call;
+        if (!kernel.rule.empty()) entry.update({{"rule", kernel.rule}, {"shapes", kernel.shapes}});
         if (entry["verdict"] == "unjudged") entry["reason"] = kernel.text;
     }
     const Json report{{"verdict", name_of(verdict_on(result))},

@@ -2,6 +2,20 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
+
+#include "checker/findings/summary.hpp"
+#include "support/format.hpp"
+
+// A debugger stops in this function, and then goes up the stack to that address.
+#pragma GCC visibility push(default)
+extern "C" {
+std::uintptr_t clinic_error_address = 0;
+[[gnu::noinline]] void clinic_first_error() {
+    asm volatile("" ::: "memory");
+}
+}
+#pragma GCC visibility pop
 
 namespace clinic::checker {
 
@@ -51,7 +65,7 @@ void report(Finding finding) {
 
 void report_in_turn(Finding finding, std::size_t turn) {
     const bool error = finding.severity == Severity::error;
-    gone_wrong |= error;
+    if (error) expect_error();
     if (error && finding.kind != "wrong-product" && finding.kind != "precision" &&
         finding.kind != "nvcc-refuses")
         ++spoilers;
@@ -78,7 +92,12 @@ std::size_t current_turn() {
 }
 
 void expect_error() {
-    gone_wrong = true;
+    if (std::exchange(gone_wrong, true)) return;
+    const sim::Site site = sim::Site::here();
+    if (const sim::Place place = site.place(); place.file != nullptr)
+        result().caught_at = sformat("{}:{}", place.file->name, place.line);
+    clinic_error_address = site.learners_address();
+    clinic_first_error();
 }
 
 bool has_gone_wrong() {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "checker/findings/findings.hpp"
+#include "simulator/runtime/block.hpp"
 
 namespace clinic::checker {
 
@@ -33,6 +34,11 @@ public:
         access_counts = {};
     }
 
+    void on_stray(const sim::Access& access, sim::Stray why) override {
+        if (sim::running == nullptr || why != sim::Stray::outside) return;
+        (access.touch == sim::Touch::read ? current->read_outside : current->wrote_outside) = true;
+    }
+
     void on_launch_end(sim::Launch& launch) override {
         if (launch.recalled) return;
         const auto& [global, shared] = access_counts.by_touch;
@@ -42,6 +48,7 @@ public:
         current->global_loads = of(global, sim::Touch::read);
         current->global_load_bytes = access_counts.global_read_bytes;
         current->shared_loads = of(shared, sim::Touch::read);
+        current->global_stores = of(global, sim::Touch::write);
         current->async_copies = of(shared, sim::Touch::land);
         current->barriers = static_cast<std::int64_t>(launch.barriers);
         current->clock_seconds = launch.clock_seconds;

@@ -6,6 +6,7 @@
 #include "checker/rules/rules.hpp"
 #include "checker/rules/watchers.hpp"
 #include "checker/sampling/sampler.hpp"
+#include "checker/session/entries.hpp"
 #include "checker/shadow/stamps.hpp"
 #include "checker/shadow/writers.hpp"
 #include "checker/trace/trace.hpp"
@@ -34,6 +35,7 @@ void install_checks() {
                         shuffle_check(),
                         short_copy_check(),
                         product_check(),
+                        entry_keeper(),
                         library_product_check(),
                         wrong_buffer_check(),
                         unchecked_error_check(),
@@ -42,6 +44,7 @@ void install_checks() {
                         source_text_check(),
                         sample_completer(),
                         tracer()};
+    if (!request().judge_products) std::erase(sim::observers(), product_check());
     sim::run_blocks = run_or_sample;
     sim::watchers = full_watch();
 }

@@ -133,7 +133,7 @@ void catch_signals() {
     if (const char* json = std::getenv(request_variable)) request() = decode_request(json);
     unsetenv(request_variable);
     sim::machine = {request().multiprocessors, request().failing_call, request().idle_kernels,
-                    request().may_sample};
+                    request().may_sample, request().ask_nvcc};
     sim::on_limit = [](const std::string& reason) {
         const sim::Place place = sim::Site::here().place();
         result().unsupported = place.file == nullptr

@@ -1,6 +1,8 @@
 # The harness is an archive for each backend, kept beside the workers so that a learner's file can
 # be linked with it too. The simulator's is not instrumented, so no finding points into it.
-add_library(clinic_harness_main OBJECT main.cpp)
+add_library(clinic_harness_main OBJECT job.cpp main.cpp)
+# A whole program takes the job without the `main`, so they must stay apart.
+set_target_properties(clinic_harness_main PROPERTIES UNITY_BUILD OFF)
 target_include_directories(clinic_harness_main PRIVATE ${PROJECT_SOURCE_DIR}/common)
 
 function(clinic_harness backend cuda_headers)
@@ -22,6 +24,17 @@ function(clinic_gpu_program target name source)
 endfunction()
 
 clinic_harness(cpu ${PROJECT_SOURCE_DIR}/common/simulator/include)
+
+# For whole programs: the harness with no `main`, as one object, which a linker cannot pass over.
+add_library(clinic_stowaway OBJECT stowaway.cpp)
+target_include_directories(clinic_stowaway PRIVATE ${PROJECT_SOURCE_DIR}/common)
+set(stowaway ${CLINIC_LIB_DIR}/workers/cpu/stowaway.o)
+add_custom_command(OUTPUT ${stowaway}
+    COMMAND ${CMAKE_LINKER} -r -o ${stowaway}
+        $<TARGET_OBJECTS:clinic_stowaway> $<TARGET_FILE:clinic_harness_cpu>
+    DEPENDS clinic_stowaway $<TARGET_OBJECTS:clinic_stowaway> clinic_harness_cpu VERBATIM)
+add_custom_target(clinic_stowaway_object ALL DEPENDS ${stowaway})
+
 if(CLINIC_GPU)
     clinic_harness(gpu "${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}" host_array.cpp)
     clinic_gpu_program(clinic_probe probe probe.cu)

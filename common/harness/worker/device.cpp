@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 
 #include "harness/worker/entries.hpp"
 #include "harness/worker/job.hpp"
@@ -34,7 +35,7 @@ float milliseconds_of(Launch launch) {
 }
 
 void save_times(const Job& job, float reported, float actual) {
-    std::FILE* file = std::fopen((job.folder + "/times").c_str(), "w");
+    std::FILE* file = std::fopen((std::string(job.folder) + "/times").c_str(), "w");
     if (file == nullptr) std::exit(harness_failed);
     std::fprintf(file, "%.9g %.9g\n", reported, actual);
     if (std::fclose(file) != 0) std::exit(harness_failed);
@@ -54,7 +55,8 @@ void run_as(const Job& job) {
     check(cudaMemcpy(c, job.c.data, job.c.bytes, cudaMemcpyHostToDevice));
 
     const auto launch = [&] {
-        check(clinic_launch(job.type.c_str(), a, b, c, job.m, job.n, job.k));
+        if (job.mode == "device") return clinic_call_entry(a, b, c);
+        check(clinic_launch(job.type_name(), a, b, c, job.m, job.n, job.k));
     };
     launch();
     check(cudaGetLastError());
@@ -72,13 +74,7 @@ void run_as(const Job& job) {
 }  // namespace
 
 void run_on_device(const Job& job) {
-    if (job.type == "double") {
-        run_as<double>(job);
-    } else if (job.type == "int") {
-        run_as<int>(job);
-    } else {
-        run_as<float>(job);
-    }
+    with_element_type(job.type, [&]<typename T>(T /*zero*/) { run_as<T>(job); });
 }
 
 }  // namespace clinic::worker

@@ -23,4 +23,7 @@ extern "C" {
 
 /// Calls `time_launch` on device pointers.
 [[gnu::weak]] float clinic_time_launch(const void* a, const void* b, void* c, int m, int n, int k);
+
+/// Calls a function that the source was not written for. Only the simulator has this.
+[[gnu::weak]] void clinic_call_entry(void* a, void* b, void* c);
 }

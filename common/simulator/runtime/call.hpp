@@ -14,6 +14,7 @@ struct Machine {
     int failing_call = 0;        ///< The call that is made to fail, counted from 1; 0 for none.
     bool idle_kernels = false;   ///< Launches succeed, but no thread runs.
     bool may_leave_out = false;  ///< Work that would take minutes may be left out.
+    bool asks_nvcc = true;       ///< A launch may be refused for the registers that nvcc gives it.
 };
 
 /// What Machine::failing_call returns, unless it is a launch.

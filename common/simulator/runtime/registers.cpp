@@ -1,4 +1,5 @@
 #include "simulator/runtime/registers.hpp"
+#include "simulator/runtime/call.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -125,7 +126,7 @@ RegistersFact::RegistersFact(const char* kernels, const char* unit, const char* 
 
 std::string register_shortage(const Launch& launch) {
     const unsigned most = registers_left_for_each(launch.block_threads());
-    if (most >= registers_per_thread) return {};
+    if (most >= registers_per_thread || !machine.asks_nvcc) return {};
     for (AskableSource& source : askable_sources()) {
         const auto is_launched = [&](std::string_view name) {
             return launches_kernel(launch, name);

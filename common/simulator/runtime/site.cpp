@@ -115,6 +115,13 @@ Place Site::place() const {
     return all.empty() ? Place{} : all.front();
 }
 
+std::uintptr_t Site::learners_address() const {
+    for (const std::uintptr_t address : addresses_) {
+        if (address == 0 || !places_at(address).empty()) return address;
+    }
+    return 0;
+}
+
 using LibraryVisitor = int (*)(dl_phdr_info*, std::size_t, void*);
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" int __real_dl_iterate_phdr(LibraryVisitor visit, void* data);

@@ -40,6 +40,8 @@ public:
     [[nodiscard]] std::vector<Place> places() const;
     /// The innermost of them.
     [[nodiscard]] Place place() const;
+    /// The address that that one has in the stack; 0 if there is none.
+    [[nodiscard]] std::uintptr_t learners_address() const;
 
 private:
     std::array<std::uintptr_t, 20> addresses_{};

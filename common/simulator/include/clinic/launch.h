@@ -90,7 +90,10 @@ void bind_and_start(const Configuration& configuration, const void* function, Ca
     auto closure = [call, &arguments...] { call(arguments...); };
     const Argument described[] = {describe(arguments)..., Argument{}};
     const auto run = [](void* address) { (*static_cast<decltype(closure)*>(address))(); };
-    start(configuration, {function, run, describe(closure), described, sizeof...(Arguments)});
+    BoundKernel kernel{function, run, describe(closure), described, sizeof...(Arguments)};
+    if constexpr (std::is_pointer_v<Call> || std::is_empty_v<Call>)
+        kernel.callable = callable<Call, Arguments&...>;
+    start(configuration, kernel);
 }
 
 /// A launch that awaits its arguments, which then choose among templates or overloads.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api_types.h"
+#include "callable.h"
 #include "entry.h"
 #include "vectors.h"
 
@@ -29,11 +30,12 @@ struct Argument {
 
 /// A kernel bound to its arguments.
 struct BoundKernel {
-    const void* function;       ///< The kernel, if its name picks out one function.
-    void (*run)(void*);         ///< Runs one thread, given the closure's address.
-    Argument closure;           ///< Holds the call.
-    const Argument* arguments;  ///< The kernel's arguments, in order.
-    size_t argument_count;      ///< How many.
+    const void* function;                ///< The kernel, if its name picks out one function.
+    void (*run)(void*);                  ///< Runs one thread, given the closure's address.
+    Argument closure;                    ///< Holds the call.
+    const Argument* arguments;           ///< The kernel's arguments, in order.
+    size_t argument_count;               ///< How many.
+    const Callable* callable = nullptr;  ///< How to call it on other arguments, if there is a way.
 };
 
 /// Runs a launch.
