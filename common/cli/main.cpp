@@ -9,6 +9,7 @@
 
 #include "cli/check.hpp"
 #include "cli/lessons.hpp"
+#include "cli/nvcc_words.hpp"
 #include "course/benchmark.hpp"
 #include "course/catalogue.hpp"
 #include "course/command.hpp"
@@ -55,10 +56,11 @@ bool is_meant_as_cell(const std::string& word) {
 }
 
 /// Takes out what CLI11 would misread: the program's own arguments, and the cell of `--trace`,
-/// which may be absent. A source whose name starts with a dash is marked as a path.
+/// which may be absent, and nvcc's options. A source whose name starts with a dash is marked as a
+/// path.
 Arguments sift(const Arguments& arguments, CheckOptions& options) {
     const auto end = std::find(arguments.begin(), arguments.end(), "--");
-    if (end != arguments.end()) options.arguments.assign(end + 1, arguments.end());
+    if (end != arguments.end()) options.program.arguments.assign(end + 1, arguments.end());
     Arguments rest;
     for (auto word = arguments.begin(); word != end; ++word) {
         std::error_code ignored;
@@ -73,7 +75,8 @@ Arguments sift(const Arguments& arguments, CheckOptions& options) {
             rest.push_back(*word);
         }
     }
-    return rest;
+    options.ask_nvcc = !caps_registers(rest);
+    return without_nvcc_options(rest);
 }
 
 double parse_timeout(const std::string& text) {
@@ -89,13 +92,28 @@ int check_command(CLI::App& app, const Arguments& arguments) {
     Arguments include_dirs;
     std::string figure;
     std::string report;
-    app.add_option("FILE", sources, "The program's source files")->type_name("");
+    app.add_option("FILE", sources, "Source files, a folder, or a notebook")->type_name("");
     app.add_option("-I", include_dirs, "Look for headers here too")
         ->option_text("DIR")
         ->allow_extra_args(false);
-    app.add_option("-D", options.build.definitions, "Define a macro")
+    app.add_option("-D", options.program.build.definitions, "Define a macro")
         ->option_text("NAME[=VALUE]")
         ->allow_extra_args(false);
+    app.add_option("--entry", options.entry.entry, "Judge this function alone, with no main")
+        ->option_text("NAME");
+    app.add_option_function<std::string>(
+           "--size", [&](const auto& text) { options.entry.size = parse_size(text); },
+           "Try it on this one shape: M×K times K×N")
+        ->option_text("MxNxK");
+    app.add_option("--grid", options.entry.launch.grid,
+                   "A lone kernel's grid, as in '(N+15)/16, (M+15)/16'")
+        ->option_text("EXPR");
+    app.add_option("--block", options.entry.launch.block, "A lone kernel's block, as in '16, 16'")
+        ->option_text("EXPR");
+    app.add_option("--cell", options.notebook_cell, "Check only this cell of a notebook")
+        ->option_text("N");
+    app.add_flag("--debug", options.debug,
+                 "Then open gdb at the first error, or at the kernel's start");
     app.add_flag("--full", options.full, "Check every block, and leave out no host loop: slow");
     app.add_flag("--trace", options.trace, "Show what the threads did, or how one cell came about")
         ->option_text("[ROW,COL]");
@@ -112,11 +130,13 @@ int check_command(CLI::App& app, const Arguments& arguments) {
         "Examples:\n"
         "  clinic check my.cu\n"
         "  clinic check my.cu --trace 2,3\n"
+        "  clinic check kernel_only.cu --size 5x7x3\n"
+        "  clinic check nvcc -O2 -arch=sm_75 -o my my.cu\n"
         "  clinic check main.cu kernels.cu -I include -D TILE=16 -- 100 100");
     if (!parse(app, sift(arguments, options))) return exit_right;
 
-    options.build.sources.assign(sources.begin(), sources.end());
-    options.build.include_dirs.assign(include_dirs.begin(), include_dirs.end());
+    options.program.build.sources.assign(sources.begin(), sources.end());
+    options.program.build.include_dirs.assign(include_dirs.begin(), include_dirs.end());
     options.figure = figure;
     options.report = report;
     return check(options);

@@ -2,7 +2,6 @@
 
 #include <cstdlib>
 
-#include "simulator/driver/compile.hpp"
 #include "simulator/driver/tokens.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -73,15 +72,6 @@ std::string explain(const std::string& compile_error, const Variant& variant) {
     return text;
 }
 
-void build_for_simulator(const Variant& variant, const fs::path& executable) {
-    sim::Build build;
-    build.sources = {variant.source};
-    build.definitions = {hide_main};
-    build.objects = {harness_for(Backend{})};
-    build.epilogue = adapter_of(variant.contract);
-    sim::compile(build, executable);
-}
-
 ProcessResult run_nvcc(std::vector<std::string> arguments, const fs::path& folder) {
     const char* chosen = std::getenv("CUDACXX");
     arguments.insert(arguments.begin(), "");
@@ -125,12 +115,20 @@ void build_for_gpu(const Variant& variant, const Backend& backend, const fs::pat
 
 }  // namespace
 
+std::vector<fs::path> build_simulated_worker(sim::Build build, const fs::path& executable) {
+    build.definitions.emplace_back(hide_main);
+    build.objects.push_back(harness_for(Backend{}));
+    return sim::compile(build, executable);
+}
+
 void build_worker(const Variant& variant, const Backend& backend, const fs::path& executable) {
     try {
         if (backend.gpu) {
             build_for_gpu(variant, backend, executable);
         } else {
-            build_for_simulator(variant, executable);
+            build_simulated_worker(
+                {.sources = {variant.source}, .epilogue = adapter_of(variant.contract)},
+                executable);
         }
     } catch (const BadInput& error) {
         throw BadInput(explain(error.what(), variant));

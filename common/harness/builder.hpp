@@ -3,9 +3,11 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 #include "harness/backend.hpp"
 #include "harness/contract.hpp"
+#include "simulator/driver/compile.hpp"
 
 namespace clinic {
 
@@ -13,5 +15,9 @@ namespace clinic {
 /// compile or lacks one of the lesson's functions, and CannotRun if there is no compiler.
 void build_worker(const Variant& variant, const Backend& backend,
                   const std::filesystem::path& executable);
+
+/// Compiles any sources with the harness, for the simulator. Returns the files that it read.
+std::vector<std::filesystem::path> build_simulated_worker(sim::Build build,
+                                                          const std::filesystem::path& executable);
 
 }  // namespace clinic

@@ -34,9 +34,10 @@ const std::map<std::string, std::set<std::string>> builds_on = {
     {"checker/session", {"checker/sampling", "checker/trace"}},
     {"harness", {"report", "simulator/driver"}},
     {"judge", {"harness"}},
+    {"entries", {"harness"}},
     {"bench", {"harness"}},
     {"course", {"bench", "judge"}},
-    {"cli", {"course"}},
+    {"cli", {"course", "entries"}},
 };
 
 bool may_include(const std::string& from, const std::string& to) {

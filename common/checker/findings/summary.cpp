@@ -35,7 +35,9 @@ public:
     }
 
     void on_stray(const sim::Access& access, sim::Stray why) override {
-        if (sim::running == nullptr || why != sim::Stray::outside) return;
+        if (sim::running == nullptr || why != sim::Stray::outside ||
+            access.region->space == sim::Space::shared)
+            return;
         (access.touch == sim::Touch::read ? current->read_outside : current->wrote_outside) = true;
     }
 

@@ -21,6 +21,16 @@ std::string coverage_text(const KernelVerdict& kernel) {
                               : sformat("all its {} blocks were checked", kernel.blocks);
 }
 
+/// What the checker chose, for a function that it called by itself.
+std::string trial_text(const KernelVerdict& kernel) {
+    std::string text;
+    if (!kernel.rule.empty())
+        text +=
+            sformat("      | it is right {} ({})\n", kernel.rule, counted(kernel.shapes, "shape"));
+    if (!kernel.call.empty()) text += sformat("      | {}\n", kernel.call);
+    return text;
+}
+
 std::string verdict_line(const KernelVerdict& kernel, bool colour) {
     if (kernel.verdict == ProductVerdict::wrong)
         return sformat("{}: {}: see the error above\n", kernel.name,
@@ -33,7 +43,8 @@ std::string verdict_line(const KernelVerdict& kernel, bool colour) {
                                paint("right", Ink::good, colour), kernel.text.substr(0, clause));
     if (clause < kernel.text.size())
         text += sformat("      | {}\n", kernel.text.substr(clause + 2));
-    return kernel.blocks == 0 ? text : text + sformat("      | {}\n", coverage_text(kernel));
+    if (kernel.blocks == 0 || !kernel.call.empty()) return text;
+    return text + sformat("      | {}\n", coverage_text(kernel));
 }
 
 }  // namespace
@@ -48,16 +59,23 @@ std::string verdicts_text(const SimulationResult& result, bool colour) {
                     "nothing out.") +
                 '\n';
     }
-    for (const KernelVerdict& kernel : result.kernels) text += verdict_line(kernel, colour);
+    for (const KernelVerdict& kernel : result.kernels)
+        text += verdict_line(kernel, colour) + trial_text(kernel);
     const auto has = [&](ProductVerdict verdict) {
         return std::ranges::count(result.kernels, verdict, &KernelVerdict::verdict) > 0;
     };
     if (has(ProductVerdict::product) && !has(ProductVerdict::unknown) &&
         !has_error(result.findings)) {
-        text += paragraph(
-            "If your own comparison still fails, the fault is the host's: in its reference loop, "
-            "in how it stores the matrices, or in its tolerance. A GPU's last digits will differ "
-            "from a CPU's, so never compare floats with == or !=.");
+        const bool called = std::ranges::any_of(
+            result.kernels, [](const KernelVerdict& kernel) { return !kernel.call.empty(); });
+        text +=
+            paragraph(called ? "If your own program still fails with it, the fault is in how it is "
+                               "called there, or in the comparison: check the whole program."
+                             : "If your own comparison still fails, the fault is the host's: in "
+                               "its reference loop, "
+                               "in how it stores the matrices, or in its tolerance. A GPU's last "
+                               "digits will differ "
+                               "from a CPU's, so never compare floats with == or !=.");
     }
     return text;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "simulator/driver/compiler.hpp"
+#include "simulator/driver/contents.hpp"
 #include "simulator/driver/diagnostics.hpp"
 #include "simulator/driver/dialects.hpp"
 #include "simulator/driver/dynamic_shared.hpp"
@@ -122,6 +123,10 @@ public:
         throw_link_error(result.err, sources_);
     }
 
+    [[nodiscard]] Contents contents() const {
+        return contents_of(Outline(expanded(*units_.front(), ""), sources_), sources_);
+    }
+
     [[nodiscard]] std::vector<fs::path> files_read() const {
         std::vector<fs::path> paths;
         for (const SourceFile& file : sources_.files()) paths.push_back(file.path);
@@ -204,8 +209,11 @@ private:
         std::string text = Rewriter().rewrite(build_.epilogue, leave_alone) + "\n\n" + our_lines;
         int count = 0;
         for (const SourceFile& file : sources_.files()) {
-            text += sformat("static const ::clinic_sim::SourceText clinic_source_{}({}, {});\n",
-                            count++, string_literal(file.name), string_literal(file.text));
+            // Before the program's own start-up, and so before the harness's stowaway.
+            text += sformat(
+                "[[gnu::init_priority(101)]] static const ::clinic_sim::SourceText "
+                "clinic_source_{}({}, {});\n",
+                count++, string_literal(file.name), string_literal(file.text));
         }
         return outline_ ? text + facts_of(*outline_, units_, defines(), sources_) : text;
     }
@@ -218,6 +226,7 @@ private:
         for (const std::string& definition : build_.definitions) {
             if (configures_libraries(definition)) list.push_back("-D" + definition);
         }
+        if (build_.debug) list.emplace_back("-g");
         return list;
     }
 
@@ -285,6 +294,10 @@ private:
 
 fs::path simulator_folder() {
     return prefix() / "lib" / "clinic";
+}
+
+Contents read_contents(const Build& build) {
+    return Job(build).contents();
 }
 
 std::vector<fs::path> compile(const Build& build, const fs::path& executable) {

@@ -3,8 +3,11 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
+
+#include "support/error.hpp"
 
 namespace clinic::sim {
 
@@ -22,7 +25,22 @@ struct Build {
     /// Also judge the text: what nvcc would refuse, and formats that do not fit. The program then
     /// reports that when it starts, and asks nvcc about registers where they may run short.
     bool judge_text = false;
+    /// A header in quotes that is nowhere to be found counts as empty, as a judge's `solve.h`.
+    bool forgive_headers = false;
+    bool debug = false;  ///< Keep all that a debugger needs.
+    /// What findings call a file, where that is not its path: a notebook's cell.
+    std::map<std::filesystem::path, std::string> names{};
 };
+
+/// All compiled, but there is no `main`.
+struct NoMain : BadInput {
+    using BadInput::BadInput;
+};
+
+struct Contents;
+
+/// The functions of the first source and its headers. Throws BadInput or CannotRun.
+Contents read_contents(const Build& build);
 
 /// The folder that holds the simulator's library, its headers and `link.rsp`.
 std::filesystem::path simulator_folder();

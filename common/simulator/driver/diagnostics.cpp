@@ -220,6 +220,8 @@ void throw_compile_errors(const std::vector<CompileError>& errors, const SourceF
             text += sformat("\n{:5} | {}", error.line, shortened(line));
     }
     if (places.size() > errors_shown) text += "\nThere are more errors. Mend the first one first.";
+    for (const std::string& header : sources.forgiven_headers())
+        text += sformat("\n{} was not found. If it is needed, name its folder with -I.", header);
     throw BadInput(text);
 }
 
@@ -230,7 +232,7 @@ std::string undefined_name(std::string_view output) {
 void throw_link_error(std::string_view output, const Sources& sources) {
     const std::string missing = undefined_symbol(output);
     if (missing == "main") {
-        throw BadInput(
+        throw NoMain(
             sformat("{} has no main function: name the source file that has it too, or add one "
                     "that launches the kernel",
                     sources.files().front().name));

@@ -105,7 +105,7 @@ Outline::Outline(std::string text, const Sources& sources)
 std::string Outline::keep_keywords() {
     std::string text;
     for (const char* word : {"__global__", "__device__", "__host__", "__constant__", "__managed__",
-                             "__shared__", "CLINIC_KERNEL"})
+                             "__shared__", "CLINIC_KERNEL", "CLINIC_ROUND", "CLINIC_PACE"})
         text += sformat("#undef {}\n", word);
     return text;
 }
@@ -124,15 +124,18 @@ void Outline::read_markers(const Sources& sources) {
     }
 }
 
-/// Returns where the next one starts. Those in a namespace are read as if it were not there.
+/// Returns where the next one starts.
 std::size_t Outline::read_declaration(std::size_t start) {
     const Tokens tokens = code().subspan(start);
     std::size_t end = 0;
     while (end < tokens.size() && !tokens[end].is_any({";", "}"})) {
         if (tokens[end] == "{") {
             const Tokens head = tokens.first(end);
-            if (mentions(head, {"namespace"}) || (end == 2 && head[0] == "extern"))
+            if (mentions(head, {"namespace"}) || (end == 2 && head[0] == "extern")) {
+                const bool named = end > 1 && head[0] == "namespace";
+                scopes_.push_back(named ? spell(head.subspan(1)) + "::" : "");
                 return start + end + 1;
+            }
             const Tokens body = tokens.subspan(end, past_partner(tokens, end) - end);
             if (const Token* name = function_name(head)) {
                 add({name, function_entity(head, *name), head, body});
@@ -154,6 +157,7 @@ std::size_t Outline::read_declaration(std::size_t start) {
     } else {
         read_variables(head);
     }
+    if (end < tokens.size() && tokens[end] == "}" && !scopes_.empty()) scopes_.pop_back();
     return start + end + 1;
 }
 
@@ -172,12 +176,14 @@ void Outline::read_variables(Tokens head) {
     }
 }
 
-void Outline::add(const Declaration& declaration) {
+void Outline::add(Declaration declaration) {
     const bool own = is_learners(*declaration.name);
     const Entity entity = own ? declaration.entity : Entity::unsure;
     Entity& agreed = entities_.emplace(declaration.name->text, entity).first->second;
     if (agreed != entity) agreed = Entity::unsure;
-    if (own) declarations_.push_back(declaration);
+    if (!own) return;
+    for (const std::string& scope : scopes_) declaration.scope += scope;
+    declarations_.push_back(std::move(declaration));
 }
 
 Entity Outline::entity_of(std::string_view name) const {

@@ -30,6 +30,7 @@ struct Declaration {
     Entity entity = Entity::unsure;  ///< Going by this declaration alone.
     Tokens head;                     ///< All before its body, or its semicolon.
     Tokens body;                     ///< A function's, with its braces; empty if it has none.
+    std::string scope = {};          ///< Its namespaces, each with `::` after it.
 };
 
 /// Whether some tokens have one of these spellings.
@@ -67,11 +68,12 @@ private:
     [[nodiscard]] bool is_learners(const Token& token) const;
     std::size_t read_declaration(std::size_t start);
     void read_variables(Tokens head);
-    void add(const Declaration& declaration);
+    void add(Declaration declaration);
 
     std::string text_;
     TokenizedText tokens_;
     std::map<const char*, SourceLine> markers_;  // Each with the line after it.
+    std::vector<std::string> scopes_;            // Those that are open, while it is being read.
     std::vector<Declaration> declarations_;
     std::map<std::string_view, Entity> entities_;
 };

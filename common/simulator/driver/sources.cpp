@@ -77,6 +77,10 @@ const SourceFile& Sources::add(const fs::path& path) {
     std::string text = read_text(path);
     if (text.find('\0') < text.find_last_not_of('\0'))
         throw BadInput(sformat("{} is not source code: it holds binary data", path.string()));
+    // A notebook's cell starts with a line such as `%%writefile a.cu`.
+    if (const std::size_t start = text.find_first_not_of(" \n");
+        start != std::string::npos && text.compare(start, 2, "%%") == 0)
+        text.insert(start, "//");
     // It is listed before its headers are read, since one of them may include it again.
     files_.push_back(
         {path, name_for(path), std::move(text), sformat("clinic_{}.h", files_.size())});
@@ -110,8 +114,19 @@ std::optional<std::string> Sources::resolve(const Include& include, SourceFile& 
         return string_literal(header.copy);
     }
     if (!path && is_dispensable_header(name)) return string_literal(empty_header);
+    if (!path && include.quoted && build_.forgive_headers) return forgive(plain.name);
     if (plain.name != include.name) return string_literal(plain.name);
     return std::nullopt;
+}
+
+/// Only the compiler knows whether it is one of its own, such as "float.h".
+std::string Sources::forgive(const std::string& header) {
+    const std::string stub = sformat("clinic_maybe_{}.h", std::hash<std::string>()(header));
+    write_scratch_file(folder_ / stub,
+                       sformat("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", header));
+    if (fs::path(header).has_extension() && !is_file(fs::path("/usr/include") / header))
+        forgiven_.insert(header);
+    return string_literal(stub);
 }
 
 std::optional<fs::path> Sources::find(const Include& include, const SourceFile& includer) const {
@@ -126,6 +141,8 @@ std::optional<fs::path> Sources::find(const Include& include, const SourceFile& 
 }
 
 std::string Sources::name_for(const fs::path& path) const {
+    if (const auto named = build_.names.find(path); named != build_.names.end())
+        return named->second;
     if (!build_.names_relative_to.empty()) {
         const fs::path relative = fs::relative(path, build_.names_relative_to);
         if (!relative.empty() && *relative.begin() != "..") return relative.string();

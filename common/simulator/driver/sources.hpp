@@ -40,6 +40,8 @@ public:
     }
     /// The toolkit's headers that the files include.
     [[nodiscard]] const std::set<std::string>& toolkit_headers() const { return toolkit_headers_; }
+    /// The headers that were not found, and were taken to be empty.
+    [[nodiscard]] const std::set<std::string>& forgiven_headers() const { return forgiven_; }
     /// Whether one of the files has a function that is optimised.
     [[nodiscard]] bool optimizes() const { return optimizes_; }
 
@@ -47,6 +49,7 @@ private:
     std::optional<std::string> resolve(const Include& include, SourceFile& includer);
     [[nodiscard]] std::optional<std::filesystem::path> find(const Include& include,
                                                             const SourceFile& includer) const;
+    std::string forgive(const std::string& header);
     [[nodiscard]] std::string name_for(const std::filesystem::path& path) const;
 
     const Build& build_;
@@ -55,6 +58,7 @@ private:
     Rewriter rewriter_;
     std::deque<SourceFile> files_;  // A deque, since it grows while its elements are in use.
     std::set<std::string> toolkit_headers_;
+    std::set<std::string> forgiven_;
     bool optimizes_ = false;
 };
 

@@ -45,7 +45,8 @@ namespace clinic::sim {
 /// Describes a parameter's type.
 template <typename T, typename Pointee = std::remove_pointer_t<T>>
 inline constexpr ParameterType parameter_type = {
-    element_name<Pointee>, std::is_pointer_v<T>, std::is_const_v<Pointee>,
+    std::is_pointer_v<T> || std::is_arithmetic_v<T> ? element_name<Pointee> : "",
+    std::is_pointer_v<T>, std::is_const_v<Pointee>,
     std::is_enum_v<T> || std::is_same_v<T, bool> || std::is_same_v<T, cudaStream_t>};
 
 /// Holds the Callable for a pointer to a function, or for a lambda that captures nothing.

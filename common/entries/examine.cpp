@@ -1,0 +1,229 @@
+#include "entries/examine.hpp"
+
+#include <algorithm>
+
+#include "entries/blame.hpp"
+#include "entries/survey.hpp"
+#include "harness/limits.hpp"
+#include "report/text/style.hpp"
+#include "support/error.hpp"
+#include "support/format.hpp"
+
+namespace clinic {
+namespace {
+
+class Examiner {
+public:
+    Examiner(Subject subject, const std::optional<Shape>& size, std::string command)
+        : subject_(std::move(subject)), size_(size), command_(std::move(command)) {
+        result_.verdict.name = subject_.entry.name;
+    }
+
+    Examination run() {
+        try {
+            judge();
+        } catch (const OutOfWork& error) {
+            leave_unjudged(error.what());
+        }
+        return result_;
+    }
+
+private:
+    void judge() {
+        const std::optional<Fit> square = fit_square(subject_);
+        if (!square)
+            return leave_unjudged("it takes no sizes, and has no constants that could be them");
+        note_kernels(square->closest);
+        if (!square->closest.passed()) return judge_never_right(square->closest);
+
+        const Fit fit = fit_sizes(subject_, *square);
+        // On squares a slip in an index looks like a matrix stored by columns.
+        const bool is_borne_out = fit.closest.passed() && fit.closest.usage.ties != "mmm";
+        Task plain = square->closest;
+        Convention& convention =
+            plain.usage.convention.emplace(square->closest.usage.convention.value_or(Convention{}));
+        if (convention.is_mixed() && !is_borne_out && !subject_.speaks_of_transposing) {
+            convention = {.alpha = convention.alpha, .beta = convention.beta};
+            return blame_squares(attempt(subject_, plain));
+        }
+        const std::vector<Attempt> attempts = survey(subject_, fit, Breadth::full);
+        size_ ? judge_one_size(attempts.front().usage, *size_) : judge_survey(attempts);
+    }
+
+    void judge_never_right(const Attempt& closest) {
+        const std::string doubt = doubt_about(subject_, closest);
+        if (doubt.empty()) return blame_squares(closest);
+        leave_unjudged(doubt);
+        if (closest.written == 0) return;
+        result_.shown = closest;
+        result_.verdict.call = "it came closest when " + call_text(subject_, closest.usage);
+        if (!works_like_a_product(closest) && !closest.has_error()) {
+            result_.verdict = {subject_.entry.name, ProductVerdict::none,
+                               "it is no matrix product"};
+        }
+    }
+
+    /// Shows the fault on the smallest square that fails in the same way.
+    void blame_squares(const Attempt& closest) {
+        const auto signs_of = [](const Attempt& attempt) {
+            const std::vector<Finding>& findings = attempt.run.result.findings;
+            return std::tuple(attempt.passed(), attempt.read_outside(), attempt.wrote_outside(),
+                              attempt.missed > 0, attempt.has_error() ? findings.front().kind : "");
+        };
+        std::vector<Task> halves;
+        for (std::int64_t side = closest.shape.m;
+             side % 2 == 0 && !closest.usage.only && !closest.has_error("timeout");) {
+            side /= 2;
+            halves.push_back({closest.usage, closest.usage.fit({side, side, side})});
+        }
+        std::vector<Attempt> failures = {closest};
+        const auto differs = [&](const Attempt& half) {
+            return signs_of(half) != signs_of(closest);
+        };
+        for (const Attempt& half : attempt_each(subject_, halves, differs)) {
+            if (!differs(half)) failures.insert(failures.begin(), half);
+        }
+        if (size_ && closest.usage.fit(*size_) == *size_)
+            return judge_one_size(closest.usage, *size_);
+        result_.launches = closest.run.result.launch_count * std::ssize(failures);
+        blame(failures);
+    }
+
+    void judge_one_size(const Usage& usage, const Shape& shape) {
+        if (usage.fit(shape) != shape) {
+            throw BadInput(sformat("{} cannot take {}: the nearest that it can is {}",
+                                   subject_.entry.name, in_words(shape),
+                                   in_words(usage.fit(shape))));
+        }
+        const Attempt only = thorough_attempt({usage, shape});
+        result_.launches = only.run.result.launch_count;
+        if (!only.possible)
+            return leave_unjudged("at that size its block would need over 1024 threads");
+        if (only.refused()) return leave_unjudged("it turns that size down");
+        if (!only.passed()) return blame({only});
+        approve(only, "on " + in_words(shape), 1);
+    }
+
+    void judge_survey(const std::vector<Attempt>& attempts) {
+        for (const Attempt& attempt : attempts) result_.launches += attempt.run.result.launch_count;
+        const SizeRule rule = rule_of(subject_, attempts);
+        const std::vector<Attempt> failures = failures_in(attempts);
+        // Only a kernel with no guards at all both reads and writes past the edges.
+        const bool unguarded = std::ranges::any_of(failures, &Attempt::read_outside) &&
+                               std::ranges::any_of(failures, &Attempt::wrote_outside);
+        std::vector<Attempt> inexcusable = failures;
+        std::erase_if(inexcusable, [&](const Attempt& failure) {
+            const bool may_be_meant = unguarded || failure.has_error("misaligned") ||
+                                      SizeRule{"", rule.multiples}.suits_tiles(failure.shape);
+            return failure.refused() || (subject_.function.is_kernel &&
+                                         !rule.suits_tiles(failure.shape) && may_be_meant);
+        });
+        const auto tried = std::ranges::count_if(attempts, &Attempt::possible);
+        if (!inexcusable.empty()) {
+            blame(inexcusable);
+            result_.verdict.rule = rule.text;
+            result_.verdict.shapes = tried;
+            return;
+        }
+
+        // One shape is run again for what only a slower run tells: registers, and notes on speed.
+        const Attempt* typical = nullptr;
+        for (const Attempt& attempt : attempts) {
+            if (attempt.passed() && (typical == nullptr || multiply_adds(attempt.shape) <= 40'000))
+                typical = &attempt;
+        }
+        if (typical == nullptr) return leave_unjudged("it turned down every size that was tried");
+        const Attempt again = thorough_attempt(*typical);
+        if (!again.passed()) return blame({again});
+        approve(again, rule.text, tried);
+        if (!failures.empty()) warn_of_other_sizes(rule, failures);
+    }
+
+    [[nodiscard]] Attempt thorough_attempt(const Task& task) const {
+        SimulationRequest request = quick_request();
+        // Too many registers for a block that we chose are no fault of the kernel's.
+        request.ask_nvcc = !subject_.function.is_kernel || !subject_.given.block.empty();
+        return attempt(subject_, task, request);
+    }
+
+    void approve(const Attempt& attempt, const std::string& rule, std::int64_t shapes) {
+        describe(attempt, ProductVerdict::product);
+        result_.verdict.text = product_text(subject_, attempt.usage);
+        result_.verdict.rule = rule;
+        result_.verdict.shapes = shapes;
+        for (const Finding& finding : attempt.run.result.findings) {
+            if (finding.line != 0 && finding.kind != "unchecked-error")
+                result_.findings.push_back(finding);
+        }
+    }
+
+    void blame(const std::vector<Attempt>& failures) {
+        describe(failures.front(), ProductVerdict::wrong);
+        result_.findings = errors_behind(subject_, failures);
+        add_evidence(result_.findings.front(), failures.front());
+    }
+
+    void warn_of_other_sizes(const SizeRule& rule, const std::vector<Attempt>& failures) {
+        const Attempt& first = failures.front();
+        Finding finding =
+            first.refused() ? subject_.function.place : errors_behind(subject_, failures).front();
+        finding.details = {first.refused() ? "it turns other sizes down" : finding.message};
+        finding.kind = "other-sizes";
+        finding.severity = Severity::warning;
+        finding.message = sformat("{} is right {}", subject_.entry.name, rule.text);
+        finding.advice =
+            "that is fine if it is meant. For any size, guard each load and store at the edges";
+        finding.lesson = "";
+        add_evidence(finding, first);
+        result_.findings.insert(result_.findings.begin(), finding);
+    }
+
+    void add_evidence(Finding& finding, const Attempt& failure) const {
+        std::string where = sformat("{} {}", size_ ? "on" : "the smallest shape that fails is",
+                                    shape_text(subject_, failure.usage, failure.shape));
+        if (failure.written > 0 && !failure.explanation.empty())
+            where += ": " + failure.explanation;
+        finding.details.push_back(where);
+        if (!size_)
+            finding.details.push_back("to repeat it: " + repeating(command_, subject_, failure));
+    }
+
+    void describe(const Attempt& attempt, ProductVerdict verdict) {
+        result_.verdict.verdict = verdict;
+        result_.verdict.shape = attempt.shape;
+        result_.verdict.call = call_text(subject_, attempt.usage);
+        for (const LaunchSummary& launch : attempt.run.result.launches)
+            result_.verdict.blocks = std::max(result_.verdict.blocks, launch.blocks);
+        result_.verdict.blocks_checked = result_.verdict.blocks;
+        result_.shown = attempt;
+        note_kernels(attempt);
+    }
+
+    void note_kernels(const Attempt& attempt) {
+        std::vector<LaunchSummary> launches = attempt.run.result.launches;
+        std::ranges::stable_sort(launches, std::greater(), [](const LaunchSummary& launch) {
+            return launch.global_loads + launch.shared_loads;
+        });
+        for (const LaunchSummary& launch : launches) {
+            if (std::ranges::count(result_.kernels, launch.kernel) == 0)
+                result_.kernels.push_back(launch.kernel);
+        }
+    }
+
+    void leave_unjudged(const std::string& reason) {
+        result_.verdict = {subject_.entry.name, ProductVerdict::unknown, reason};
+    }
+
+    Subject subject_;
+    std::optional<Shape> size_;
+    std::string command_;
+    Examination result_;
+};
+
+}  // namespace
+
+Examination examine(Subject subject, const std::optional<Shape>& size, const std::string& command) {
+    return Examiner(std::move(subject), size, command).run();
+}
+
+}  // namespace clinic

@@ -1,0 +1,201 @@
+#include "entries/no_main.hpp"
+
+#include <algorithm>
+
+#include "entries/examine.hpp"
+#include "entries/roles.hpp"
+#include "harness/builder.hpp"
+#include "support/format.hpp"
+#include "support/pattern.hpp"
+#include "support/progress.hpp"
+
+namespace clinic {
+namespace {
+
+/// Some twenty seconds' worth. A function usually needs a twentieth of it.
+constexpr double work_for_each_function = 1e9;
+
+bool launches(const sim::DefinedFunction& function) {
+    return std::ranges::any_of(function.words, [](const std::string& word) {
+        return matches_any(word, "CLINIC_KERNEL cudaLaunchKernel cublas?gem* cublasGemm*");
+    });
+}
+
+/// In a comment, or by a name such as `B_t`.
+bool speaks_of_transposing(const std::string& text) {
+    return matches_any(text,
+                       "*[Tt]ranspos* *[Cc]ol?[Mm]ajor* *[Cc]ol[Mm]ajor* *[Cc]olumn?[Mm]ajor*") ||
+           std::ranges::any_of(sim::tokenize(text).code, [](const sim::Token& token) {
+               return matches_any(token.text, "[ABab]_[Tt] [ABab]T [AB]t *_nt *_tn *NT *TN");
+           });
+}
+
+/// A template may have been given arguments in the file, have defaults, or want only a type.
+std::vector<std::string> names_for(const sim::DefinedFunction& function) {
+    if (!function.is_template) return {function.name};
+    std::vector<std::string> names;
+    for (const std::string& arguments : function.instances)
+        names.push_back(function.name + arguments);
+    if (names.empty()) names = {function.name + "<>", function.name + "<float>"};
+    return names;
+}
+
+}  // namespace
+
+std::optional<Subject> subject_of(const sim::DefinedFunction& function, Entry entry,
+                                  const std::filesystem::path& executable) {
+    if (function.parameters.size() != entry.parameters.size()) return std::nullopt;
+    for (std::size_t i = 0; i < entry.parameters.size(); ++i)
+        entry.parameters[i].name = function.parameters[i];
+    return Subject{executable, function, std::move(entry), {}};
+}
+
+EntryProgram::EntryProgram(sim::Build build, EntryOptions options) : options_(std::move(options)) {
+    build.forgive_headers = true;
+    build.judge_text = true;
+    const std::string file = build.sources.front().string();
+    // Only what the first source can see can be offered.
+    for (std::size_t i = 0; i < build.sources.size() && candidates_.empty(); ++i) {
+        std::swap(build.sources.front(), build.sources[i]);
+        list_candidates(sim::read_contents(build));
+    }
+    std::ranges::stable_partition(candidates_,
+                                  [](const Candidate& one) { return !one.function.is_kernel; });
+    int count = 0;
+    for (const Candidate& candidate : candidates_) {
+        for (const std::string& name : candidate.names)
+            build.epilogue +=
+                sformat("static const bool clinic_offer_{} = CLINIC_OFFER({});\n", count++, name);
+    }
+    files_ = build_simulated_worker(build, folder_.path() / "worker");
+    if (!candidates_.empty()) return;
+    if (!options_.entry.empty())
+        throw BadInput(sformat("{} defines no kernel, and no function that launches one, called {}",
+                               file, bare_name(options_.entry)));
+    throw BadInput(
+        sformat("{} has no main function and no kernel: name the file that has one", file));
+}
+
+void EntryProgram::list_candidates(const sim::Contents& contents) {
+    speaks_of_transposing_ = speaks_of_transposing(contents.text);
+    for (const sim::DefinedFunction& function : contents.functions) {
+        if (!function.is_kernel && !launches(function)) continue;
+        if (options_.entry.empty()) {
+            // A launch is for a kernel.
+            if (function.is_kernel || options_.launch == LaunchText{})
+                candidates_.push_back({function, names_for(function)});
+        } else if (bare_name(options_.entry) == bare_name(function.name)) {
+            const std::size_t arguments = options_.entry.find('<');
+            candidates_.push_back(
+                {function, arguments == std::string::npos
+                               ? names_for(function)
+                               : std::vector{function.name + options_.entry.substr(arguments)}});
+        }
+    }
+}
+
+SimulationResult EntryProgram::judge() {
+    // With no job, the worker only says what it has and what its text shows.
+    const sim::Simulation listing = sim::simulate({{folder_.path() / "worker"}}, quick_request());
+    throw_if_interrupted();
+    result_.findings = listing.result.findings;
+    ProgressBar bar("trying shapes");
+    for (std::size_t i = 0; i < candidates_.size(); ++i) {
+        bar.update(static_cast<double>(i) / static_cast<double>(candidates_.size()));
+        judge_candidate(candidates_[i], listing.result.entries);
+    }
+    if (std::ranges::any_of(result_.kernels,
+                            [](const KernelVerdict& kernel) { return kernel.shape.has_value(); }))
+        result_.unsupported.clear();
+    return result_;
+}
+
+void EntryProgram::judge_candidate(const Candidate& candidate, const std::vector<Entry>& entries) {
+    const sim::DefinedFunction& function = candidate.function;
+    const std::string name = bare_name(function.name);
+    const auto has_a_line = [&](const KernelVerdict& kernel) {
+        return bare_name(kernel.name) == name;
+    };
+    if (function.is_kernel && std::ranges::any_of(result_.kernels, has_a_line)) return;
+
+    std::string obstacle =
+        function.is_template
+            ? sformat("it is a template: name it with its arguments, as in --entry '{}<16>'",
+                      function.name)
+            : "several functions have its name: call the one to judge from a function of three "
+              "arrays and their sizes";
+    bool may_be_a_product = true;
+    for (const Entry& entry : entries) {
+        if (std::ranges::count(candidate.names, entry.name) == 0) continue;
+        std::optional<Subject> subject = subject_of(function, entry, folder_.path() / "worker");
+        if (!subject) continue;
+        obstacle = why_not_callable(subject->entry);
+        if (obstacle.empty()) {
+            judge_entry(*subject);
+            if (function.instances.empty()) return;
+            continue;
+        }
+        obstacle += ": launch it from a main, or from a function of three arrays and their sizes";
+        may_be_a_product =
+            std::ranges::count_if(entry.parameters, [](const Parameter& one) {
+                return one.kind == ParameterKind::array || one.kind == ParameterKind::unknown;
+            }) >= 3;
+    }
+    if (obstacle.empty() || covered_.contains(name) ||
+        (!function.is_kernel && options_.entry.empty()))
+        return;
+    if (candidates_.size() == 1 || std::ranges::count_if(candidates_, [](const Candidate& one) {
+                                       return one.function.is_kernel;
+                                   }) == 1)
+        if (result_.kernels.empty())
+            throw BadInput(sformat("{}:{}: cannot call {}, for {}", function.place.file,
+                                   function.place.line, function.name, obstacle));
+    result_.kernels.push_back({function.name,
+                               may_be_a_product ? ProductVerdict::unknown : ProductVerdict::none,
+                               may_be_a_product ? obstacle : "it is no matrix product"});
+}
+
+void EntryProgram::judge_entry(const Subject& plain) {
+    Subject subject = plain;
+    subject.given = options_.launch;
+    subject.speaks_of_transposing = speaks_of_transposing_;
+    subject.work_left = work_for_each_function;
+    if (!subject.function.is_kernel && subject.given != LaunchText{})
+        throw BadInput(sformat("--grid and --block are for a kernel, but {} makes its own launch",
+                               subject.entry.name));
+    Examination examination;
+    try {
+        examination = examine(subject, options_.size, options_.command);
+    } catch (const CannotRun& limit) {
+        if (result_.unsupported.empty()) result_.unsupported = limit.what();
+        examination.verdict = {subject.entry.name, ProductVerdict::unknown, limit.what()};
+    }
+    const bool is_first_error = has_error(examination.findings) && !has_error(result_.findings);
+    if (examination.shown && (!shown_ || is_first_error)) shown_ = {subject, *examination.shown};
+    result_.launch_count += examination.launches;
+    for (const Finding& finding : examination.findings) {
+        const auto is_same = [&](const Finding& other) {
+            return std::tie(other.kind, other.file, other.line) ==
+                   std::tie(finding.kind, finding.file, finding.line);
+        };
+        if (std::ranges::none_of(result_.findings, is_same)) result_.findings.push_back(finding);
+    }
+
+    // A host function that could not be judged leaves its kernels to be tried alone.
+    const bool judged = examination.verdict.shape.has_value();
+    if (!subject.function.is_kernel && !judged && options_.entry.empty() &&
+        !examination.kernels.empty())
+        return;
+    covered_.insert(subject.function.words.begin(), subject.function.words.end());
+    // The verdict goes under the name of the kernel that does the work.
+    if (judged && !subject.function.is_kernel && !examination.kernels.empty())
+        examination.verdict.name = examination.kernels.front();
+    result_.kernels.push_back(examination.verdict);
+    for (std::size_t i = 1; i < examination.kernels.size(); ++i) {
+        result_.kernels.push_back(
+            {examination.kernels[i], ProductVerdict::none,
+             sformat("it is one step of {}, which was judged as a whole", subject.entry.name)});
+    }
+}
+
+}  // namespace clinic

@@ -1,0 +1,231 @@
+#include "entries/search.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <tuple>
+
+#include "entries/launch_guesses.hpp"
+#include "entries/roles.hpp"
+
+namespace clinic {
+namespace {
+
+/// Small enough for a kernel that has a single block.
+constexpr std::int64_t small_side = 8;
+
+/// The greater, the closer an attempt came. One on pointers of the wrong side came nowhere.
+auto closeness(const Attempt& attempt) {
+    return std::tuple(attempt.passed(), attempt.possible && !attempt.refused(),
+                      !attempt.has_error("wrong-space copy"), attempt.right_share(),
+                      attempt.missed == 0 && !attempt.wrote_outside(), attempt.written > 0,
+                      !attempt.read_outside(), !attempt.has_error("uninitialized out-of-bounds"),
+                      !attempt.has_error());
+}
+
+const Attempt& closest_of(const std::vector<Attempt>& attempts) {
+    return *std::ranges::max_element(attempts, {}, closeness);
+}
+
+void keep_closer(std::optional<Fit>& best, Fit fit) {
+    if (!best || closeness(fit.closest) > closeness(best->closest)) best = std::move(fit);
+}
+
+Task task_on(const Usage& usage, std::int64_t side) {
+    return {usage, usage.fit({side, side, side})};
+}
+
+Usage launched_with(Usage usage, LaunchText launch) {
+    usage.launch = std::move(launch);
+    return usage;
+}
+
+/// Squares that are whole tiles for some kernel with these numbers.
+std::vector<std::int64_t> sides_to_try(const Subject& subject, const Usage& usage) {
+    if (usage.only) return {0};
+    const std::vector<std::int64_t> numbers = subject.numbers();
+    const auto has = [&](std::int64_t number) { return std::ranges::count(numbers, number) > 0; };
+    std::vector<std::int64_t> sides = {64, 128};
+    if (has(128) && threads_cooperate(subject)) std::swap(sides[0], sides[1]);
+    if (has(256)) sides.push_back(256);
+    for (const std::int64_t number : numbers) {
+        if (number <= 100 && !std::has_single_bit(static_cast<std::uint64_t>(number)))
+            sides.push_back(number * ((number + 31) / number + (number <= 32 ? 0 : 1)));
+    }
+    return sides;
+}
+
+/// Whether another size might do better: with this one it did not stay within whole tiles.
+bool size_may_be_to_blame(const Attempt& attempt) {
+    return attempt.missed > 0 || attempt.read_outside() || attempt.wrote_outside() ||
+           attempt.has_error("uninitialized out-of-bounds misaligned");
+}
+
+/// Tries launches on one square. Those that do as well as the best are its rivals.
+Fit fit_launches(Subject& subject, const Usage& usage, const std::vector<LaunchText>& launches,
+                 std::int64_t side) {
+    std::vector<Task> tasks;
+    tasks.reserve(launches.size());
+    for (const LaunchText& launch : launches)
+        tasks.push_back(task_on(launched_with(usage, launch), side));
+    const std::vector<Attempt> attempts = attempt_each(subject, tasks, &Attempt::passed);
+    Fit fit{closest_of(attempts)};
+    for (std::size_t i = attempts.size(); i < launches.size(); ++i)
+        fit.rivals.push_back(launched_with(fit.closest.usage, launches[i]));
+    return fit;
+}
+
+/// One block shows the tile that a block computes, and so the grid.
+Fit fit_block(Subject& subject, const Usage& usage, const Attempt& one_block, std::int64_t side) {
+    const std::int64_t tile = std::lcm(one_block.rows, one_block.cols);
+    const std::int64_t whole = tile > 2 * side ? side : (side + tile - 1) / tile * tile;
+    return fit_launches(subject, usage, grid_guesses(subject, one_block), whole);
+}
+
+std::optional<Fit> fit_kernel(Subject& subject, const Usage& usage, std::int64_t side) {
+    std::vector<Task> tasks;
+    for (const std::string& block : block_guesses(subject))
+        tasks.push_back(task_on(launched_with(usage, {"1", block}), side));
+    const auto writes_elsewhere = [](const Attempt& attempt) {
+        return attempt.written == 0 && !attempt.wrote_outside() &&
+               std::ranges::any_of(attempt.run.result.launches, &LaunchSummary::global_stores);
+    };
+    const auto is_clean = [](const Attempt& attempt) {
+        return attempt.written > 0 && !attempt.has_error();
+    };
+    // Threads that work alone compute the same in any block, right or wrong.
+    const auto is_promising = [&](const Attempt& attempt) {
+        return is_clean(attempt) && (attempt.spoilt == 0 || !threads_cooperate(subject));
+    };
+    const auto is_telling = [&](const Attempt& attempt) {
+        return is_promising(attempt) || writes_elsewhere(attempt) || attempt.has_error("timeout");
+    };
+
+    constexpr int most_followed = 6;
+    std::optional<Fit> best;
+    std::vector<Attempt> others;
+    for (int followed = 0; !tasks.empty() && followed < most_followed; ++followed) {
+        std::vector<Attempt> attempts = attempt_each(subject, tasks, is_telling);
+        tasks.erase(tasks.begin(), tasks.begin() + std::ssize(attempts));
+        const Attempt last = attempts.back();
+        if (is_promising(last)) {
+            attempts.pop_back();
+            keep_closer(best, fit_block(subject, usage, last, side));
+            if (best && !size_may_be_to_blame(best->closest) && !best->closest.has_error())
+                return best;
+        } else if (is_telling(last)) {
+            return best.value_or(Fit{last});
+        }
+        others.insert(others.end(), attempts.begin(), attempts.end());
+    }
+
+    // No block was right. Follow those whose faults are least likely to come from their size.
+    std::ranges::stable_sort(others, std::greater(), [](const Attempt& attempt) {
+        return std::tuple(attempt.written > 0, !attempt.has_error("uninitialized launch"),
+                          !attempt.wrote_outside(), attempt.spoilt == 0,
+                          !attempt.has_error("out-of-bounds"));
+    });
+    for (std::size_t i = 0; i < std::min<std::size_t>(others.size(), 3); ++i) {
+        keep_closer(best, others[i].written > 0 ? fit_block(subject, usage, others[i], side)
+                                                : Fit{others[i]});
+    }
+    return best;
+}
+
+std::optional<Fit> fit_usage(Subject& subject, const Usage& usage) {
+    const bool is_kernel = subject.function.is_kernel;
+    const auto fit_side = [&](std::int64_t side) -> std::optional<Fit> {
+        if (!is_kernel) return Fit{attempt_each(subject, {task_on(usage, side)}).front()};
+        if (subject.given.grid.empty() || subject.given.block.empty())
+            return fit_kernel(subject, usage, side);
+        return fit_launches(subject, usage, {subject.given}, side);
+    };
+    std::optional<Fit> best;
+    for (const std::int64_t side : sides_to_try(subject, usage)) {
+        if (best && (!size_may_be_to_blame(best->closest) ||
+                     best->closest.has_error("wrong-space timeout")))
+            break;
+        if (std::optional<Fit> fit = fit_side(side)) keep_closer(best, std::move(*fit));
+    }
+    const std::vector<LaunchText> growing =
+        is_kernel ? growing_launches(subject) : std::vector<LaunchText>{};
+    if (best && best->closest.passed()) {
+        for (const LaunchText& launch : growing)
+            best->rivals.push_back(launched_with(best->closest.usage, launch));
+    } else if (!growing.empty()) {
+        keep_closer(best, fit_launches(subject, usage, growing, small_side));
+    } else if (!usage.only && (!is_kernel || !subject.given.grid.empty())) {
+        // A fixed launch suits one size or a few.
+        for (const std::int64_t side : {32, 16, 8, 4}) {
+            std::optional<Fit> fit = fit_side(side);
+            if (fit && fit->closest.passed()) return fit;
+        }
+    }
+    return best;
+}
+
+std::int64_t unit_of(Subject& subject, const Attempt& square) {
+    std::vector<Task> halves;
+    for (std::int64_t side = square.shape.m; side % 2 == 0;)
+        halves.push_back(task_on(square.usage, side /= 2));
+    std::int64_t unit = square.shape.m;
+    for (const Attempt& half : attempt_each(subject, halves, std::not_fn(&Attempt::passed))) {
+        if (half.passed()) unit = half.shape.m;
+    }
+    return unit;
+}
+
+}  // namespace
+
+std::optional<Fit> fit_square(Subject& subject) {
+    std::optional<Fit> best;
+    for (const Usage& usage : square_usages(subject)) {
+        // Once an array has been written, it is the result.
+        if (best && best->closest.written > 0 &&
+            usage.roles.find('c') != best->closest.usage.roles.find('c'))
+            continue;
+        if (std::optional<Fit> fit = fit_usage(subject, usage)) keep_closer(best, std::move(*fit));
+        if (best && (best->closest.passed() || best->closest.has_error("timeout"))) break;
+    }
+    return best;
+}
+
+std::int64_t tile_side(const Fit& fit) {
+    const std::int64_t least = fit.closest.shape.m < 32 ? 2 : 24;
+    std::int64_t side = fit.unit;
+    while (side < least) side *= 2;
+    return side;
+}
+
+Fit fit_sizes(Subject& subject, Fit square) {
+    if (square.closest.usage.only) return square;
+    square.unit = unit_of(subject, square.closest);
+    std::vector<Usage> launches = square.rivals;
+    launches.insert(launches.begin(), square.closest.usage);
+    const std::vector<Usage> usages = rectangular_usages(subject, square.closest.usage);
+    if (usages.empty()) return square;
+
+    const std::int64_t side = tile_side(square);
+    std::vector<Task> tasks;
+    for (Usage usage : usages) {
+        for (const Usage& launch : launches) {
+            usage.launch = launch.launch;
+            tasks.push_back({usage, usage.fit({2 * side, 3 * side, side})});
+        }
+    }
+    std::vector<Attempt> attempts = attempt_each(subject, tasks, &Attempt::passed);
+    if (!attempts.back().passed()) {
+        if (!surely_takes_rectangles(subject, usages.front())) return square;
+        // With more than three sizes it is their names that make us sure.
+        if (usages.size() > 6) attempts.resize(launches.size());
+    }
+    Fit fit{closest_of(attempts), {}, square.unit};
+    for (const Task& task : tasks) {
+        const bool same_roles = task.usage.roles == fit.closest.usage.roles;
+        const bool same_launch = task.usage.launch == fit.closest.usage.launch;
+        if (same_roles != same_launch) fit.rivals.push_back(task.usage);
+    }
+    return fit;
+}
+
+}  // namespace clinic

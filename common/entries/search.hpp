@@ -1,0 +1,30 @@
+/// @file
+/// Finds out how to call a function, by calling it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "entries/attempt.hpp"
+
+namespace clinic {
+
+/// How a function is best called.
+struct Fit {
+    Attempt closest;  ///< The call that came closest. If it passed, its usage is one that works.
+    /// Other launches, or other roles for the sizes, which the calls so far do not rule out.
+    std::vector<Usage> rivals = {};
+    std::int64_t unit = 1;  ///< The smallest side at which it was still right, halving a square.
+};
+
+/// Looks for a call that gives the product of two squares. Nothing if none could be made.
+std::optional<Fit> fit_square(Subject& subject);
+
+/// Goes on from a square that passed: finds the unit, and which parameter is which size. If no
+/// choice works and the function may be meant for squares, the result is still for squares.
+Fit fit_sizes(Subject& subject, Fit square);
+
+/// The side of the shapes that stand for whole tiles.
+std::int64_t tile_side(const Fit& fit);
+
+}  // namespace clinic

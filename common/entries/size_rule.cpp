@@ -1,0 +1,134 @@
+#include "entries/size_rule.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "entries/usage.hpp"
+#include "support/format.hpp"
+
+namespace clinic {
+namespace {
+
+/// From the plainest to the most far-fetched.
+enum class Relation { equals, multiple_of, at_most_other, at_most };
+
+/// One thing that a size must be.
+struct Demand {
+    Relation relation;
+    char size;
+    char other = ' ';
+    std::int64_t number = 0;
+
+    [[nodiscard]] bool holds_for(const Shape& shape) const {
+        const std::int64_t value = size_of(shape, size);
+        if (relation == Relation::equals) return value == size_of(shape, other);
+        if (relation == Relation::multiple_of) return value % number == 0;
+        return value <= (relation == Relation::at_most ? number : size_of(shape, other));
+    }
+};
+
+std::int64_t& size_in(Shape& shape, char letter) {
+    if (letter == 'm') return shape.m;
+    return letter == 'n' ? shape.n : shape.k;
+}
+
+/// All that holds for every one of the shapes.
+std::vector<Demand> common_to(const std::vector<Shape>& shapes, const std::string& free) {
+    std::vector<Demand> demands;
+    for (const char size : free) {
+        std::int64_t divisor = 0;
+        std::int64_t largest = 0;
+        for (const Shape& shape : shapes) {
+            divisor = std::gcd(divisor, size_of(shape, size));
+            largest = std::max(largest, size_of(shape, size));
+        }
+        demands.push_back({Relation::multiple_of, size, ' ', divisor});
+        demands.push_back({Relation::at_most, size, ' ', largest});
+        for (const char other : free) {
+            if (free.find(size) < free.find(other))
+                demands.push_back({Relation::equals, size, other});
+            if (size != other) demands.push_back({Relation::at_most_other, size, other});
+        }
+    }
+    std::erase_if(demands, [&](const Demand& demand) {
+        return !std::ranges::all_of(shapes,
+                                    [&](const Shape& one) { return demand.holds_for(one); });
+    });
+    std::ranges::stable_sort(demands, {}, &Demand::relation);
+    return demands;
+}
+
+bool explain(const std::vector<Demand>& demands, const std::vector<Shape>& failed) {
+    return std::ranges::none_of(failed, [&](const Shape& shape) {
+        return std::ranges::all_of(demands,
+                                   [&](const Demand& one) { return one.holds_for(shape); });
+    });
+}
+
+std::vector<std::string> clauses_of(const std::vector<Demand>& demands,
+                                    const std::function<std::string(char)>& name) {
+    std::vector<std::string> clauses;
+    const bool all_equal = std::ranges::count(demands, Relation::equals, &Demand::relation) > 1;
+    for (const auto& [relation, size, other, number] : demands) {
+        std::string clause;
+        if (relation == Relation::equals) {
+            clause = all_equal ? sformat("{} are equal", listed({name('m'), name('n'), name('k')}))
+                               : sformat("{} equals {}", name(size), name(other));
+        } else if (relation == Relation::multiple_of) {
+            std::vector<std::string> names;
+            for (const Demand& peer : demands) {
+                if (peer.relation == relation && peer.number == number)
+                    names.push_back(name(peer.size));
+            }
+            clause = sformat("{} {} of {}", listed(names),
+                             names.size() > 1 ? "are multiples" : "is a multiple", number);
+        } else if (relation == Relation::at_most_other) {
+            clause = sformat("{} is at most {}", name(size), name(other));
+        } else {
+            clause = sformat("{} is small ({} was the largest that worked)", name(size), number);
+        }
+        if (std::ranges::count(clauses, clause) == 0) clauses.push_back(clause);
+    }
+    return clauses;
+}
+
+}  // namespace
+
+bool SizeRule::suits_tiles(const Shape& shape) const {
+    return std::ranges::all_of(std::string_view("mnk"), [&](char letter) {
+        const std::int64_t size = size_of(shape, letter);
+        const std::int64_t bound = size_of(largest, letter);
+        return size % size_of(multiples, letter) == 0 && (bound == 0 || size <= bound);
+    });
+}
+
+SizeRule infer_rule(const std::vector<Shape>& passed, const std::vector<Shape>& failed,
+                    const std::string& free, const std::function<std::string(char)>& name) {
+    if (failed.empty()) return {"on every shape tried"};
+    // A size of 1 hides a wrong stride, since its only index is 0.
+    std::vector<Shape> telling = passed;
+    std::erase_if(telling, [&](const Shape& shape) {
+        return std::ranges::any_of(free, [&](char size) { return size_of(shape, size) == 1; });
+    });
+    std::vector<Demand> demands =
+        telling.empty() ? std::vector<Demand>{} : common_to(telling, free);
+    if (!explain(demands, failed))
+        return {sformat("only on {} of the {} shapes tried", passed.size(),
+                        passed.size() + failed.size())};
+
+    for (std::size_t i = demands.size(); i-- > 0;) {
+        std::vector<Demand> fewer = demands;
+        fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
+        if (explain(fewer, failed)) demands = std::move(fewer);
+    }
+    SizeRule rule{"only when " + listed(clauses_of(demands, name))};
+    for (const Demand& demand : demands) {
+        if (demand.relation == Relation::multiple_of)
+            size_in(rule.multiples, demand.size) = demand.number;
+        if (demand.relation == Relation::at_most)
+            size_in(rule.largest, demand.size) = demand.number;
+    }
+    return rule;
+}
+
+}  // namespace clinic

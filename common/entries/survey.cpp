@@ -1,0 +1,129 @@
+#include "entries/survey.hpp"
+
+#include <algorithm>
+
+#include "harness/limits.hpp"
+
+namespace clinic {
+namespace {
+
+/// The shape with one side changed, for each side.
+void add_each_side(std::vector<Shape>& shapes, std::int64_t others, std::int64_t side) {
+    shapes.insert(shapes.end(),
+                  {{side, others, others}, {others, side, others}, {others, others, side}});
+}
+
+std::vector<Shape> shapes_for(const Fit& fit, Breadth breadth) {
+    const std::int64_t unit = fit.unit;
+    const std::int64_t tile = tile_side(fit);
+    std::vector<Shape> shapes = {{unit, unit, unit}, {3, 5, 7}, {tile + 1, tile + 1, tile + 1}};
+    add_each_side(shapes, unit, 2 * unit);
+    add_each_side(shapes, tile, 2 * tile);
+    add_each_side(shapes, tile, tile + 1);
+    if (unit == 1) add_each_side(shapes, 2, 3);
+    if (breadth == Breadth::brief) return shapes;
+
+    shapes.insert(shapes.end(), {{1, 1, 1},
+                                 {2, 2, 2},
+                                 {2, 3, 4},
+                                 {4, 2, 3},
+                                 {7, 3, 5},
+                                 {17, 13, 19},
+                                 {37, 43, 29},
+                                 {67, 31, 71},
+                                 {tile, tile, tile},
+                                 {tile - 1, tile - 1, tile - 1},
+                                 {2 * tile, 2 * tile, 2 * tile},
+                                 {2 * tile, tile, 3 * tile},
+                                 {100, 100, 100},
+                                 {129, 65, 9},
+                                 {65, 257, 5},
+                                 {128, 128, 32}});
+    add_each_side(shapes, 2 * unit, unit);
+    // These tell which multiple each side needs.
+    for (std::int64_t part = unit; part % 2 == 0;) add_each_side(shapes, unit, unit + (part /= 2));
+    for (const std::int64_t length : {300, 1100})
+        add_each_side(shapes, std::max<std::int64_t>(unit, 2), (length + unit - 1) / unit * unit);
+    return shapes;
+}
+
+std::vector<Task> tasks_for(const Fit& fit, const Usage& usage, Breadth breadth) {
+    const std::int64_t unit = fit.unit;
+    const double most_work = std::max(1.2e6, multiply_adds({2 * unit, unit, unit}));
+    std::vector<Shape> shapes;
+    for (const Shape& wish : shapes_for(fit, breadth)) {
+        // With fewer free sizes, each that was changed still gets its turn.
+        for (const Shape& shape : {usage.fit(wish), usage.fit({wish.k, wish.n, wish.m})}) {
+            if (std::ranges::count(shapes, shape) == 0 && multiply_adds(shape) <= most_work)
+                shapes.push_back(shape);
+            if (usage.ties == "mnk") break;
+        }
+    }
+    std::ranges::stable_sort(shapes, {}, multiply_adds);
+    std::vector<Task> tasks;
+    tasks.reserve(shapes.size());
+    for (const Shape& shape : shapes) tasks.push_back({usage, shape});
+    return tasks;
+}
+
+bool is_failure(const Attempt& attempt) {
+    return attempt.possible && !attempt.passed();
+}
+
+/// A hang takes seconds, so one is enough.
+std::vector<Attempt> survey_of(Subject& subject, const Fit& fit, const Usage& usage,
+                               Breadth breadth) {
+    return attempt_each(subject, tasks_for(fit, usage, breadth),
+                        [](const Attempt& attempt) { return attempt.has_error("timeout"); });
+}
+
+/// Whether a rival is right on one of a few shapes that failed. On tiny ones chance would be.
+bool is_worth_a_survey(Subject& subject, const Usage& rival, const std::vector<Attempt>& attempts) {
+    constexpr std::size_t few = 3;
+    std::vector<Shape> failed;
+    for (const Attempt& attempt : attempts) {
+        if (!attempt.passed() && attempt.shape.m > 1 && attempt.shape.k > 1)
+            failed.push_back(attempt.shape);
+    }
+    std::vector<Task> tasks;
+    for (std::size_t i = 0; i < std::min(few, failed.size()); ++i)
+        tasks.push_back(
+            {rival, rival.fit(failed[i * failed.size() / std::min(few, failed.size())])});
+    return !tasks.empty() && attempt_each(subject, tasks, &Attempt::passed).back().passed();
+}
+
+/// Where more blocks mend a result, it was our grid that fell short.
+void excuse_short_grids(Subject& subject, std::vector<Attempt>& attempts) {
+    for (Attempt& attempt : attempts) {
+        if (!is_failure(attempt) || attempt.missed == 0 || attempt.has_error()) continue;
+        Task generous = attempt;
+        generous.usage.grid_factor = 4;
+        const Attempt again = attempt_each(subject, {generous}).front();
+        attempt.possible = again.has_error() || again.right_share() <= attempt.right_share();
+    }
+}
+
+}  // namespace
+
+std::vector<Attempt> survey(Subject& subject, const Fit& fit, Breadth breadth) {
+    if (fit.closest.usage.only) return {fit.closest};
+    const auto passes = [](const std::vector<Attempt>& attempts) {
+        return std::ranges::count_if(attempts, &Attempt::passed);
+    };
+    std::vector<Attempt> best = survey_of(subject, fit, fit.closest.usage, breadth);
+    bool own = true;
+    for (const Usage& rival : fit.rivals) {
+        if (best.back().has_error("timeout") || !is_worth_a_survey(subject, rival, best)) continue;
+        std::vector<Attempt> attempts = survey_of(subject, fit, rival, breadth);
+        if (passes(attempts) <= passes(best)) continue;
+        best = std::move(attempts);
+        own = false;
+    }
+    if (own && std::ranges::count(best, fit.closest.shape, &Attempt::shape) == 0)
+        best.push_back(fit.closest);
+    std::ranges::stable_sort(best, {}, [](const Attempt& one) { return multiply_adds(one.shape); });
+    if (subject.function.is_kernel && subject.given.grid.empty()) excuse_short_grids(subject, best);
+    return best;
+}
+
+}  // namespace clinic

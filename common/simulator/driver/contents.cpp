@@ -1,0 +1,122 @@
+#include "simulator/driver/contents.hpp"
+
+#include <algorithm>
+
+#include "support/format.hpp"
+
+namespace clinic::sim {
+namespace {
+
+/// The index of the next `,` or `;`, or of the bracket that closes what `at` lies in.
+std::size_t end_of_item(Tokens tokens, std::size_t at) {
+    while (at < tokens.size() && !tokens[at].is_any({",", ";", ")", "}"}))
+        at = tokens[at].is_any({"(", "[", "{"}) ? partner(tokens, at).value_or(at) + 1 : at + 1;
+    return at;
+}
+
+void read_constants(Tokens tokens, Constants& constants) {
+    bool is_constant = false;
+    for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+        if (tokens[i - 1].is_any({"const", "constexpr", "enum", ";"}))
+            is_constant = tokens[i - 1] != ";";
+        if (!is_constant || tokens[i].kind != TokenKind::word || tokens[i + 1] != "=") continue;
+        const Tokens value = tokens.first(end_of_item(tokens, i + 2)).subspan(i + 2);
+        constants.emplace(tokens[i].text, spell(value));
+    }
+}
+
+Constants file_constants(const Outline& outline, const Sources& sources) {
+    Constants constants;
+    for (const Declaration& declaration : outline.declarations()) {
+        if (declaration.body.empty()) read_constants(declaration.head, constants);
+    }
+    for (const SourceFile& file : sources.files()) {
+        for (const std::vector<Token>& directive : tokenize(file.text).directives) {
+            if (directive.size() > 2 && directive.front() == "define")
+                constants.emplace(directive[1].text, spell(Tokens(directive).subspan(2)));
+        }
+    }
+    return constants;
+}
+
+/// All that follows the name in a declaration's head.
+Tokens after_name(const Declaration& declaration) {
+    return declaration.head.subspan(declaration.name - declaration.head.data() + 1);
+}
+
+std::vector<std::string> parameter_names(const Declaration& function) {
+    const Tokens rest = after_name(function);
+    std::vector<std::string> names;
+    for (std::size_t at = past_angles(rest, 0); at + 1 < rest.size() && rest[at] != ")";) {
+        const std::size_t end = end_of_item(rest, at + 1);
+        std::size_t last = at;
+        while (last + 1 < end && !rest[last + 1].is_any({"=", "["})) ++last;
+        const bool named = last > at + 1 && rest[last].kind == TokenKind::word;
+        names.emplace_back(named ? rest[last].text : "");
+        at = end;
+    }
+    return names;
+}
+
+void read_words(Tokens tokens, DefinedFunction& function) {
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        // The rewriter numbers the loops.
+        if (i >= 2 && tokens[i - 2].is_any({"CLINIC_ROUND", "CLINIC_PACE"})) continue;
+        if (tokens[i].kind == TokenKind::word || tokens[i].kind == TokenKind::number)
+            function.words.emplace(tokens[i].text);
+        if (i >= 2 && tokens[i - 1] == ".")
+            function.words.insert(sformat("{}.{}", tokens[i - 2].text, tokens[i].text));
+    }
+}
+
+DefinedFunction describe_function(const Declaration& declaration, const Outline& outline) {
+    DefinedFunction function;
+    function.name = declaration.scope + std::string(declaration.name->text);
+    function.is_kernel = declaration.entity == Entity::kernel;
+    function.is_template = declaration.head.front() == "template";
+    function.place = outline.line_of(*declaration.name).finding(Severity::error, "", "", "");
+    function.parameters = parameter_names(declaration);
+    std::vector<const Declaration*> reached = {&declaration};
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+        read_words(reached[i]->head, function);
+        read_words(reached[i]->body, function);
+        read_constants(reached[i]->body, function.constants);
+        for (const Declaration& other : outline.declarations()) {
+            if (!other.body.empty() && function.words.contains(other.name->text) &&
+                std::ranges::count(reached, &other) == 0)
+                reached.push_back(&other);
+        }
+    }
+    for (const Declaration& other : outline.declarations()) {
+        const Tokens rest = after_name(other);
+        if (*other.name == declaration.name->text && !rest.empty() && rest.front() == "<")
+            function.instances.push_back(spell(rest.first(past_angles(rest, 0))));
+    }
+    return function;
+}
+
+}  // namespace
+
+bool DefinedFunction::uses(std::initializer_list<std::string_view> any) const {
+    return std::ranges::any_of(any, [&](std::string_view word) { return words.contains(word); });
+}
+
+Contents contents_of(const Outline& outline, const Sources& sources) {
+    Contents contents;
+    for (const SourceFile& file : sources.files()) contents.text += file.text;
+    const Constants constants = file_constants(outline, sources);
+    for (const Declaration& declaration : outline.declarations()) {
+        if (declaration.body.empty()) continue;
+        if (*declaration.name == "main") {
+            contents.has_main = true;
+        } else if (declaration.entity == Entity::kernel ||
+                   declaration.entity == Entity::host_function) {
+            DefinedFunction& function =
+                contents.functions.emplace_back(describe_function(declaration, outline));
+            function.constants.insert(constants.begin(), constants.end());
+        }
+    }
+    return contents;
+}
+
+}  // namespace clinic::sim

@@ -1,0 +1,43 @@
+/// @file
+/// What a source holds that could be called with no `main`, as far as its text tells.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "simulator/driver/outline.hpp"
+
+namespace clinic::sim {
+
+/// For each name of a macro or a constant, the text of its value.
+using Constants = std::map<std::string, std::string, std::less<>>;
+
+/// A kernel or a host function that the learner defines.
+struct DefinedFunction {
+    std::string name;                     ///< With its namespaces.
+    bool is_kernel = false;               ///< It is `__global__`.
+    bool is_template = false;             ///< Its name needs arguments.
+    std::vector<std::string> instances;   ///< Template arguments that the file gives it: `<16>`.
+    Finding place;                        ///< Only the file, the line and its text are set.
+    std::vector<std::string> parameters;  ///< Their names; empty where one has none.
+    /// The names and numbers in it and in all that it calls. `threadIdx.y` and its like are one.
+    std::set<std::string, std::less<>> words;
+    Constants constants;  ///< Its own, and the file's.
+
+    /// Whether it, or something that it calls, has one of these words.
+    [[nodiscard]] bool uses(std::initializer_list<std::string_view> any) const;
+};
+
+/// The first source of a build, with its headers.
+struct Contents {
+    std::vector<DefinedFunction> functions;  ///< In the order of their definitions.
+    bool has_main = false;                   ///< It is a whole program.
+    std::string text;                        ///< Of all the files, comments included.
+};
+
+/// Reads the outline of a source whose macros have been expanded.
+Contents contents_of(const Outline& outline, const Sources& sources);
+
+}  // namespace clinic::sim
