@@ -13,6 +13,7 @@
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
+#include "support/stopwatch.hpp"
 
 namespace clinic {
 namespace {
@@ -233,7 +234,9 @@ Attempt attempt(const Subject& subject, const Task& task, SimulationRequest requ
     throw_if_interrupted();
     if (!attempt.run.result.unsupported.empty()) throw CannotRun(attempt.run.result.unsupported);
     if (attempt.run.process.exit_status == worker::harness_failed)
-        throw CannotRun(attempt.run.process.err.substr(0, attempt.run.process.err.find('\n')));
+        throw CannotRun(
+            sformat("{}: {}", subject.entry.name,
+                    attempt.run.process.err.substr(0, attempt.run.process.err.find('\n'))));
 
     const Arrays given = arrays_for(subject.type(), task.shape);
     const std::filesystem::path file = staged.folder.path() / "result";
@@ -269,6 +272,23 @@ std::vector<Attempt> attempt_each(Subject& subject, const std::vector<Task>& tas
     for (std::future<Attempt>& future : futures) {
         attempts.push_back(future.get());
         subject.work_left -= cost_of(attempts.back());
+        if (getenv("DBG")) {
+            static Stopwatch w;
+            const Attempt& t = attempts.back();
+            std::string kinds;
+            for (auto& f : t.run.result.findings)
+                if (f.severity == Severity::error) kinds += f.kind + " ";
+            fprintf(stderr, "%s\n",
+                    sformat("{:.2f} {} {} {} {}x{}x{} [{}|{}] {} w{} s{} m{} {}x{} {} cost {:.0f}k",
+                            w.seconds(), subject.entry.name, t.usage.roles, t.usage.ties, t.shape.m,
+                            t.shape.n, t.shape.k, t.usage.launch ? t.usage.launch->grid : "",
+                            t.usage.launch    ? t.usage.launch->block
+                            : t.usage.on_host ? "host"
+                                              : "dev",
+                            t.passed() ? "PASS" : "fail", t.written, t.spoilt, t.missed, t.rows,
+                            t.cols, kinds, cost_of(t) / 1000)
+                        .c_str());
+        }  // DBG
         if (attempts.size() == tasks.size() || (enough && enough(attempts.back()))) break;
         if (subject.work_left <= 0) throw OutOfWork();
     }

@@ -86,14 +86,21 @@ std::vector<Finding> errors_behind(const Subject& subject, const std::vector<Att
 bool works_like_a_product(const Attempt& attempt) {
     // Registers and wide loads let one load serve at most some 32 terms.
     const double least = std::max(3.0, static_cast<double>(attempt.shape.k) / 32);
-    return attempt.written >= attempt.shape.m &&
-           attempt.loads() >= least * static_cast<double>(attempt.written);
+    std::int64_t cells = attempt.written;
+    // After a fault nothing comes back.
+    if (cells == 0 && attempt.read_outside())
+        cells = attempt.run.result.launches.back().global_stores + attempt.shape.m;
+    return cells >= attempt.shape.m && attempt.loads() >= least * static_cast<double>(cells);
 }
 
 std::string doubt_about(const Subject& subject, const Attempt& closest) {
     const bool is_guessed =
         subject.function.is_kernel && (subject.given.grid.empty() || subject.given.block.empty());
     if (closest.refused()) return "it turned down every size that was tried";
+    for (const Parameter& parameter : subject.entry.parameters) {
+        if (parameter.kind == ParameterKind::handle && closest.written == 0)
+            return sformat("it needs a real {}: call it from a main", parameter.name);
+    }
     if (closest.usage.only &&
         (closest.read_outside() || closest.wrote_outside() || closest.missed > 0))
         return "it takes no sizes, and its constants do not tell them: make them parameters";

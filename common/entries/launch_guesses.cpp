@@ -24,9 +24,11 @@ std::vector<std::int64_t> tile_sides(const Subject& subject, std::int64_t seen, 
                                      unsigned threads) {
     if (seen < side || side == 1) return {seen};
     std::vector<std::int64_t> sides;
-    if (threads > side || subject.function.uses({"gridDim"})) sides.push_back(threads);
-    for (const std::int64_t number : subject.numbers()) {
-        if (number == 2 * side) add_once(sides, number);
+    if ((threads > side && !threads_cooperate(subject)) || subject.function.uses({"gridDim"}))
+        sides.push_back(threads);
+    const std::vector<std::int64_t> numbers = subject.numbers();
+    for (const std::int64_t length : {side, 2 * side}) {
+        if (std::ranges::count(numbers, length) > 0) add_once(sides, length);
     }
     add_once(sides, seen);
     return sides;

@@ -13,7 +13,7 @@ namespace clinic {
 namespace {
 
 /// Some twenty seconds' worth. A function usually needs a twentieth of it.
-constexpr double work_for_each_function = 1e9;
+constexpr double work_for_each_function = 4e8;
 
 bool launches(const sim::DefinedFunction& function) {
     return std::ranges::any_of(function.words, [](const std::string& word) {
@@ -51,7 +51,7 @@ std::optional<Subject> subject_of(const sim::DefinedFunction& function, Entry en
 }
 
 EntryProgram::EntryProgram(sim::Build build, EntryOptions options) : options_(std::move(options)) {
-    build.forgive_headers = true;
+    build.forgive_missing = true;
     build.judge_text = true;
     const std::string file = build.sources.front().string();
     // Only what the first source can see can be offered.
@@ -138,7 +138,7 @@ void EntryProgram::judge_candidate(const Candidate& candidate, const std::vector
         obstacle += ": launch it from a main, or from a function of three arrays and their sizes";
         may_be_a_product =
             std::ranges::count_if(entry.parameters, [](const Parameter& one) {
-                return one.kind == ParameterKind::array || one.kind == ParameterKind::unknown;
+                return one.kind == ParameterKind::array || one.kind >= ParameterKind::handle;
             }) >= 3;
     }
     if (obstacle.empty() || covered_.contains(name) ||

@@ -11,7 +11,7 @@
 namespace clinic {
 namespace {
 
-constexpr double work_for_all_kernels = 3e7;
+constexpr double work_for_all_kernels = 1.6e7;
 
 std::optional<Finding> other_sizes_of(Subject& subject, const std::string& command) {
     const std::optional<Fit> square = fit_square(subject);

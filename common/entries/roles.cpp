@@ -69,7 +69,8 @@ std::string plain_roles(const Entry& entry) {
             roles += 'a';
         } else if (is_factor) {
             roles += roles.find('x') == std::string::npos ? 'x' : 'y';
-        } else if (parameter.kind == ParameterKind::option) {
+        } else if (parameter.kind == ParameterKind::option ||
+                   parameter.kind == ParameterKind::handle) {
             roles += '0';
         } else if (entry.geometry) {
             roles += is_size(entry.shape.m) || is_size(entry.shape.n) || is_size(entry.shape.k)
@@ -163,15 +164,16 @@ bool agrees_with_program(const Entry& entry, const Usage& usage) {
 
 std::string why_not_callable(const Entry& entry) {
     std::set<ElementType> types;
-    int arrays = 0;
+    const auto arrays =
+        std::ranges::count(entry.parameters, ParameterKind::array, &Parameter::kind);
     int outputs = 0;
     for (const Parameter& parameter : entry.parameters) {
-        if (parameter.kind == ParameterKind::unknown)
+        if (parameter.kind == ParameterKind::unknown ||
+            (parameter.kind == ParameterKind::handle && arrays != 3))
             return sformat("its parameter {} is no number, and no pointer to numbers",
                            parameter.name);
         if (parameter.kind != ParameterKind::array) continue;
         types.insert(parameter.type);
-        ++arrays;
         outputs += parameter.is_input ? 0 : 1;
     }
     if (arrays != 3 || outputs == 0)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <span>
 #include <tuple>
 
 #include "entries/launch_guesses.hpp"
@@ -14,10 +15,12 @@ namespace {
 /// Small enough for a kernel that has a single block.
 constexpr std::int64_t small_side = 8;
 
-/// The greater, the closer an attempt came. One on pointers of the wrong side came nowhere.
+/// The greater, the closer an attempt came. One on pointers of the wrong side came nowhere, and a
+/// few cells are right by chance.
 auto closeness(const Attempt& attempt) {
     return std::tuple(attempt.passed(), attempt.possible && !attempt.refused(),
-                      !attempt.has_error("wrong-space copy"), attempt.right_share(),
+                      !attempt.has_error("wrong-space copy"),
+                      static_cast<int>(10 * attempt.right_share()),
                       attempt.missed == 0 && !attempt.wrote_outside(), attempt.written > 0,
                       !attempt.read_outside(), !attempt.has_error("uninitialized out-of-bounds"),
                       !attempt.has_error());
@@ -87,7 +90,7 @@ std::optional<Fit> fit_kernel(Subject& subject, const Usage& usage, std::int64_t
     for (const std::string& block : block_guesses(subject))
         tasks.push_back(task_on(launched_with(usage, {"1", block}), side));
     const auto writes_elsewhere = [](const Attempt& attempt) {
-        return attempt.written == 0 && !attempt.wrote_outside() &&
+        return attempt.written == 0 && !attempt.has_error() &&
                std::ranges::any_of(attempt.run.result.launches, &LaunchSummary::global_stores);
     };
     const auto is_clean = [](const Attempt& attempt) {
@@ -164,15 +167,17 @@ std::optional<Fit> fit_usage(Subject& subject, const Usage& usage) {
     return best;
 }
 
-std::int64_t unit_of(Subject& subject, const Attempt& square) {
+/// Halves some sizes of a shape that passed, for as long as it still passes.
+Shape shrunk(Subject& subject, const Usage& usage, Shape shape, std::string_view sizes) {
     std::vector<Task> halves;
-    for (std::int64_t side = square.shape.m; side % 2 == 0;)
-        halves.push_back(task_on(square.usage, side /= 2));
-    std::int64_t unit = square.shape.m;
-    for (const Attempt& half : attempt_each(subject, halves, std::not_fn(&Attempt::passed))) {
-        if (half.passed()) unit = half.shape.m;
+    for (Shape half = shape; size_of(half, sizes.front()) % 2 == 0;) {
+        for (const char size : sizes) size_in(half, size) = (size_of(half, size) + 1) / 2;
+        halves.push_back({usage, usage.fit(half)});
     }
-    return unit;
+    for (const Attempt& half : attempt_each(subject, halves, std::not_fn(&Attempt::passed))) {
+        if (half.passed()) shape = half.shape;
+    }
+    return shape;
 }
 
 }  // namespace
@@ -190,22 +195,24 @@ std::optional<Fit> fit_square(Subject& subject) {
     return best;
 }
 
-std::int64_t tile_side(const Fit& fit) {
-    const std::int64_t least = fit.closest.shape.m < 32 ? 2 : 24;
-    std::int64_t side = fit.unit;
-    while (side < least) side *= 2;
-    return side;
+Shape tile_of(const Fit& fit) {
+    const std::int64_t least = fit.closest.shape.k < 12 ? 2 : 12;
+    Shape tile = fit.unit;
+    for (const char size : {'m', 'n', 'k'}) {
+        while (size_in(tile, size) < least) size_in(tile, size) *= 2;
+    }
+    return tile;
 }
 
 Fit fit_sizes(Subject& subject, Fit square) {
     if (square.closest.usage.only) return square;
-    square.unit = unit_of(subject, square.closest);
+    square.unit = shrunk(subject, square.closest.usage, square.closest.shape, "mnk");
     std::vector<Usage> launches = square.rivals;
     launches.insert(launches.begin(), square.closest.usage);
     const std::vector<Usage> usages = rectangular_usages(subject, square.closest.usage);
     if (usages.empty()) return square;
 
-    const std::int64_t side = tile_side(square);
+    const std::int64_t side = tile_of(square).m;
     std::vector<Task> tasks;
     for (Usage usage : usages) {
         for (const Usage& launch : launches) {
@@ -214,16 +221,22 @@ Fit fit_sizes(Subject& subject, Fit square) {
         }
     }
     std::vector<Attempt> attempts = attempt_each(subject, tasks, &Attempt::passed);
+    const std::size_t tried = attempts.size();
     if (!attempts.back().passed()) {
         if (!surely_takes_rectangles(subject, usages.front())) return square;
         // With more than three sizes it is their names that make us sure.
         if (usages.size() > 6) attempts.resize(launches.size());
     }
     Fit fit{closest_of(attempts), {}, square.unit};
-    for (const Task& task : tasks) {
-        const bool same_roles = task.usage.roles == fit.closest.usage.roles;
-        const bool same_launch = task.usage.launch == fit.closest.usage.launch;
-        if (same_roles != same_launch) fit.rivals.push_back(task.usage);
+    for (const char* size : {"k", "m", "n"}) {
+        if (fit.closest.passed() && fit.closest.usage.ties == "mnk")
+            fit.unit = shrunk(subject, fit.closest.usage, fit.unit, size);
+    }
+    // A size that only a guard uses can be mistaken, if there are more than three.
+    for (const Task& task : std::span(tasks).subspan(tried)) {
+        if (task.usage.roles == fit.closest.usage.roles ||
+            (usages.size() > 6 && task.usage.launch == fit.closest.usage.launch))
+            fit.rivals.push_back(task.usage);
     }
     return fit;
 }

@@ -14,7 +14,7 @@ struct Fit {
     Attempt closest;  ///< The call that came closest. If it passed, its usage is one that works.
     /// Other launches, or other roles for the sizes, which the calls so far do not rule out.
     std::vector<Usage> rivals = {};
-    std::int64_t unit = 1;  ///< The smallest side at which it was still right, halving a square.
+    Shape unit = {1, 1, 1};  ///< How far the sizes could be halved with it still being right.
 };
 
 /// Looks for a call that gives the product of two squares. Nothing if none could be made.
@@ -24,7 +24,7 @@ std::optional<Fit> fit_square(Subject& subject);
 /// choice works and the function may be meant for squares, the result is still for squares.
 Fit fit_sizes(Subject& subject, Fit square);
 
-/// The side of the shapes that stand for whole tiles.
-std::int64_t tile_side(const Fit& fit);
+/// A multiple of the unit that is large enough to stand for a tile.
+Shape tile_of(const Fit& fit);
 
 }  // namespace clinic

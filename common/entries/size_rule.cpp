@@ -27,11 +27,6 @@ struct Demand {
     }
 };
 
-std::int64_t& size_in(Shape& shape, char letter) {
-    if (letter == 'm') return shape.m;
-    return letter == 'n' ? shape.n : shape.k;
-}
-
 /// All that holds for every one of the shapes.
 std::vector<Demand> common_to(const std::vector<Shape>& shapes, const std::string& free) {
     std::vector<Demand> demands;

@@ -7,20 +7,26 @@
 namespace clinic {
 namespace {
 
-/// The shape with one side changed, for each side.
-void add_each_side(std::vector<Shape>& shapes, std::int64_t others, std::int64_t side) {
-    shapes.insert(shapes.end(),
-                  {{side, others, others}, {others, side, others}, {others, others, side}});
+/// A shape with each of its sizes changed in turn.
+template <typename Change>
+void add_each_side(std::vector<Shape>& shapes, const Shape& shape, Change change) {
+    const auto [m, n, k] = shape;
+    shapes.insert(shapes.end(), {{change(m), n, k}, {m, change(n), k}, {m, n, change(k)}});
 }
 
 std::vector<Shape> shapes_for(const Fit& fit, Breadth breadth) {
-    const std::int64_t unit = fit.unit;
-    const std::int64_t tile = tile_side(fit);
-    std::vector<Shape> shapes = {{unit, unit, unit}, {3, 5, 7}, {tile + 1, tile + 1, tile + 1}};
-    add_each_side(shapes, unit, 2 * unit);
-    add_each_side(shapes, tile, 2 * tile);
-    add_each_side(shapes, tile, tile + 1);
-    if (unit == 1) add_each_side(shapes, 2, 3);
+    const Shape tile = tile_of(fit);
+    const auto [m, n, k] = tile;
+    const std::int64_t side = std::max({m, n, k});
+    const Shape over = {fit.unit.m + 1, fit.unit.n + 1, fit.unit.k + 1};
+    const auto twice = [](std::int64_t size) { return 2 * size; };
+    const auto one_more = [](std::int64_t size) { return size + 1; };
+    const auto one_less = [](std::int64_t size) { return size == 2 ? 3 : size - 1; };
+    std::vector<Shape> shapes = {fit.unit, {3, 5, 7}, {side, side, side}, {m + 1, n + 1, k + 1}};
+    add_each_side(shapes, fit.unit, twice);
+    add_each_side(shapes, tile, twice);
+    add_each_side(shapes, tile, one_more);
+    add_each_side(shapes, over, one_less);
     if (breadth == Breadth::brief) return shapes;
 
     shapes.insert(shapes.end(), {{1, 1, 1},
@@ -29,32 +35,34 @@ std::vector<Shape> shapes_for(const Fit& fit, Breadth breadth) {
                                  {4, 2, 3},
                                  {7, 3, 5},
                                  {17, 13, 19},
+                                 {32, 32, 32},
+                                 {33, 33, 33},
+                                 {32, 64, 96},
                                  {37, 43, 29},
                                  {67, 31, 71},
-                                 {tile, tile, tile},
-                                 {tile - 1, tile - 1, tile - 1},
-                                 {2 * tile, 2 * tile, 2 * tile},
-                                 {2 * tile, tile, 3 * tile},
+                                 {m - 1, n - 1, k - 1},
+                                 {2 * m, 2 * n, 2 * k},
+                                 {2 * m, n, 3 * k},
                                  {100, 100, 100},
                                  {129, 65, 9},
                                  {65, 257, 5},
                                  {128, 128, 32}});
-    add_each_side(shapes, 2 * unit, unit);
-    // These tell which multiple each side needs.
-    for (std::int64_t part = unit; part % 2 == 0;) add_each_side(shapes, unit, unit + (part /= 2));
+    const Shape small = fit.unit == Shape{1, 1, 1} ? over : fit.unit;
+    add_each_side(shapes, small, [](std::int64_t size) { return size + (size + 1) / 2; });
     for (const std::int64_t length : {300, 1100})
-        add_each_side(shapes, std::max<std::int64_t>(unit, 2), (length + unit - 1) / unit * unit);
+        add_each_side(shapes, small, [&](std::int64_t size) { return (length / size + 1) * size; });
     return shapes;
 }
 
 std::vector<Task> tasks_for(const Fit& fit, const Usage& usage, Breadth breadth) {
-    const std::int64_t unit = fit.unit;
-    const double most_work = std::max(1.2e6, multiply_adds({2 * unit, unit, unit}));
+    const double most_work =
+        std::max(1.2e6, (usage.ties == "mmm" ? 8 : 2) * multiply_adds(fit.unit));
     std::vector<Shape> shapes;
     for (const Shape& wish : shapes_for(fit, breadth)) {
         // With fewer free sizes, each that was changed still gets its turn.
         for (const Shape& shape : {usage.fit(wish), usage.fit({wish.k, wish.n, wish.m})}) {
-            if (std::ranges::count(shapes, shape) == 0 && multiply_adds(shape) <= most_work)
+            if (std::ranges::count(shapes, shape) == 0 && multiply_adds(shape) <= most_work &&
+                multiply_adds(shape) > 0)
                 shapes.push_back(shape);
             if (usage.ties == "mnk") break;
         }

@@ -1,6 +1,7 @@
 #include "entries/usage.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "entries/expression.hpp"
@@ -65,6 +66,12 @@ Geometry geometry_for(const Subject& subject, const Usage& usage, const LaunchTe
     return {grid, block, subject.function.uses({"DynamicShared"}) ? dynamic_shared_bytes : 0};
 }
 
+/// A flat block is often a square, folded.
+double block_side(const Xyz& block) {
+    const double side = std::sqrt(block.x);
+    return block.y == 1 && side == std::floor(side) ? side : block.x;
+}
+
 std::string storage_text(const Subject& subject, const Usage& usage, const Convention& convention) {
     const auto name = [&](char role) { return name_with_role(subject, usage, role); };
     std::vector<std::string> by_columns;
@@ -109,6 +116,11 @@ std::int64_t size_of(const Shape& shape, char letter) {
     return letter == 'k' ? shape.k : 1;
 }
 
+std::int64_t& size_in(Shape& shape, char letter) {
+    if (letter == 'm') return shape.m;
+    return letter == 'n' ? shape.n : shape.k;
+}
+
 std::string size_name(const Subject& subject, const Usage& usage, char letter) {
     if (usage.only) return std::to_string(size_of(*usage.only, letter));
     return name_with_role(subject, usage, usage.ties[std::string_view("mnk").find(letter)]);
@@ -130,7 +142,7 @@ Entry entry_for(const Subject& subject, const Usage& usage, const Shape& shape) 
                 value = factors.at(role - 'x');
                 break;
             case 't':
-                value = entry.geometry ? entry.geometry->block.x : usual_block_side;
+                value = entry.geometry ? block_side(entry.geometry->block) : usual_block_side;
                 break;
             case '0':
                 value = 0;
@@ -167,14 +179,15 @@ std::string call_text(const Subject& subject, const Usage& usage) {
                       usage.on_host ? "host" : "device");
     if (usage.launch && subject.function.uses({"DynamicShared"}))
         text += sformat(", with {} bytes of shared memory", dynamic_shared_bytes);
+    const Entry entry = entry_for(subject, usage, usage.fit({1, 1, 1}));
     std::vector<std::string> facts = {sformat("{} is {}×{}", name('a'), size('m'), size('k')),
                                       sformat("{} is {}×{}", name('b'), size('k'), size('n'))};
     for (std::size_t i = 0; i < usage.roles.size(); ++i) {
         const char role = usage.roles[i];
         std::string value;
         if (is_size(role) && usage.roles.find(role) != i) value = size(role);
-        if (role == '0' || role == '1') value = role;
-        if (role == 't') value = usage.launch ? "blockDim.x" : std::to_string(usual_block_side);
+        if (role == '0' || role == '1' || role == 't')
+            value = sformat("{}", entry.parameters[i].value);
         if (!value.empty())
             facts.push_back(sformat("{} = {}", subject.entry.parameters[i].name, value));
     }

@@ -77,6 +77,9 @@ struct Usage {
 /// The size of a shape that a letter stands for: `m`, `n` or `k`, or else 1.
 std::int64_t size_of(const Shape& shape, char letter);
 
+/// The same for `m`, `n` or `k`, to be changed.
+std::int64_t& size_in(Shape& shape, char letter);
+
 /// The learner's name for the size `m`, `n` or `k`, or its value if that is fixed.
 std::string size_name(const Subject& subject, const Usage& usage, char letter);
 

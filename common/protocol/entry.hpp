@@ -19,6 +19,7 @@ enum class ParameterKind {
     integer,  ///< Perhaps a size.
     real,     ///< Perhaps alpha or beta.
     option,   ///< A flag, an enum or a stream, for which 0 will do.
+    handle,   ///< A pointer to anything else, for which null may do.
     unknown,  ///< Anything else, such as a struct.
 };
 

@@ -169,9 +169,13 @@ Judgement judge_unused_input(Probe& probe, const DenseForm& form) {
 
 Judgement judge_pair(Probe& probe, bool may_accuse) {
     std::vector<DenseForm> dense = dense_forms(probe.a, probe.b, probe.c);
+    // The first launch of an entry works on the caller's own arrays, so no other layout will do.
+    bool binding = false;
     if (const auto& spec = request().spec;
-        spec && dense.empty() && probe.cells.size() == spec->shape.m * spec->shape.n)
-        dense = specified_forms(*spec, probe.a, probe.b, probe.c);
+        spec && probe.cells.size() == spec->shape.m * spec->shape.n) {
+        binding = request().call && result().launch_count == 1;
+        if (dense.empty() || binding) dense = specified_forms(*spec, probe.a, probe.b, probe.c);
+    }
     if (std::optional<Judgement> judgement = judge_as_dense(probe, dense)) return *judgement;
     if (probe.a.region == probe.b.region) {
         if (dense.empty() || !loads_add_up(probe)) return {};
@@ -186,7 +190,7 @@ Judgement judge_pair(Probe& probe, bool may_accuse) {
     }
 
     // Fitting a form takes cells that a trimmed launch does not reach.
-    if (probe.launch.trimmed)
+    if (probe.launch.trimmed || binding)
         return judge_misfit(probe, dense, may_accuse && probe.cells.size() == probe.c.size());
     if (const auto fit = fit_form(probe);
         fit && (!admit_strangers(probe, fit->first) || probe.scale_of(fit->first))) {

@@ -24,6 +24,9 @@ Parameter parameter_of(const sim::ParameterType& declared) {
         if (declared.is_pointer) parameter.kind = ParameterKind::array;
         parameter.type = *type;
         parameter.is_input = declared.is_const;
+    } else if (declared.is_pointer) {
+        parameter.kind = ParameterKind::handle;
+        parameter.type = ElementType::int64;
     }
     return parameter;
 }

@@ -87,6 +87,14 @@ int number(const char* text) {
 
 }  // namespace
 
+/// Stands for every function that no source defines. Before the job, a call to one is most likely a
+/// kernel's registration with its project, which can be left out.
+extern "C" long clinic_missing_function() {
+    if (job.folder.empty()) return 0;
+    std::fputs("it calls a function that no file defines: name the file that does, too\n", stderr);
+    std::_Exit(harness_failed);
+}
+
 int do_job(int argc, char** argv) {
     const std::optional<ElementType> type = argc == 7 ? type_named(argv[2]) : std::nullopt;
     if (!type) {

@@ -24,9 +24,9 @@ std::string coverage_text(const KernelVerdict& kernel) {
 /// What the checker chose, for a function that it called by itself.
 std::string trial_text(const KernelVerdict& kernel) {
     std::string text;
-    if (!kernel.rule.empty())
-        text +=
-            sformat("      | it is right {} ({})\n", kernel.rule, counted(kernel.shapes, "shape"));
+    if (!kernel.rule.empty()) text += sformat("      | it is right {}\n", kernel.rule);
+    if (kernel.shapes > 1)
+        text += sformat("      | {} shapes were tried, with every block checked\n", kernel.shapes);
     if (!kernel.call.empty()) text += sformat("      | {}\n", kernel.call);
     return text;
 }

@@ -21,6 +21,7 @@
 #include "support/format.hpp"
 #include "support/pattern.hpp"
 #include "support/program.hpp"
+#include "support/text.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -118,7 +119,8 @@ public:
     void link(const fs::path& executable) {
         objects_.insert(objects_.end(), build_.objects.begin(), build_.objects.end());
         const ProcessResult result = compiler_.link(objects_, executable);
-        if (result.exit_status == 0) return;
+        if (result.exit_status == 0 || (build_.forgive_missing && link_with_stubs(executable)))
+            return;
         pruner_.throw_if_to_blame(*units_.front(), undefined_name(result.err));
         throw_link_error(result.err, sources_);
     }
@@ -134,6 +136,17 @@ public:
     }
 
 private:
+    /// Only a mangled name is surely a function's.
+    bool link_with_stubs(const fs::path& executable) {
+        const std::string errors = compiler_.link(objects_, executable, {"-Wl,--no-demangle"}).err;
+        std::vector<std::string> stubs;
+        for (const std::string_view line : split_lines(errors)) {
+            if (const std::string symbol = undefined_name(line); symbol.starts_with("_Z"))
+                stubs.push_back(sformat("-Wl,--defsym={}=clinic_missing_function", symbol));
+        }
+        return compiler_.link(objects_, executable, stubs).exit_status == 0;
+    }
+
     std::optional<Failure> compile_units() {
         objects_.clear();
         warnings_.clear();

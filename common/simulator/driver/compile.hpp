@@ -25,8 +25,9 @@ struct Build {
     /// Also judge the text: what nvcc would refuse, and formats that do not fit. The program then
     /// reports that when it starts, and asks nvcc about registers where they may run short.
     bool judge_text = false;
-    /// A header in quotes that is nowhere to be found counts as empty, as a judge's `solve.h`.
-    bool forgive_headers = false;
+    /// For a file that was taken out of its project: a header in quotes that is nowhere counts as
+    /// empty, and a function that nothing defines becomes `clinic_missing_function`.
+    bool forgive_missing = false;
     bool debug = false;  ///< Keep all that a debugger needs.
     /// What findings call a file, where that is not its path: a notebook's cell.
     std::map<std::filesystem::path, std::string> names{};

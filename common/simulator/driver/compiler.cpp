@@ -130,11 +130,12 @@ ProcessResult Compiler::preprocess(const fs::path& source, Language language,
     return run(std::move(arguments));
 }
 
-ProcessResult Compiler::link(const std::vector<fs::path>& objects,
-                             const fs::path& executable) const {
+ProcessResult Compiler::link(const std::vector<fs::path>& objects, const fs::path& executable,
+                             const Arguments& options) const {
     // There is no -fsanitize here: it would bring the real ThreadSanitizer in place of our hooks.
     Arguments arguments = {"-o", fs::absolute(executable).string()};
     for (const fs::path& object : objects) arguments.push_back(fs::absolute(object).string());
+    arguments.insert(arguments.end(), options.begin(), options.end());
     const fs::path folder = simulator_folder();
     append(arguments, {"-Wl,--no-as-needed", (folder / "libclinic_sim.so").native(),
                        "@" + (folder / "link.rsp").string(), "-pthread"});

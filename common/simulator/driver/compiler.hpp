@@ -43,7 +43,8 @@ public:
 
     /// Links objects with the simulator. The messages are in the result's `err`.
     [[nodiscard]] ProcessResult link(const std::vector<std::filesystem::path>& objects,
-                                     const std::filesystem::path& executable) const;
+                                     const std::filesystem::path& executable,
+                                     const std::vector<std::string>& options = {}) const;
 
 private:
     bool try_program(const std::string& program);

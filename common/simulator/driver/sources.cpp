@@ -114,7 +114,7 @@ std::optional<std::string> Sources::resolve(const Include& include, SourceFile& 
         return string_literal(header.copy);
     }
     if (!path && is_dispensable_header(name)) return string_literal(empty_header);
-    if (!path && include.quoted && build_.forgive_headers) return forgive(plain.name);
+    if (!path && include.quoted && build_.forgive_missing) return forgive(plain.name);
     if (plain.name != include.name) return string_literal(plain.name);
     return std::nullopt;
 }
