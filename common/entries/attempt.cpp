@@ -13,7 +13,6 @@
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
-#include "support/stopwatch.hpp"
 
 namespace clinic {
 namespace {
@@ -272,23 +271,6 @@ std::vector<Attempt> attempt_each(Subject& subject, const std::vector<Task>& tas
     for (std::future<Attempt>& future : futures) {
         attempts.push_back(future.get());
         subject.work_left -= cost_of(attempts.back());
-        if (getenv("DBG")) {
-            static Stopwatch w;
-            const Attempt& t = attempts.back();
-            std::string kinds;
-            for (auto& f : t.run.result.findings)
-                if (f.severity == Severity::error) kinds += f.kind + " ";
-            fprintf(stderr, "%s\n",
-                    sformat("{:.2f} {} {} {} {}x{}x{} [{}|{}] {} w{} s{} m{} {}x{} {} cost {:.0f}k",
-                            w.seconds(), subject.entry.name, t.usage.roles, t.usage.ties, t.shape.m,
-                            t.shape.n, t.shape.k, t.usage.launch ? t.usage.launch->grid : "",
-                            t.usage.launch    ? t.usage.launch->block
-                            : t.usage.on_host ? "host"
-                                              : "dev",
-                            t.passed() ? "PASS" : "fail", t.written, t.spoilt, t.missed, t.rows,
-                            t.cols, kinds, cost_of(t) / 1000)
-                        .c_str());
-        }  // DBG
         if (attempts.size() == tasks.size() || (enough && enough(attempts.back()))) break;
         if (subject.work_left <= 0) throw OutOfWork();
     }

@@ -20,6 +20,9 @@ std::vector<Finding> errors_of(const Subject& subject, const Attempt& attempt) {
             finding.source = subject.function.place.source;
         }
         if (finding.kind == "timeout") finding.advice = "look for a loop that never ends";
+        std::erase_if(finding.details, [](const std::string& line) {
+            return line.starts_with("the program's own inputs");
+        });
         errors.push_back(std::move(finding));
     }
     return errors;

@@ -109,6 +109,35 @@ TEST_F(Verdicts, NothingThatFollowsFromALeftOutLoopIsShownOrKept) {
     EXPECT_EQ(report()["verdict"], "right");
 }
 
+TEST_F(Verdicts, ALoopThatOnlyRepeatsLargeCopiesAndLaunchesIsCutShort) {
+    const auto loop = [](const std::string& grid) {
+        return R"(const std::vector<float> numbers(N * N, 1);
+            for (int round = 0; round < 100; ++round) {
+                float *a, *c;
+                for (float** each : {&a, &c}) cudaMalloc(each, N * N * sizeof(float));
+                for (float* each : {a, c})
+                    cudaMemcpy(each, numbers.data(), N * N * sizeof(float), cudaMemcpyHostToDevice);
+                times<<<)" +
+               grid + R"(, dim3(16, 16)>>>(a, a, c);
+                for (float* each : {a, c}) cudaFree(each);
+            })";
+    };
+    const ProcessResult same = check(2048, loop("dim3(N / 16, N / 16)"));
+    EXPECT_TRUE(holds(same.err, "97 of the 100 rounds of this loop on the host were not run"));
+    EXPECT_EQ(report()["verdict"], "right");
+    // Rounds that differ all run, until the one with the fault.
+    const ProcessResult growing = check(2048, loop("dim3(1, round < 5 ? round + 1 : N)"));
+    EXPECT_TRUE(holds(growing.err, "[out-of-bounds]"));
+    EXPECT_FALSE(holds(growing.err, "97 of the 100"));
+}
+
+TEST_F(Verdicts, ALongLoopIsCutShortIfItsBoundIsRoundedUpByAFunction) {
+    const ProcessResult result = check(2048, R"(
+        const auto ceil_div = [](int size, int tile) { return (size + tile - 1) / tile; };
+        for (int tile = 0; tile < ceil_div(100 * N, 16); ++tile) on_host(16);)");
+    EXPECT_TRUE(holds(result.err, "of the 12800 rounds of this loop on the host were not run"));
+}
+
 TEST_F(Verdicts, ALongLoopsLastRoundIsChecked) {
     for (const int size : {400, 2048}) {
         const ProcessResult result = check(size, "on_host(N + 1);");

@@ -92,7 +92,13 @@ std::size_t current_turn() {
 }
 
 void expect_error() {
-    if (std::exchange(gone_wrong, true)) return;
+    gone_wrong = true;
+    catch_for_debugger();
+}
+
+void catch_for_debugger() {
+    static bool caught = false;
+    if (std::exchange(caught, true)) return;
     const sim::Site site = sim::Site::here();
     if (const sim::Place place = site.place(); place.file != nullptr)
         result().caught_at = sformat("{}:{}", place.file->name, place.line);

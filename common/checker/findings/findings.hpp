@@ -33,6 +33,9 @@ std::size_t current_turn();
 /// Takes note of an error that will be reported as the launch ends.
 void expect_error();
 
+/// Lets a debugger stop here, unless it has had its chance at an earlier error.
+void catch_for_debugger();
+
 /// Whether an error has been reported, or is expected.
 bool has_gone_wrong();
 

@@ -146,6 +146,7 @@ public:
         if (found.harmful) return;
         if (access.touch != Touch::write || access.bytes > old_bytes_.size()) {
             found.harmful = conflict;
+            catch_for_debugger();
         } else if (!stamp_state.write_in_doubt) {
             in_doubt_ = conflict;
             std::memcpy(old_bytes_.data(), sim::at(access.address), access.bytes);

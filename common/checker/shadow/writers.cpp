@@ -164,7 +164,8 @@ std::vector<std::int64_t> checked_elements(const Numbers& output) {
     for (const std::size_t word : words.checked_words) {
         if (word % step == 0) elements.push_back(static_cast<std::int64_t>(word / step));
     }
-    std::ranges::sort(elements);
+    // They come in rising runs, which merging is quick on.
+    std::ranges::stable_sort(elements);
     if (!elements.empty() && elements.back() == output.size()) elements.pop_back();
     return elements;
 }

@@ -5,6 +5,7 @@
 
 #include "protocol/simulation.hpp"
 #include "support/format.hpp"
+#include "support/pattern.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -94,8 +95,10 @@ Tokens bound_of(const Loop& loop) {
         return {};
     const Tokens bound = test.subspan(test[2] == "=" ? 3 : 2);
     for (std::size_t i = 1; i < bound.size(); ++i) {
-        const bool calls = bound[i] == "(" && bound[i - 1].kind == TokenKind::word &&
-                           !(i >= 2 && bound[i - 2].is_any({".", "->"}));
+        const bool calls =
+            bound[i] == "(" && bound[i - 1].kind == TokenKind::word &&
+            !matches_any(bound[i - 1].text, "min max *[Cc]eil* *CEIL* cdiv *[Dd]iv*[Uu]p") &&
+            !(i >= 2 && bound[i - 2].is_any({".", "->"}));
         if (calls || (bound[i].is_any({"+", "-"}) && bound[i] == bound[i - 1].text)) return {};
     }
     // What stands in parentheses, or shifts, binds more tightly than the comparison.

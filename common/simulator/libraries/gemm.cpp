@@ -175,7 +175,8 @@ void store(const ProductSpec& spec, std::uintptr_t c, std::int64_t batch, const 
 /// All that the sums depend on.
 struct Factors {
     ProductSpec spec;
-    ProductAddresses addresses;
+    ProductAddresses
+        offsets;  // Within their buffers, so that new copies of them count as the same.
     std::size_t a = 0;
     std::size_t b = 0;
 
@@ -185,10 +186,9 @@ struct Factors {
 Factors factors_of(ProductSpec spec, const ProductAddresses& where) {
     spec.c = {};
     spec.alpha = spec.beta = 0;
-    return {spec,
-            {where.a, where.b},
-            fingerprint(*region_near(where.a)),
-            fingerprint(*region_near(where.b))};
+    const Region& a = *region_near(where.a);
+    const Region& b = *region_near(where.b);
+    return {spec, {where.a - a.base, where.b - b.base}, fingerprint(a), fingerprint(b)};
 }
 
 /// The last product.

@@ -6,6 +6,7 @@
 #include "simulator/include/clinic/api.h"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/clocks.hpp"
+#include "simulator/runtime/host_loops.hpp"
 #include "simulator/runtime/readiness.hpp"
 #include "simulator/runtime/streams.hpp"
 
@@ -147,6 +148,7 @@ cudaError_t carry_out(Request& request) {
     copy.host_waits = host_waits(request);
     transfer(copy, request.value);
     notify(&Observer::on_copy, copy);
+    note_copy(copy);
     constexpr std::size_t bytes_per_access = 256;
     end_operation(made_up_seconds(copy.width * copy.height / bytes_per_access));
     if (!copy.host_waits) return cudaSuccess;

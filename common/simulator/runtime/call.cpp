@@ -39,6 +39,7 @@ cudaError_t noticed(cudaError_t status) {
 
 cudaError_t call(const char* name, const std::function<cudaError_t()>& body, Needs needs) {
     ++all_calls;
+    note_deed(name);
     const bool in_library = library_function != nullptr;
     current = {in_library ? library_function : name, Site::here(), cudaSuccess, library_failure};
     if (!device_is_visible()) {

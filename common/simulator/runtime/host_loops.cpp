@@ -26,6 +26,20 @@ std::array<double, std::tuple_size_v<decltype(routes)>> work_at_last_tick{};
 std::array<std::array<std::uintptr_t, 8>, std::tuple_size_v<decltype(routes)>> recent_addresses{};
 double host_work = 0;
 
+constexpr std::size_t most_elements_of_a_modest_matrix = std::size_t{1550} * 1550;
+constexpr double most_bytes_copied_again = 2e9;
+
+/// What the program has asked of the device. Each member is a sum, so a round's is a difference.
+struct Deeds {
+    std::size_t hashes = 0;
+    std::size_t large_bytes = 0;  // Copied, in matrices that are more than modest.
+    std::size_t held = 0;         // Bytes, streams and events.
+
+    bool operator==(const Deeds&) const = default;
+};
+
+Deeds deeds;
+
 /// A loop's current run.
 struct Pace {
     long long counter = LLONG_MAX;
@@ -35,7 +49,9 @@ struct Pace {
     bool was_long = false;  // In an earlier run.
     long long left = 0;     // Rounds, counting the current one.
     bool planned = false;
-    double work_after = 0;  // While it runs unhooked, and so uncounted: the count at its end.
+    double work_after = 0;    // While it runs unhooked, and so uncounted: the count at its end.
+    Deeds deeds_before = {};  // As the current round began.
+    Deeds last_round = {};
 };
 
 /// Tells a loop that gets further from one that an endless loop runs again and again.
@@ -103,7 +119,49 @@ long long plan_rest(Pace& pace, long long left) {
     return 0;
 }
 
+Deeds deeds_so_far() {
+    return {deeds.hashes, deeds.large_bytes, deeds.held + live_bytes()};
+}
+
+/// Whether the last two rounds did the same and kept nothing, and the rest would take long.
+bool only_repeats(Pace& pace, long long left) {
+    const Deeds now = deeds_so_far();
+    const Deeds before = std::exchange(pace.deeds_before, now);
+    const Deeds round = {now.hashes - before.hashes, now.large_bytes - before.large_bytes,
+                         now.held - before.held};
+    const double to_copy = static_cast<double>(round.large_bytes) * static_cast<double>(left - 1);
+    return std::exchange(pace.last_round, round) == round && round.held == 0 &&
+           machine.may_leave_out && to_copy > (left_out().empty() ? most_bytes_copied_again : 0);
+}
+
+/// Returns how many rounds a loop of the host's own work should skip.
+long long pace_work(Pace& pace, long long left) {
+    if (host_work - pace.work_before < work_to_judge_by) return 0;
+    if (left == 1 && pace.work_after > 0) {
+        restore_hooks();
+        host_work = std::max(host_work, pace.work_after);
+    }
+    return pace.planned ? 0 : plan_rest(pace, left);
+}
+
 }  // namespace
+
+void note_deed(std::string_view what) {
+    deeds.hashes += std::hash<std::string_view>()(what);
+    if (what.find("Create") != std::string_view::npos) ++deeds.held;
+    if (what.find("Destroy") != std::string_view::npos) --deeds.held;
+}
+
+void note_copy(const Copy& copy) {
+    const std::size_t bytes = copy.width * copy.height;
+    std::size_t element = sizeof(float);
+    for (const CopySide& side : {copy.to, copy.from}) {
+        if (side.region == nullptr) continue;
+        element = std::max(element, side.region->element_bytes());
+        deeds.hashes += bytes * (side.address - side.region->base + 1);
+    }
+    if (bytes / element > most_elements_of_a_modest_matrix) deeds.large_bytes += bytes;
+}
 
 void count_host_work(std::size_t instruction, std::uintptr_t address) {
     // One that fetches the pointer out of a vector runs for each operand, and not once a round. It
@@ -130,18 +188,15 @@ extern "C" long long clinic_pace(unsigned loop, long long counter, long long bou
                 call_count(),
                 pace.was_long || pace.planned,
                 counter < bound ? 1 : 0};
+        pace.deeds_before = deeds_so_far();
         return 0;
     }
     const long long step = counter - std::exchange(pace.counter, counter);
     ++pace.rounds;
     const long long left = pace.left =
         step == 1 ? bound - counter : (bound - counter + step - 1) / step;
-    if (host_work - pace.work_before < work_to_judge_by) return 0;
-    if (left == 1 && pace.work_after > 0) {
-        restore_hooks();
-        host_work = std::max(host_work, pace.work_after);
-    }
-    const long long skipped = pace.planned ? 0 : plan_rest(pace, left);
+    const bool repeats = call_count() != pace.calls_before && only_repeats(pace, left);
+    const long long skipped = repeats ? left - 1 : pace_work(pace, left);
     if (skipped == 0) return 0;
 
     const Place place = Site::here().place();

@@ -9,6 +9,7 @@
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/card.hpp"
 #include "simulator/runtime/clocks.hpp"
+#include "simulator/runtime/host_loops.hpp"
 #include "simulator/runtime/observer.hpp"
 #include "simulator/runtime/printing.hpp"
 #include "simulator/runtime/program.hpp"
@@ -105,6 +106,7 @@ void run(Launch& launch, Stream& stream) {
     dynamic.bytes = launch.configuration.shared_bytes;
 
     current_launch = &launch;
+    note_deed(launch.pattern());
     notify(&Observer::on_launch_begin, launch);
     Repeats repeats(launch);
     if (!repeats.recall()) run_blocks(launch);

@@ -160,6 +160,10 @@ Region& allocate(Space space, std::size_t bytes) {
     return region;
 }
 
+std::size_t live_bytes() {
+    return addresses().live_bytes;
+}
+
 std::size_t device_bytes() {
     return addresses().device_bytes;
 }

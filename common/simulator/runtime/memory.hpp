@@ -82,6 +82,9 @@ inline constexpr std::size_t largest_stack = std::size_t{4} << 30;
 /// Maps a fresh region of zeros with margins of zeros. Ends the run if the machine has no room.
 Region& allocate(Space space, std::size_t bytes);
 
+/// The bytes that allocate() has given out and not got back.
+std::size_t live_bytes();
+
 /// The bytes that the program holds on the device.
 std::size_t device_bytes();
 
