@@ -45,7 +45,7 @@ std::vector<std::string> without_nvcc_options(const std::vector<std::string>& wo
             kept.insert(kept.end(), {"-D", value()});
         } else if (is(for_registers) || is(others_with_a_value)) {
             value();
-        } else if (!is(without_a_value) && (i > 0 || !is("nvcc !nvcc */nvcc"))) {
+        } else if (!is(without_a_value) && !is("nvcc !nvcc */nvcc")) {
             kept.push_back(words[i]);
         }
     }

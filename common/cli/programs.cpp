@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/notebook.hpp"
-#include "entries/usage.hpp"
+#include "report/text/columns.hpp"
 #include "report/text/style.hpp"
 #include "simulator/driver/tokens.hpp"
 #include "support/files.hpp"

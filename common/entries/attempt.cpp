@@ -21,6 +21,8 @@ namespace {
 constexpr double loads_per_start = 150'000;
 constexpr double loads_per_thread = 10;
 
+constexpr double most_terms_in_full = 1.2e8;
+
 /// The three arrays as they lie in memory, each as one row.
 struct Arrays {
     Matrix a;
@@ -229,6 +231,9 @@ Attempt attempt(const Subject& subject, const Task& task, SimulationRequest requ
     // Long enough for a right function on a busy machine. The first counts the processor's time.
     request.block_seconds = 1 + multiply_adds(task.shape) / 4e6;
     staged.command.timeout_seconds = 20 * request.block_seconds;
+    // A sample of the blocks stands for the rest only if their product is verified.
+    if (multiply_adds(task.shape) > most_terms_in_full)
+        request.may_sample = request.judge_products = true;
     attempt.run = sim::simulate(staged.command, request);
     throw_if_interrupted();
     if (!attempt.run.result.unsupported.empty()) throw CannotRun(attempt.run.result.unsupported);

@@ -104,6 +104,8 @@ std::string doubt_about(const Subject& subject, const Attempt& closest) {
         if (parameter.kind == ParameterKind::handle && closest.written == 0)
             return sformat("it needs a real {}: call it from a main", parameter.name);
     }
+    if (!closest.run.result.left_out.empty() && !closest.has_error())
+        return "its sizes are too large to simulate: make them parameters";
     if (closest.usage.only &&
         (closest.read_outside() || closest.wrote_outside() || closest.missed > 0))
         return "it takes no sizes, and its constants do not tell them: make them parameters";

@@ -12,6 +12,16 @@
 namespace clinic {
 namespace {
 
+/// Only a kernel with no guards at all reads past the edges, and stores a whole tile however small
+/// the matrix is. One store may hold four cells.
+bool has_no_guards(const std::vector<Attempt>& failures, const SizeRule& rule) {
+    if (std::ranges::none_of(failures, &Attempt::read_outside)) return false;
+    const Attempt& smallest = failures.front();
+    const Shape tile = smallest.usage.fit(rule.multiples);
+    return smallest.wrote_outside() &&
+           4 * smallest.run.result.launches.front().global_stores >= tile.m * tile.n;
+}
+
 class Examiner {
 public:
     Examiner(Subject subject, const std::optional<Shape>& size, std::string command)
@@ -100,6 +110,9 @@ private:
         if (!only.possible)
             return leave_unjudged("at that size its block would need over 1024 threads");
         if (only.refused()) return leave_unjudged("it turns that size down");
+        if (!only.run.result.left_out.empty() && !only.has_error())
+            return leave_unjudged(
+                "that size is too large for it to be simulated: try a smaller one");
         if (!only.passed()) return blame({only});
         approve(only, "on " + in_words(shape), 1);
     }
@@ -108,9 +121,7 @@ private:
         for (const Attempt& attempt : attempts) result_.launches += attempt.run.result.launch_count;
         const SizeRule rule = rule_of(subject_, attempts);
         const std::vector<Attempt> failures = failures_in(attempts);
-        // Only a kernel with no guards at all both reads and writes past the edges.
-        const bool unguarded = std::ranges::any_of(failures, &Attempt::read_outside) &&
-                               std::ranges::any_of(failures, &Attempt::wrote_outside);
+        const bool unguarded = has_no_guards(failures, rule);
         std::vector<Attempt> inexcusable = failures;
         std::erase_if(inexcusable, [&](const Attempt& failure) {
             const bool may_be_meant = unguarded || failure.has_error("misaligned") ||
@@ -195,6 +206,12 @@ private:
         for (const LaunchSummary& launch : attempt.run.result.launches)
             result_.verdict.blocks = std::max(result_.verdict.blocks, launch.blocks);
         result_.verdict.blocks_checked = result_.verdict.blocks;
+        for (const KernelVerdict& kernel : attempt.run.result.kernels) {
+            if (kernel.blocks != result_.verdict.blocks) continue;
+            result_.verdict.blocks_checked = kernel.blocks_checked;
+            result_.verdict.in_part = kernel.in_part;
+            result_.verdict.by_witnesses = kernel.by_witnesses;
+        }
         result_.shown = attempt;
         note_kernels(attempt);
     }
@@ -223,6 +240,10 @@ private:
 }  // namespace
 
 Examination examine(Subject subject, const std::optional<Shape>& size, const std::string& command) {
+    constexpr std::int64_t longest = std::int64_t{1} << 26;
+    if (size && (std::max({size->m, size->n, size->k}) > longest ||
+                 std::max({size->m * size->k, size->k * size->n, size->m * size->n}) > longest))
+        throw BadInput("that --size is too large: no matrix may have more cells than 8192×8192");
     return Examiner(std::move(subject), size, command).run();
 }
 

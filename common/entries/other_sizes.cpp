@@ -16,22 +16,23 @@ constexpr double work_for_all_kernels = 1.6e7;
 std::optional<Finding> other_sizes_of(Subject& subject, const std::string& command) {
     const std::optional<Fit> square = fit_square(subject);
     if (!square || !square->closest.passed() || square->closest.usage.only) return std::nullopt;
-    const std::vector<Attempt> attempts =
-        survey(subject, fit_sizes(subject, *square), Breadth::brief);
+    const Fit fit = fit_sizes(subject, *square);
+    const std::vector<Attempt> attempts = survey(subject, fit, Breadth::brief);
     const std::vector<Attempt> failures = failures_in(attempts);
     // A kernel that is right on one size alone has that size among its constants.
     if (failures.empty() || std::ranges::count_if(attempts, &Attempt::passed) < 2)
         return std::nullopt;
 
     const SizeRule rule = rule_of(subject, attempts);
+    const SizeRule tiles = rule.text.starts_with("only when") ? rule : SizeRule{"", tile_of(fit)};
     std::vector<Attempt> hidden = failures;
     std::erase_if(hidden, [&](const Attempt& failure) {
         const auto [m, n, k] = failure.shape;
-        return failure.refused() || !rule.suits_tiles(failure.shape) || (m == n && n == k);
+        return failure.refused() || !tiles.suits_tiles(failure.shape) || (m == n && n == k);
     });
     Finding finding = subject.function.place;
-    if (hidden.empty() || !rule.text.starts_with("only when")) {
-        if (rule.multiples == Shape{1, 1, 1} || !hidden.empty()) return std::nullopt;
+    if (hidden.empty()) {
+        if (rule.multiples == Shape{1, 1, 1}) return std::nullopt;
         finding.severity = Severity::note;
         finding.source.clear();
         finding.message = sformat("{} is right {}", subject.entry.name, rule.text);

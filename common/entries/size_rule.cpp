@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "entries/usage.hpp"
+#include "report/text/columns.hpp"
 #include "support/format.hpp"
 
 namespace clinic {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "entries/expression.hpp"
+#include "report/text/columns.hpp"
 #include "report/text/style.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -228,15 +229,6 @@ std::string shape_text(const Subject& subject, const Usage& usage, const Shape& 
 std::string bare_name(std::string name) {
     name.erase(std::min(name.find('<'), name.size()));
     return name.substr(name.rfind(':') + 1);
-}
-
-std::string listed(const std::vector<std::string>& items) {
-    std::string text;
-    for (std::size_t i = 0; i < items.size(); ++i) {
-        if (i > 0) text += i + 1 == items.size() ? " and " : ", ";
-        text += items[i];
-    }
-    return text;
 }
 
 }  // namespace clinic

@@ -101,7 +101,4 @@ std::string shape_text(const Subject& subject, const Usage& usage, const Shape& 
 /// A function's name alone: `ns::kernel<16>` is `kernel`.
 std::string bare_name(std::string name);
 
-/// "a", "a and b", "a, b and c".
-std::string listed(const std::vector<std::string>& items);
-
 }  // namespace clinic

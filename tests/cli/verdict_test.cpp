@@ -123,12 +123,12 @@ TEST_F(Verdicts, ALoopThatOnlyRepeatsLargeCopiesAndLaunchesIsCutShort) {
             })";
     };
     const ProcessResult same = check(2048, loop("dim3(N / 16, N / 16)"));
-    EXPECT_TRUE(holds(same.err, "97 of the 100 rounds of this loop on the host were not run"));
+    EXPECT_TRUE(holds(same.err, "96 of the 100 rounds of this loop on the host were not run"));
     EXPECT_EQ(report()["verdict"], "right");
     // Rounds that differ all run, until the one with the fault.
     const ProcessResult growing = check(2048, loop("dim3(1, round < 5 ? round + 1 : N)"));
     EXPECT_TRUE(holds(growing.err, "[out-of-bounds]"));
-    EXPECT_FALSE(holds(growing.err, "97 of the 100"));
+    EXPECT_FALSE(holds(growing.err, "96 of the 100"));
 }
 
 TEST_F(Verdicts, ALongLoopIsCutShortIfItsBoundIsRoundedUpByAFunction) {

@@ -42,8 +42,10 @@ std::vector<std::int64_t> both_ends(std::int64_t count, std::int64_t room) {
 }
 
 std::string heading(const Trace& trace) {
-    std::string text = sformat("{}, launched at {}:{} with {}\n", trace.kernel, trace.file,
-                               trace.line, threads_text(trace));
+    // The checker's own launch of a lone kernel stands on no line.
+    const std::string place = trace.line == 0 ? "" : sformat(" at {}:{}", trace.file, trace.line);
+    std::string text =
+        sformat("{}, launched{} with {}\n", trace.kernel, place, threads_text(trace));
     if (trace.refused) return text + "The device refused this launch, so no thread ran.\n";
 
     std::vector<std::string> sizes;

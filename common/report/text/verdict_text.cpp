@@ -43,7 +43,7 @@ std::string verdict_line(const KernelVerdict& kernel, bool colour) {
                                paint("right", Ink::good, colour), kernel.text.substr(0, clause));
     if (clause < kernel.text.size())
         text += sformat("      | {}\n", kernel.text.substr(clause + 2));
-    if (kernel.blocks == 0 || !kernel.call.empty()) return text;
+    if (kernel.blocks == 0 || kernel.shapes > 1) return text;
     return text + sformat("      | {}\n", coverage_text(kernel));
 }
 

@@ -1,0 +1,93 @@
+/// @file
+/// Runs `clinic check` on a test's files, and kernels to put into them.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "simulator/driver/workspace.hpp"
+#include "support/process.hpp"
+#include "support/program.hpp"
+
+namespace clinic {
+
+/// The text with a part replaced, which it must have.
+inline std::string edited(std::string text, const std::string& part, const std::string& by) {
+    return text.replace(text.find(part), part.size(), by);
+}
+
+/// A right kernel, whose sum is on line 6.
+inline const std::string guarded_kernel =
+    R"(__global__ void times(const float* a, const float* b, float* c, int m, int n, int k) {
+    const int row = blockIdx.y * blockDim.y + threadIdx.y;
+    const int col = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row >= m || col >= n) return;
+    float sum = 0;
+    for (int i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + col];
+    c[row * n + col] = sum;
+}
+)";
+
+/// A right kernel with shared tiles, which it reads on line 11.
+inline const std::string tiled_kernel = R"(#define TILE 8
+__global__ void times(const float* a, const float* b, float* c, int m, int n, int k) {
+    __shared__ float left[TILE][TILE], right[TILE][TILE];
+    const int x = threadIdx.x, y = threadIdx.y;
+    const int row = blockIdx.y * TILE + y, col = blockIdx.x * TILE + x;
+    float sum = 0;
+    for (int start = 0; start < k; start += TILE) {
+        left[y][x] = row < m && start + x < k ? a[row * k + start + x] : 0;
+        right[y][x] = col < n && start + y < k ? b[(start + y) * n + col] : 0;
+        __syncthreads();  // Filled.
+        for (int i = 0; i < TILE; ++i) sum += left[y][i] * right[i][x];
+        __syncthreads();  // Used.
+    }
+    if (row < m && col < n) c[row * n + col] = sum;
+}
+)";
+
+/// Launches either of them on squares, whose side is its argument, or 32.
+inline const std::string square_main = R"(
+#include <cstdlib>
+int main(int argc, char** argv) {
+    const int side = argc > 1 ? atoi(argv[1]) : 32;
+    float *a, *b, *c;
+    for (float** each : {&a, &b, &c}) cudaMallocManaged(each, side * side * sizeof(float));
+    for (int i = 0; i < side * side; ++i) a[i] = b[i] = i % 5;
+    times<<<dim3(side / 8, side / 8), dim3(8, 8)>>>(a, b, c, side, side, side);
+    cudaDeviceSynchronize();
+    for (float* each : {a, b, c}) cudaFree(each);
+}
+)";
+
+/// A fixture that checks what a test has written.
+class Checking : public Workspace {
+protected:
+    /// Runs `clinic check` with these words, in the test's folder.
+    ProcessResult check(const std::vector<std::string>& words) {
+        Command command{.arguments = {prefix() / "bin/clinic", "check", "--report", "report.json"},
+                        .directory = at("")};
+        command.arguments.insert(command.arguments.end(), words.begin(), words.end());
+        return run_process(command);
+    }
+
+    /// Writes `my.cu`, and checks it.
+    ProcessResult check_text(const std::string& text, std::vector<std::string> words = {}) {
+        write("my.cu", text);
+        words.insert(words.begin(), "my.cu");
+        return check(words);
+    }
+
+    /// The last check's report.
+    [[nodiscard]] nlohmann::json report() const {
+        return nlohmann::json::parse(read_file(at("report.json")));
+    }
+
+    /// The first of its findings as "severity kind line".
+    [[nodiscard]] std::string first_finding() const {
+        const nlohmann::json finding = report().at("findings").at(0);
+        return finding["severity"].get<std::string>() + " " + finding["kind"].get<std::string>() +
+               " " + finding["line"].dump();
+    }
+};
+
+}  // namespace clinic
