@@ -19,13 +19,6 @@ def _matvec(data: Report) -> tuple[Run, Run]:
     return slow, fast
 
 
-def _shapes(data: Report) -> str:
-    runs = data.section("shapes")
-    return (f"Over {len(runs)} shapes, small, odd and thin ones among them, lesson 18 runs at "
-            f"{bench_plots.mean_ratio(runs):.2f} times the speed of cuBLAS (the geometric mean), "
-            f"and at {min(run.ratio for run in runs):.2f} on the worst of them.")
-
-
 def lesson_speed(lesson: str) -> str:
     data = report()
     ladder = data.section("ladder")
@@ -45,9 +38,14 @@ def lesson_speed(lesson: str) -> str:
 
 
 def _headline(data: Report) -> str:
-    return (f"Measured on one {data.device}, in FP32 with no tensor cores. {_shapes(data)} "
-            f"Lesson 19 multiplies a matrix by a vector at {_matvec(data)[1].ratio:.2f} times "
-            "the speed of cuBLAS.\n")
+    shapes = data.section("shapes") + data.section("nearby")
+    lesson_19 = (run for run in data.section("matvec") if run.name == run.lesson)
+    matvec = " and ".join(f"{run.ratio:.2f} for {run.m}×{run.k}" for run in lesson_19)
+    return (f"Measured on one {data.device}, with no tensor cores. In FP32, over {len(shapes)} "
+            "shapes, small, odd and thin ones among them, lesson 18 runs at "
+            f"{bench_plots.mean_ratio(shapes):.2f} times the speed of cuBLAS (the geometric mean), "
+            f"and at {min(run.ratio for run in shapes):.2f} on the worst of them. Lesson 19 "
+            f"multiplies a matrix by a vector in doubles, where the ratio is {matvec}.\n")
 
 
 TEXTS: dict[str, Callable[[Report], str]] = {
