@@ -2,6 +2,9 @@
 find_package(Python3 3.10 COMPONENTS Interpreter QUIET)
 find_path(CLINIC_SITE_THEME doxygen-awesome.css
     PATHS /usr/share /usr/local/share PATH_SUFFIXES doxygen-awesome-css)
+find_path(CLINIC_SITE_LUNR lunr.js PATHS /usr/share /usr/local/share PATH_SUFFIXES javascript/lunr)
+# The system's Selenium is installed for the system's Python, which may not be first on the PATH.
+find_program(CLINIC_SELENIUM_PYTHON python3 HINTS /usr/bin)
 if(NOT Python3_FOUND)
     return()
 endif()
@@ -12,11 +15,13 @@ set(book ${python} ${CMAKE_CURRENT_SOURCE_DIR}/tools/book.py --clinic $<TARGET_F
 add_custom_target(book COMMAND ${book} VERBATIM)
 add_custom_target(docs
     COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/tools/website.py --clinic $<TARGET_FILE:clinic>
-        --theme ${CLINIC_SITE_THEME} --output ${CMAKE_CURRENT_BINARY_DIR}
+        --theme ${CLINIC_SITE_THEME} --lunr ${CLINIC_SITE_LUNR} --output ${CMAKE_CURRENT_BINARY_DIR}
     VERBATIM)
 add_custom_target(docs_check
     COMMAND ${book} --check
     COMMAND ${python} ${PROJECT_SOURCE_DIR}/tests/docs/check_site.py
+        ${CMAKE_CURRENT_BINARY_DIR}/html
+    COMMAND ${CLINIC_SELENIUM_PYTHON} -B ${PROJECT_SOURCE_DIR}/tests/docs/read_site.py
         ${CMAKE_CURRENT_BINARY_DIR}/html
     VERBATIM)
 

@@ -1,4 +1,4 @@
-// What the site adds to Doxygen: colours for CUDA and for diffs, the embedded figures, and search.
+// What the site adds to Doxygen: colours and links in listings, tables that fit, and folds that last.
 "use strict";
 
 const CUDA_WORD = /\b(__\w+|(?:thread|block|grid)(?:Idx|Dim)|cuda[A-Z]\w*|dim3|float4)\b/;
@@ -24,48 +24,68 @@ function colourListings() {
     }
 }
 
-/** A figure loads when it is unfolded, in the site's own theme. */
-function showFigures() {
-    const theme = document.documentElement.classList.contains("dark-mode") ? "dark" : "light";
-    for (const frame of all("details[open] > iframe")) {
-        const address = `${frame.dataset.page}?${theme}`;
-        if (frame.getAttribute("src") !== address) frame.src = address;
+/** In a finding, `lessons/07_barriers/buggy.cu:34` leads to that line. */
+function linkCitedLines() {
+    for (const line of all(".console .line")) {
+        const [cited, file, number] = line.textContent.match(/^([\w/]+\.cu):(\d+)/) ?? [];
+        const source = cited && document.querySelector(
+            `a[href="source-${file.replace(/[/.]/g, "-")}.html"]`);
+        if (!source) continue;
+        const href = `${source.getAttribute("href")}#l${number.padStart(5, "0")}`;
+        line.replaceChildren(element("a", cited, { href }), line.textContent.slice(cited.length));
     }
 }
 
-/** The entries that have every word. Those that have them in their title come first. */
-function search(words) {
-    const has = (text) => words.filter((word) => text.toLowerCase().includes(word)).length;
-    const rank = ({ title, text }) => (text ? 1 + has(title) : 0);
-    return window.searchIndex.filter(({ title, text }) => has(`${title} ${text}`) === words.length)
-        .sort((left, right) => rank(right) - rank(left));
+/** Whether a table is too wide for the page, or fits only with a word or two of a sentence a line. */
+function isCramped(table) {
+    const squeezed = (cell) => cell.textContent.length > 60 && cell.offsetWidth < 130;
+    return table.offsetWidth > table.parentElement.clientWidth ||
+        [...table.querySelectorAll("td")].some(squeezed);
 }
 
-function showHits(query) {
-    const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-    const links = search(words).slice(0, 30).map(({ title, url, text }) => {
-        const start = Math.max(0, text.toLowerCase().indexOf(words[0]) - 40);
-        const link = element("a", title, { href: url });
-        link.append(element("small", text && `${start ? "…" : ""}${text.substr(start, 130)}…`));
-        return link;
-    });
-    const hits = document.getElementById("hits");
-    hits.replaceChildren(...(links.length ? links : [element("p", "No page has these words.")]));
-    hits.hidden = words.length === 0;
+/** A cramped table becomes a card for each row. */
+function fitTables() {
+    for (const table of all("table.markdownTable")) {
+        table.classList.remove("cards");
+        if (!isCramped(table)) continue;
+        table.classList.add("cards");
+        for (const cell of table.querySelectorAll("td")) {
+            cell.dataset.label = table.rows[0].cells[cell.cellIndex].textContent.trim();
+            cell.classList.toggle("long", cell.textContent.trim().length > 14);
+            cell.classList.toggle("empty", cell.textContent.trim() === "");
+        }
+    }
+}
+
+/** What was unfolded is so again after Back, or the browser's scroll position would be off. */
+function keepFolds() {
+    const folds = all("details");
+    const save = () => history.replaceState(folds.map((fold) => fold.open), "");
+    history.state?.forEach((open, number) => folds[number]?.toggleAttribute("open", open));
+    document.addEventListener("toggle", save, true);
+    addEventListener("hashchange", save);
+}
+
+function markThisPage() {
+    const link = all("#sidebar a").find(({ pathname }) => pathname === location.pathname);
+    if (!link) return;
+    link.setAttribute("aria-current", "page");
+    const sidebar = document.getElementById("sidebar");
+    if (link.offsetTop > sidebar.clientHeight - 50) sidebar.scrollTop = link.offsetTop - 100;
 }
 
 colourListings();
-document.addEventListener("toggle", showFigures, true);
-new MutationObserver(showFigures).observe(document.documentElement, { attributeFilter: ["class"] });
+linkCitedLines();
+fitTables();
+keepFolds();
+markThisPage();
 
-const query = document.getElementById("query");
-query.addEventListener("input", () => showHits(query.value));
-document.addEventListener("click", ({ target }) => showHits(target === query ? query.value : ""));
+let fittedWidth = innerWidth;
+addEventListener("resize", () => {
+    if (innerWidth !== fittedWidth) fitTables();
+    fittedWidth = innerWidth;
+});
 
 const themeSwitch = document.querySelector("doxygen-awesome-dark-mode-toggle");
 themeSwitch.updateIcon();
-document.addEventListener("keydown", ({ key, target }) => {
-    if (key === "Escape") showHits("");
-    if (key === "Enter" && target === query) document.querySelector("#hits a")?.click();
-    if (key === "Enter" && target === themeSwitch) themeSwitch.click();
-});
+themeSwitch.addEventListener("keydown", ({ key }) => key === "Enter" && themeSwitch.click());

@@ -4,11 +4,12 @@ Doxygen 1.9.4 knows neither <details> nor CUDA, and cannot link to a heading of 
 """
 
 import html
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from markdown import FENCE, HEADING, ROOT, anchor, destination, headings, links, read
+from markdown import CODE_SPAN, FENCE, HEADING, ROOT, anchor, destination, headings, links, read
 from regions import REGION, parse
 
 
@@ -37,9 +38,23 @@ def code_block(language: str, code: str) -> str:
 
 
 def source_page(file: Path) -> str:
-    language = "cuda" if file.suffix in (".cu", ".cpp", ".hpp") else "text"
-    start = page_start(page_id(file), str(file.relative_to(ROOT)))
-    return f"{start}\n{code_block(language, read(file))}"
+    path = str(file.relative_to(ROOT))
+    return (f'{page_start(page_id(file), path)}\n<div class="cuda">\n'
+            f"\\include{{lineno}} {path}\n</div>\n")
+
+
+def _lesson_sources(page: Path) -> str:
+    files = sorted((ROOT / "lessons" / page.stem).glob("*.cu"))
+    names = (f"[{file.name}]({os.path.relpath(file, page.parent)})" for file in files)
+    return f"This lesson's code: {' · '.join(names)}\n\n"
+
+
+def _code_in_table(span: re.Match[str]) -> str:
+    """A table needs its bars escaped. Between backticks, Doxygen would show the backslash."""
+    if "\\|" not in span[0]:
+        return span[0]
+    escaped = re.sub(r"--|[<>&@#%]", r"\\\g<0>", span[0].strip("`"))
+    return f"<code>{escaped}</code>"
 
 
 def _heading(heading: re.Match[str]) -> str:
@@ -56,7 +71,7 @@ class Stager:
     figures: dict[str, str] = field(default_factory=dict)  # Name and command.
 
     def convert(self, page: Path) -> str:
-        text = REGION.sub(self._region, read(page))
+        text = REGION.sub(lambda region: self._region(page, region), read(page))
         result = page_start(page_id(page), headings(text)[0])
         done = 0
         for fence in FENCE.finditer(text):
@@ -65,15 +80,17 @@ class Stager:
             done = fence.end()
         return result + self._prose(page, text[done:])
 
-    def _region(self, region: re.Match[str]) -> str:
+    def _region(self, page: Path, region: re.Match[str]) -> str:
         kind, words, _ = parse(region["request"])
         body = region[0].partition("\n")[2].removesuffix("<!-- end -->")
+        if kind == "neighbours":
+            return _lesson_sources(page) + body
         if kind != "figure":
             return body
         self.figures[words[0]] = words[1]
         return body + raw(
             '<details class="explore"><summary>Explore this figure</summary><iframe loading="lazy" '
-            f'title="The figure, to explore" data-page="figures/{words[0]}.html"></iframe>'
+            f'title="The figure, to explore" src="figures/{words[0]}.html"></iframe>'
             "</details>")
 
     def _prose(self, page: Path, text: str) -> str:
@@ -81,6 +98,7 @@ class Stager:
             text = text[:link.start()] + self._link(page, link) + text[link.end():]
         text = re.sub(r"(?m)^(<details><summary>.*</summary>|</details>)$",
                       lambda tag: raw(tag[0]), text)
+        text = re.sub(r"(?m)^\|.*", lambda row: CODE_SPAN.sub(_code_in_table, row[0]), text)
         return HEADING.sub(_heading, text)
 
     def _link(self, page: Path, link: re.Match[str]) -> str:

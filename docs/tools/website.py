@@ -8,37 +8,29 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from markdown import ROOT, PageError, pages
+from contents import contents
+from markdown import ROOT, PageError, pages, read
 from regions import FIGURES, draw
 from search_index import search_index
-from staging import Stager, page_id, page_start, source_page
+from staging import Stager, page_id, page_start, raw, source_page
 from terminal import open_terminal
-
-
-def parent_page(title: str, children: list[Path]) -> str:
-    items = "".join(f"- \\subpage {page_id(child)}\n" for child in children)
-    return f"{page_start(title.lower(), title)}\n{items}"
 
 
 def stage(folder: Path) -> dict[str, str]:
     """Writes the pages for Doxygen. Returns the command of each figure that they embed."""
     stager = Stager()
-    texts = {page: stager.convert(page) for page in pages()}
-    lessons, reference, guides = (
-        [page for page in texts if page.parent == ROOT / name]
-        for name in ("docs/lessons", "docs/reference", "docs"))
-    sources = sorted(stager.sources)
-    staged = [texts.pop(ROOT / "README.md"), parent_page("Lessons", lessons),
-              parent_page("Guides", guides), parent_page("Reference", reference),
-              parent_page("Sources", sources), *texts.values(), *map(source_page, sources)]
+    texts = {page_id(page): stager.convert(page) for page in pages()}
+    texts |= {page_id(source): source_page(source) for source in stager.sources}
+    texts["contents"] = page_start("contents", "Contents") + raw(contents())
     folder.mkdir(parents=True)
-    for number, text in enumerate(staged):
-        # The number sets the order of the contents.
-        (folder / f"{number:03}.md").write_text(text, encoding="utf-8")
+    for name, text in texts.items():
+        (folder / f"{name}.md").write_text(text, encoding="utf-8")
+    header = read(ROOT / "docs/site/header.html").replace("$contents", contents())
+    (folder / "header.html").write_text(header, encoding="utf-8")
     return stager.figures
 
 
-def build(output: Path, clinic: Path, theme: Path) -> None:
+def build(output: Path, clinic: Path, theme: Path, lunr: Path) -> None:
     for old in ("pages", "html"):
         shutil.rmtree(output / old, ignore_errors=True)
     figures = stage(output / "pages")
@@ -53,7 +45,7 @@ def build(output: Path, clinic: Path, theme: Path) -> None:
         drawn = pool.map(draw_page, figures)
         # In a list, Doxygen splits a variable at its spaces unless the value itself has quotes.
         settings = {**os.environ, "OUTPUT": str(output), "PAGES": f'"{output}/pages"',
-                    "THEME": str(theme)}
+                    "THEME": str(theme), "LUNR": str(lunr)}
         if subprocess.run(["doxygen", "docs/site/Doxyfile"], cwd=ROOT, env=settings,
                           check=False).returncode != 0:
             raise PageError(f"Doxygen failed or warned; the pages that it read are in {output}")
@@ -66,9 +58,11 @@ def main() -> int:
     parser.add_argument("--output", type=Path, required=True, help="html/ is made in this folder")
     parser.add_argument("--clinic", type=Path, required=True)
     parser.add_argument("--theme", type=Path, required=True, help="doxygen-awesome-css's folder")
+    parser.add_argument("--lunr", type=Path, required=True, help="lunr.js's folder")
     options = parser.parse_args()
     try:
-        build(options.output.resolve(), options.clinic, options.theme.resolve())
+        build(options.output.resolve(), options.clinic, options.theme.resolve(),
+              options.lunr.resolve())
     except (PageError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
