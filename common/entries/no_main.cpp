@@ -141,18 +141,24 @@ void EntryProgram::judge_candidate(const Candidate& candidate, const std::vector
                 return one.kind == ParameterKind::array || one.kind >= ParameterKind::handle;
             }) >= 3;
     }
-    if (obstacle.empty() || covered_.contains(name) ||
-        (!function.is_kernel && options_.entry.empty()))
-        return;
-    if (candidates_.size() == 1 || std::ranges::count_if(candidates_, [](const Candidate& one) {
-                                       return one.function.is_kernel;
-                                   }) == 1)
-        if (result_.kernels.empty())
-            throw BadInput(sformat("{}:{}: cannot call {}, for {}", function.place.file,
-                                   function.place.line, function.name, obstacle));
-    result_.kernels.push_back({function.name,
-                               may_be_a_product ? ProductVerdict::unknown : ProductVerdict::none,
-                               may_be_a_product ? obstacle : "it is no matrix product"});
+    if (!obstacle.empty()) leave_uncalled(function, obstacle, may_be_a_product);
+}
+
+void EntryProgram::leave_uncalled(const sim::DefinedFunction& function, const std::string& obstacle,
+                                  bool may_be_a_product) {
+    const bool is_asked_for = function.is_kernel || !options_.entry.empty();
+    if (!is_asked_for || covered_.contains(bare_name(function.name))) return;
+    const auto kernels = std::ranges::count_if(
+        candidates_, [](const Candidate& one) { return one.function.is_kernel; });
+    const bool is_the_only_hope = candidates_.size() == 1 || kernels == 1;
+    if (is_the_only_hope && result_.kernels.empty()) {
+        throw BadInput(sformat("{}:{}: cannot call {}, for {}", function.place.file,
+                               function.place.line, function.name, obstacle));
+    }
+    if (may_be_a_product)
+        result_.kernels.push_back({function.name, ProductVerdict::unknown, obstacle});
+    else
+        result_.kernels.push_back({function.name, ProductVerdict::none, "it is no matrix product"});
 }
 
 void EntryProgram::judge_entry(const Subject& plain) {

@@ -47,6 +47,8 @@ private:
 
     void list_candidates(const sim::Contents& contents);
     void judge_candidate(const Candidate& candidate, const std::vector<Entry>& entries);
+    void leave_uncalled(const sim::DefinedFunction& function, const std::string& obstacle,
+                        bool may_be_a_product);
     void judge_entry(const Subject& subject);
 
     EntryOptions options_;
