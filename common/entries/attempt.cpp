@@ -185,7 +185,8 @@ bool Attempt::read_outside() const {
 }
 
 bool Attempt::wrote_outside() const {
-    return std::ranges::any_of(run.result.launches, &LaunchSummary::wrote_outside);
+    return std::ranges::any_of(
+        run.result.launches, [](const LaunchSummary& launch) { return launch.stores_outside > 0; });
 }
 
 double Attempt::loads() const {

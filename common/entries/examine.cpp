@@ -18,8 +18,9 @@ bool has_no_guards(const std::vector<Attempt>& failures, const SizeRule& rule) {
     if (std::ranges::none_of(failures, &Attempt::read_outside)) return false;
     const Attempt& smallest = failures.front();
     const Shape tile = smallest.usage.fit(rule.multiples);
-    return smallest.wrote_outside() &&
-           4 * smallest.run.result.launches.front().global_stores >= tile.m * tile.n;
+    if (!smallest.wrote_outside()) return false;
+    const LaunchSummary& launch = smallest.run.result.launches.front();
+    return 4 * (launch.global_stores + launch.stores_outside) >= tile.m * tile.n;
 }
 
 class Examiner {

@@ -68,7 +68,7 @@ struct LaunchSummary {
     std::int64_t shared_loads = 0;       ///< Loads from shared memory by all threads.
     std::int64_t global_stores = 0;      ///< Stores by all threads, likewise.
     bool read_outside = false;           ///< A thread read beyond a global array.
-    bool wrote_outside = false;          ///< A thread wrote beyond one.
+    std::int64_t stores_outside = 0;     ///< Stores beyond one, which are not among the others.
     std::int64_t blocks = 0;             ///< Blocks in the grid.
     std::int64_t barriers = 0;           ///< Barriers passed by all blocks.
     std::int64_t async_copies = 0;  ///< Those of the global loads that were asynchronous copies.

@@ -277,6 +277,30 @@ SCENARIO(an_input_is_fetched_for_the_result) {
     a.fetch();
 }
 
+__global__ void for_rows(const float* a, const float* b, float* c, int rows) {
+    const int row = threadIdx.y;
+    if (row < rows) c[row * n + threadIdx.x] = dot(a, b, row, threadIdx.x);
+}
+
+SCENARIO(no_thread_does_anything) {
+    const Buffer a(m * k, 1.0F);
+    const Buffer b(k * n, 1.0F);
+    const Buffer c(m * n, 0.0F);
+    // expect: error wrong-product: reads or writes any of its arrays
+    for_rows<<<1, dim3(n, m)>>>(a.data, b.data, c.data, 0);
+    c.fetch();
+}
+
+SCENARIO(an_idle_launch_warms_up_for_a_real_one) {
+    // verdict: right: stored by rows
+    const Buffer a(m * k, 1.0F);
+    const Buffer b(k * n, 1.0F);
+    const Buffer c(m * n);
+    for_rows<<<1, dim3(n, m)>>>(a.data, b.data, c.data, 0);
+    for_rows<<<1, dim3(n, m)>>>(a.data, b.data, c.data, m);
+    c.fetch();
+}
+
 int main(int /*argc*/, char** argv) {
     return run_scenario(argv);
 }

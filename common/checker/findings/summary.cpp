@@ -38,7 +38,10 @@ public:
         if (sim::running == nullptr || why != sim::Stray::outside ||
             access.region->space == sim::Space::shared)
             return;
-        (access.touch == sim::Touch::read ? current->read_outside : current->wrote_outside) = true;
+        if (access.touch == sim::Touch::read)
+            current->read_outside = true;
+        else
+            ++current->stores_outside;
     }
 
     void on_launch_end(sim::Launch& launch) override {

@@ -32,8 +32,34 @@ void OpenCases::consider(const sim::Launch& launch, const Numbers& output, Judge
     cases_.push_back(open);
 }
 
+void OpenCases::consider_idle(const sim::Launch& launch, KernelVerdict& verdict) {
+    std::set<const sim::Region*> arrays;
+    for (const sim::PointerArgument& pointer : launch.pointers) {
+        if (pointer.region == nullptr || launch.use_of(*pointer.region) != nullptr) return;
+        arrays.insert(pointer.region);
+    }
+    if (arrays.size() < 3 || !launch.finished || !launch.all_writers_known) return;
+    verdict.text = "no thread reads or writes any of its arrays";
+    Finding finding =
+        error_at(launch.site.place(), "wrong-product",
+                 sformat("no thread of {} reads or writes any of its arrays", verdict.name));
+    finding.advice =
+        "if the kernel's body is written, its guard lets no thread through: check the guard, and "
+        "the sizes that are passed";
+    finding.lesson = "00_first_kernel";
+    idle_.push_back({arrays, &verdict, finding});
+}
+
 void OpenCases::on_copy(const sim::Copy& copy) {
     if (copy.is_memset || copy.height != 1) return;
+    std::erase_if(idle_, [](const IdleLaunch& idle) {
+        return std::ranges::any_of(idle.arrays, [](const auto* one) { return is_output(*one); });
+    });
+    for (const IdleLaunch& idle : idle_) {
+        if (!idle.arrays.contains(copy.from.region)) continue;
+        idle.verdict->verdict = ProductVerdict::wrong;
+        report(idle.finding);
+    }
     for (const Case& open : cases_) {
         if (open.output.region == copy.from.region && open.lack == Lack::cells)
             report_gaps(open, gaps_in(open, open.output.index_of(copy.from.address),

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "checker/product/verdict.hpp"
 
@@ -15,6 +16,9 @@ public:
     /// Takes over those of a judgement's findings that may not hold, and keeps its verdict open.
     void consider(const sim::Launch& launch, const Numbers& output, Judgement& judgement,
                   KernelVerdict& verdict);
+    /// A launch that is given a product's arrays and touches none is at fault if the host fetches
+    /// one of them while no kernel has written any. Else it may only be there to be timed.
+    void consider_idle(const sim::Launch& launch, KernelVerdict& verdict);
     /// The host fetches a result, so what it lacks now counts.
     void on_copy(const sim::Copy& copy);
     /// Decides all. `launches` says how many different ones each kernel has had.
@@ -32,11 +36,18 @@ private:
         bool follows_a_whole = false;  // Its kernel had computed all the cells before.
     };
 
+    struct IdleLaunch {
+        std::set<const sim::Region*> arrays;
+        KernelVerdict* verdict;
+        Finding finding;
+    };
+
     static Cells gaps_in(const Case& open, std::int64_t begin, std::int64_t end);
     static void report_gaps(const Case& open, const Cells& gaps);
     static void convict(const Case& open);
 
     std::vector<Case> cases_;
+    std::vector<IdleLaunch> idle_;
 };
 
 }  // namespace clinic::checker

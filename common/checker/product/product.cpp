@@ -107,6 +107,7 @@ private:
         for (const Numbers& output : outputs) remember_cells(launch, output);
         KernelVerdict& verdict = record_verdict(verdict_on(launch, judgement));
         if (launch_broke_a_rule()) return;
+        open_.consider_idle(launch, verdict);
         launch_summary().verdict = conclusion.verdict;
         launch_summary().shape = conclusion.shape;
         for (const Numbers& output : outputs) {
