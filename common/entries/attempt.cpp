@@ -17,9 +17,11 @@
 namespace clinic {
 namespace {
 
-/// Starting a worker, and starting one thread, take as long as this many loads.
+/// Starting a worker, starting one thread, and making and comparing one element of a matrix, take
+/// as long as this many loads.
 constexpr double loads_per_start = 150'000;
 constexpr double loads_per_thread = 10;
+constexpr double loads_per_element = 3;
 
 constexpr double most_terms_in_full = 1.2e8;
 
@@ -146,7 +148,10 @@ bool outgrows_a_block(const Subject& subject, const Task& task) {
 }
 
 double cost_of(const Attempt& attempt) {
-    double cost = attempt.possible ? loads_per_start + attempt.loads() : 0;
+    if (!attempt.possible) return 0;
+    const auto [m, n, k] = attempt.shape;
+    double cost = loads_per_start + attempt.loads() +
+                  loads_per_element * static_cast<double>(m * k + k * n + m * n);
     for (const LaunchSummary& launch : attempt.run.result.launches)
         cost += loads_per_thread * static_cast<double>(launch.threads);
     // A call that hangs takes seconds, whatever it loads.
@@ -232,9 +237,12 @@ Attempt attempt(const Subject& subject, const Task& task, SimulationRequest requ
     // Long enough for a right function on a busy machine. The first counts the processor's time.
     request.block_seconds = 1 + multiply_adds(task.shape) / 4e6;
     staged.command.timeout_seconds = 20 * request.block_seconds;
-    // A sample of the blocks stands for the rest only if their product is verified.
-    if (multiply_adds(task.shape) > most_terms_in_full)
-        request.may_sample = request.judge_products = true;
+    if (multiply_adds(task.shape) > most_terms_in_full) {
+        request.may_sample = true;
+        // A sample of the blocks stands for the rest only if their product is verified. One block
+        // alone is launched to show its tile, and the cells that it leaves out are no fault.
+        request.judge_products = !task.usage.launch || task.usage.launch->grid != "1";
+    }
     attempt.run = sim::simulate(staged.command, request);
     throw_if_interrupted();
     if (!attempt.run.result.unsupported.empty()) throw CannotRun(attempt.run.result.unsupported);
@@ -277,6 +285,7 @@ std::vector<Attempt> attempt_each(Subject& subject, const std::vector<Task>& tas
     for (std::future<Attempt>& future : futures) {
         attempts.push_back(future.get());
         subject.work_left -= cost_of(attempts.back());
+        subject.launches += attempts.back().run.result.launch_count;
         if (attempts.size() == tasks.size() || (enough && enough(attempts.back()))) break;
         if (subject.work_left <= 0) throw OutOfWork();
     }

@@ -230,6 +230,7 @@ private:
 
     void leave_unjudged(const std::string& reason) {
         result_.verdict = {subject_.entry.name, ProductVerdict::unknown, reason};
+        result_.launches = std::max(result_.launches, subject_.launches);
     }
 
     Subject subject_;

@@ -107,6 +107,12 @@ SimulationResult EntryProgram::judge() {
     if (std::ranges::any_of(result_.kernels,
                             [](const KernelVerdict& kernel) { return kernel.shape.has_value(); }))
         result_.unsupported.clear();
+    if (result_.kernels.empty() && result_.unsupported.empty() && !has_error(result_.findings)) {
+        const Finding& place = candidates_.front().function.place;
+        throw BadInput(
+            sformat("{}:{}: {} does not take three arrays and their sizes: call it from a main",
+                    place.file, place.line, candidates_.front().function.name));
+    }
     return result_;
 }
 

@@ -33,6 +33,7 @@ struct Subject {
     /// How much more may be simulated, counted in loads. Unlike a clock, it gives every machine the
     /// same verdict.
     double work_left = 0;
+    std::int64_t launches = 0;  ///< How many all the tries have made.
 
     /// What its arrays hold.
     [[nodiscard]] ElementType type() const;

@@ -233,6 +233,13 @@ TEST_F(NoMain, ALargeSizeIsCheckedOnASample) {
     EXPECT_LT(kernel["blocks_checked"], kernel["blocks"]);
 }
 
+TEST_F(NoMain, LargeConstantsAreItsSizes) {
+    check_text(edited(guarded_kernel, ", int m, int n, int k) {",
+                      ") { const int m = 600, n = 600, k = 600;"));
+    EXPECT_EQ(report()["verdict"], "right");
+    EXPECT_EQ(report()["kernels"][0]["n"], 600);
+}
+
 TEST_F(NoMain, TheShapeThatFailsCanBeTraced) {
     const ProcessResult result = check_text(edited(for_squares, "b[i * n + col]", "b[col * n + i]"),
                                             {"--trace", "0,1", "--figure", "it.svg"});
@@ -251,6 +258,9 @@ TEST_F(NoMain, WhatCannotBeTakenGetsOneLine) {
         holds(refusal("int twice(int x) { return 2 * x; }"), "no main function and no kernel"));
     EXPECT_TRUE(holds(refusal("struct M { float* p; }; __global__ void f(M a, M b, M c) {}"),
                       "launch it from a main"));
+    EXPECT_TRUE(holds(refusal("#include <cublas_v2.h>\nvoid all() { cublasSgemm(0, CUBLAS_OP_N, "
+                              "CUBLAS_OP_N, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1); }"),
+                      "all does not take three arrays"));
     EXPECT_TRUE(holds(refusal(guarded_kernel, {"--entry", "other"}), "called other"));
     EXPECT_TRUE(holds(refusal(guarded_kernel, {"--block", "WIDTH"}), "WIDTH is no size"));
     EXPECT_TRUE(holds(refusal(for_squares, {"--size", "2x3x4"}), "cannot take 2×4 times 4×3"));
