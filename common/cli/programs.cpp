@@ -96,7 +96,8 @@ std::vector<Program> programs_in(const Program& given, const fs::path& scratch) 
             throw BadInput(
                 sformat("{} is not run: name its folder, or paste its nvcc line after check",
                         path.string()));
-        } else if (fs::is_directory(path, ignored)) {
+        }
+        if (fs::is_directory(path, ignored)) {
             add_folder(path, whole.build);
             has_folder = true;
         } else if (whole.build.sources.empty() || looks_like_source(path)) {
@@ -110,10 +111,11 @@ std::vector<Program> programs_in(const Program& given, const fs::path& scratch) 
     if (!has_folder) return {whole};
 
     std::vector<fs::path>& sources = whole.build.sources;
-    const auto others = std::ranges::stable_partition(
-        sources, [](const fs::path& source) { return defines_main(read_text(source)); });
+    const auto others = std::stable_partition(
+        sources.begin(), sources.end(),
+        [](const fs::path& source) { return defines_main(read_text(source)); });
     std::vector<std::string> mains;
-    for (const fs::path& source : std::span(sources.begin(), others.begin()))
+    for (const fs::path& source : std::span(sources.begin(), others))
         mains.push_back(quoted_for_shell(source.string()));
     if (mains.size() > 1)
         throw BadInput(

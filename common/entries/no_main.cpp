@@ -59,8 +59,8 @@ EntryProgram::EntryProgram(sim::Build build, EntryOptions options) : options_(st
         std::swap(build.sources.front(), build.sources[i]);
         list_candidates(sim::read_contents(build));
     }
-    std::ranges::stable_partition(candidates_,
-                                  [](const Candidate& one) { return !one.function.is_kernel; });
+    std::stable_partition(candidates_.begin(), candidates_.end(),
+                          [](const Candidate& one) { return !one.function.is_kernel; });
     int count = 0;
     for (const Candidate& candidate : candidates_) {
         for (const std::string& name : candidate.names)
@@ -167,8 +167,7 @@ void EntryProgram::leave_uncalled(const sim::DefinedFunction& function, const st
         result_.kernels.push_back({function.name, ProductVerdict::none, "it is no matrix product"});
 }
 
-void EntryProgram::judge_entry(const Subject& plain) {
-    Subject subject = plain;
+void EntryProgram::judge_entry(Subject subject) {
     subject.given = options_.launch;
     subject.speaks_of_transposing = speaks_of_transposing_;
     subject.work_left = work_for_each_function;

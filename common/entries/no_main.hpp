@@ -49,7 +49,7 @@ private:
     void judge_candidate(const Candidate& candidate, const std::vector<Entry>& entries);
     void leave_uncalled(const sim::DefinedFunction& function, const std::string& obstacle,
                         bool may_be_a_product);
-    void judge_entry(const Subject& subject);
+    void judge_entry(Subject subject);
 
     EntryOptions options_;
     TemporaryDirectory folder_;

@@ -4,16 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "edited.hpp"
 #include "simulator/driver/workspace.hpp"
 #include "support/process.hpp"
 #include "support/program.hpp"
 
 namespace clinic {
-
-/// The text with a part replaced, which it must have.
-inline std::string edited(std::string text, const std::string& part, const std::string& by) {
-    return text.replace(text.find(part), part.size(), by);
-}
 
 /// A right kernel, whose sum is on line 6.
 inline const std::string guarded_kernel =

@@ -9,6 +9,7 @@
 
 #include "course/catalogue.hpp"
 #include "course/outcome_text.hpp"
+#include "edited.hpp"
 #include "judge/judge.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -58,13 +59,6 @@ inline std::vector<std::string> lesson_names(bool only_bugs = false) {
 /// The text of one of a lesson's sources.
 inline std::string source_of(const std::string& lesson, const std::string& variant) {
     return read_text(find_variant(find_lesson(lesson), variant).source);
-}
-
-/// The text with the first `from` replaced. The test fails if there is none.
-inline std::string edited(std::string text, const std::string& from, const std::string& to) {
-    const std::size_t at = text.find(from);
-    EXPECT_NE(at, std::string::npos) << "no '" << from << "' in:\n" << text;
-    return at == std::string::npos ? text : text.replace(at, from.size(), to);
 }
 
 /// Whether the text has this part, even if a paragraph's lines break within it.
