@@ -91,7 +91,7 @@ bool works_like_a_product(const Attempt& attempt) {
     const double least = std::max(3.0, static_cast<double>(attempt.shape.k) / 32);
     std::int64_t cells = attempt.written;
     // After a fault nothing comes back.
-    if (cells == 0 && attempt.read_outside())
+    if (cells == 0 && attempt.has_error("out-of-bounds") && !attempt.run.result.launches.empty())
         cells = attempt.run.result.launches.back().global_stores + attempt.shape.m;
     return cells >= attempt.shape.m && attempt.loads() >= least * static_cast<double>(cells);
 }
@@ -99,7 +99,12 @@ bool works_like_a_product(const Attempt& attempt) {
 std::string doubt_about(const Subject& subject, const Attempt& closest) {
     const bool is_guessed =
         subject.function.is_kernel && (subject.given.grid.empty() || subject.given.block.empty());
-    if (closest.refused()) return "it turned down every size that was tried";
+    if (closest.refused()) {
+        const std::vector<Finding> errors = errors_of(subject, closest);
+        if (errors.empty()) return "it turned down every call that was tried";
+        return sformat("it turned down every call that was tried: at line {}, {}",
+                       errors.front().line, errors.front().message);
+    }
     for (const Parameter& parameter : subject.entry.parameters) {
         if (parameter.kind == ParameterKind::handle && closest.written == 0)
             return sformat("it needs a real {}: call it from a main", parameter.name);

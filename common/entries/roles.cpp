@@ -77,7 +77,7 @@ std::string plain_roles(const Entry& entry) {
                          ? 'm'
                          : '=';
         } else {
-            roles += 'm';
+            roles += parameter.type == ElementType::int8 ? 'N' : 'm';
         }
     }
     return roles;

@@ -135,6 +135,14 @@ std::optional<Fit> fit_kernel(Subject& subject, const Usage& usage, std::int64_t
     return best;
 }
 
+/// A block for each cell does not suit a kernel whose blocks compute tiles, and would take minutes.
+bool suits_grid(const Fit& fit, const std::string& grid) {
+    const auto has_it = [&](const Usage& usage) {
+        return usage.launch && usage.launch->grid == grid;
+    };
+    return has_it(fit.closest.usage) || std::ranges::any_of(fit.rivals, has_it);
+}
+
 std::optional<Fit> fit_usage(Subject& subject, const Usage& usage) {
     const bool is_kernel = subject.function.is_kernel;
     const auto fit_side = [&](std::int64_t side) -> std::optional<Fit> {
@@ -153,8 +161,10 @@ std::optional<Fit> fit_usage(Subject& subject, const Usage& usage) {
     const std::vector<LaunchText> growing =
         is_kernel ? growing_launches(subject) : std::vector<LaunchText>{};
     if (best && best->closest.passed()) {
-        for (const LaunchText& launch : growing)
-            best->rivals.push_back(launched_with(best->closest.usage, launch));
+        for (const LaunchText& launch : growing) {
+            if (suits_grid(*best, launch.grid))
+                best->rivals.push_back(launched_with(best->closest.usage, launch));
+        }
     } else if (!growing.empty()) {
         keep_closer(best, fit_launches(subject, usage, growing, small_side));
     } else if (!usage.only && (!is_kernel || !subject.given.grid.empty())) {
@@ -191,6 +201,16 @@ std::optional<Fit> fit_square(Subject& subject) {
             continue;
         if (std::optional<Fit> fit = fit_usage(subject, usage)) keep_closer(best, std::move(*fit));
         if (best && (best->closest.passed() || best->closest.has_error("timeout"))) break;
+    }
+    // Some functions have alpha and beta only to look like BLAS, and insist on 1 and 0.
+    if (best && best->closest.refused() &&
+        best->closest.usage.roles.find('x') != std::string::npos) {
+        Usage unscaled = best->closest.usage;
+        unscaled.convention.reset();
+        std::ranges::replace(unscaled.roles, 'x', '1');
+        std::ranges::replace(unscaled.roles, 'y', '0');
+        if (std::optional<Fit> fit = fit_usage(subject, unscaled))
+            keep_closer(best, std::move(*fit));
     }
     return best;
 }

@@ -148,6 +148,9 @@ Entry entry_for(const Subject& subject, const Usage& usage, const Shape& shape) 
             case '0':
                 value = 0;
                 break;
+            case 'N':
+                value = 'N';
+                break;
             case '=':
                 break;
             default:
@@ -189,6 +192,7 @@ std::string call_text(const Subject& subject, const Usage& usage) {
         if (is_size(role) && usage.roles.find(role) != i) value = size(role);
         if (role == '0' || role == '1' || role == 't')
             value = sformat("{}", entry.parameters[i].value);
+        if (role == 'N') value = "'N'";
         if (!value.empty())
             facts.push_back(sformat("{} = {}", subject.entry.parameters[i].name, value));
     }

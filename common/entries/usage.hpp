@@ -61,7 +61,8 @@ inline constexpr std::array<double, 2> factors = {2, 0.25};
 /// One way to call a Subject.
 struct Usage {
     /// A letter for each parameter: the arrays `a`, `b` and `c`; the sizes `m`, `n` and `k`; `x`
-    /// and `y` for the factors; `t` for a block's side; `0` and `1`; `=` for its program's value.
+    /// and `y` for the factors; `t` for a block's side; `0` and `1`; `N` for BLAS's "not
+    /// transposed"; `=` for its program's value.
     std::string roles;
     /// Where m, n and k come from: "mnk" if all are free, "mmm" for squares, "m1k" for a vector.
     std::string ties = "mmm";

@@ -102,6 +102,15 @@ INSTANTIATE_TEST_SUITE_P(
                   "#include \"solve.h\"\n" + guarded_kernel +
                       edited(launcher, "void launch", "extern \"C\" void solve"),
                   "called through solve, on the device's arrays"},
+        RightFile{"LooksLikeBlas",
+                  guarded_kernel + edited(launcher, "int k) {",
+                                          "int k, char op, float p, float q) {"
+                                          "if (op != 'N' || p != 1 || q != 0) return;"),
+                  "op = 'N', p = 1 and q = 0"},
+        RightFile{"PipelinePrimitives",
+                  "#include <cuda_pipeline_primitives.h>\n" +
+                      edited(guarded_kernel, "float sum", "__pipeline_commit(); float sum"),
+                  "times: right"},
         RightFile{"RegisteredElsewhere",
                   guarded_kernel + launcher + "bool enrol(int); bool enrolled = enrol(1);",
                   "called through launch"},
@@ -168,6 +177,8 @@ INSTANTIATE_TEST_SUITE_P(
                           "left[y][x] = row < m && start + x < k ? a[row * k + start + x] : 0",
                           "if (row < m && start + x < k) left[y][x] = a[row * k + start + x]"),
                    "error uninitialized 11", "times: wrong"},
+        FaultyFile{"TileTooSmallOnEveryShape", tiled_kernel + launcher, "error out-of-bounds 8",
+                   "called through launch"},
         FaultyFile{"NoGuards", unguarded, "warning other-sizes 6",
                    "right only when m and n are multiples of 16"},
         FaultyFile{"NoGuardsButALauncher", unguarded + launcher, "error out-of-bounds 6",
@@ -184,6 +195,13 @@ TEST_F(NoMain, AFunctionThatTurnsSizesDownGetsNoError) {
                    edited(launcher, "    times", "assert(m % 16 == 0 && n % 16 == 0); times"));
     EXPECT_EQ(result.exit_status, 0) << result.err;
     EXPECT_TRUE(holds(result.err, "it turns other sizes down"));
+}
+
+TEST_F(NoMain, AnAssertionThatAlwaysFailsIsNamed) {
+    const ProcessResult result = check_text(
+        "#include <cassert>\n" + edited(guarded_kernel, "float sum", "assert(k < 0); float sum"));
+    EXPECT_EQ(result.exit_status, 0) << result.err;
+    EXPECT_TRUE(holds(result.err, "at line 6, the assertion k < 0 failed"));
 }
 
 TEST_F(NoMain, WhatIsNoPlainProductIsNeitherRightNorWrong) {

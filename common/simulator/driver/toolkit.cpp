@@ -152,6 +152,7 @@ bool is_toolkit_header(std::string_view name) {
 
 std::string simulator_header_for(const std::string& name) {
     if (matches_any(name, "thrust/*")) return "clinic/thrust.h";
+    if (name == "cuda_pipeline_primitives.h") return "cuda_pipeline.h";
     if (name == "cuda/cmath") return "clinic/cuda_cmath.h";
     if (matches_any(name, "nvToolsExt*.h nvtx3/*")) return "nvtx3/nvToolsExt.h";
     if (matches_any(name, "cublas_api.h cublas[LX]t.h")) return "cublas_v2.h";
