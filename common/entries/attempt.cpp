@@ -173,6 +173,14 @@ bool Attempt::refused() const {
             run.result.launch_count == 0 && !has_error());
 }
 
+bool Attempt::fails_like(const Attempt& other) const {
+    const auto signs_of = [](const Attempt& one) {
+        return std::tuple(one.refused(), one.read_outside(), one.wrote_outside(), one.missed > 0,
+                          one.has_error() ? one.run.result.findings.front().kind : "");
+    };
+    return possible && !passed() && signs_of(*this) == signs_of(other);
+}
+
 double Attempt::right_share() const {
     return 1 - static_cast<double>(spoilt + missed) / static_cast<double>(shape.m * shape.n);
 }

@@ -35,6 +35,8 @@ struct Attempt : Task {
     [[nodiscard]] bool passed() const;
     /// Whether the function turned the sizes down: by an assertion, or by doing nothing.
     [[nodiscard]] bool refused() const;
+    /// Whether it fails, and with the same signs as another.
+    [[nodiscard]] bool fails_like(const Attempt& other) const;
     /// The share of c's cells that are right.
     [[nodiscard]] double right_share() const;
     /// Whether it has an error of one of these kinds, which spaces separate. `*` is any.

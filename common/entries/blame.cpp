@@ -23,6 +23,10 @@ std::vector<Finding> errors_of(const Subject& subject, const Attempt& attempt) {
         std::erase_if(finding.details, [](const std::string& line) {
             return line.starts_with("the program's own inputs");
         });
+        for (std::string& line : finding.details) {
+            if (line.starts_with("on your inputs"))
+                line.replace(0, line.find(','), "on random inputs");
+        }
         errors.push_back(std::move(finding));
     }
     return errors;
@@ -114,6 +118,7 @@ std::string doubt_about(const Subject& subject, const Attempt& closest) {
     if (closest.usage.only &&
         (closest.read_outside() || closest.wrote_outside() || closest.missed > 0))
         return "it takes no sizes, and its constants do not tell them: make them parameters";
+    if (!subject.given.block.empty() && closest.has_error("launch")) return "";
     if (is_guessed) {
         const bool block_may_be_to_blame =
             subject.given.block.empty() && threads_cooperate(subject) &&

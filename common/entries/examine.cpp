@@ -23,6 +23,14 @@ bool has_no_guards(const std::vector<Attempt>& failures, const SizeRule& rule) {
     return 4 * (launch.global_stores + launch.stores_outside) >= tile.m * tile.n;
 }
 
+/// Its grid has grown with the matrix, and still leaves cells out. Nobody means that.
+bool outruns_its_grid(const Attempt& failure, const Attempt& smallest) {
+    const auto blocks = [](const Attempt& one) {
+        return one.run.result.launches.empty() ? 0 : one.run.result.launches.front().blocks;
+    };
+    return failure.missed > 0 && !failure.has_error() && blocks(failure) > blocks(smallest);
+}
+
 class Examiner {
 public:
     Examiner(Subject subject, const std::optional<Shape>& size, std::string command)
@@ -45,7 +53,7 @@ private:
         if (!square)
             return leave_unjudged("it takes no sizes, and has no constants that could be them");
         note_kernels(square->closest);
-        if (!square->closest.passed()) return judge_never_right(square->closest);
+        if (!square->closest.passed()) return judge_never_right(*square);
 
         const Fit fit = fit_sizes(subject_, *square);
         // On squares a slip in an index looks like a matrix stored by columns.
@@ -55,15 +63,16 @@ private:
             plain.usage.convention.emplace(square->closest.usage.convention.value_or(Convention{}));
         if (convention.is_mixed() && !is_borne_out && !subject_.speaks_of_transposing) {
             convention = {.alpha = convention.alpha, .beta = convention.beta};
-            return blame_squares(attempt(subject_, plain));
+            return blame_squares({attempt(subject_, plain), square->rivals});
         }
         const std::vector<Attempt> attempts = survey(subject_, fit, Breadth::full);
         size_ ? judge_one_size(attempts.front().usage, *size_) : judge_survey(attempts);
     }
 
-    void judge_never_right(const Attempt& closest) {
+    void judge_never_right(const Fit& square) {
+        const Attempt& closest = square.closest;
         const std::string doubt = doubt_about(subject_, closest);
-        if (doubt.empty()) return blame_squares(closest);
+        if (doubt.empty()) return blame_squares(square);
         leave_unjudged(doubt);
         if (closest.written == 0) return;
         result_.shown = closest;
@@ -75,12 +84,9 @@ private:
     }
 
     /// Shows the fault on the smallest square that fails in the same way.
-    void blame_squares(const Attempt& closest) {
-        const auto signs_of = [](const Attempt& attempt) {
-            const std::vector<Finding>& findings = attempt.run.result.findings;
-            return std::tuple(attempt.passed(), attempt.read_outside(), attempt.wrote_outside(),
-                              attempt.missed > 0, attempt.has_error() ? findings.front().kind : "");
-        };
+    void blame_squares(const Fit& square) {
+        if (size_) return judge_one_size(fit_shape(subject_, square, *size_), *size_);
+        const Attempt& closest = square.closest;
         std::vector<Task> halves;
         for (std::int64_t side = closest.shape.m;
              side % 2 == 0 && !closest.usage.only && !closest.has_error("timeout");) {
@@ -88,14 +94,10 @@ private:
             halves.push_back({closest.usage, closest.usage.fit({side, side, side})});
         }
         std::vector<Attempt> failures = {closest};
-        const auto differs = [&](const Attempt& half) {
-            return signs_of(half) != signs_of(closest);
-        };
+        const auto differs = [&](const Attempt& half) { return !half.fails_like(closest); };
         for (const Attempt& half : attempt_each(subject_, halves, differs)) {
             if (!differs(half)) failures.insert(failures.begin(), half);
         }
-        if (size_ && closest.usage.fit(*size_) == *size_)
-            return judge_one_size(closest.usage, *size_);
         result_.launches = closest.run.result.launch_count * std::ssize(failures);
         blame(failures);
     }
@@ -125,13 +127,21 @@ private:
         const bool unguarded = has_no_guards(failures, rule);
         std::vector<Attempt> inexcusable = failures;
         std::erase_if(inexcusable, [&](const Attempt& failure) {
-            const bool may_be_meant = unguarded || failure.has_error("misaligned") ||
-                                      SizeRule{"", rule.multiples}.suits_tiles(failure.shape);
+            const bool is_too_large =
+                SizeRule{"", rule.multiples}.suits_tiles(failure.shape) &&
+                (subject_.given.grid.empty() || !outruns_its_grid(failure, attempts.front()));
+            const bool may_be_meant = unguarded || failure.has_error("misaligned") || is_too_large;
             return failure.refused() || (subject_.function.is_kernel &&
                                          !rule.suits_tiles(failure.shape) && may_be_meant);
         });
         const auto tried = std::ranges::count_if(attempts, &Attempt::possible);
         if (!inexcusable.empty()) {
+            // The survey has small shapes of every sort, but few long ones.
+            const Attempt& first = inexcusable.front();
+            if (std::max({first.shape.m, first.shape.n, first.shape.k}) > 32 &&
+                !first.has_error("timeout"))
+                inexcusable.insert(inexcusable.begin(),
+                                   shrink_failure(subject_, first, rule.multiples));
             blame(inexcusable);
             result_.verdict.rule = rule.text;
             result_.verdict.shapes = tried;

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "entries/examine.hpp"
+#include "entries/matrix_struct.hpp"
 #include "entries/roles.hpp"
 #include "harness/builder.hpp"
+#include "report/text/columns.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
 #include "support/progress.hpp"
@@ -45,8 +47,14 @@ std::vector<std::string> names_for(const sim::DefinedFunction& function) {
 std::optional<Subject> subject_of(const sim::DefinedFunction& function, Entry entry,
                                   const std::filesystem::path& executable) {
     if (function.parameters.size() != entry.parameters.size()) return std::nullopt;
-    for (std::size_t i = 0; i < entry.parameters.size(); ++i)
-        entry.parameters[i].name = function.parameters[i];
+    for (std::size_t i = 0; i < entry.parameters.size(); ++i) {
+        Parameter& parameter = entry.parameters[i];
+        parameter.name = function.parameters[i];
+        // As cuBLAS takes them.
+        parameter.by_address = !function.is_kernel && parameter.kind == ParameterKind::array &&
+                               matches_any(parameter.name, "alpha beta");
+        if (parameter.by_address) parameter.kind = ParameterKind::real;
+    }
     return Subject{executable, function, std::move(entry), {}};
 }
 
@@ -62,16 +70,24 @@ EntryProgram::EntryProgram(sim::Build build, EntryOptions options) : options_(st
     std::stable_partition(candidates_.begin(), candidates_.end(),
                           [](const Candidate& one) { return !one.function.is_kernel; });
     int count = 0;
-    for (const Candidate& candidate : candidates_) {
-        for (const std::string& name : candidate.names)
-            build.epilogue +=
-                sformat("static const bool clinic_offer_{} = CLINIC_OFFER({});\n", count++, name);
+    const auto offer = [&](const std::string& call) {
+        build.epilogue += sformat("static const bool clinic_offer_{} = {};\n", count++, call);
+    };
+    for (auto& [function, names] : candidates_) {
+        // The sizes of a struct that is stored transposed may be either way round.
+        if (const auto adapter = struct_adapter_for(function); adapter && !speaks_of_transposing_) {
+            function.parameters = adapter->parameters;
+            offer(sformat("::clinic_sim::offer_function(\"{}\", +{})", function.name,
+                          adapter->lambda));
+        } else {
+            for (const std::string& name : names) offer(sformat("CLINIC_OFFER({})", name));
+        }
     }
     files_ = build_simulated_worker(build, folder_.path() / "worker");
     if (!candidates_.empty()) return;
-    if (!options_.entry.empty())
-        throw BadInput(sformat("{} defines no kernel, and no function that launches one, called {}",
-                               file, bare_name(options_.entry)));
+    if (!passed_over_.empty())
+        throw BadInput(sformat("--entry names {}, but {} has only {}", bare_name(options_.entry),
+                               file, listed(passed_over_)));
     throw BadInput(
         sformat("{} has no main function and no kernel: name the file that has one", file));
 }
@@ -90,6 +106,8 @@ void EntryProgram::list_candidates(const sim::Contents& contents) {
                 {function, arguments == std::string::npos
                                ? names_for(function)
                                : std::vector{function.name + options_.entry.substr(arguments)}});
+        } else {
+            passed_over_.push_back(function.name);
         }
     }
 }

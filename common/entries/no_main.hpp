@@ -55,6 +55,7 @@ private:
     TemporaryDirectory folder_;
     std::vector<std::filesystem::path> files_;
     std::vector<Candidate> candidates_;
+    std::vector<std::string> passed_over_;  // Those that --entry does not name.
     bool speaks_of_transposing_ = false;
     std::set<std::string, std::less<>> covered_;  // The names that judged functions use.
     SimulationResult result_;

@@ -124,9 +124,9 @@ std::optional<Fit> fit_kernel(Subject& subject, const Usage& usage, std::int64_t
 
     // No block was right. Follow those whose faults are least likely to come from their size.
     std::ranges::stable_sort(others, std::greater(), [](const Attempt& attempt) {
-        return std::tuple(attempt.written > 0, !attempt.has_error("uninitialized launch"),
-                          !attempt.wrote_outside(), attempt.spoilt == 0,
-                          !attempt.has_error("out-of-bounds"));
+        return std::tuple(attempt.written > 0, !attempt.refused(),
+                          !attempt.has_error("uninitialized launch"), !attempt.wrote_outside(),
+                          attempt.spoilt == 0, !attempt.has_error("out-of-bounds"));
     });
     for (std::size_t i = 0; i < std::min<std::size_t>(others.size(), 3); ++i) {
         keep_closer(best, others[i].written > 0 ? fit_block(subject, usage, others[i], side)
@@ -190,6 +190,20 @@ Shape shrunk(Subject& subject, const Usage& usage, Shape shape, std::string_view
     return shape;
 }
 
+/// Each choice of roles with each launch that suits a square.
+std::vector<Task> tasks_on(const Shape& shape, const std::vector<Usage>& usages,
+                           const Fit& square) {
+    std::vector<Task> tasks;
+    for (Usage usage : usages) {
+        tasks.push_back({usage, usage.fit(shape)});
+        for (const Usage& rival : square.rivals) {
+            usage.launch = rival.launch;
+            tasks.push_back({usage, usage.fit(shape)});
+        }
+    }
+    return tasks;
+}
+
 }  // namespace
 
 std::optional<Fit> fit_square(Subject& subject) {
@@ -227,25 +241,17 @@ Shape tile_of(const Fit& fit) {
 Fit fit_sizes(Subject& subject, Fit square) {
     if (square.closest.usage.only) return square;
     square.unit = shrunk(subject, square.closest.usage, square.closest.shape, "mnk");
-    std::vector<Usage> launches = square.rivals;
-    launches.insert(launches.begin(), square.closest.usage);
     const std::vector<Usage> usages = rectangular_usages(subject, square.closest.usage);
     if (usages.empty()) return square;
 
     const std::int64_t side = tile_of(square).m;
-    std::vector<Task> tasks;
-    for (Usage usage : usages) {
-        for (const Usage& launch : launches) {
-            usage.launch = launch.launch;
-            tasks.push_back({usage, usage.fit({2 * side, 3 * side, side})});
-        }
-    }
+    const std::vector<Task> tasks = tasks_on({2 * side, 3 * side, side}, usages, square);
     std::vector<Attempt> attempts = attempt_each(subject, tasks, &Attempt::passed);
     const std::size_t tried = attempts.size();
     if (!attempts.back().passed()) {
         if (!surely_takes_rectangles(subject, usages.front())) return square;
         // With more than three sizes it is their names that make us sure.
-        if (usages.size() > 6) attempts.resize(launches.size());
+        if (usages.size() > 6) attempts.resize(square.rivals.size() + 1);
     }
     Fit fit{closest_of(attempts), {}, square.unit};
     for (const char* size : {"k", "m", "n"}) {
@@ -259,6 +265,37 @@ Fit fit_sizes(Subject& subject, Fit square) {
             fit.rivals.push_back(task.usage);
     }
     return fit;
+}
+
+Usage fit_shape(Subject& subject, const Fit& square, const Shape& shape) {
+    std::vector<Usage> usages = rectangular_usages(subject, square.closest.usage);
+    std::erase_if(usages, [&](const Usage& usage) { return usage.fit(shape) != shape; });
+    if (usages.empty() || square.closest.usage.fit(shape) == shape) return square.closest.usage;
+    // Its numbers are wrong anyway, so only where it reads and writes can tell the sizes apart.
+    const auto strays = [](const Attempt& one) {
+        return std::tuple(one.wrote_outside(), one.read_outside(), one.missed > 0);
+    };
+    return std::ranges::min(attempt_each(subject, tasks_on({6, 10, 4}, usages, square)), {}, strays)
+        .usage;
+}
+
+Attempt shrink_failure(Subject& subject, Attempt failure, const Shape& step) {
+    for (const char size : {'m', 'n', 'k'}) {
+        const std::int64_t unit = size_of(step, size);
+        std::int64_t passes = 0;
+        for (std::int64_t fails = size_of(failure.shape, size) / unit; fails - passes > 1;) {
+            const std::int64_t middle = (passes + fails) / 2;
+            Shape shape = failure.shape;
+            size_in(shape, size) = middle * unit;
+            if (failure.usage.fit(shape) == failure.shape) break;
+            Attempt smaller =
+                attempt_each(subject, {{failure.usage, failure.usage.fit(shape)}}).front();
+            const bool alike = smaller.fails_like(failure);
+            (alike ? fails : passes) = middle;
+            if (alike) failure = std::move(smaller);
+        }
+    }
+    return failure;
 }
 
 }  // namespace clinic

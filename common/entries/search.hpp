@@ -24,6 +24,12 @@ std::optional<Fit> fit_square(Subject& subject);
 /// choice works and the function may be meant for squares, the result is still for squares.
 Fit fit_sizes(Subject& subject, Fit square);
 
+/// Goes on from a square that failed: the call that comes closest on this shape, if it may take it.
+Usage fit_shape(Subject& subject, const Fit& square, const Shape& shape);
+
+/// A smaller shape that fails as this one does, or else itself. Sizes stay multiples of `step`.
+Attempt shrink_failure(Subject& subject, Attempt failure, const Shape& step);
+
 /// A multiple of the unit that is large enough to stand for a tile.
 Shape tile_of(const Fit& fit);
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "entries/launch_guesses.hpp"
 #include "harness/limits.hpp"
+#include "support/format.hpp"
 
 namespace clinic {
 namespace {
@@ -100,6 +102,25 @@ bool is_worth_a_survey(Subject& subject, const Usage& rival, const std::vector<A
     return !tasks.empty() && attempt_each(subject, tasks, &Attempt::passed).back().passed();
 }
 
+/// On a small matrix, a block that we guessed may have been right with too few threads or too many.
+std::vector<Usage> with_other_blocks(const Subject& subject, const Attempt& passed) {
+    Usage usage = passed.usage;
+    if (!usage.launch || !subject.given.block.empty() || subject.entry.geometry ||
+        !threads_cooperate(subject))
+        return {};
+    const Xyz block = entry_for(subject, usage, passed.shape).geometry.value_or(Geometry{}).block;
+    const bool flat = !subject.function.uses({"threadIdx.y"});
+    std::vector<Usage> others;
+    for (const unsigned quarters : {8U, 2U, 16U, 1U}) {
+        const unsigned x = std::max(1U, block.x * quarters / 4);
+        usage.launch->block = flat ? std::to_string(x) : sformat("{}, {}", x, block.y);
+        others.push_back(usage);
+        usage.launch->block = sformat("{}, {}", block.x, std::max(1U, block.y * quarters / 4));
+        if (!flat) others.push_back(usage);
+    }
+    return others;
+}
+
 /// Where more blocks mend a result, it was our grid that fell short.
 void excuse_short_grids(Subject& subject, std::vector<Attempt>& attempts) {
     for (Attempt& attempt : attempts) {
@@ -120,7 +141,9 @@ std::vector<Attempt> survey(Subject& subject, const Fit& fit, Breadth breadth) {
     };
     std::vector<Attempt> best = survey_of(subject, fit, fit.closest.usage, breadth);
     bool own = true;
-    for (const Usage& rival : fit.rivals) {
+    std::vector<Usage> rivals = with_other_blocks(subject, fit.closest);
+    rivals.insert(rivals.begin(), fit.rivals.begin(), fit.rivals.end());
+    for (const Usage& rival : rivals) {
         if (best.back().has_error("timeout") || !is_worth_a_survey(subject, rival, best)) continue;
         std::vector<Attempt> attempts = survey_of(subject, fit, rival, breadth);
         if (passes(attempts) <= passes(best)) continue;

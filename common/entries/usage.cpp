@@ -186,10 +186,12 @@ std::string call_text(const Subject& subject, const Usage& usage) {
     const Entry entry = entry_for(subject, usage, usage.fit({1, 1, 1}));
     std::vector<std::string> facts = {sformat("{} is {}×{}", name('a'), size('m'), size('k')),
                                       sformat("{} is {}×{}", name('b'), size('k'), size('n'))};
+    const bool all_equal = usage.ties == "mmm" && std::ranges::count(usage.roles, 'm') > 1;
+    if (all_equal) facts = {sformat("on squares, with every size equal to {}", size('m'))};
     for (std::size_t i = 0; i < usage.roles.size(); ++i) {
         const char role = usage.roles[i];
         std::string value;
-        if (is_size(role) && usage.roles.find(role) != i) value = size(role);
+        if (is_size(role) && usage.roles.find(role) != i && !all_equal) value = size(role);
         if (role == '0' || role == '1' || role == 't')
             value = sformat("{}", entry.parameters[i].value);
         if (role == 'N') value = "'N'";

@@ -30,6 +30,7 @@ struct Parameter {
     bool is_input = false;                        ///< An array that is known to be only read.
     std::string name;                             ///< The learner's name for it.
     double value = 0;  ///< A number's value. For an array, 0 stands for a, 1 for b and 2 for c.
+    bool by_address = false;  ///< A number that is passed as a pointer to it.
 };
 
 /// What stands between `<<<` and `>>>`.

@@ -73,7 +73,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, m, n, k)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRequest, cell, many_cells)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, type, row_step, col_step, batch_step)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProductSpec, shape, a, b, c, sum, alpha, beta, batches)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, kind, type, is_input, name, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, kind, type, is_input, name, value, by_address)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Geometry, grid, block, shared_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, name, function, invoker, parameters, geometry, shape,
                                    file, line)

@@ -17,6 +17,12 @@ const std::string unguarded = edited(guarded_kernel, "if (row >= m || col >= n) 
 const std::string for_squares =
     edited(guarded_kernel, "int m, int n, int k) {", "int n) { const int m = n, k = n;");
 
+const std::string on_structs =
+    "typedef struct { int width, height; float* cells; int unused; } Matrix; " +
+    edited(guarded_kernel, "const float* a, const float* b, float* c, int m, int n, int k) {",
+           "const Matrix M, const Matrix N, Matrix P) { float *a = M.cells, *b = N.cells, "
+           "*c = P.cells; const int m = P.height, n = P.width, k = M.width;");
+
 /// A kernel that has only these statements before its sum.
 std::string placed_by(const std::string& statements) {
     return "__global__ void times(float* a, float* b, float* c, int m, int n, int k) {" +
@@ -107,6 +113,25 @@ INSTANTIATE_TEST_SUITE_P(
                                           "int k, char op, float p, float q) {"
                                           "if (op != 'N' || p != 1 || q != 0) return;"),
                   "op = 'N', p = 1 and q = 0"},
+        RightFile{
+            "FactorsByAddress",
+            edited(edited(guarded_kernel, "int k)", "int k, float p)"), "= sum;", "= p * sum;") +
+                edited(edited(launcher, "int k)", "int k, const float* alpha)"), "n, k);",
+                       "n, k, *alpha);"),
+            "computes alpha × a × b"},
+        RightFile{"Structs", on_structs, "M is M.height×M.width and N is M.width×N.width"},
+        RightFile{"BlockNotAmongItsNumbers", R"(
+            __global__ void times(float* a, float* b, float* c, int m, int n, int k) {
+                __shared__ float sums[128][32];
+                const int col = blockIdx.x * 32 + threadIdx.x, top = threadIdx.y * 8;
+                for (int y = top; y < top + 8 && blockIdx.y * 128 + y < m && col < n; ++y) {
+                    const int row = blockIdx.y * 128 + y;
+                    float& sum = sums[y][threadIdx.x] = 0;
+                    for (int i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + col];
+                    c[row * n + col] = sum;
+                }
+            })",
+                  "block (32, 16)"},
         RightFile{"PipelinePrimitives",
                   "#include <cuda_pipeline_primitives.h>\n" +
                       edited(guarded_kernel, "float sum", "__pipeline_commit(); float sum"),
@@ -164,6 +189,8 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(
         FaultyFile{"Stride", edited(guarded_kernel, "b[i * n", "b[i * k"), "error out-of-bounds 6",
                    "right only when n equals k"},
+        FaultyFile{"StrideOfAStruct", edited(on_structs, "b[i * n", "b[i * k"),
+                   "error out-of-bounds 6", "right only when N.width equals M.width"},
         FaultyFile{"SlipOnSquares", edited(for_squares, "b[i * n + col]", "b[col * n + i]"),
                    "error wrong-product 6", "smallest shape that fails is 2×2 times 2×2"},
         FaultyFile{"LastTermLost", edited(guarded_kernel, "i < k", "i < k - 1"),
@@ -183,6 +210,9 @@ INSTANTIATE_TEST_SUITE_P(
                    "right only when m and n are multiples of 16"},
         FaultyFile{"NoGuardsButALauncher", unguarded + launcher, "error out-of-bounds 6",
                    "called through launch"},
+        FaultyFile{"AxesSwapped",
+                   guarded_kernel + edited(launcher, "(n + 15) / 16, (m", "(m + 15) / 16, (n"),
+                   "error wrong-product 11", "smallest shape that fails is 17×1 times 1×1"},
         FaultyFile{"GridOfTheWrongSize", guarded_kernel + edited(launcher, "(n + 15)", "(m + 15)"),
                    "error wrong-product 11", "never written"}),
     [](const auto& test) { return test.param.name; });
@@ -234,6 +264,24 @@ TEST_F(NoMain, AGivenLaunchIsJudgedToo) {
     EXPECT_TRUE(holds(result.err, "cell (32,0) is never written"));
 }
 
+TEST_F(NoMain, BlocksThatOverlapAreNotMeantForSmallSizes) {
+    const ProcessResult result =
+        check_text(edited(guarded_kernel, "blockIdx.y * blockDim.y", "blockIdx.y"),
+                   {"--block", "16, 16", "--grid", "(n + 15) / 16, (m + 15) / 16"});
+    EXPECT_EQ(result.exit_status, 1) << result.err;
+}
+
+TEST_F(NoMain, AGivenBlockThatNoGpuHasIsNamed) {
+    EXPECT_TRUE(holds(check_text(guarded_kernel, {"--block", "64, 64"}).err, "4096 threads"));
+}
+
+TEST_F(NoMain, AGivenSizeHoldsForAKernelThatIsNeverRight) {
+    const ProcessResult result =
+        check_text(edited(guarded_kernel, "i < k", "i < k - 1"), {"--size", "20x3x4"});
+    EXPECT_EQ(first_finding(), "error wrong-product 6");
+    EXPECT_TRUE(holds(result.err, "on 20×4 times 4×3 (m = 20, n = 3, k = 4)"));
+}
+
 TEST_F(NoMain, ATemplateIsNamedWithItsArguments) {
     const std::string text = edited(tiled_kernel, "#define TILE 8", "template <int TILE>");
     const ProcessResult bare = check_text(text);
@@ -279,7 +327,7 @@ TEST_F(NoMain, WhatCannotBeTakenGetsOneLine) {
     EXPECT_TRUE(holds(refusal("#include <cublas_v2.h>\nvoid all() { cublasSgemm(0, CUBLAS_OP_N, "
                               "CUBLAS_OP_N, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1); }"),
                       "all does not take three arrays"));
-    EXPECT_TRUE(holds(refusal(guarded_kernel, {"--entry", "other"}), "called other"));
+    EXPECT_TRUE(holds(refusal(guarded_kernel, {"--entry", "other"}), "my.cu has only times"));
     EXPECT_TRUE(holds(refusal(guarded_kernel, {"--block", "WIDTH"}), "WIDTH is no size"));
     EXPECT_TRUE(holds(refusal(for_squares, {"--size", "2x3x4"}), "cannot take 2×4 times 4×3"));
     EXPECT_TRUE(holds(refusal(guarded_kernel, {"--size", "99999x99999x9"}), "too large"));

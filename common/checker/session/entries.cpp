@@ -80,12 +80,16 @@ public:
         : function_(sim::at(sim::program_base() + entry.function)),
           invoke_(
               reinterpret_cast<decltype(invoke_)>(sim::at(sim::program_base() + entry.invoker))),
-          words_(entry.parameters.size()) {
+          words_(entry.parameters.size()),
+          pointees_(entry.parameters.size()) {
         for (const Parameter& parameter : entry.parameters) {
             std::uint64_t& word = words_[addresses_.size()];
             if (parameter.kind == ParameterKind::array) {
                 word = sim::address_of(arrays.at(static_cast<std::size_t>(parameter.value)));
                 if (!parameter.name.empty()) sim::region_at(word)->name = parameter.name;
+            } else if (parameter.by_address) {
+                word = sim::address_of(&pointees_[addresses_.size()]);
+                store_element(parameter.type, sim::at(word), parameter.value);
             } else {
                 store_element(parameter.type, &word, parameter.value);
             }
@@ -115,6 +119,7 @@ private:
     const void* function_;
     decltype(sim::Callable::invoke) invoke_;
     std::vector<std::uint64_t> words_;
+    std::vector<std::uint64_t> pointees_;
     std::vector<void*> addresses_;
     std::vector<sim::Argument> arguments_;
 };

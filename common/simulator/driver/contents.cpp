@@ -58,6 +58,41 @@ std::vector<std::string> parameter_names(const Declaration& function) {
     return names;
 }
 
+/// What stands between the braces of `struct NAME {...}` or of `typedef struct {...} NAME;`.
+Tokens struct_body(const Outline& outline, std::string_view name) {
+    const Tokens code = outline.code();
+    for (std::size_t i = 1; i + 1 < code.size(); ++i) {
+        if (code[i] != name) continue;
+        const bool before = code[i - 1] == "struct" && code[i + 1] == "{";
+        if (!before && (code[i - 1] != "}" || code[i + 1] != ";")) continue;
+        const std::size_t brace = before ? i + 1 : i - 1;
+        const auto [open, close] = std::minmax({brace, partner(code, brace).value_or(brace)});
+        return code.first(close).subspan(std::min(open + 1, close));
+    }
+    return {};
+}
+
+std::optional<PlainStruct> sole_struct_of(const DefinedFunction& function,
+                                          const Declaration& declaration, const Outline& outline) {
+    std::set<std::string_view> others;
+    for (const Token& token : after_name(declaration)) {
+        if (!token.is_any({"(", ")", ",", "&", "const", "struct"}) &&
+            std::ranges::count(function.parameters, token.text) == 0)
+            others.insert(token.text);
+    }
+    if (others.size() != 1 || function.is_template || !declaration.scope.empty())
+        return std::nullopt;
+    PlainStruct plain{std::string(*others.begin()), {}, {}};
+    const Tokens body = struct_body(outline, plain.name);
+    if (body.empty() || mentions(body, {"(", "[", "{", "<", "=", ":", "const", "static"}))
+        return std::nullopt;
+    for (std::size_t i = 1; i + 1 < body.size(); ++i) {
+        if (body[i + 1].is_any({",", ";"}))
+            (body[i - 1] == "*" ? plain.pointers : plain.numbers).emplace_back(body[i].text);
+    }
+    return plain;
+}
+
 void read_words(Tokens tokens, DefinedFunction& function) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         // The rewriter numbers the loops.
@@ -76,6 +111,7 @@ DefinedFunction describe_function(const Declaration& declaration, const Outline&
     function.is_template = declaration.head.front() == "template";
     function.place = outline.line_of(*declaration.name).finding(Severity::error, "", "", "");
     function.parameters = parameter_names(declaration);
+    function.sole_struct = sole_struct_of(function, declaration, outline);
     std::vector<const Declaration*> reached = {&declaration};
     for (std::size_t i = 0; i < reached.size(); ++i) {
         read_words(reached[i]->head, function);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -14,14 +15,22 @@ namespace clinic::sim {
 /// For each name of a macro or a constant, the text of its value.
 using Constants = std::map<std::string, std::string, std::less<>>;
 
+/// A struct of numbers and pointers, with no functions.
+struct PlainStruct {
+    std::string name;                   ///< Of the type.
+    std::vector<std::string> pointers;  ///< The names of those members.
+    std::vector<std::string> numbers;   ///< The names of the others.
+};
+
 /// A kernel or a host function that the learner defines.
 struct DefinedFunction {
-    std::string name;                     ///< With its namespaces.
-    bool is_kernel = false;               ///< It is `__global__`.
-    bool is_template = false;             ///< Its name needs arguments.
-    std::vector<std::string> instances;   ///< Template arguments that the file gives it: `<16>`.
-    Finding place;                        ///< Only the file, the line and its text are set.
-    std::vector<std::string> parameters;  ///< Their names; empty where one has none.
+    std::string name;                        ///< With its namespaces.
+    bool is_kernel = false;                  ///< It is `__global__`.
+    bool is_template = false;                ///< Its name needs arguments.
+    std::vector<std::string> instances;      ///< Template arguments that the file gives it: `<16>`.
+    Finding place;                           ///< Only the file, the line and its text are set.
+    std::vector<std::string> parameters;     ///< Their names; empty where one has none.
+    std::optional<PlainStruct> sole_struct;  ///< Set if all of them are of this type.
     /// The names and numbers in it and in all that it calls. `threadIdx.y` and its like are one.
     std::set<std::string, std::less<>> words;
     Constants constants;  ///< Its own, and the file's.

@@ -79,13 +79,14 @@ struct OfferTag {};
 template <typename Result, typename... Parameters>
 auto clinic_single(OfferTag, Result (*)(Parameters...)) -> Result (*)(Parameters...);
 
-/// Offers a function.
+/// Offers a function. The value is there to initialise a variable with.
 template <typename Result, typename... Parameters>
-void offer_function(const char* name, Result (*function)(Parameters...)) {
+bool offer_function(const char* name, Result (*function)(Parameters...)) {
     offer(name, (const void*)function, *callable<decltype(function), Parameters...>);
+    return true;
 }
 
-/// What CLINIC_OFFER calls. The value is there to initialise a variable with.
+/// What CLINIC_OFFER calls.
 template <typename Address>
 bool offer_if_single([[maybe_unused]] const char* name, [[maybe_unused]] Address address) {
     if constexpr (std::is_invocable_v<Address, OfferTag>) offer_function(name, address(OfferTag{}));

@@ -1,0 +1,41 @@
+#include "entries/matrix_struct.hpp"
+
+#include "support/format.hpp"
+#include "support/pattern.hpp"
+
+namespace clinic {
+
+std::optional<StructAdapter> struct_adapter_for(const sim::DefinedFunction& function) {
+    if (!function.sole_struct || function.parameters.size() != 3) return std::nullopt;
+    const auto& [type, pointers, numbers] = *function.sole_struct;
+    if (pointers.size() != 1) return std::nullopt;
+
+    std::string height;
+    std::string width;
+    std::string sizes;
+    for (const std::string& member : numbers) {
+        if (matches_any(member, "[Hh]eight h *[Rr]ows row")) {
+            height = member;
+            sizes += sformat("a.{0} = c.{0} = m; b.{0} = k;", member);
+        } else if (matches_any(member, "[Ww]idth w *[Cc]ols col *[Cc]olumns stride")) {
+            if (member != "stride") width = member;
+            sizes += sformat("b.{0} = c.{0} = n; a.{0} = k;", member);
+        } else if (function.uses({member})) {
+            return std::nullopt;
+        }
+    }
+    if (height.empty() || width.empty()) return std::nullopt;
+
+    // The inputs are const, so that only the last struct is tried as the result.
+    const std::string pointer = sformat("decltype({}::{})", type, pointers.front());
+    const std::vector<std::string>& names = function.parameters;
+    return StructAdapter{
+        sformat("[](const std::remove_pointer_t<{0}>* x, const std::remove_pointer_t<{0}>* y, "
+                "{0} z, int m, int n, int k) {{ ::{1} a{{}}, b{{}}, c{{}}; "
+                "a.{2} = ({0})x; b.{2} = ({0})y; c.{2} = z; {3} ::{4}(a, b, c); }}",
+                pointer, type, pointers.front(), sizes, function.name),
+        {names[0], names[1], names[2], names[0] + "." + height, names[1] + "." + width,
+         names[0] + "." + width}};
+}
+
+}  // namespace clinic

@@ -1,0 +1,22 @@
+/// @file
+/// Calls a function whose matrices are structs, each of a pointer and its sizes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "simulator/driver/contents.hpp"
+
+namespace clinic {
+
+/// Stands in for such a function, and takes three arrays and m, n and k.
+struct StructAdapter {
+    std::string lambda;                   ///< Its C++.
+    std::vector<std::string> parameters;  ///< The learner's names for the six: `A`, ..., `A.width`.
+};
+
+/// Nothing unless the function takes three such structs, and uses no member that we cannot fill.
+std::optional<StructAdapter> struct_adapter_for(const sim::DefinedFunction& function);
+
+}  // namespace clinic
