@@ -16,10 +16,12 @@ namespace {
 /// the matrix is. One store may hold four cells.
 bool has_no_guards(const std::vector<Attempt>& failures, const SizeRule& rule) {
     if (std::ranges::none_of(failures, &Attempt::read_outside)) return false;
-    const Attempt& smallest = failures.front();
-    const Shape tile = smallest.usage.fit(rule.multiples);
-    if (!smallest.wrote_outside()) return false;
-    const LaunchSummary& launch = smallest.run.result.launches.front();
+    // A store within the loop over whole tiles is not reached on the smallest shapes.
+    const auto smallest = std::ranges::find_if(
+        failures, [](const Attempt& one) { return one.written > 0 || one.wrote_outside(); });
+    if (smallest == failures.end() || !smallest->wrote_outside()) return false;
+    const Shape tile = smallest->usage.fit(rule.multiples);
+    const LaunchSummary& launch = smallest->run.result.launches.front();
     return 4 * (launch.global_stores + launch.stores_outside) >= tile.m * tile.n;
 }
 

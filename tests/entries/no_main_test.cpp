@@ -104,6 +104,11 @@ INSTANTIATE_TEST_SUITE_P(
                              "const T* a, const T* b, T* c") +
                       "}",
                   "mine::times<float>: right"},
+        RightFile{
+            "TemplateThatTheFileLaunches",
+            edited(tiled_kernel, "#define TILE 8", "template <int TILE>") +
+                "void run(float* p, dim3 block) { times<12><<<1, block>>>(p, p, p, 1, 1, 1); }",
+            "times<12>: right"},
         RightFile{"JudgesSolve",
                   "#include \"solve.h\"\n" + guarded_kernel +
                       edited(launcher, "void launch", "extern \"C\" void solve"),
@@ -208,6 +213,13 @@ INSTANTIATE_TEST_SUITE_P(
                    "called through launch"},
         FaultyFile{"NoGuards", unguarded, "warning other-sizes 6",
                    "right only when m and n are multiples of 16"},
+        FaultyFile{
+            "NoGuardsAndAStoreInTheLoop",
+            edited(unguarded, "for (int i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + col];",
+                   "int i = 0; for (int tile = 0; tile < k / 16; ++tile) for (int j = 0; j < 16; "
+                   "++j, ++i, c[row * n + col] = sum) sum += a[row * k + i] * b[i * n + col]; "
+                   "return;"),
+            "warning other-sizes 1", "multiples of 16"},
         FaultyFile{"NoGuardsButALauncher", unguarded + launcher, "error out-of-bounds 6",
                    "called through launch"},
         FaultyFile{"AxesSwapped",

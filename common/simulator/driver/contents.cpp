@@ -104,6 +104,29 @@ void read_words(Tokens tokens, DefinedFunction& function) {
     }
 }
 
+/// Within a function the arguments may be its own names, so only plain ones are taken from there.
+std::vector<std::string> instances_of(const Token& name, const Outline& outline) {
+    const auto is_plain = [](const Token& token) {
+        return token.kind == TokenKind::number ||
+               token.is_any({"<", ">", ",", "float", "double", "int", "true", "false"});
+    };
+    std::vector<std::string> instances;
+    for (const Declaration& other : outline.declarations()) {
+        const auto add = [&](Tokens rest, bool must_be_plain) {
+            if (rest.empty() || rest.front() != "<") return;
+            const Tokens arguments = rest.first(past_angles(rest, 0));
+            if (!arguments.empty() && std::ranges::count(instances, spell(arguments)) == 0 &&
+                (!must_be_plain || std::ranges::all_of(arguments, is_plain)))
+                instances.push_back(spell(arguments));
+        };
+        if (*other.name == name.text) add(after_name(other), false);
+        for (std::size_t i = 0; i < other.body.size(); ++i) {
+            if (other.body[i] == name.text) add(other.body.subspan(i + 1), true);
+        }
+    }
+    return instances;
+}
+
 DefinedFunction describe_function(const Declaration& declaration, const Outline& outline) {
     DefinedFunction function;
     function.name = declaration.scope + std::string(declaration.name->text);
@@ -123,11 +146,7 @@ DefinedFunction describe_function(const Declaration& declaration, const Outline&
                 reached.push_back(&other);
         }
     }
-    for (const Declaration& other : outline.declarations()) {
-        const Tokens rest = after_name(other);
-        if (*other.name == declaration.name->text && !rest.empty() && rest.front() == "<")
-            function.instances.push_back(spell(rest.first(past_angles(rest, 0))));
-    }
+    function.instances = instances_of(*declaration.name, outline);
     return function;
 }
 
