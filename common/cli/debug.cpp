@@ -67,6 +67,9 @@ void debug(const Command& command, SimulationRequest request, const SimulationRe
     script += sformat("set environment {}={}\n", request_variable, encode(request));
     for (const auto& [name, value] : command.environment)
         script += sformat("set environment {}={}\n", name, value);
+    // These belong to the simulator's library, and clang tells a debugger nothing of their type.
+    for (const char* index : {"threadIdx", "blockIdx", "blockDim", "gridDim"})
+        script += sformat("macro define {0} (*(uint3*)&{0})\n", index);
     script += way_to_the_place(earlier);
     script +=
         "echo \\nTry: print threadIdx, print blockIdx, info locals, break LINE, continue, "

@@ -220,10 +220,8 @@ private:
     [[nodiscard]] std::string appendix() const {
         const auto leave_alone = [](const Include&) { return std::optional<std::string>(); };
         std::string text = Rewriter().rewrite(build_.epilogue, leave_alone) + "\n\n" + our_lines;
-        // A debugger knows the types of only those variables that the program uses.
-        if (build_.debug)
-            text +=
-                "const void* clinic_indices[] = {&threadIdx, &blockIdx, &blockDim, &gridDim};\n";
+        // A debugger knows only those types that the program uses.
+        if (build_.debug) text += "uint3 clinic_index_type;\n";
         int count = 0;
         for (const SourceFile& file : sources_.files()) {
             // Before the program's own start-up, and so before the harness's stowaway.
