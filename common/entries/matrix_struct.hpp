@@ -10,10 +10,10 @@
 
 namespace clinic {
 
-/// Stands in for such a function, and takes three arrays and m, n and k.
+/// Stands in for such a function, and takes three arrays, m, n and k, and any strides.
 struct StructAdapter {
     std::string lambda;                   ///< Its C++.
-    std::vector<std::string> parameters;  ///< The learner's names for the six: `A`, ..., `A.width`.
+    std::vector<std::string> parameters;  ///< The learner's names for those: `A`, ..., `A.width`.
 };
 
 /// Nothing unless the function takes three such structs, and uses no member that we cannot fill.

@@ -35,8 +35,8 @@ bool hints_at(const std::string& name, std::string_view patterns) {
 char suggested_size(const std::string& name) {
     if (hints_at(name, "[mnk]")) return words_of(name)[words_of(name).size() - 2];
     if (hints_at(name, "*inner* *common* *shared*")) return 'k';
-    const bool rows = hints_at(name, "*row* *height* h? h_?");
-    if (!rows && !hints_at(name, "*col* *width* w? w_? ld* *stride*")) return ' ';
+    const bool rows = hints_at(name, "*row* *height* h? h_? *.h");
+    if (!rows && !hints_at(name, "*col* *width* w? w_? *.w ld* *stride*")) return ' ';
     const std::string words = words_of(name);
     const auto is_of = [&](char letter, char digit) {
         return words.find(sformat(" {} ", letter)) != std::string::npos ||
@@ -46,6 +46,17 @@ char suggested_size(const std::string& name) {
     if (is_of('a', '1')) return rows ? 'm' : 'k';
     if (is_of('b', '2')) return rows ? 'k' : 'n';
     return rows ? 'm' : 'n';
+}
+
+/// The same for a parameter. A struct's member tells by its struct's place, whatever that is
+/// called.
+char suggested_size(const Entry& entry, std::size_t at) {
+    std::string name = entry.parameters[at].name;
+    for (std::size_t i = 0; i < 3; ++i) {
+        if (name.starts_with(entry.parameters[i].name + "."))
+            return suggested_size(name.replace(0, name.find('.'), 1, "abc"[i]));
+    }
+    return suggested_size(name);
 }
 
 std::vector<std::size_t> places_of(const std::string& roles, std::string_view letters) {
@@ -140,7 +151,7 @@ int likelihood_of(const Entry& entry, const Usage& usage) {
     int score = 0;
     std::string order;
     for (const std::size_t at : places_of(usage.roles, "mnk")) {
-        score += suggested_size(entry.parameters[at].name) == usage.roles[at] ? 2 : 0;
+        score += suggested_size(entry, at) == usage.roles[at] ? 2 : 0;
         order += usage.roles[at];
     }
     const bool usual = matches_any(
@@ -252,7 +263,7 @@ bool surely_takes_rectangles(const Subject& subject, const Usage& likeliest) {
     const std::vector<std::size_t> sizes = places_of(likeliest.roles, "mnk");
     if (sizes.size() <= 3) return likeliest.ties == "m1k" || sizes.size() == 3;
     return std::ranges::all_of(sizes, [&](std::size_t at) {
-        return suggested_size(subject.entry.parameters[at].name) == likeliest.roles[at];
+        return suggested_size(subject.entry, at) == likeliest.roles[at];
     });
 }
 

@@ -23,6 +23,21 @@ const std::string on_structs =
            "const Matrix M, const Matrix N, Matrix P) { float *a = M.cells, *b = N.cells, "
            "*c = P.cells; const int m = P.height, n = P.width, k = M.width;");
 
+/// A kernel of structs with a stride. `cell` is the index of row r and column c.
+std::string with_strides(const std::string& cell) {
+    return "struct Matrix { int rows, cols, stride; float* cells; };"
+           "__device__ float& at(Matrix x, int r, int c) { return x.cells[" +
+           cell + R"(]; }
+        __global__ void times(Matrix M, Matrix N, Matrix P) {
+            const int row = blockIdx.y * blockDim.y + threadIdx.y;
+            const int col = blockIdx.x * blockDim.x + threadIdx.x;
+            if (row >= P.rows || col >= P.cols) return;
+            float sum = 0;
+            for (int i = 0; i < M.cols; ++i) sum += at(M, row, i) * at(N, i, col);
+            at(P, row, col) = sum;
+        })";
+}
+
 /// A kernel that has only these statements before its sum.
 std::string placed_by(const std::string& statements) {
     return "__global__ void times(float* a, float* b, float* c, int m, int n, int k) {" +
@@ -125,6 +140,9 @@ INSTANTIATE_TEST_SUITE_P(
                        "n, k, *alpha);"),
             "computes alpha × a × b"},
         RightFile{"Structs", on_structs, "M is M.height×M.width and N is M.width×N.width"},
+        RightFile{"StructsWithARowsStride", with_strides("r * x.stride + c"), "M.stride = M.cols"},
+        RightFile{"StructsWithAColumnsStride", with_strides("c * x.stride + r"),
+                  "M.stride = M.rows"},
         RightFile{"BlockNotAmongItsNumbers", R"(
             __global__ void times(float* a, float* b, float* c, int m, int n, int k) {
                 __shared__ float sums[128][32];
@@ -196,6 +214,10 @@ INSTANTIATE_TEST_SUITE_P(
                    "right only when n equals k"},
         FaultyFile{"StrideOfAStruct", edited(on_structs, "b[i * n", "b[i * k"),
                    "error out-of-bounds 6", "right only when N.width equals M.width"},
+        FaultyFile{"AnotherStructsStride",
+                   edited(with_strides("r * x.stride + c"), "at(N, i, col)",
+                          "N.cells[i * M.stride + col]"),
+                   "error out-of-bounds 7", "times: wrong"},
         FaultyFile{"SlipOnSquares", edited(for_squares, "b[i * n + col]", "b[col * n + i]"),
                    "error wrong-product 6", "smallest shape that fails is 2×2 times 2×2"},
         FaultyFile{"LastTermLost", edited(guarded_kernel, "i < k", "i < k - 1"),
