@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/contract.hpp"
+#include "report/idea/idea.hpp"
 
 namespace clinic {
 
@@ -36,6 +37,7 @@ struct Lesson {
     std::size_t telling = 0;         ///< The trial that shows the most, for traces.
     /// Only a lesson about speed has one: the simulator counts its shape, and a GPU times its own.
     std::optional<Trial> showcase = {};
+    Idea idea = Idea::cells;    ///< What its figure shows.
     std::string baseline = {};  ///< The source that the solution beats, if not the last lesson's.
     std::string task = {};      ///< What the exercise asks. Only a bug lesson has one.
     std::vector<std::string> hints = {};  ///< From a nudge to nearly the answer.

@@ -16,8 +16,8 @@ Lesson lesson_12_coalescing() {
             "The same loads now cost far fewer sectors. Whichever index varies with "
             "threadIdx.x should be the one that runs along memory.",
         .trials = on_any_shape({random_trial(32, 32, 16), random_trial(67, 45, 33)}),
-
         .showcase = Trial{.shape = {64, 64, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .idea = Idea::sectors,
     };
 }
 

@@ -15,8 +15,8 @@ Lesson lesson_13_shared_tiles() {
             "Most global loads are gone, but each multiply-add now makes two shared loads. "
             "Those are the next limit.",
         .trials = on_any_shape({random_trial(40, 40, 40), random_trial(67, 45, 70)}),
-
         .showcase = Trial{.shape = {64, 64, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .idea = Idea::reuse,
     };
 }
 

@@ -16,8 +16,8 @@ Lesson lesson_14_register_tiles() {
             "A value is cheapest in a register, so use it there as often as you can. The new "
             "bank conflicts wait for lesson 16.",
         .trials = on_large_tiles(),
-
         .showcase = Trial{.shape = {128, 128, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .idea = Idea::registers,
     };
 }
 

@@ -16,8 +16,8 @@ Lesson lesson_15_vector_loads() {
             "The same bytes move in a quarter of the loads. A request now covers more sectors "
             "only because it asks for more.",
         .trials = on_large_tiles(),
-
         .showcase = Trial{.shape = {128, 128, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .idea = Idea::vectors,
     };
 }
 

@@ -17,8 +17,8 @@ Lesson lesson_16_warp_tiles() {
             "The loads are the same; only which thread makes them has changed. Arrange a "
             "warp's reads of shared memory side by side.",
         .trials = on_large_tiles(),
-
         .showcase = Trial{.shape = {128, 128, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .idea = Idea::banks,
     };
 }
 

@@ -16,8 +16,8 @@ Lesson lesson_17_async_copies() {
             "The waiting is not gone, but hidden behind arithmetic. A copy cannot transpose, "
             "so a's floats go one by one again.",
         .trials = on_large_tiles(),
-
         .showcase = Trial{.shape = {128, 128, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .idea = Idea::timeline,
     };
 }
 

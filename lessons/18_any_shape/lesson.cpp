@@ -23,8 +23,8 @@ Lesson lesson_18_any_shape() {
              .multiprocessors = 1},
             {.label = "a card of two", .shape = {125, 252, 67}, .multiprocessors = 2},
         }),
-
         .showcase = Trial{.shape = {128, 128, 384}, .gpu_shape = Shape{256, 256, 16384}},
+        .idea = Idea::split,
     };
 }
 

@@ -27,6 +27,7 @@ Lesson lesson_19_matvec_bandwidth() {
                    {.label = "random ints", .shape = {23, 1, 260}, .type = ElementType::int32}},
         .telling = 1,
         .showcase = Trial{.shape = {128, 1, 1024}, .gpu_shape = Shape{4096, 1, 4096}},
+        .idea = Idea::sectors,
         .baseline = "row_per_thread",
     };
 }
