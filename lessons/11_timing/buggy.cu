@@ -20,11 +20,11 @@ __device__ size_t offset(int row, int col, int cols) {
 }
 
 __global__ void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
-    const int row = blockIdx.x * TILE + threadIdx.x;
-    const int col = blockIdx.y * TILE + threadIdx.y;
+    const int row = blockIdx.x * blockDim.x + threadIdx.x;
+    const int col = blockIdx.y * blockDim.y + threadIdx.y;
     if (row >= m || col >= n) return;
 
-    float sum = 0.0f;
+    float sum = 0;
     for (int i = 0; i < k; ++i) {
         sum += a[offset(row, i, k)] * b[offset(i, col, n)];
     }

@@ -2,7 +2,6 @@
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstddef>
 
 constexpr int TILE = 32;  // a block computes TILE x TILE cells of c
@@ -24,6 +23,7 @@ __global__ void matmul(const float* a, const float* b, float* c, int m, int n, i
     const int row = blockIdx.y * blockDim.y + threadIdx.y;
     const int col = blockIdx.x * blockDim.x + threadIdx.x;
     if (row >= m || col >= n) return;
+
     float sum = 0;
     for (int i = 0; i < k; ++i) {
         sum += a[offset(row, i, k)] * b[offset(i, col, n)];
@@ -32,12 +32,7 @@ __global__ void matmul(const float* a, const float* b, float* c, int m, int n, i
 }
 
 cudaError_t launch(const float* a, const float* b, float* c, int m, int n, int k) {
-    // A grid is at most 65535 blocks high, so a very tall c takes several launches.
-    constexpr int MAX_ROWS = 65535 * TILE;
-    for (size_t row = 0; row < static_cast<size_t>(m); row += MAX_ROWS) {
-        const int rows = std::min<size_t>(m - row, MAX_ROWS);
-        const dim3 grid(ceil_div(n, TILE), ceil_div(rows, TILE));
-        matmul<<<grid, dim3(TILE, TILE)>>>(a + row * k, b, c + row * n, rows, n, k);
-    }
+    const dim3 grid(ceil_div(n, TILE), ceil_div(m, TILE));
+    matmul<<<grid, dim3(TILE, TILE)>>>(a, b, c, m, n, k);
     return cudaGetLastError();
 }

@@ -2,7 +2,6 @@
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstddef>
 
 constexpr int TILE = 32;  // a block computes TILE x TILE cells of c
@@ -28,22 +27,22 @@ __device__ void store(float* matrix, int rows, int cols, int row, int col, float
 }
 
 __global__ void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
-    __shared__ float a_tile[TILE][TILE];
-    __shared__ float b_tile[TILE][TILE];
+    __shared__ float tile_a[TILE][TILE];
+    __shared__ float tile_b[TILE][TILE];
 
-    // A thread outside c may not return early: the others need its loads, and wait for it.
+    // A thread outside c may not return early: the others need its loads.
     const int row = blockIdx.y * blockDim.y + threadIdx.y;
     const int col = blockIdx.x * blockDim.x + threadIdx.x;
 
     float sum = 0;
     for (int step = 0; step < ceil_div(k, TILE); ++step) {
         const int k0 = step * TILE;
-        a_tile[threadIdx.y][threadIdx.x] = load(a, m, k, row, k0 + threadIdx.x);
-        b_tile[threadIdx.y][threadIdx.x] = load(b, k, n, k0 + threadIdx.y, col);
+        tile_a[threadIdx.y][threadIdx.x] = load(a, m, k, row, k0 + threadIdx.x);
+        tile_b[threadIdx.y][threadIdx.x] = load(b, k, n, k0 + threadIdx.y, col);
         __syncthreads();  // the tiles are whole before anyone reads them
 
         for (int i = 0; i < TILE; ++i) {
-            sum += a_tile[threadIdx.y][i] * b_tile[i][threadIdx.x];
+            sum += tile_a[threadIdx.y][i] * tile_b[i][threadIdx.x];
         }
         __syncthreads();  // everyone has read them before they are overwritten
     }
@@ -51,12 +50,7 @@ __global__ void matmul(const float* a, const float* b, float* c, int m, int n, i
 }
 
 cudaError_t launch(const float* a, const float* b, float* c, int m, int n, int k) {
-    // A grid is at most 65535 blocks high, so a very tall c takes several launches.
-    constexpr int MAX_ROWS = 65535 * TILE;
-    for (size_t row = 0; row < static_cast<size_t>(m); row += MAX_ROWS) {
-        const int rows = std::min<size_t>(m - row, MAX_ROWS);
-        const dim3 grid(ceil_div(n, TILE), ceil_div(rows, TILE));
-        matmul<<<grid, dim3(TILE, TILE)>>>(a + row * k, b, c + row * n, rows, n, k);
-    }
+    const dim3 grid(ceil_div(n, TILE), ceil_div(m, TILE));
+    matmul<<<grid, dim3(TILE, TILE)>>>(a, b, c, m, n, k);
     return cudaGetLastError();
 }

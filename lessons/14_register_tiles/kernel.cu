@@ -2,7 +2,6 @@
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstddef>
 
 constexpr int BLOCK_M = 128;  // a block computes BLOCK_M x BLOCK_N cells of c,
@@ -36,19 +35,19 @@ __device__ void store(float* matrix, int rows, int cols, int row, int col, float
 }
 
 // THREAD_M + THREAD_N values, read once from shared memory, feed THREAD_M * THREAD_N multiply-adds.
-__device__ void add_products(float sums[][THREAD_N], const float* a_part, const float* b_part) {
+__device__ void add_products(float sums[][THREAD_N], const float* part_a, const float* part_b) {
 #pragma unroll
     for (int y = 0; y < THREAD_M; ++y) {
 #pragma unroll
-        for (int x = 0; x < THREAD_N; ++x) sums[y][x] += a_part[y] * b_part[x];
+        for (int x = 0; x < THREAD_N; ++x) sums[y][x] += part_a[y] * part_b[x];
     }
 }
 
 __global__ void __launch_bounds__(THREADS)
     matmul(const float* a, const float* b, float* c, int m, int n, int k) {
-    __shared__ float a_tile[BLOCK_M][BLOCK_K];
-    __shared__ float b_tile[BLOCK_K][BLOCK_N];
-    static_assert(sizeof(a_tile) + sizeof(b_tile) <= 48 * 1024, "a block has 48 KiB for these");
+    __shared__ float tile_a[BLOCK_M][BLOCK_K];
+    __shared__ float tile_b[BLOCK_K][BLOCK_N];
+    static_assert(sizeof(tile_a) + sizeof(tile_b) <= 48 * 1024, "a block has 48 KiB for these");
 
     const int block_row = blockIdx.y * BLOCK_M;
     const int block_col = blockIdx.x * BLOCK_N;
@@ -64,20 +63,20 @@ __global__ void __launch_bounds__(THREADS)
             const unsigned cell = first + threadIdx.x;
             const int a_row = cell / BLOCK_K, a_term = cell % BLOCK_K;
             const int b_term = cell / BLOCK_N, b_col = cell % BLOCK_N;
-            a_tile[a_row][a_term] = load(a, m, k, block_row + a_row, k0 + a_term);
-            b_tile[b_term][b_col] = load(b, k, n, k0 + b_term, block_col + b_col);
+            tile_a[a_row][a_term] = load(a, m, k, block_row + a_row, k0 + a_term);
+            tile_b[b_term][b_col] = load(b, k, n, k0 + b_term, block_col + b_col);
         }
         __syncthreads();  // the tiles are whole before anyone reads them
 
 #pragma unroll
         for (int i = 0; i < BLOCK_K; ++i) {
-            float a_part[THREAD_M];
-            float b_part[THREAD_N];
+            float part_a[THREAD_M];
+            float part_b[THREAD_N];
 #pragma unroll
-            for (int y = 0; y < THREAD_M; ++y) a_part[y] = a_tile[thread_row + y][i];
+            for (int y = 0; y < THREAD_M; ++y) part_a[y] = tile_a[thread_row + y][i];
 #pragma unroll
-            for (int x = 0; x < THREAD_N; ++x) b_part[x] = b_tile[i][thread_col + x];
-            add_products(sums, a_part, b_part);
+            for (int x = 0; x < THREAD_N; ++x) part_b[x] = tile_b[i][thread_col + x];
+            add_products(sums, part_a, part_b);
         }
         __syncthreads();  // everyone has read them before they are overwritten
     }
@@ -92,12 +91,7 @@ __global__ void __launch_bounds__(THREADS)
 }
 
 cudaError_t launch(const float* a, const float* b, float* c, int m, int n, int k) {
-    // A grid is at most 65535 blocks high, so a very tall c takes several launches.
-    constexpr int MAX_ROWS = 65535 * BLOCK_M;
-    for (size_t row = 0; row < static_cast<size_t>(m); row += MAX_ROWS) {
-        const int rows = std::min<size_t>(m - row, MAX_ROWS);
-        const dim3 grid(ceil_div(n, BLOCK_N), ceil_div(rows, BLOCK_M));
-        matmul<<<grid, THREADS>>>(a + row * k, b, c + row * n, rows, n, k);
-    }
+    const dim3 grid(ceil_div(n, BLOCK_N), ceil_div(m, BLOCK_M));
+    matmul<<<grid, THREADS>>>(a, b, c, m, n, k);
     return cudaGetLastError();
 }

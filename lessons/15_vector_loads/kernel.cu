@@ -2,7 +2,6 @@
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstddef>
 
 constexpr int BLOCK_M = 128;  // a block computes BLOCK_M x BLOCK_N cells of c,
@@ -52,11 +51,11 @@ __device__ float4 load4(const float* matrix, int rows, int cols, int row, int co
 }
 
 // THREAD_M + THREAD_N values, read once from shared memory, feed THREAD_M * THREAD_N multiply-adds.
-__device__ void add_products(float sums[][THREAD_N], const float* a_part, const float* b_part) {
+__device__ void add_products(float sums[][THREAD_N], const float* part_a, const float* part_b) {
 #pragma unroll
     for (int y = 0; y < THREAD_M; ++y) {
 #pragma unroll
-        for (int x = 0; x < THREAD_N; ++x) sums[y][x] += a_part[y] * b_part[x];
+        for (int x = 0; x < THREAD_N; ++x) sums[y][x] += part_a[y] * part_b[x];
     }
 }
 
@@ -64,9 +63,9 @@ __global__ void __launch_bounds__(THREADS)
     matmul(const float* a, const float* b, float* c, int m, int n, int k) {
     // a's tile is transposed, so that the values a thread needs from it are adjacent too. Four
     // spare floats a row spread the writes to one column over more of shared memory's 32 banks.
-    __shared__ __align__(16) float a_tile[BLOCK_K][BLOCK_M + 4];
-    __shared__ __align__(16) float b_tile[BLOCK_K][BLOCK_N];
-    static_assert(sizeof(a_tile) + sizeof(b_tile) <= 48 * 1024, "a block has 48 KiB for these");
+    __shared__ __align__(16) float tile_a[BLOCK_K][BLOCK_M + 4];
+    __shared__ __align__(16) float tile_b[BLOCK_K][BLOCK_N];
+    static_assert(sizeof(tile_a) + sizeof(tile_b) <= 48 * 1024, "a block has 48 KiB for these");
 
     const int block_row = blockIdx.y * BLOCK_M;
     const int block_col = blockIdx.x * BLOCK_N;
@@ -84,23 +83,23 @@ __global__ void __launch_bounds__(THREADS)
             const int b_term = cell / BLOCK_N, b_col = cell % BLOCK_N;
             const float4 a_values = load4(a, m, k, block_row + a_row, k0 + a_term);
             const float4 b_values = load4(b, k, n, k0 + b_term, block_col + b_col);
-            a_tile[a_term][a_row] = a_values.x;
-            a_tile[a_term + 1][a_row] = a_values.y;
-            a_tile[a_term + 2][a_row] = a_values.z;
-            a_tile[a_term + 3][a_row] = a_values.w;
-            *reinterpret_cast<float4*>(&b_tile[b_term][b_col]) = b_values;
+            tile_a[a_term][a_row] = a_values.x;
+            tile_a[a_term + 1][a_row] = a_values.y;
+            tile_a[a_term + 2][a_row] = a_values.z;
+            tile_a[a_term + 3][a_row] = a_values.w;
+            *reinterpret_cast<float4*>(&tile_b[b_term][b_col]) = b_values;
         }
         __syncthreads();  // the tiles are whole before anyone reads them
 
 #pragma unroll
         for (int i = 0; i < BLOCK_K; ++i) {
-            alignas(16) float a_part[THREAD_M];
-            alignas(16) float b_part[THREAD_N];
+            alignas(16) float part_a[THREAD_M];
+            alignas(16) float part_b[THREAD_N];
 #pragma unroll
-            for (int y = 0; y < THREAD_M; y += 4) copy4(&a_part[y], &a_tile[i][thread_row + y]);
+            for (int y = 0; y < THREAD_M; y += 4) copy4(&part_a[y], &tile_a[i][thread_row + y]);
 #pragma unroll
-            for (int x = 0; x < THREAD_N; x += 4) copy4(&b_part[x], &b_tile[i][thread_col + x]);
-            add_products(sums, a_part, b_part);
+            for (int x = 0; x < THREAD_N; x += 4) copy4(&part_b[x], &tile_b[i][thread_col + x]);
+            add_products(sums, part_a, part_b);
         }
         __syncthreads();  // everyone has read them before they are overwritten
     }
@@ -115,12 +114,7 @@ __global__ void __launch_bounds__(THREADS)
 }
 
 cudaError_t launch(const float* a, const float* b, float* c, int m, int n, int k) {
-    // A grid is at most 65535 blocks high, so a very tall c takes several launches.
-    constexpr int MAX_ROWS = 65535 * BLOCK_M;
-    for (size_t row = 0; row < static_cast<size_t>(m); row += MAX_ROWS) {
-        const int rows = std::min<size_t>(m - row, MAX_ROWS);
-        const dim3 grid(ceil_div(n, BLOCK_N), ceil_div(rows, BLOCK_M));
-        matmul<<<grid, THREADS>>>(a + row * k, b, c + row * n, rows, n, k);
-    }
+    const dim3 grid(ceil_div(n, BLOCK_N), ceil_div(m, BLOCK_M));
+    matmul<<<grid, THREADS>>>(a, b, c, m, n, k);
     return cudaGetLastError();
 }

@@ -2,7 +2,6 @@
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstddef>
 
 constexpr int BLOCK_M = 128;  // a block computes BLOCK_M x BLOCK_N cells of c,
@@ -10,7 +9,8 @@ constexpr int BLOCK_N = 128;
 constexpr int BLOCK_K = 16;  // adding BLOCK_K terms to each in one step
 constexpr int THREAD_M = 8;  // a thread computes THREAD_M x THREAD_N of those cells
 constexpr int THREAD_N = 8;
-constexpr int LANES_M = 4;  // a warp's 32 threads, its lanes, form a LANES_M x LANES_N grid,
+constexpr int LANES = 32;   // a warp's threads, its lanes,
+constexpr int LANES_M = 4;  // form a LANES_M x LANES_N grid,
 constexpr int LANES_N = 8;
 constexpr int WARP_M = LANES_M * THREAD_M;  // so a warp computes WARP_M x WARP_N cells
 constexpr int WARP_N = LANES_N * THREAD_N;
@@ -19,7 +19,7 @@ constexpr int THREADS = (BLOCK_M / THREAD_M) * (BLOCK_N / THREAD_N);
 static_assert(THREADS <= 1024, "a block has at most 1024 threads");
 static_assert(BLOCK_M == BLOCK_N, "one loop loads both tiles");
 static_assert(BLOCK_M % WARP_M == 0 && BLOCK_N % WARP_N == 0, "warp tiles fill the block");
-static_assert(LANES_M * LANES_N == 32, "32 thread tiles fill the warp");
+static_assert(LANES_M * LANES_N == LANES, "thread tiles fill the warp");
 static_assert(BLOCK_K % 4 == 0 && THREAD_M % 4 == 0 && THREAD_N % 4 == 0, "floats move in fours");
 static_assert(BLOCK_M * BLOCK_K % (4 * THREADS) == 0, "the threads share the loads evenly");
 
@@ -58,24 +58,28 @@ __device__ float4 load4(const float* matrix, int rows, int cols, int row, int co
 
 // A thread's rows and columns come in groups of four, dealt to the lanes in turn. So the lanes read
 // adjacent groups from shared memory, which lie in different banks and arrive together.
+__device__ int dealt(int index, int lane, int lanes) {
+    constexpr int GROUP = 4;
+    const int round = index / GROUP;
+    return (round * lanes + lane) * GROUP + index % GROUP;
+}
+
 __device__ int row_in_block(int y) {
-    const int warp_row = threadIdx.x / 32 / (BLOCK_N / WARP_N) * WARP_M;
-    const int lane_row = threadIdx.x % 32 / LANES_N;
-    return warp_row + (y / 4 * LANES_M + lane_row) * 4 + y % 4;
+    const unsigned warp = threadIdx.x / LANES, lane = threadIdx.x % LANES;
+    return warp / (BLOCK_N / WARP_N) * WARP_M + dealt(y, lane / LANES_N, LANES_M);
 }
 
 __device__ int col_in_block(int x) {
-    const int warp_col = threadIdx.x / 32 % (BLOCK_N / WARP_N) * WARP_N;
-    const int lane_col = threadIdx.x % 32 % LANES_N;
-    return warp_col + (x / 4 * LANES_N + lane_col) * 4 + x % 4;
+    const unsigned warp = threadIdx.x / LANES, lane = threadIdx.x % LANES;
+    return warp % (BLOCK_N / WARP_N) * WARP_N + dealt(x, lane % LANES_N, LANES_N);
 }
 
 // THREAD_M + THREAD_N values, read once from shared memory, feed THREAD_M * THREAD_N multiply-adds.
-__device__ void add_products(float sums[][THREAD_N], const float* a_part, const float* b_part) {
+__device__ void add_products(float sums[][THREAD_N], const float* part_a, const float* part_b) {
 #pragma unroll
     for (int y = 0; y < THREAD_M; ++y) {
 #pragma unroll
-        for (int x = 0; x < THREAD_N; ++x) sums[y][x] += a_part[y] * b_part[x];
+        for (int x = 0; x < THREAD_N; ++x) sums[y][x] += part_a[y] * part_b[x];
     }
 }
 
@@ -83,9 +87,9 @@ __global__ void __launch_bounds__(THREADS)
     matmul(const float* a, const float* b, float* c, int m, int n, int k) {
     // a's tile is transposed, so that the values a thread needs from it are adjacent too. Four
     // spare floats a row spread the writes to one column over more of shared memory's 32 banks.
-    __shared__ __align__(16) float a_tile[BLOCK_K][BLOCK_M + 4];
-    __shared__ __align__(16) float b_tile[BLOCK_K][BLOCK_N];
-    static_assert(sizeof(a_tile) + sizeof(b_tile) <= 48 * 1024, "a block has 48 KiB for these");
+    __shared__ __align__(16) float tile_a[BLOCK_K][BLOCK_M + 4];
+    __shared__ __align__(16) float tile_b[BLOCK_K][BLOCK_N];
+    static_assert(sizeof(tile_a) + sizeof(tile_b) <= 48 * 1024, "a block has 48 KiB for these");
 
     const int block_row = blockIdx.y * BLOCK_M;
     const int block_col = blockIdx.x * BLOCK_N;
@@ -101,23 +105,23 @@ __global__ void __launch_bounds__(THREADS)
             const int b_term = cell / BLOCK_N, b_col = cell % BLOCK_N;
             const float4 a_values = load4(a, m, k, block_row + a_row, k0 + a_term);
             const float4 b_values = load4(b, k, n, k0 + b_term, block_col + b_col);
-            a_tile[a_term][a_row] = a_values.x;
-            a_tile[a_term + 1][a_row] = a_values.y;
-            a_tile[a_term + 2][a_row] = a_values.z;
-            a_tile[a_term + 3][a_row] = a_values.w;
-            *reinterpret_cast<float4*>(&b_tile[b_term][b_col]) = b_values;
+            tile_a[a_term][a_row] = a_values.x;
+            tile_a[a_term + 1][a_row] = a_values.y;
+            tile_a[a_term + 2][a_row] = a_values.z;
+            tile_a[a_term + 3][a_row] = a_values.w;
+            *reinterpret_cast<float4*>(&tile_b[b_term][b_col]) = b_values;
         }
         __syncthreads();  // the tiles are whole before anyone reads them
 
 #pragma unroll
         for (int i = 0; i < BLOCK_K; ++i) {
-            alignas(16) float a_part[THREAD_M];
-            alignas(16) float b_part[THREAD_N];
+            alignas(16) float part_a[THREAD_M];
+            alignas(16) float part_b[THREAD_N];
 #pragma unroll
-            for (int y = 0; y < THREAD_M; y += 4) copy4(&a_part[y], &a_tile[i][row_in_block(y)]);
+            for (int y = 0; y < THREAD_M; y += 4) copy4(&part_a[y], &tile_a[i][row_in_block(y)]);
 #pragma unroll
-            for (int x = 0; x < THREAD_N; x += 4) copy4(&b_part[x], &b_tile[i][col_in_block(x)]);
-            add_products(sums, a_part, b_part);
+            for (int x = 0; x < THREAD_N; x += 4) copy4(&part_b[x], &tile_b[i][col_in_block(x)]);
+            add_products(sums, part_a, part_b);
         }
         __syncthreads();  // everyone has read them before they are overwritten
     }
@@ -132,12 +136,7 @@ __global__ void __launch_bounds__(THREADS)
 }
 
 cudaError_t launch(const float* a, const float* b, float* c, int m, int n, int k) {
-    // A grid is at most 65535 blocks high, so a very tall c takes several launches.
-    constexpr int MAX_ROWS = 65535 * BLOCK_M;
-    for (size_t row = 0; row < static_cast<size_t>(m); row += MAX_ROWS) {
-        const int rows = std::min<size_t>(m - row, MAX_ROWS);
-        const dim3 grid(ceil_div(n, BLOCK_N), ceil_div(rows, BLOCK_M));
-        matmul<<<grid, THREADS>>>(a + row * k, b, c + row * n, rows, n, k);
-    }
+    const dim3 grid(ceil_div(n, BLOCK_N), ceil_div(m, BLOCK_M));
+    matmul<<<grid, THREADS>>>(a, b, c, m, n, k);
     return cudaGetLastError();
 }

@@ -3,7 +3,6 @@
 #include <cuda_pipeline.h>
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstddef>
 
 constexpr int BLOCK_M = 128;  // a block computes BLOCK_M x BLOCK_N cells of c,
@@ -11,7 +10,8 @@ constexpr int BLOCK_N = 128;
 constexpr int BLOCK_K = 16;  // adding BLOCK_K terms to each in one step
 constexpr int THREAD_M = 8;  // a thread computes THREAD_M x THREAD_N of those cells
 constexpr int THREAD_N = 8;
-constexpr int LANES_M = 4;  // a warp's 32 threads, its lanes, form a LANES_M x LANES_N grid,
+constexpr int LANES = 32;   // a warp's threads, its lanes,
+constexpr int LANES_M = 4;  // form a LANES_M x LANES_N grid,
 constexpr int LANES_N = 8;
 constexpr int WARP_M = LANES_M * THREAD_M;  // so a warp computes WARP_M x WARP_N cells
 constexpr int WARP_N = LANES_N * THREAD_N;
@@ -20,7 +20,7 @@ constexpr int THREADS = (BLOCK_M / THREAD_M) * (BLOCK_N / THREAD_N);
 static_assert(THREADS <= 1024, "a block has at most 1024 threads");
 static_assert(THREADS % BLOCK_K == 0 && THREADS % BLOCK_N == 0, "the threads copy whole rows");
 static_assert(BLOCK_M % WARP_M == 0 && BLOCK_N % WARP_N == 0, "warp tiles fill the block");
-static_assert(LANES_M * LANES_N == 32, "32 thread tiles fill the warp");
+static_assert(LANES_M * LANES_N == LANES, "thread tiles fill the warp");
 static_assert(BLOCK_K % 4 == 0 && THREAD_M % 4 == 0 && THREAD_N % 4 == 0, "floats move in fours");
 static_assert(BLOCK_M * BLOCK_K % THREADS == 0 && BLOCK_K * BLOCK_N % (4 * THREADS) == 0,
               "the threads share the copies evenly");
@@ -57,24 +57,28 @@ __device__ void copy_async(float* to, const float* matrix, int rows, int cols, i
 
 // A thread's rows and columns come in groups of four, dealt to the lanes in turn. So the lanes read
 // adjacent groups from shared memory, which lie in different banks and arrive together.
+__device__ int dealt(int index, int lane, int lanes) {
+    constexpr int GROUP = 4;
+    const int round = index / GROUP;
+    return (round * lanes + lane) * GROUP + index % GROUP;
+}
+
 __device__ int row_in_block(int y) {
-    const int warp_row = threadIdx.x / 32 / (BLOCK_N / WARP_N) * WARP_M;
-    const int lane_row = threadIdx.x % 32 / LANES_N;
-    return warp_row + (y / 4 * LANES_M + lane_row) * 4 + y % 4;
+    const unsigned warp = threadIdx.x / LANES, lane = threadIdx.x % LANES;
+    return warp / (BLOCK_N / WARP_N) * WARP_M + dealt(y, lane / LANES_N, LANES_M);
 }
 
 __device__ int col_in_block(int x) {
-    const int warp_col = threadIdx.x / 32 % (BLOCK_N / WARP_N) * WARP_N;
-    const int lane_col = threadIdx.x % 32 % LANES_N;
-    return warp_col + (x / 4 * LANES_N + lane_col) * 4 + x % 4;
+    const unsigned warp = threadIdx.x / LANES, lane = threadIdx.x % LANES;
+    return warp % (BLOCK_N / WARP_N) * WARP_N + dealt(x, lane % LANES_N, LANES_N);
 }
 
 // THREAD_M + THREAD_N values, read once from shared memory, feed THREAD_M * THREAD_N multiply-adds.
-__device__ void add_products(float sums[][THREAD_N], const float* a_part, const float* b_part) {
+__device__ void add_products(float sums[][THREAD_N], const float* part_a, const float* part_b) {
 #pragma unroll
     for (int y = 0; y < THREAD_M; ++y) {
 #pragma unroll
-        for (int x = 0; x < THREAD_N; ++x) sums[y][x] += a_part[y] * b_part[x];
+        for (int x = 0; x < THREAD_N; ++x) sums[y][x] += part_a[y] * part_b[x];
     }
 }
 
@@ -84,9 +88,9 @@ __global__ void __launch_bounds__(THREADS)
     matmul(const float* a, const float* b, float* c, int m, int n, int k) {
     // a's tile is transposed, so that the values a thread needs from it are adjacent too. Four
     // spare floats a row spread the writes to one column over more of shared memory's 32 banks.
-    __shared__ __align__(16) float a_tiles[2][BLOCK_K][BLOCK_M + 4];
-    __shared__ __align__(16) float b_tiles[2][BLOCK_K][BLOCK_N];
-    static_assert(sizeof(a_tiles) + sizeof(b_tiles) <= 48 * 1024, "a block has 48 KiB for these");
+    __shared__ __align__(16) float tiles_a[2][BLOCK_K][BLOCK_M + 4];
+    __shared__ __align__(16) float tiles_b[2][BLOCK_K][BLOCK_N];
+    static_assert(sizeof(tiles_a) + sizeof(tiles_b) <= 48 * 1024, "a block has 48 KiB for these");
 
     const int block_row = blockIdx.y * BLOCK_M;
     const int block_col = blockIdx.x * BLOCK_N;
@@ -97,13 +101,13 @@ __global__ void __launch_bounds__(THREADS)
         for (int first = 0; first < BLOCK_M; first += THREADS / BLOCK_K) {
             // A copy cannot transpose, so a's floats go one by one.
             const int row = first + threadIdx.x / BLOCK_K, i = threadIdx.x % BLOCK_K;
-            copy_async<1>(&a_tiles[stage][i][row], a, m, k, block_row + row, k0 + i, inside);
+            copy_async<1>(&tiles_a[stage][i][row], a, m, k, block_row + row, k0 + i, inside);
         }
 #pragma unroll
         for (int first = 0; first < BLOCK_K; first += WIDTH * THREADS / BLOCK_N) {
             const int i = first + WIDTH * threadIdx.x / BLOCK_N,
                       col = WIDTH * threadIdx.x % BLOCK_N;
-            copy_async<WIDTH>(&b_tiles[stage][i][col], b, k, n, k0 + i, block_col + col, inside);
+            copy_async<WIDTH>(&tiles_b[stage][i][col], b, k, n, k0 + i, block_col + col, inside);
         }
         __pipeline_commit();
     };
@@ -119,18 +123,18 @@ __global__ void __launch_bounds__(THREADS)
         } else if (step + 1 < ceil_div(k, BLOCK_K)) {
             start_copies(step + 1, false);
         }
-        const auto& a_tile = a_tiles[step % 2];
-        const auto& b_tile = b_tiles[step % 2];
+        const auto& tile_a = tiles_a[step % 2];
+        const auto& tile_b = tiles_b[step % 2];
 
 #pragma unroll
         for (int i = 0; i < BLOCK_K; ++i) {
-            alignas(16) float a_part[THREAD_M];
-            alignas(16) float b_part[THREAD_N];
+            alignas(16) float part_a[THREAD_M];
+            alignas(16) float part_b[THREAD_N];
 #pragma unroll
-            for (int y = 0; y < THREAD_M; y += 4) copy4(&a_part[y], &a_tile[i][row_in_block(y)]);
+            for (int y = 0; y < THREAD_M; y += 4) copy4(&part_a[y], &tile_a[i][row_in_block(y)]);
 #pragma unroll
-            for (int x = 0; x < THREAD_N; x += 4) copy4(&b_part[x], &b_tile[i][col_in_block(x)]);
-            add_products(sums, a_part, b_part);
+            for (int x = 0; x < THREAD_N; x += 4) copy4(&part_b[x], &tile_b[i][col_in_block(x)]);
+            add_products(sums, part_a, part_b);
         }
     }
 
@@ -147,12 +151,7 @@ cudaError_t launch(const float* a, const float* b, float* c, int m, int n, int k
     const bool aligned = reinterpret_cast<size_t>(b) % 16 == 0 && n % 4 == 0;
     const auto kernel = aligned ? matmul<4> : matmul<1>;
 
-    // A grid is at most 65535 blocks high, so a very tall c takes several launches.
-    constexpr int MAX_ROWS = 65535 * BLOCK_M;
-    for (size_t row = 0; row < static_cast<size_t>(m); row += MAX_ROWS) {
-        const int rows = std::min<size_t>(m - row, MAX_ROWS);
-        const dim3 grid(ceil_div(n, BLOCK_N), ceil_div(rows, BLOCK_M));
-        kernel<<<grid, THREADS>>>(a + row * k, b, c + row * n, rows, n, k);
-    }
+    const dim3 grid(ceil_div(n, BLOCK_N), ceil_div(m, BLOCK_M));
+    kernel<<<grid, THREADS>>>(a, b, c, m, n, k);
     return cudaGetLastError();
 }
