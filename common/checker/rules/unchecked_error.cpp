@@ -28,6 +28,11 @@ bool status_is_dropped(const sim::Call& call) {
            std::string_view(";{})").find(before.back()) != std::string_view::npos;
 }
 
+bool is_tidying(const sim::Call& call) {
+    const std::string_view name = call.name;
+    return name.starts_with("cudaFree") || name.ends_with("Destroy") || name.ends_with("Reset");
+}
+
 class UncheckedErrorCheck final : public sim::Observer {
     void on_call(const sim::Call& call) override {
         // That is a query's answer, and no failure.
@@ -44,6 +49,8 @@ class UncheckedErrorCheck final : public sim::Observer {
         // Once a kernel has faulted, every call fails alike. Noticing one of them is enough.
         if (call.status == noticed_) return;
         if (!failure_) {
+            // A program that has seen a failure may tidy up on its way out, and that fails too.
+            if (call.status == last_seen_ && is_tidying(call)) return;
             failure_ = call;
             // A failure that the request injected is one that no program can have expected.
             dropped_ = status_is_dropped(call) || call.status == sim::injected_failure;
@@ -55,13 +62,11 @@ class UncheckedErrorCheck final : public sim::Observer {
 
     /// Not tidying up, and not another try at the same thing.
     [[nodiscard]] bool is_more_work(const sim::Call& call) const {
-        const std::string_view name = call.name;
-        const bool tidying =
-            name.starts_with("cudaFree") || name.ends_with("Destroy") || name.ends_with("Reset");
-        return !tidying && name != failure_->name;
+        return !is_tidying(call) && std::string_view(call.name) != failure_->name;
     }
 
     void on_error_noticed() override {
+        if (failure_) last_seen_ = failure_->status;
         if (failure_ && failure_->status >= cudaErrorIllegalAddress) noticed_ = failure_->status;
         failure_.reset();
     }
@@ -95,6 +100,7 @@ class UncheckedErrorCheck final : public sim::Observer {
 
     std::optional<sim::Call> failure_;
     cudaError_t noticed_ = cudaSuccess;
+    cudaError_t last_seen_ = cudaSuccess;
     bool dropped_ = false;
     bool reported_ = false;
     std::size_t turn_ = 0;
