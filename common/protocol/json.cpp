@@ -80,11 +80,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, name, function, invoker, parameters, g
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationRequest, result_file, trace, progress, block_seconds,
                                    multiprocessors, failing_call, idle_kernels, spec, may_sample,
                                    judge_products, ask_nvcc, call)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, line, shared, write, requests, cost, least)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, line, shared, write, requests, cost, least, bytes,
+                                   overlapped_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSummary, kernel, threads, global_loads, global_load_bytes,
                                    shared_loads, global_stores, read_outside, stores_outside,
-                                   blocks, barriers, async_copies, clock_seconds, verdict, shape,
-                                   lines)
+                                   blocks, barriers, async_copies, dynamic_shared_bytes,
+                                   clock_seconds, verdict, shape, lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelVerdict, name, verdict, text, shape, blocks,
                                    blocks_checked, in_part, by_witnesses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationResult, findings, launches, launch_count, trace,

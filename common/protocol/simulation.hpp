@@ -43,12 +43,14 @@ struct SimulationRequest {
 
 /// What the warps asked of memory at one line, in the first block of a launch.
 struct LineCounts {
-    int line = 0;               ///< The line of source.
-    bool shared = false;        ///< Shared memory, or global.
-    bool write = false;         ///< Stores, or loads.
-    std::int64_t requests = 0;  ///< One for each load or store that a warp made together.
-    std::int64_t cost = 0;      ///< Global: 32-byte sectors. Shared: passes over the banks.
-    std::int64_t least = 0;     ///< What the same requests would cost at best.
+    int line = 0;                       ///< The line of source.
+    bool shared = false;                ///< Shared memory, or global.
+    bool write = false;                 ///< Stores, or loads.
+    std::int64_t requests = 0;          ///< One for each load or store that a warp made together.
+    std::int64_t cost = 0;              ///< Global: 32-byte sectors. Shared: passes over the banks.
+    std::int64_t least = 0;             ///< What the same requests would cost at best.
+    std::int64_t bytes = 0;             ///< What the lanes asked for, each counted by itself.
+    std::int64_t overlapped_bytes = 0;  ///< Those of them while a copy was in flight.
 };
 
 /// What replaying a launch on random inputs showed, from the least to the most weighty.
@@ -78,6 +80,7 @@ struct LaunchSummary {
     ProductVerdict verdict = ProductVerdict::none;  ///< What it computes.
     Shape shape;                                    ///< The product's sizes, if it is one.
     std::vector<LineCounts> lines;                  ///< Sectors and bank conflicts.
+    std::int64_t dynamic_shared_bytes = 0;          ///< For each block.
 };
 
 /// What can be said of one kernel, or of one product function of a library, over all its uses.

@@ -29,6 +29,8 @@ public:
         current->kernel = launch.configuration.kernel;
         current->blocks = static_cast<std::int64_t>(launch.blocks());
         current->threads = current->blocks * launch.block_threads();
+        current->dynamic_shared_bytes =
+            static_cast<std::int64_t>(launch.configuration.shared_bytes);
         ++result().launch_count;
         errors_before = spoiling_errors();
         access_counts = {};

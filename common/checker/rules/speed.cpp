@@ -11,6 +11,7 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/rules/rules.hpp"
+#include "simulator/runtime/async_copies.hpp"
 #include "simulator/runtime/block.hpp"
 #include "support/format.hpp"
 
@@ -44,6 +45,8 @@ struct Instruction {
 struct Uses {
     std::vector<Request> requests;
     std::array<std::size_t, lanes> made{};
+    std::size_t bytes = 0;
+    std::size_t overlapped_bytes = 0;
 };
 
 /// The distinct pieces of memory, of that size each, that these lanes touch.
@@ -139,6 +142,8 @@ public:
         if (nth >= most_recorded / lanes) return;
         if (nth == uses.requests.size()) uses.requests.emplace_back();
         uses.requests[nth][sim::lane()] = access.address;
+        uses.bytes += access.bytes;
+        if (sim::has_copies_in_flight()) uses.overlapped_bytes += access.bytes;
         ++recorded_;
     }
 
@@ -165,6 +170,8 @@ public:
             total.requests += counts.requests;
             total.cost += counts.cost;
             total.least += counts.least;
+            total.bytes += counts.bytes;
+            total.overlapped_bytes += counts.overlapped_bytes;
         }
         for (const auto& [key, total] : lines) launch_summary().lines.push_back(total);
         counts_.clear();
@@ -184,6 +191,8 @@ private:
             counts.shared = instruction.region->space == sim::Space::shared;
             counts.write = instruction.write;
             counts.requests += std::ssize(uses.requests);
+            counts.bytes += static_cast<std::int64_t>(uses.bytes);
+            counts.overlapped_bytes += static_cast<std::int64_t>(uses.overlapped_bytes);
             for (const Request& request : uses.requests)
                 (counts.shared ? count_passes : count_sectors)(counts, request, instruction.bytes);
         }

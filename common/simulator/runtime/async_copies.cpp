@@ -22,6 +22,7 @@ struct Pipeline {
 };
 
 std::vector<Pipeline>& pipelines = *new std::vector<Pipeline>(card::threads_per_block);
+std::size_t copies_in_flight = 0;  // In all of them.
 
 }  // namespace
 
@@ -37,6 +38,7 @@ void copy_later(void* to, const void* from, std::size_t bytes, std::size_t zeros
     touch(to, bytes, bytes, Touch::write, copy.code);
     std::fill_n(static_cast<std::uint32_t*>(to), bytes / 4, fresh_shared_word);
     pipeline.copies.push_back(copy);
+    ++copies_in_flight;
 }
 
 void commit_copies() {
@@ -50,11 +52,17 @@ void wait_for_copies(std::size_t keep) {
         touch(copy->to, copy->bytes, copy->bytes, Touch::land, copy->code);
         std::memcpy(copy->to, copy->data.data(), copy->bytes);
     }
+    copies_in_flight -= copy - pipeline.copies.begin();
     pipeline.copies.erase(pipeline.copies.begin(), copy);
 }
 
 void drop_async_copies() {
+    copies_in_flight -= pipelines[running->rank].copies.size();
     pipelines[running->rank].copies.clear();
+}
+
+bool has_copies_in_flight() {
+    return copies_in_flight > 0;
 }
 
 std::uintptr_t copy_in_flight_to(std::uintptr_t address) {

@@ -9,6 +9,9 @@ namespace clinic::sim {
 /// Forgets the running thread's copies, as it ends.
 void drop_async_copies();
 
+/// Whether any thread of the block has a copy that has not landed.
+bool has_copies_in_flight();
+
 /// The instruction that started a copy to this address, if that copy has not landed. Otherwise 0.
 std::uintptr_t copy_in_flight_to(std::uintptr_t address);
 
