@@ -19,14 +19,6 @@ std::vector<Finding> errors_of(const Subject& subject, const Attempt& attempt) {
             finding.line = subject.function.place.line;
             finding.source = subject.function.place.source;
         }
-        if (finding.kind == "timeout") finding.advice = "look for a loop that never ends";
-        std::erase_if(finding.details, [](const std::string& line) {
-            return line.starts_with("the program's own inputs");
-        });
-        for (std::string& line : finding.details) {
-            if (line.starts_with("on your inputs"))
-                line.replace(0, line.find(','), "on random inputs");
-        }
         errors.push_back(std::move(finding));
     }
     return errors;

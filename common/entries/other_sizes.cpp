@@ -45,10 +45,6 @@ std::optional<Finding> other_sizes_of(Subject& subject, const std::string& comma
         finding.message =
             sformat("{} is right at this program's sizes, but wrong on {}", subject.entry.name,
                     shape_text(subject, first.usage, first.shape));
-        finding.advice =
-            "equal sizes hide a wrong stride or guard: check which size each index is multiplied "
-            "by, and compared with";
-        finding.lesson = "";
     }
     finding.kind = "other-sizes";
     return finding;

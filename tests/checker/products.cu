@@ -129,7 +129,7 @@ SCENARIO(loop_runs_to_m) {
 SCENARIO(short_rows_of_a) {
     const auto body = [](const float* a, const float* b, float* c, int row, int col) {
         float sum = 0;
-        // expect: error wrong-product: steps 11 through a row of 20
+        // expect: error wrong-product: are 20 long, but this index steps by 11
         for (int k = 0; k < K; ++k) sum += a[row * M + k] * b[k * N + col];
         c[row * N + col] = sum;
     };
@@ -139,7 +139,7 @@ SCENARIO(short_rows_of_a) {
 SCENARIO(short_rows_of_b) {
     const auto body = [](const float* a, const float* b, float* c, int row, int col) {
         float sum = 0;
-        // expect: error wrong-product: steps 11 through a row of 13
+        // expect: error wrong-product: are 13 long, but this index steps by 11
         for (int k = 0; k < K; ++k) sum += a[row * K + k] * b[k * M + col];
         c[row * N + col] = sum;
     };
@@ -159,7 +159,7 @@ SCENARIO(stride_forgotten) {
 SCENARIO(column_from_the_row) {
     const auto body = [](const float* a, const float* b, float* c, int row, int col) {
         float sum = 0;
-        // expect: error wrong-product: belongs in row 0, column 0
+        // expect: error wrong-product: the sum for row 0, column 0 is stored in
         for (int k = 0; k < K; ++k) sum += a[row * K + k] * b[k * N + row];
         c[row * N + col] = sum;
     };
@@ -423,7 +423,7 @@ SCENARIO(batches_of_b_overlap) {
 SCENARIO(column_major_with_short_columns) {
     const auto body = [](const float* a, const float* b, float* c, int row, int col) {
         float sum = 0;
-        // expect: error wrong-product: row 0, column 1 of c.data steps 11 through a column of 20
+        // expect: error wrong-product: the columns of b.data are 20 long, but this index steps by 11
         for (int k = 0; k < K; ++k) sum += a[k * M + row] * b[col * M + k];
         c[col * M + row] = sum;
     };

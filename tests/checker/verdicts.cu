@@ -79,7 +79,7 @@ SCENARIO(constant_on_top) {
 }
 
 SCENARIO(constant_on_a_wrong_stride) {
-    // expect anywhere: error wrong-product: steps 11 through a row of 20
+    // expect anywhere: error wrong-product: are 20 long, but this index steps by 11
     product([](auto* a, auto* b, auto* c, int row, int col) {
         c[row * n + col] = dot(a, b, row, col, m) + 1;
     });
@@ -164,14 +164,14 @@ SCENARIO(bytes) {
 }
 
 SCENARIO(wrong_stride_in_shorts) {
-    // expect anywhere: error wrong-product: steps 11 through a row of 20
+    // expect anywhere: error wrong-product: are 20 long, but this index steps by 11
     product<short>([](auto* a, auto* b, auto* c, int row, int col) {
         c[row * n + col] = dot(a, b, row, col, m);
     });
 }
 
 SCENARIO(wrong_stride_in_bytes) {
-    // expect anywhere: error wrong-product: through a row of 20
+    // expect anywhere: error wrong-product: are 20 long
     product<signed char>([](auto* a, auto* b, auto* c, int row, int col) {
         c[row * n + col] = dot(a, b, row, col, m);
     });

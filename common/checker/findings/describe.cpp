@@ -150,6 +150,12 @@ sim::Place place_of(std::uintptr_t code) {
                : place;
 }
 
+std::string stride_advice(const std::string& matrix, std::int64_t columns) {
+    return sformat(
+        "element (row, col) of {} is at row * {} + col: multiply by its own number of columns",
+        matrix, columns);
+}
+
 std::string ranges_of(const Cells& numbers) {
     constexpr std::size_t most_ranges = 4;
     std::string text;

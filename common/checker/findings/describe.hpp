@@ -37,6 +37,9 @@ std::string line_name(const sim::Place& place);
 /// The learner's line for an instruction; for one in a library, the current launch's.
 sim::Place place_of(std::uintptr_t code);
 
+/// The advice for an index that has a wrong length for the rows of a matrix.
+std::string stride_advice(const std::string& matrix, std::int64_t columns);
+
 /// "16 to 19", "3, 7 and 9 to 12": ascending numbers as ranges, cut short if there are many.
 std::string ranges_of(const Cells& numbers);
 

@@ -1,7 +1,11 @@
 #include "checker/product/form.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
+
+#include "support/format.hpp"
 
 namespace clinic::checker {
 namespace {
@@ -167,6 +171,42 @@ std::vector<DenseForm> specified_forms(const ProductSpec& spec, const Numbers& a
     swap_inputs(form);
     if (holds(b, spec.a, m, k) && holds(a, spec.b, k, n)) forms.push_back(form);
     return forms;
+}
+
+std::vector<Pair> pairs_of(const Terms& terms) {
+    std::vector<Pair> pairs;
+    for (const auto& [pair, weight] : terms) pairs.push_back(pair);
+    return pairs;
+}
+
+std::vector<std::int64_t> elements_of(const std::vector<Pair>& pairs, bool first_input) {
+    std::set<std::int64_t> elements;
+    for (const auto& [i, j] : pairs) elements.insert(first_input ? i : j);
+    return {elements.begin(), elements.end()};
+}
+
+double overlap(const std::vector<Pair>& has, const std::vector<Pair>& should, bool first_input) {
+    const std::vector<std::int64_t> used = elements_of(has, first_input);
+    const std::vector<std::int64_t> wanted = elements_of(should, first_input);
+    const auto is_wanted = [&](std::int64_t element) {
+        return std::binary_search(wanted.begin(), wanted.end(), element);
+    };
+    return static_cast<double>(std::count_if(used.begin(), used.end(), is_wanted)) /
+           static_cast<double>(std::max<std::size_t>(used.size(), 1));
+}
+
+bool is_column_major(const DenseForm& form) {
+    return form.shape.m > 1 && form.shape.n > 1 && form.axes[0].a == 1 && form.step.second == 1;
+}
+
+std::string cell_name(const DenseForm& form, std::int64_t cell) {
+    if (form.shape.m == 1 || form.shape.n == 1) return sformat("element {}", cell);
+    Cell at = form.position(cell);
+    const std::string batch =
+        form.axes.size() > 2 ? sformat("batch {}, ", at.row / form.shape.m) : "";
+    at.row %= form.shape.m;
+    if (is_column_major(form)) std::swap(at.row, at.col);
+    return sformat("{}row {}, column {}", batch, at.row, at.col);
 }
 
 }  // namespace clinic::checker

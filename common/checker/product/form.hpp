@@ -104,4 +104,19 @@ std::vector<DenseForm> dense_forms(const Numbers& a, const Numbers& b, const Num
 std::vector<DenseForm> specified_forms(const ProductSpec& spec, const Numbers& a, const Numbers& b,
                                        const Numbers& c);
 
+/// Whether a form is b × a by rows, which is a × b with all three stored by columns.
+bool is_column_major(const DenseForm& form);
+
+/// "row 1, column 0", or in a vector "element 1".
+std::string cell_name(const DenseForm& form, std::int64_t cell);
+
+/// Some terms without their weights, in order.
+std::vector<Pair> pairs_of(const Terms& terms);
+
+/// The distinct elements of one input that some terms use, in ascending order.
+std::vector<std::int64_t> elements_of(const std::vector<Pair>& pairs, bool first_input);
+
+/// The share of a cell's elements of one input that a form also gives it, from 0 to 1.
+double overlap(const std::vector<Pair>& has, const std::vector<Pair>& should, bool first_input);
+
 }  // namespace clinic::checker

@@ -7,6 +7,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/source_code.hpp"
+#include "checker/findings/summary.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -52,9 +53,9 @@ std::optional<Finding> try_inputs(Probe& probe, const Form& form, double scale,
                    own ? Severity::error : pattern.severity, pattern.kind, pattern.message);
     const int digits = probe.c.type == ElementType::float32 ? 7 : 15;
     finding.details = {sformat("on {} inputs, element {} of {} is {:.{}g} and should be {:.{}g}",
-                               own ? "your" : "random", miss.cell, name_of(*probe.c.region),
-                               miss.value, digits, miss.exact, digits)};
-    if (!own)
+                               own && has_own_inputs() ? "your" : "random", miss.cell,
+                               name_of(*probe.c.region), miss.value, digits, miss.exact, digits)};
+    if (!own && has_own_inputs())
         finding.details.emplace_back(
             "the program's own inputs hide this: with them the result is right");
     finding.advice = std::move(pattern.advice);
@@ -100,9 +101,10 @@ std::optional<Finding> check_overflow(Probe& probe, const Form& form) {
     if (!miss || probe.c.type == ElementType::uint32) return std::nullopt;
     Finding finding = error_at(adding_line(probe.follow(shown).summing), "precision",
                                "the sum overflows " + a_type);
-    finding.details = {sformat("on your inputs, element {} of {} {} {:.0f} and should be {:.0f}",
-                               miss->cell, name_of(*probe.c.region),
-                               all_exact ? "would wrap round to" : "is", miss->value, miss->exact)};
+    finding.details = {sformat("on {} inputs, element {} of {} {} {:.0f} and should be {:.0f}",
+                               has_own_inputs() ? "your" : "random", miss->cell,
+                               name_of(*probe.c.region), all_exact ? "would wrap round to" : "is",
+                               miss->value, miss->exact)};
     finding.advice =
         sformat("{} ends at {:.0f}: multiply, sum and store in {}, or use smaller numbers", a_type,
                 largest, type == ElementType::int32 ? "long long" : "int");

@@ -71,9 +71,7 @@ Finding Watchdog::describe_timeout() const {
     Finding finding = error_at(place, "timeout", "the program did not end in time");
     finding.details = {
         sformat("{} was running this line, which may be inside the loop at fault", actor_name())};
-    finding.advice =
-        "look for a loop that never ends; if the work is just large, use smaller matrices or a "
-        "longer --timeout";
+    finding.advice = "look for a loop that never ends";
     return finding;
 }
 

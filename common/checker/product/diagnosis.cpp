@@ -1,0 +1,350 @@
+#include "checker/product/diagnosis.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "checker/findings/describe.hpp"
+#include "checker/findings/findings.hpp"
+#include "checker/findings/source_code.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+namespace {
+
+/// An element of an input, by its place in a product.
+struct Factor {
+    std::int64_t line;  // Its row of the left matrix, or its column of the right one.
+    std::int64_t k;
+};
+
+/// Reads a mismatch. An input is 0 for Probe::a and 1 for Probe::b.
+class Diagnosis {
+public:
+    Diagnosis(const Probe& probe, const Mismatch& mismatch)
+        : probe_(probe),
+          mismatch_(mismatch),
+          form_(mismatch.form),
+          path_(mismatch.path),
+          has_(pairs_of(mismatch.found.terms)),
+          should_(form_.terms_of(mismatch.cell)) {}
+
+    [[nodiscard]] Finding finding() const {
+        if (should_.empty())
+            return at(path_.loads[0].place(), "the kernel writes to the padding between two rows");
+        if (std::ranges::includes(should_, has_)) return miscount();
+        if (std::optional<Finding> mixed = mixed_cells()) return *mixed;
+        if (std::ranges::includes(has_, should_)) {
+            return at(
+                line_for(0),
+                sformat("this sum has {}, but k is {}", counted(std::ssize(has_), "term"), form_.k),
+                sformat("stop the sum after {}", counted(form_.k, "term")), "09_tile_bounds");
+        }
+        if (std::optional<Finding> misplaced = misplaced_sum()) return *misplaced;
+        return wrong_index(worse_input());
+    }
+
+private:
+    static Finding at(const sim::Place& place, std::string message, std::string advice = "",
+                      const char* lesson = "") {
+        Finding finding = error_at(place, "wrong-product", std::move(message));
+        finding.advice = std::move(advice);
+        finding.lesson = lesson;
+        return finding;
+    }
+
+    [[nodiscard]] std::string name(int input) const {
+        return name_of(*(input == 0 ? probe_.a : probe_.b).region);
+    }
+
+    [[nodiscard]] sim::Place sum_line() const {
+        return adding_line(path_.sums_from_shared ? path_.summing : path_.loads[0]);
+    }
+
+    /// If the right elements arrive, the fault is in how they are used.
+    [[nodiscard]] sim::Place line_for(int input) const {
+        if (!mismatch_.loads_all) return path_.loads[input].place();
+        return adding_line(path_.sums_from_shared ? path_.summing : path_.loads[input]);
+    }
+
+    [[nodiscard]] bool reaches_writer(const Pair& term) const {
+        return std::ranges::binary_search(path_.received[0], term.first) &&
+               std::ranges::binary_search(path_.received[1], term.second);
+    }
+
+    /// Whether other threads work out some of the cell's terms.
+    [[nodiscard]] bool is_teamwork() const {
+        return !std::ranges::all_of(has_, [&](const Pair& term) { return reaches_writer(term); });
+    }
+
+    [[nodiscard]] Factor factor(int input, std::int64_t element) const {
+        const std::int64_t step = input == 0 ? form_.step.first : form_.step.second;
+        const std::int64_t across =
+            input == 0 ? form_.axes[0].a + form_.axes[1].a : form_.axes[0].b + form_.axes[1].b;
+        if (step >= across) return {element % step, element / step};
+        return {element / across, element % across};
+    }
+
+    /// The cell has only right terms, but not each of them once.
+    [[nodiscard]] Finding miscount() const {
+        Cells lacking;
+        Cells repeated;
+        const Terms& terms = mismatch_.found.terms;
+        for (std::int64_t k = 0; k < form_.k; ++k) {
+            if (!mismatch_.found.complete && should_[k] > has_.back()) break;
+            const auto term = terms.find(should_[k]);
+            if (term == terms.end()) {
+                lacking.append(k, k + 1);
+            } else if (std::abs(term->second / mismatch_.scale - 1) > 1e-3) {
+                repeated.append(k, k + 1);
+            }
+        }
+        const sim::Place place =
+            mismatch_.loads_all ? sum_line() : outside_accessors(path_.loads[0]);
+        if (!repeated.empty()) return repeated_terms(place, repeated, lacking);
+        if (lacking.empty()) return at(place, "this sum is not that of a matrix product");
+        return lacking_terms(place, lacking);
+    }
+
+    [[nodiscard]] Finding repeated_terms(sim::Place place, const Cells& repeated,
+                                         const Cells& lacking) const {
+        // A kernel may sum in several places, as before and after its main loop.
+        const auto last =
+            std::find(path_.tape.rbegin(), path_.tape.rend(), 2 * should_[repeated.back()].first);
+        if (mismatch_.loads_all && last != path_.tape.rend()) {
+            const sim::Place again =
+                adding_line(sim::Site(path_.tape_code[path_.tape.rend() - last - 1]));
+            if (again.file != nullptr) place = again;
+        }
+        if (!lacking.empty()) {
+            const bool stands_still = repeated.front() == 0 && lacking.front() == repeated.size();
+            return at(place,
+                      sformat("this sum counts k = {} more than once, and lacks k = {}",
+                              ranges_of(repeated), ranges_of(lacking)),
+                      stands_still ? "every step reads the same part of the matrices: add the "
+                                     "step's own start to k in both indices"
+                                   : "",
+                      stands_still ? "07_barriers" : "");
+        }
+        const std::string message =
+            sformat("this sum counts k = {} more than once", ranges_of(repeated));
+        // What fills the last tile's overhang is the end of the tile before, or the last element.
+        const bool overhangs = path_.sums_from_shared && repeated.runs().size() == 1 &&
+                               repeated.front() > 0 && repeated.size() < form_.k;
+        if (!overhangs) return at(place, message);
+        return at(place, message,
+                  sformat("the last tile hangs over the edge at k = {}: store 0 in the elements "
+                          "beyond it",
+                          form_.k),
+                  "09_tile_bounds");
+    }
+
+    [[nodiscard]] Finding lacking_terms(const sim::Place& place, const Cells& lacking) const {
+        const std::string message =
+            mismatch_.found.complete
+                ? sformat("this sum has only {} of its {} terms: it lacks k = {}", has_.size(),
+                          form_.k, ranges_of(lacking))
+                : sformat("this sum should have {} terms, but it lacks k = {}", form_.k,
+                          ranges_of(lacking));
+        const bool one_run = lacking.runs().size() == 1;
+        const bool lacks_head = one_run && lacking.front() == 0;
+        const bool lacks_tail = one_run && lacking.back() == form_.k - 1;
+        if (lacks_head && !lacks_tail && mismatch_.loads_all && !is_teamwork() &&
+            reaches_writer(should_[0])) {
+            const bool adds = place.text().find("+=") != std::string_view::npos;
+            return at(place, message,
+                      has_.size() == 1 && !adds
+                          ? "each term replaces the one before: add it to the sum with +="
+                          : "the sum starts again on the way: set it to 0 once, before all the "
+                            "loops over k",
+                      "00_first_kernel");
+        }
+        if (mismatch_.loads_all) {
+            if (is_teamwork() || !path_.sums_from_shared) {
+                return at(place, message,
+                          "other threads work these terms out, but their sums are never added to "
+                          "the one that is stored",
+                          "19_matvec_bandwidth");
+            }
+            return at(place, message,
+                      "the block loads these terms, but the loop over shared memory stops short "
+                      "of them: let it run over all that was loaded",
+                      "07_barriers");
+        }
+        if (lacks_head && !lacks_tail)
+            return at(place, message, "start the loop over k at 0", "00_first_kernel");
+        if (!lacks_tail) return at(place, message);
+        const std::int64_t kept = lacking.front();
+        if (path_.sums_from_shared &&
+            (kept % probe_.launch.configuration.block.x == 0 || kept % 8 == 0)) {
+            return at(loop_around(place, path_.summing.place()), message,
+                      "the loop ends before the last tile: round the number of tiles up, with (k + "
+                      "tile - 1) / tile",
+                      "09_tile_bounds");
+        }
+        return at(place, message,
+                  sformat("the sum stops after {}: it must go on to all {}", counted(kept, "term"),
+                          form_.k),
+                  "03_index_math");
+    }
+
+    /// Each term is a right one of some cell, but they are those of several.
+    [[nodiscard]] std::optional<Finding> mixed_cells() const {
+        if (form_.axes.size() != 2) return std::nullopt;
+        std::array<std::set<std::int64_t>, 2> lines;
+        for (const auto& [i, j] : has_) {
+            if (factor(0, i).k != factor(1, j).k) return std::nullopt;
+            lines[0].insert(factor(0, i).line);
+            lines[1].insert(factor(1, j).line);
+        }
+        const int input = lines[0].size() > lines[1].size() ? 0 : 1;
+        const bool has_more = std::ranges::includes(has_, should_);
+        if (lines[input].size() < 2 || (!is_teamwork() && !has_more)) return std::nullopt;
+        const bool is_left = (form_.axes[1].a != 0) == (input == 0);
+        const char* noun = is_left != is_column_major(form_) ? "row" : "column";
+        return at(line_for(input),
+                  sformat("this sum mixes {} {}s of {}, but a cell takes only one",
+                          lines[input].size(), noun, name(input)),
+                  is_teamwork()
+                      ? sformat("the threads whose sums are added together each have another {}: "
+                                "give them all the same cell, and each a share of k",
+                                noun)
+                      : "one sum runs on from cell to cell: give each cell a sum of its own that "
+                        "starts at 0",
+                  is_teamwork() ? "19_matvec_bandwidth" : "14_register_tiles");
+    }
+
+    /// The cell is a right sum, but another cell's.
+    [[nodiscard]] std::optional<Finding> misplaced_sum() const {
+        const auto has_these_terms = [&](std::int64_t cell) {
+            return form_.start_of(cell) == has_.front() && form_.terms_of(cell) == has_;
+        };
+        const bool could_be = std::ssize(has_) == form_.k &&
+                              has_[1].first - has_[0].first == form_.step.first &&
+                              has_[1].second - has_[0].second == form_.step.second;
+        const std::int64_t other = could_be ? probe_.cells.find(has_these_terms) : -1;
+        if (other < 0) return std::nullopt;
+        const std::string store =
+            line_name(place_of(probe_.launch.use_of(*probe_.c.region)->write_code));
+        const Cell here = form_.position(mismatch_.cell);
+        const Cell there = form_.position(other);
+        const bool same_row = here.row == there.row;
+        std::string advice;
+        if (here.row == there.col && here.col == there.row) {
+            advice = sformat(
+                "the row and the column change places between the loads and the "
+                "store at {}: use the same in both",
+                store);
+        } else if (same_row || here.col == there.col) {
+            advice = sformat("the sum and the store at {} use different {}s: use the same in both",
+                             store, same_row != is_column_major(form_) ? "column" : "row");
+        }
+        return at(line_for(should_.front().first != has_.front().first ? 0 : 1),
+                  sformat("the sum for {} is stored in {}", cell_name(form_, other),
+                          cell_name(form_, mismatch_.cell)),
+                  advice, advice.empty() ? "" : "03_index_math");
+    }
+
+    /// The input whose elements are furthest from the right ones.
+    [[nodiscard]] int worse_input() const {
+        const std::size_t of_a = elements_of(has_, true).size();
+        const std::size_t of_b = elements_of(has_, false).size();
+        const double in_a = overlap(has_, should_, true);
+        const double in_b = overlap(has_, should_, false);
+        if (in_a == in_b || std::min(of_a, of_b) == 1) return of_a <= of_b ? 0 : 1;
+        return in_a < in_b ? 0 : 1;
+    }
+
+    /// The step from term to term in an input; 0 if it is not even.
+    [[nodiscard]] std::int64_t even_step(int input) const {
+        const auto step_at = [&](std::size_t i) {
+            return input == 0 ? has_[i].first - has_[i - 1].first
+                              : has_[i].second - has_[i - 1].second;
+        };
+        for (std::size_t i = 2; i < has_.size(); ++i) {
+            if (step_at(i) != step_at(1)) return 0;
+        }
+        return has_.size() > 1 ? std::max<std::int64_t>(step_at(1), 0) : 0;
+    }
+
+    /// The cell uses wrong elements of one input.
+    [[nodiscard]] Finding wrong_index(int input) const {
+        const Elements used = elements_of(has_, input == 0);
+        const Elements wanted = elements_of(should_, input == 0);
+        const sim::Place place = line_for(input);
+        if (used == wanted) {
+            return at(place,
+                      sformat("this sum pairs the right elements of {} and {} in the wrong order",
+                              name(0), name(1)),
+                      "each term takes its two factors from the same k", "03_index_math");
+        }
+        if (used.size() == 1) {
+            return at(place, sformat("this sum uses {}[{}] in every term", name(input), used[0]),
+                      sformat("the index of {} must move on with the loop over k", name(input)),
+                      "03_index_math");
+        }
+        const std::int64_t step = even_step(input);
+        const std::int64_t right_step = wanted[1] - wanted[0];
+        const std::int64_t row = wanted.front() / form_.k;
+        if (step != 0 && step != right_step && right_step > 1)
+            return wrong_stride(input, right_step, step);
+        if (step == 1 && right_step == 1 && row > 0 && used.front() % row == 0 &&
+            used.front() != wanted.front())
+            return wrong_stride(input, wanted.front() / row, used.front() / row);
+        if (step > 1 && right_step == 1) {
+            return at(place,
+                      sformat("the terms of a cell lie side by side in {}, but this index steps "
+                              "by {}",
+                              name(input), step),
+                      sformat("add the loop's counter to the index of {} as it is, with no factor",
+                              name(input)),
+                      "03_index_math");
+        }
+        const std::string message = sformat("this sum takes the wrong elements of {}", name(input));
+        if (!path_.sums_from_shared) return at(place, message);
+        if (mismatch_.loads_all) {
+            return at(place, message,
+                      sformat("the block loads the right ones, so the tile is read here at other "
+                              "indices than {} stores them at",
+                              line_name(path_.loads[input].place())),
+                      "07_barriers");
+        }
+        const auto is_loaded = [&](std::int64_t element) {
+            return std::ranges::binary_search(path_.read[input], element);
+        };
+        const auto missed = std::ranges::find_if_not(wanted, is_loaded);
+        if (missed == wanted.end()) return at(place, message);
+        return at(place, message,
+                  sformat("the block never loads {}[{}]: a load's row and column are each the "
+                          "tile's start at this step, plus the thread's place in the tile",
+                          name(input), *missed),
+                  "07_barriers");
+    }
+
+    [[nodiscard]] Finding wrong_stride(int input, std::int64_t length, std::int64_t step) const {
+        const bool by_columns = is_column_major(form_);
+        return at(line_for(input),
+                  sformat("the {} of {} are {} long, but this index steps by {}",
+                          by_columns ? "columns" : "rows", name(input), length, step),
+                  by_columns ? sformat("element (row, col) of {} is at col * {} + row: multiply by "
+                                       "its own number of rows",
+                                       name(input), length)
+                             : stride_advice(name(input), length),
+                  "03_index_math");
+    }
+
+    const Probe& probe_;
+    const Mismatch& mismatch_;
+    const DenseForm& form_;
+    const Path& path_;
+    std::vector<Pair> has_;
+    std::vector<Pair> should_;
+};
+
+}  // namespace
+
+Finding diagnose(const Probe& probe, const Mismatch& mismatch) {
+    return Diagnosis(probe, mismatch).finding();
+}
+
+}  // namespace clinic::checker
