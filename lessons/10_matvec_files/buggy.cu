@@ -2,10 +2,8 @@
 #include <cuda_runtime.h>
 
 #include <cctype>
-#include <charconv>
 #include <cstdio>
 #include <cstdlib>
-#include <vector>
 
 void fail(const char* cause) {
     fprintf(stderr, "%s\n", cause);
@@ -16,21 +14,23 @@ void check(cudaError_t status) {
     if (status != cudaSuccess) fail(cudaGetErrorName(status));
 }
 
-// Reads the next word of the file, several times as fast as fscanf. Says whether it was a T.
-template <typename T>
-bool read_number(FILE* file, T& value) {
-    char word[64];
-    char* end = word;
-    int next = getc_unlocked(file);
-    while (isspace(next)) next = getc_unlocked(file);
-    for (; next != EOF && !isspace(next); next = getc_unlocked(file)) {
-        if (end == word + sizeof word) return false;
-        *end++ = next;
-    }
-    const std::from_chars_result parsed = std::from_chars(word, end, value);
-    return parsed.ec == std::errc() && parsed.ptr == end;
+bool word_ends(FILE* file) {
+    const int next = fgetc(file);
+    return next == EOF || isspace(next);
 }
 
+// Each of these says whether the next word was a number. C++ picks one by the type of value.
+bool read_number(FILE* file, int* value) {
+    return fscanf(file, "%d", value) == 1 && word_ends(file);
+}
+bool read_number(FILE* file, float* value) {
+    return fscanf(file, "%f", value) == 1 && word_ends(file);
+}
+bool read_number(FILE* file, double* value) {
+    return fscanf(file, "%lf", value) == 1 && word_ends(file);
+}
+
+// T stands for the type of the numbers: float, double or int.
 template <typename T>
 __global__ void matvec(const T* a, const T* x, T* y, int n) {
     const int row = blockIdx.x * blockDim.x + threadIdx.x;
@@ -45,25 +45,34 @@ void multiply_file(const char* input, const char* output) {
     FILE* in = fopen(input, "r");
     if (!in) fail("cannot open the input");
     int n = 0;
-    read_number(in, n);
-    std::vector<T> a(n * n), x(n), y(n);
-    for (T& value : a) read_number(in, value);
-    for (T& value : x) read_number(in, value);
+    read_number(in, &n);
+    const size_t cells = n * n;
+    T* a = (T*)calloc(cells, sizeof(T));
+    T* x = (T*)calloc(n, sizeof(T));
+    T* y = (T*)calloc(n, sizeof(T));
+    if (!a || !x || !y) fail("there is no memory for a matrix of that size");
+    for (size_t i = 0; i < cells; ++i) read_number(in, &a[i]);
+    for (int i = 0; i < n; ++i) read_number(in, &x[i]);
     fclose(in);
 
     T *d_a, *d_x, *d_y;
-    cudaError_t status = cudaMalloc(&d_a, sizeof(T) * a.size());
+    cudaError_t status = cudaMalloc(&d_a, sizeof(T) * cells);
     status = cudaMalloc(&d_x, sizeof(T) * n);
     status = cudaMalloc(&d_y, sizeof(T) * n);
-    status = cudaMemcpy(d_a, a.data(), sizeof(T) * a.size(), cudaMemcpyHostToDevice);
-    status = cudaMemcpy(d_x, x.data(), sizeof(T) * n, cudaMemcpyHostToDevice);
+    status = cudaMemcpy(d_a, a, sizeof(T) * cells, cudaMemcpyHostToDevice);
+    status = cudaMemcpy(d_x, x, sizeof(T) * n, cudaMemcpyHostToDevice);
     matvec<<<n / 500 + 1, 500>>>(d_a, d_x, d_y, n);
-    status = cudaMemcpy(y.data(), d_y, sizeof(T) * n, cudaMemcpyDeviceToHost);
+    status = cudaMemcpy(y, d_y, sizeof(T) * n, cudaMemcpyDeviceToHost);
     check(status);
-    for (T* buffer : {d_a, d_x, d_y}) check(cudaFree(buffer));
+    check(cudaFree(d_a));
+    check(cudaFree(d_x));
+    check(cudaFree(d_y));
 
     FILE* out = fopen(output, "w");
     if (!out) fail("cannot create the output");
-    for (const double value : y) fprintf(out, "%.6f \n", value);
+    for (int i = 0; i < n; ++i) fprintf(out, "%.6f \n", (double)y[i]);
     if (fclose(out) != 0) fail("cannot write the output");
+    free(a);
+    free(x);
+    free(y);
 }

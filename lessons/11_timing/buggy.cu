@@ -2,11 +2,10 @@
 // a is m×k, b is k×n and c is m×n, each stored row after row.
 #include <cuda_runtime.h>
 
-#include <algorithm>
-#include <chrono>
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 constexpr int TILE = 32;  // a block computes TILE x TILE cells of c
 
@@ -46,10 +45,17 @@ void check(cudaError_t status, int line) {
 }
 
 float time_once(const float* a, const float* b, float* c, int m, int n, int k) {
-    const auto start = std::chrono::steady_clock::now();
+    struct timespec start, stop;  // Each holds seconds and nanoseconds.
+    clock_gettime(CLOCK_MONOTONIC, &start);
     CHECK(launch(a, b, c, m, n, k));
-    const auto stop = std::chrono::steady_clock::now();
-    return std::chrono::duration<float, std::milli>(stop - start).count();
+    clock_gettime(CLOCK_MONOTONIC, &stop);
+    return (stop.tv_sec - start.tv_sec) * 1e3 + (stop.tv_nsec - start.tv_nsec) / 1e6;
+}
+
+// The order for qsort: smaller floats first.
+int ascending(const void* first, const void* second) {
+    const float x = *(const float*)first, y = *(const float*)second;
+    return (x > y) - (x < y);
 }
 
 // The milliseconds that a launch takes. The first is slow and some are unlucky, so warm up once,
@@ -57,8 +63,8 @@ float time_once(const float* a, const float* b, float* c, int m, int n, int k) {
 float time_launch(const float* a, const float* b, float* c, int m, int n, int k) {
     CHECK(launch(a, b, c, m, n, k));
     float times[5];
-    for (float& time : times) time = time_once(a, b, c, m, n, k);
-    std::sort(times, times + 5);
+    for (int i = 0; i < 5; ++i) times[i] = time_once(a, b, c, m, n, k);
+    qsort(times, 5, sizeof(float), ascending);
     CHECK(cudaDeviceSynchronize());
     return times[2];
 }

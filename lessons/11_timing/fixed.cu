@@ -2,7 +2,6 @@
 // a is m×k, b is k×n and c is m×n, each stored row after row.
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
@@ -60,13 +59,19 @@ float time_once(const float* a, const float* b, float* c, int m, int n, int k) {
     return milliseconds;
 }
 
+// The order for qsort: smaller floats first.
+int ascending(const void* first, const void* second) {
+    const float x = *(const float*)first, y = *(const float*)second;
+    return (x > y) - (x < y);
+}
+
 // The milliseconds that a launch takes. The first is slow and some are unlucky, so warm up once,
 // then take the median of several.
 float time_launch(const float* a, const float* b, float* c, int m, int n, int k) {
     CHECK(launch(a, b, c, m, n, k));
     float times[5];
-    for (float& time : times) time = time_once(a, b, c, m, n, k);
-    std::sort(times, times + 5);
+    for (int i = 0; i < 5; ++i) times[i] = time_once(a, b, c, m, n, k);
+    qsort(times, 5, sizeof(float), ascending);
     CHECK(cudaDeviceSynchronize());
     return times[2];
 }

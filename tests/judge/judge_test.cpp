@@ -129,8 +129,9 @@ TEST(Judge, DemandsNoOutputFromABrokenFile) {
 }
 
 TEST(Judge, TakesAnyTimerThatWaitsButNoConstant) {
-    const std::string waits = edited(source_of("11", "buggy"), "const auto stop",
-                                     "CHECK(cudaDeviceSynchronize()); const auto stop");
+    const std::string waits =
+        edited(source_of("11", "buggy"), "clock_gettime(CLOCK_MONOTONIC, &stop)",
+               "CHECK(cudaDeviceSynchronize()); clock_gettime(CLOCK_MONOTONIC, &stop)");
     expect(judge("11", waits), Fault::none, "pass");
     expect(judge("11", fix("11", "return times[2];", "return 8;")), Fault::wrong_time, "says 8 ms");
 }

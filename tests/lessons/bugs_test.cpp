@@ -34,7 +34,7 @@ std::vector<Bug> bugs() {
         {"09", 1, "wrong-product", "tile_a[y][x] ="},
         {"09", 2, "out-of-bounds", "tile_a[y][x] ="},
         {"10", 2, "unchecked-error", "status = cudaMemcpy(d_a"},
-        {"11", 0, "missing-sync", "stop = std::chrono"},
+        {"11", 0, "missing-sync", "CLOCK_MONOTONIC, &stop"},
     };
 }
 
