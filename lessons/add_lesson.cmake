@@ -1,6 +1,6 @@
 # The functions that lessons/CMakeLists.txt is written in.
 
-# Builds one CUDA source into a worker for each backend.
+# Builds one CUDA source into a worker for each backend. A main of its own is set aside.
 function(clinic_add_workers lesson kind variant adapter)
     set(worker ${lesson}_${variant})
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/${lesson}/${variant}.cu)
@@ -8,13 +8,14 @@ function(clinic_add_workers lesson kind variant adapter)
 
     clinic_simulator_program(${worker}_cpu OUTPUT ${CLINIC_LIB_DIR}/workers/cpu/${worker}
         SOURCES ${source} EPILOGUE_FILE ${adapter} OBJECTS clinic_harness_cpu
-        NAMES_RELATIVE_TO ${PROJECT_SOURCE_DIR})
+        DEFINITIONS main=clinic_unused_main NAMES_RELATIVE_TO ${PROJECT_SOURCE_DIR})
     add_dependencies(${lesson} ${worker}_cpu)
 
     if(CLINIC_GPU)
         file(CONFIGURE OUTPUT ${worker}.cu
             CONTENT "#include \"@source@\"\n#include \"@adapter@\"\n" @ONLY)
         clinic_gpu_program(${worker}_gpu ${worker} ${CMAKE_CURRENT_BINARY_DIR}/${worker}.cu)
+        target_compile_definitions(${worker}_gpu PRIVATE main=clinic_unused_main)
         target_link_libraries(${worker}_gpu PRIVATE clinic_harness_gpu)
         if(kind MATCHES "timing|launch|matvec")
             target_link_options(${worker}_gpu PRIVATE LINKER:--undefined=clinic_time_worker)

@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import bench_plots
+import course
 import excerpts
 import measured
-from markdown import ROOT, PageError, fenced, read
+from markdown import ROOT, PageError, fenced, headings, read
+from plain_nvcc import main_of, nvcc_line, solution
 from terminal import Terminal
 
 FIGURES = ROOT / "docs/figures"
@@ -71,28 +73,48 @@ class Writer:
     def _link(self, text: str, file: Path) -> str:
         return f"[{text}]({os.path.relpath(file, self.page.parent)})"
 
-    def _lesson_link(self, name: str, text: str) -> str:
-        return self._link(text, ROOT / f"docs/lessons/{name}.md")
+    def _title(self, page: Path) -> str:
+        if page.stem in self.titles:
+            return f"{page.stem[:2]}. {self.titles[page.stem]}"
+        return headings(read(page))[0]
 
     def _image(self, name: str, caption: str, svg: str) -> str:
         self.figures[FIGURES / f"{name}.svg"] = svg
         return f"!{self._link(caption, FIGURES / f'{name}.svg')}\n"
 
     def write_title(self) -> str:
-        return f"# {self.page.stem[:2]}. {self.titles[self.page.stem]}\n"
+        return f"# {self._title(self.page)}\n"
 
     def write_neighbours(self) -> str:
-        names = list(self.titles)
-        here = names.index(self.page.stem)
-        parts = [f"{word}: {self._lesson_link(name, f'{name[:2]}. {self.titles[name]}')}"
+        order = course.reading_order()
+        if self.page not in order:
+            raise PageError("it has no neighbours: docs/tools/course.py does not list it")
+        here = order.index(self.page)
+        parts = [f"{word}: {self._link(self._title(page), page)}"
                  for word, index in (("Previous", here - 1), ("Next", here + 1))
-                 if index >= 0 for name in names[index:index + 1]]
+                 if index >= 0 for page in order[index:index + 1]]
         return " · ".join([*parts, self._link("All lessons", ROOT / "README.md#lessons")]) + "\n"
 
     def write_lessons(self) -> str:
-        cells = [f"{name[:2]} {self._lesson_link(name, name[3:].replace('_', ' '))} | {title}"
-                 for name, title in self.titles.items()]
-        return "".join(f"| {cell} |\n" for cell in ["Lesson | Title", "--- | ---", *cells])
+        rows = ["Lesson | Title |", "--- | --- |"]
+        for part, pages in course.parts().items():
+            rows.append(f"**{part}** | |")
+            for page in pages:
+                number, name = "", page.stem
+                if name in self.titles:
+                    number, name = f"{name[:2]} ", name[3:].replace("_", " ")
+                title = self.titles.get(page.stem) or self._title(page)
+                rows.append(f"{number}{self._link(name, page)} | {title} |")
+        return "".join(f"| {row}\n" for row in rows)
+
+    def write_nvcc(self, size: str = "") -> str:
+        lesson = course.lessons().get(self.page.stem)
+        if lesson is None:
+            raise PageError("only a lesson's page has a line for nvcc")
+        main = self._link("a small `main`", main_of(lesson))
+        return (f"With a GPU, nvcc alone can build and run `{solution(lesson).name}`.\n"
+                f"It only needs {main}, which compares it with a loop on the CPU:\n\n" +
+                fenced("sh", [nvcc_line(lesson, size)]))
 
     def write_listing(self, name: str, start: str, through: str = "") -> str:
         return fenced("cuda", excerpts.source_excerpt(read(self._source(name)), start, through))
