@@ -2,10 +2,11 @@
 
 import html
 
+import course
 from markdown import ROOT, headings, pages, read
 from staging import page_id
 
-PARTS = {"Lessons": "docs/lessons", "Guides": "docs", "Reference": "docs/reference"}
+FOLDERS = {"Guides": "docs", "Reference": "docs/reference"}
 API = {"namespaces": "Namespaces", "annotated": "Classes", "files": "Headers"}
 
 
@@ -16,8 +17,11 @@ def _part(title: str, entries: dict[str, str]) -> str:
 
 
 def contents() -> str:
-    parts = {title: {page_id(page): headings(read(page))[0]
-                     for page in pages() if page.parent == ROOT / folder}
-             for title, folder in PARTS.items()}
-    lists = "".join(_part(title, entries) for title, entries in {**parts, "API": API}.items())
+    parts = course.parts()
+    others = [page for page in pages() if page not in course.reading_order()]
+    parts |= {title: [page for page in others if page.parent == ROOT / folder]
+              for title, folder in FOLDERS.items()}
+    named = {title: {page_id(page): headings(read(page))[0] for page in part}
+             for title, part in parts.items()}
+    lists = "".join(_part(title, entries) for title, entries in {**named, "API": API}.items())
     return f'<div class="parts">{lists}</div>'

@@ -4,9 +4,11 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from itertools import dropwhile
 from pathlib import Path
 from xml.etree import ElementTree
 
+import course
 from markdown import (FENCE, HEADING, LINK, ROOT, anchor, destination, headings, links, pages,
                       prose, read)
 from staging import page_id
@@ -61,7 +63,7 @@ def _sections(page: Path, known: dict[str, set[str]]) -> Iterator[Entry]:
         entry.text = " ".join(f"{plain} {code}".split())
         names = " ".join(re.findall(r"\w+[a-z][A-Z]\w+", entry.text))
         entry.parts = re.sub("(?<=[a-z])(?=[A-Z])", " ", names)
-        if page.parent == LESSONS:
+        if page in course.reading_order():
             stressed = " ".join(BOLD.findall(body) + CUDA_NAME.findall(body)).split()
             new = _new(stressed, known["prose"]) | _new(CUDA_NAME.findall(code), known["listings"])
             entry.introduced = " ".join(sorted(new))
@@ -70,13 +72,13 @@ def _sections(page: Path, known: dict[str, set[str]]) -> Iterator[Entry]:
 
 def _mark_taught(book: dict[Path, list[Entry]]) -> None:
     """Gives each term of the glossary to its lesson: to the section that first speaks of it."""
-    for term, body, _ in _split(GLOSSARY):
-        for link in links(body):
-            found = destination(GLOSSARY, link["target"])
-            if found and link["text"].startswith("Lesson"):
-                sections, word = book[found[0]], term.lower().split()[0].removesuffix("ing")
-                speaking = [section for section in sections if word in section.text.lower()]
-                (speaking or sections)[0].taught += f" {term}"
+    for term, body, _ in dropwhile(lambda section: section[0] != "Terms", _split(GLOSSARY)):
+        found = (destination(GLOSSARY, link["target"]) for link in links(body))
+        teaching = [place[0] for place in found if place and place[0] in course.reading_order()]
+        if teaching:
+            sections, word = book[teaching[0]], term.lower().split()[0].removesuffix("ing")
+            speaking = [section for section in sections if word in section.text.lower()]
+            (speaking or sections)[0].taught += f" {term}"
 
 
 def _symbols(tag_file: Path) -> Iterator[Entry]:
@@ -94,7 +96,8 @@ def _symbols(tag_file: Path) -> Iterator[Entry]:
 def search_index(tag_file: Path) -> str:
     """A script, since a page that is opened as a file may not fetch JSON."""
     known: dict[str, set[str]] = {"prose": set(), "listings": set()}
-    book = {page: list(_sections(page, known)) for page in pages()}
+    book = {page: list(_sections(page, known))
+            for page in dict.fromkeys([*course.reading_order(), *pages()])}
     _mark_taught(book)
     entries = [entry for sections in book.values() for entry in sections] + list(_symbols(tag_file))
     return f"window.searchEntries = {json.dumps(list(map(asdict, entries)))};\n"

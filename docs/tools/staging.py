@@ -44,9 +44,10 @@ def source_page(file: Path) -> str:
 
 
 def _lesson_sources(page: Path) -> str:
-    files = sorted((ROOT / "lessons" / page.stem).glob("*.cu"))
+    files = sorted(file for pattern in ("*.cu", "*.cuh", "*.h", "*.hpp")
+                   for file in (ROOT / "lessons" / page.stem).glob(pattern))
     names = (f"[{file.name}]({os.path.relpath(file, page.parent)})" for file in files)
-    return f"This lesson's code: {' · '.join(names)}\n\n"
+    return f"This lesson's code: {' · '.join(names)}\n\n" if files else ""
 
 
 def _code_in_table(span: re.Match[str]) -> str:

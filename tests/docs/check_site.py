@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SITE = Path(sys.argv.pop(1)).resolve()
 BOOK = [SITE / "index.html", *sorted(SITE.glob("lessons-[0-9]*.html")),
         *sorted(SITE.glob("reference-*.html")),
-        *(SITE / f"{name}.html" for name in ("symptoms", "debugging", "glossary", "contributing"))]
+        *(SITE / f"{page.stem}.html" for page in sorted(ROOT.glob("docs/*.md")))]
 
 
 def read(file: Path) -> str:
@@ -56,10 +56,10 @@ class Site(unittest.TestCase):
             self.assertIn(f'<div class="title">{number}.', read(page))
 
     def test_a_lesson_links_each_of_its_sources_whose_lines_have_their_numbers(self) -> None:
-        sources = sorted(ROOT.glob("lessons/*/*.cu"))
+        sources = sorted(ROOT.glob("lessons/[0-9]*/*.cu*"))
         self.assertGreater(len(sources), 25)
         for source in sources:
-            name = f"source-lessons-{source.parent.name}-{source.stem}-cu.html"
+            name = f"source-lessons-{source.parent.name}-{source.name.replace('.', '-')}.html"
             self.assertIn(f'href="{name}"', read(SITE / f"lessons-{source.parent.name}.html"))
             lines = re.findall(r'<span class="lineno"> *(\d+)</span>(.*)', read(SITE / name))
             shown = [(int(number), html.unescape(re.sub("<.*?>", "", line)).rstrip())

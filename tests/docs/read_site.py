@@ -118,6 +118,7 @@ class Desktop(InBrowser):
 
     def test_every_page_fits_the_window(self) -> None:
         pages = [page.name for pattern in ("index", "glossary", "symptoms", "debugging", "cont*",
+                                           "tiling", "roofline", "profiler", "teaching",
                                            "lessons-*", "reference-*", "namespaces", "annotated",
                                            "files")
                  for page in sorted(SITE.glob(f"{pattern}.html"))]
@@ -152,7 +153,7 @@ class Ranking(InBrowser):
         self.assert_first({
             "syncthreads": "lessons-07", "__syncthreads()": "lessons-07", "race": "lessons-07",
             "bank conflict": "lessons-16", "coalescing": "lessons-12", "stride": "lessons-08",
-            "shared memory": "lessons-07", "float4": "lessons-15", "roofline": "lessons-19",
+            "shared memory": "tiling", "float4": "lessons-15", "roofline": "lessons-19",
             "kernel": "lessons-00", "threadIdx": "lessons-00", "cudaMalloc": "lessons-00",
             "what is a guard": "lessons-02", "all zeros": "symptoms.html#all-zeros",
             "lesson 7": "lessons-07", "lesson 07": "lessons-07",
