@@ -21,5 +21,8 @@ clinic_lesson(16_warp_tiles       launch   float)
 clinic_lesson(17_async_copies     launch   float)
 clinic_lesson(18_any_shape        launch   float)
 clinic_lesson(19_matvec_bandwidth matvec   double)
+clinic_lesson(20_lean_loop        launch   float)
+clinic_lesson(21_deep_pipeline    launch   float)
+clinic_lesson(22_last_wave        launch   float)
 
 clinic_list_lessons()

@@ -26,8 +26,10 @@ cases() {
         "08 fixed 24x8x40" "10 fixed 67x1x67" "19 kernel 67x1x1031"
     printf '%s fixed 37x53x29\n' 03 04 05 06 09 11
     printf '%s kernel 131x261x67\n' 12 13 14 15 16 17
-    # Lesson 18 chooses its kernel by the shape.
-    printf '18 kernel %s\n' 131x261x67 67x36x1031 801x799x35 1025x1028x131 4093x2047x19
+    # These choose their kernel by the shape.
+    for size in 131x261x67 67x36x1031 801x799x35 1025x1028x259 4093x2047x19; do
+        printf "%s kernel $size\n" 18 20 21 22
+    done
 }
 
 # A sanitizer that does not see the lessons' child processes would be silent on everything.

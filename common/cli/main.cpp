@@ -180,7 +180,7 @@ int bench_command(CLI::App& app, const Arguments& arguments) {
     app.add_option("--report", options.report, "Write the times as JSON")->option_text("FILE");
     app.footer(
         "It needs a GPU and cuBLAS.\n\nExamples:\n  clinic bench\n"
-        "  clinic bench --lesson 18 --size 3000x200x5000 --report times.json");
+        "  clinic bench --lesson 22 --size 3000x200x5000 --report times.json");
     if (!parse(app, arguments)) return exit_right;
     for (const std::string& size : sizes) options.sizes.push_back(parse_size(size));
     options.command = "clinic bench";

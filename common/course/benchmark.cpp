@@ -35,26 +35,32 @@ std::vector<Variant> sources_of(bool matvec) {
     return sources;
 }
 
-std::vector<Group> groups_for(const std::vector<Shape>& sizes) {
+/// The steps of the ladder from this lesson on.
+std::vector<Variant> steps_from(const std::string& number) {
+    std::vector<Variant> steps = sources_of(false);
+    std::erase_if(steps, [&](const Variant& step) { return lesson_of(step).number() < number; });
+    return steps;
+}
+
+std::vector<Group> groups_for(const BenchOptions& options) {
     const std::vector<Variant> ladder = sources_of(false);
     const std::vector<Variant> matvec = sources_of(true);
     const char* matvec_heading = "Matrix times vector, in doubles";
-    if (sizes.empty()) {
+    if (options.sizes.empty()) {
+        const std::vector<Shape> shapes = {cube(1000),        cube(1024),       cube(2048),
+                                           cube(4093),        cube(4096),       cube(8192),
+                                           {8192, 512, 2048}, {256, 256, 16384}};
+        // From lesson 18 on a step is meant for any shape, so one that is asked for gets them all.
+        const bool all = options.lessons.empty();
+        const std::vector<Variant> top = all ? std::vector{ladder.back()} : steps_from("18");
+        std::vector<Variant> below = steps_from("17");
+        below.erase(all ? below.end() - 1 : below.begin(), below.end());
         return {{"ladder", "The ladder, in floats", ladder, {cube(4096)}},
-                {"shapes",
-                 "Its last step, from small to large and thin",
-                 {ladder.back()},
-                 {cube(1000),
-                  cube(1024),
-                  cube(2048),
-                  cube(4093),
-                  cube(4096),
-                  cube(8192),
-                  {8192, 512, 2048},
-                  {256, 256, 16384}}},
+                {"shapes", "From small to large and thin", top, shapes},
+                {"steps", "The steps before, on the same shapes", below, shapes},
                 {"nearby",
-                 "And on shapes near those",
-                 {ladder.back()},
+                 "On shapes near those",
+                 top,
                  {cube(800),
                   cube(1025),
                   cube(1111),
@@ -66,7 +72,7 @@ std::vector<Group> groups_for(const std::vector<Shape>& sizes) {
                 {"matvec", matvec_heading, matvec, {{4096, 1, 4096}, {16384, 1, 16384}}}};
     }
     std::vector<Group> groups;
-    for (const Shape& size : sizes) {
+    for (const Shape& size : options.sizes) {
         groups.push_back({"size", in_words(size) + ", in floats", ladder, {size}});
         if (size.n == 1) groups.push_back({"size", matvec_heading, matvec, {size}});
     }
@@ -96,7 +102,7 @@ std::vector<const Lesson*> chosen_lessons(const BenchOptions& options) {
 std::vector<bench::Section> plan_benchmark(const BenchOptions& options, const Backend& backend) {
     const std::vector<const Lesson*> chosen = chosen_lessons(options);
     std::vector<bench::Section> sections;
-    for (const Group& group : groups_for(options.sizes)) {
+    for (const Group& group : groups_for(options)) {
         bench::Section section{group.name, group.heading, {}};
         for (const Shape& shape : group.shapes) {
             for (const Variant& source : group.sources) {

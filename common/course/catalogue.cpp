@@ -65,7 +65,9 @@ std::optional<Variant> predecessor_of(const Lesson& lesson) {
     if (lesson.has_bug()) return built_in(lesson, "buggy");
     if (!lesson.baseline.empty()) return built_in(lesson, lesson.baseline);
     if (&lesson == lessons().data()) return std::nullopt;
-    return solution_of(*(&lesson - 1));
+    const Lesson* before = &lesson - 1;
+    while (before->is_matvec() != lesson.is_matvec()) --before;
+    return solution_of(*before);
 }
 
 }  // namespace clinic

@@ -64,4 +64,15 @@ inline std::vector<Trial> on_large_tiles() {
         {random_trial(64, 64, 32), random_trial(131, 259, 35), random_trial(132, 264, 40)});
 }
 
+/// The same for a source that chooses its tile, and splits k, by the shape and the card.
+inline std::vector<Trial> on_any_card() {
+    return on_any_shape({
+        random_trial(64, 64, 32),
+        random_trial(67, 131, 35),
+        {.label = "a long k, split", .shape = {33, 36, 701}},
+        {.label = "a card of one multiprocessor", .shape = {128, 255, 41}, .multiprocessors = 1},
+        {.label = "a card of two", .shape = {125, 252, 67}, .multiprocessors = 2},
+    });
+}
+
 }  // namespace clinic

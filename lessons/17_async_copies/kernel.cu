@@ -25,6 +25,12 @@ static_assert(BLOCK_K % 4 == 0 && THREAD_M % 4 == 0 && THREAD_N % 4 == 0, "float
 static_assert(BLOCK_M * BLOCK_K % THREADS == 0 && BLOCK_K * BLOCK_N % (4 * THREADS) == 0,
               "the threads share the copies evenly");
 
+// One step's tiles. a's is transposed, with four spare floats a row against bank conflicts.
+struct alignas(16) Stage {
+    float tile_a[BLOCK_K][BLOCK_M + 4];
+    float tile_b[BLOCK_K][BLOCK_N];
+};
+
 __host__ __device__ constexpr int ceil_div(int x, int y) {
     return (x - 1) / y + 1;
 }
@@ -46,13 +52,35 @@ __device__ void copy4(float* to, const float* from) {
 // Starts copying WIDTH floats to shared memory, and does not wait for them. A tile may hang over
 // the edge of its matrix. The cells out there are zeros, which add nothing.
 template <int WIDTH>
-__device__ void copy_async(float* to, const float* matrix, int rows, int cols, int row, int col,
-                           bool inside) {
-    if (inside || (row < rows && col < cols)) {
-        __pipeline_memcpy_async(to, &matrix[offset(row, col, cols)], WIDTH * sizeof(float));
+__device__ void copy_async(float* to, const float* matrix, int rows, int cols, int row, int col) {
+    const size_t from = offset(row, col, cols);
+    if (row < rows && col < cols) {
+        __pipeline_memcpy_async(to, &matrix[from], WIDTH * sizeof(float));
     } else {
         for (int j = 0; j < WIDTH; ++j) to[j] = 0.0f;
     }
+}
+
+// Starts this thread's share of the copies for the step that begins at term k0.
+template <int WIDTH>
+__device__ void start_copies(Stage& stage, const float* a, const float* b, int m, int n, int k,
+                             int k0) {
+    const int block_row = blockIdx.y * BLOCK_M;
+    const int block_col = blockIdx.x * BLOCK_N;
+#pragma unroll
+    for (int first = 0; first < BLOCK_M; first += THREADS / BLOCK_K) {
+        // A copy cannot transpose, so a's floats go one by one.
+        const int row = first + threadIdx.x / BLOCK_K;
+        const int i = threadIdx.x % BLOCK_K;
+        copy_async<1>(&stage.tile_a[i][row], a, m, k, block_row + row, k0 + i);
+    }
+#pragma unroll
+    for (int first = 0; first < BLOCK_K; first += WIDTH * THREADS / BLOCK_N) {
+        const int i = first + WIDTH * threadIdx.x / BLOCK_N;
+        const int col = WIDTH * threadIdx.x % BLOCK_N;
+        copy_async<WIDTH>(&stage.tile_b[i][col], b, k, n, k0 + i, block_col + col);
+    }
+    __pipeline_commit();
 }
 
 // A thread's rows and columns come in groups of four, dealt to the lanes in turn. So the lanes read
@@ -86,54 +114,34 @@ __device__ void add_products(float sums[][THREAD_N], const float* part_a, const 
 template <int WIDTH>
 __global__ void __launch_bounds__(THREADS)
     matmul(const float* a, const float* b, float* c, int m, int n, int k) {
-    // a's tile is transposed, so that the values a thread needs from it are adjacent too. Four
-    // spare floats a row spread the writes to one column over more of shared memory's 32 banks.
-    __shared__ __align__(16) float tiles_a[2][BLOCK_K][BLOCK_M + 4];
-    __shared__ __align__(16) float tiles_b[2][BLOCK_K][BLOCK_N];
-    static_assert(sizeof(tiles_a) + sizeof(tiles_b) <= 48 * 1024, "a block has 48 KiB for these");
+    __shared__ Stage stages[2];
+    static_assert(sizeof(stages) <= 48 * 1024, "a block has 48 KiB for these");
 
     const int block_row = blockIdx.y * BLOCK_M;
     const int block_col = blockIdx.x * BLOCK_N;
-
-    const auto start_copies = [&](int step, bool inside) {
-        const int k0 = step * BLOCK_K, stage = step % 2;
-#pragma unroll
-        for (int first = 0; first < BLOCK_M; first += THREADS / BLOCK_K) {
-            // A copy cannot transpose, so a's floats go one by one.
-            const int row = first + threadIdx.x / BLOCK_K, i = threadIdx.x % BLOCK_K;
-            copy_async<1>(&tiles_a[stage][i][row], a, m, k, block_row + row, k0 + i, inside);
-        }
-#pragma unroll
-        for (int first = 0; first < BLOCK_K; first += WIDTH * THREADS / BLOCK_N) {
-            const int i = first + WIDTH * threadIdx.x / BLOCK_N,
-                      col = WIDTH * threadIdx.x % BLOCK_N;
-            copy_async<WIDTH>(&tiles_b[stage][i][col], b, k, n, k0 + i, block_col + col, inside);
-        }
-        __pipeline_commit();
-    };
-    start_copies(0, false);
+    const int steps = ceil_div(k, BLOCK_K);
+    start_copies<WIDTH>(stages[0], a, b, m, n, k, 0);
 
     // An array stays in registers only if every index is a constant, so its loops are unrolled.
     float sums[THREAD_M][THREAD_N] = {};
-    for (int step = 0; step < ceil_div(k, BLOCK_K); ++step) {
+    for (int step = 0; step < steps; ++step) {
         __pipeline_wait_prior(0);  // this thread's copies have arrived
-        __syncthreads();  // so have everyone's, and nobody still reads the other pair of tiles
-        if (m - block_row >= BLOCK_M && n - block_col >= BLOCK_N && step + 1 < k / BLOCK_K) {
-            start_copies(step + 1, true);  // most tiles need no guards, which cost instructions
-        } else if (step + 1 < ceil_div(k, BLOCK_K)) {
-            start_copies(step + 1, false);
+        __syncthreads();           // so have everyone's, and nobody still reads the other stage
+        if (step + 1 < steps) {
+            start_copies<WIDTH>(stages[(step + 1) % 2], a, b, m, n, k, (step + 1) * BLOCK_K);
         }
-        const auto& tile_a = tiles_a[step % 2];
-        const auto& tile_b = tiles_b[step % 2];
+        const Stage& stage = stages[step % 2];
 
 #pragma unroll
         for (int i = 0; i < BLOCK_K; ++i) {
             alignas(16) float part_a[THREAD_M];
             alignas(16) float part_b[THREAD_N];
 #pragma unroll
-            for (int y = 0; y < THREAD_M; y += 4) copy4(&part_a[y], &tile_a[i][row_in_block(y)]);
+            for (int y = 0; y < THREAD_M; y += 4)
+                copy4(&part_a[y], &stage.tile_a[i][row_in_block(y)]);
 #pragma unroll
-            for (int x = 0; x < THREAD_N; x += 4) copy4(&part_b[x], &tile_b[i][col_in_block(x)]);
+            for (int x = 0; x < THREAD_N; x += 4)
+                copy4(&part_b[x], &stage.tile_b[i][col_in_block(x)]);
             add_products(sums, part_a, part_b);
         }
     }

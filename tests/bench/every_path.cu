@@ -1,23 +1,22 @@
-// Lesson 18 with the choice taken out of its hands: the environment names the tiling and the split.
+// Lesson 22 with the choice taken out of its hands: the environment names the tiling and the split.
 #include <cuda_pipeline.h>
 #include <cuda_runtime.h>
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <cstdlib>
 
 // The namespace keeps the lesson's `launch` apart from ours.
 namespace lesson {
-#include "../../lessons/18_any_shape/kernel.cu"  // NOLINT(bugprone-suspicious-include)
+#include "../../lessons/22_last_wave/kernel.cu"  // NOLINT(bugprone-suspicious-include)
 
 template <typename T>
 void run_forced(const float* a, const float* b, float* c, int m, int n, int k) {
     const int tiles = ceil_div(m, T::BLOCK_M) * ceil_div(n, T::BLOCK_N);
     const int split = min(tiles, atoi(getenv("SPLIT_TILES")));
     const Plan plan = {tiles - split, split, split == 0 ? k : 2 * T::BLOCK_K, 0};
-    (n % 4 == 0 ? run<T, 4> : run<T, 1>)(a, b, c, m, n, k, plan, 0);
+    (n % 4 == 0 ? run<T, 4> : run<T, 1>)(a, b, c, m, n, k, plan);
 }
 
 }  // namespace lesson

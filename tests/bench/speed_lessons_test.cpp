@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "course/benchmark.hpp"
@@ -28,8 +29,8 @@ void expect_passes(const Worker& worker, const Trial& trial) {
     }
 }
 
-TEST(Lesson18, IsRightInEveryTilingWholeAndSplitOnRowsAlignedOrNot) {
-    const Worker worker(find_variant(find_lesson("18"), PROJECT_DIR "/tests/bench/every_path.cu"),
+TEST(Lesson22, IsRightInEveryTilingWholeAndSplitOnRowsAlignedOrNot) {
+    const Worker worker(find_variant(find_lesson("22"), PROJECT_DIR "/tests/bench/every_path.cu"),
                         {});
     const auto expect_right = [&](const char* tiling, const char* split) {
         SCOPED_TRACE(sformat("{}, with {} tiles split", tiling, split));
@@ -45,14 +46,40 @@ TEST(Lesson18, IsRightInEveryTilingWholeAndSplitOnRowsAlignedOrNot) {
     expect_right("Small", "3");
 }
 
-TEST(Lesson18, PlansRightlyForAnyCard) {
-    const Worker worker(solution_of(find_lesson("18")), {});
+class ChoosesItsTiles : public testing::TestWithParam<const char*> {};
+
+TEST_P(ChoosesItsTiles, IsRightOnAnyCard) {
+    const Worker worker(solution_of(find_lesson(GetParam())), {});
     Random random(18);
     for (int i = 0; i < 12; ++i) {
         Trial trial =
             random_trial(random.between(1, 140), random.between(1, 140), random.between(1, 300));
         trial.multiprocessors = random.between(1, i % 2 == 0 ? 6 : 150);
         expect_passes(worker, trial);
+    }
+}
+
+TEST_P(ChoosesItsTiles, SplitsKOnASmallCardOnRowsAlignedOrNot) {
+    const Worker worker(solution_of(find_lesson(GetParam())), {});
+    for (const int n : {132, 131}) {
+        Trial trial = random_trial(129, n, 261);
+        trial.multiprocessors = 4;
+        expect_passes(worker, trial);
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, ChoosesItsTiles, testing::Values("18", "20", "21", "22"),
+                         [](const auto& each) { return each.param; });
+
+TEST(SpeedLessons, EachStepUpTo21AddsFewLinesToTheMatrixProductBeforeIt) {
+    const auto lines = [](const Variant& variant) {
+        return std::ranges::count(read_text(variant.source), '\n');
+    };
+    for (const char* number : {"13", "14", "15", "16", "17", "18", "20", "21"}) {
+        const Lesson& lesson = find_lesson(number);
+        const Variant before = predecessor_of(lesson).value_or(Variant{});
+        EXPECT_FALSE(lesson_of(before).is_matvec());
+        EXPECT_LE(lines(solution_of(lesson)) - lines(before), 80) << number;
     }
 }
 
@@ -84,8 +111,10 @@ TEST(SpeedLessons, RefuseTileSizesThatCannotWork) {
                            {"15", "THREAD_N = 8", "THREAD_N = 2", "in fours"},
                            {"16", "LANES_M = 4", "LANES_M = 2", "fill the warp"},
                            {"17", "BLOCK_K = 16", "BLOCK_K = 4", "evenly"},
-                           {"18", "STAGES = 3", "STAGES = 1", "one stage fills"},
-                           {"18", "Tiling<32, 32,", "Tiling<24, 32,", "warp tiles fill the block"},
+                           {"21", "STAGES = 3", "STAGES = 1", "one stage fills"},
+                           {"18", "Tiling<64, 64,", "Tiling<48, 64,", "warp tiles fill the block"},
+                           {"20", "<64, 64, 16,", "<64, 64, 12,", "in eights"},
+                           {"22", "Tiling<32, 32,", "Tiling<24, 32,", "warp tiles fill the block"},
                            {"19", "int THREADS = ", "int THREADS = 4 + ", "teams"}}) {
         const Lesson& lesson = find_lesson(edit.lesson);
         std::string source = read_text(solution_of(lesson).source);
@@ -118,10 +147,15 @@ class SpeedStory : public testing::TestWithParam<Claim> {};
 TEST_P(SpeedStory, ShowsTheCountThatMakesItsPoint) {
     const Claim& claim = GetParam();
     const Lesson& lesson = find_lesson(claim.lesson);
-    const Shape shape = lesson.showcase.value_or(Trial{}).shape;
-    const std::string size = sformat("{}x{}x{}", shape.m, shape.n, shape.k);
+    const Trial trial = lesson.showcase.value_or(Trial{});
+    std::vector<std::string> options = {"--backend", "cpu"};
+    // One trial is quicker than the story, but only the story has the showcase's card.
+    if (trial.multiprocessors == Trial{}.multiprocessors) {
+        const auto [m, n, k] = trial.shape;
+        options.insert(options.end(), {"--size", sformat("{}x{}x{}", m, n, k), "--seed", "1"});
+    }
     testing::internal::CaptureStdout();
-    const int status = run_lesson(lesson, {"--backend", "cpu", "--size", size, "--seed", "1"});
+    const int status = run_lesson(lesson, options);
     const std::string story = testing::internal::GetCapturedStdout();
     EXPECT_EQ(status, exit_right);
     EXPECT_EQ(story.find("FLOP"), std::string::npos) << story;
@@ -142,7 +176,9 @@ INSTANTIATE_TEST_SUITE_P(
                     Claim{"14", "shared loads per multiply-add", 7},
                     Claim{"15", "shared loads per multiply-add", 3.9},
                     Claim{"16", "bank conflicts per request, shared loads", 100},
-                    Claim{"17", "barriers per block", 1.9}, Claim{"18", "blocks", 16, true},
+                    Claim{"17", "barriers per block", 1.9}, Claim{"18", "blocks", 12, true},
+                    Claim{"20", "bank conflicts per request, shared stores", 100},
+                    Claim{"21", "shared loads per multiply-add", 1.25},
                     Claim{"19", "sectors per request, global loads", 2}),
     [](const auto& each) { return each.param.lesson; });
 
@@ -162,11 +198,22 @@ TEST(Benchmark, RefusesALessonThatItCannotTime) {
 TEST(Benchmark, RunsTheLadderOnEachSizeGiven) {
     const auto plan = plan_benchmark({{{8, 9, 10}, {5, 1, 7}}, {}, "", ""}, card_with(1 << 20));
     ASSERT_EQ(plan.size(), 3U);
-    ASSERT_EQ(plan[0].runs.size(), 8U);
+    ASSERT_EQ(plan[0].runs.size(), 11U);
     EXPECT_EQ(plan[0].runs.front().lesson, "11_timing");
     EXPECT_EQ(plan[2].runs.front().source, "row_per_thread.cu");
     EXPECT_TRUE(plan[2].runs.front().baseline);
     EXPECT_THROW(plan_benchmark({{{999, 999, 999}}, {}, "", ""}, card_with(1 << 20)), BadInput);
+}
+
+TEST(Benchmark, GivesTheShapesToTheLastStepOrToOneThatIsAskedFor) {
+    const auto usual = plan_benchmark({}, card_with(1 << 30));
+    EXPECT_EQ(usual.at(1).name, "shapes");
+    for (const bench::Run& run : usual.at(1).runs) EXPECT_EQ(run.lesson, "22_last_wave");
+    EXPECT_EQ(usual.at(2).runs.size(), 4U * 8U);
+    const auto one = plan_benchmark({{}, {"18"}, "", ""}, card_with(1 << 30));
+    ASSERT_EQ(one.size(), 3U);
+    EXPECT_EQ(one[1].name, "shapes");
+    EXPECT_EQ(one[2].name, "nearby");
 }
 
 TEST(Benchmark, LeavesOutTheUsualSizesThatASmallCardCannotHold) {

@@ -1,0 +1,305 @@
+// A deep pipeline: tiles are copied two steps ahead, and registers are loaded one term ahead.
+
+#include <cuda_pipeline.h>
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstddef>
+
+constexpr int STAGES = 3;   // steps whose tiles are in shared memory, or on their way there
+constexpr int LANES = 32;   // a warp's threads, its lanes,
+constexpr int LANES_M = 4;  // form a LANES_M x LANES_N grid
+constexpr int LANES_N = 8;
+
+static_assert(STAGES >= 2, "one stage fills while another is read");
+static_assert(LANES_M * LANES_N == LANES, "thread tiles fill the warp");
+
+// The sizes of the block, warp and thread tiles, as a type, so that each set gets its own kernel.
+template <int BM, int BN, int BK, int TM, int TN, int BLOCKS>
+struct Tiling {
+    static constexpr int BLOCK_M = BM, BLOCK_N = BN, BLOCK_K = BK;
+    static constexpr int WARP_M = LANES_M * TM, WARP_N = LANES_N * TN;
+    static constexpr int THREAD_M = TM, THREAD_N = TN, THREADS = (BM / TM) * (BN / TN);
+    static constexpr int RESIDENT = BLOCKS;  // blocks that a multiprocessor should hold at once
+
+    static_assert(THREADS <= 1024, "a block has at most 1024 threads");
+    static_assert(BM % WARP_M == 0 && BN % WARP_N == 0, "warp tiles fill the block");
+    static_assert(BK % 8 == 0 && TM % 4 == 0 && TN % 4 == 0, "floats move in eights and fours");
+};
+
+// A large tile reuses each value most, but a small or thin c has too few of them to go round.
+using Large = Tiling<128, 256, 8, 8, 16, 1>;
+using Small = Tiling<64, 64, 16, 8, 4, 4>;
+
+// One step's tiles. a's is transposed, with four spare floats a row against bank conflicts.
+template <typename T>
+struct alignas(16) Stage {
+    float tile_a[T::BLOCK_K][T::BLOCK_M + 4];
+    float tile_b[T::BLOCK_K][T::BLOCK_N];
+};
+
+// What a thread needs from them to add one term to each of its cells.
+template <typename T>
+struct alignas(16) Parts {
+    float a[T::THREAD_M];
+    float b[T::THREAD_N];
+};
+
+__host__ __device__ constexpr int ceil_div(int x, int y) {
+    return (x - 1) / y + 1;
+}
+
+// A matrix may have more cells than an int can count.
+__device__ size_t offset(int row, int col, int cols) {
+    return static_cast<size_t>(row) * cols + col;
+}
+
+__device__ void store(float* matrix, int rows, int cols, int row, int col, float value) {
+    if (row < rows && col < cols) matrix[offset(row, col, cols)] = value;
+}
+
+// Four floats move in one instruction, but only from and to multiples of 16 bytes.
+__device__ void copy4(float* to, const float* from) {
+    *reinterpret_cast<float4*>(to) = *reinterpret_cast<const float4*>(from);
+}
+
+// Starts copying WIDTH floats to shared memory. Terms that do not exist are zeros.
+template <int WIDTH>
+__device__ void copy_async(float* to, const float* from, bool exists) {
+    if (exists) {
+        __pipeline_memcpy_async(to, from, WIDTH * sizeof(float));
+    } else {
+        for (int j = 0; j < WIDTH; ++j) to[j] = 0.0f;
+    }
+}
+
+// A thread's share of the copies, as pointers that walk along k. Beyond the edge of c they point at
+// other rows and columns, whose sums are never stored, so a full step needs no guard at all.
+template <typename T, int WIDTH>
+struct Copier {
+    static constexpr int A_TERMS = 8;                    // one sector of a row of a
+    static constexpr int A_ROWS = T::THREADS / A_TERMS;  // rows that the block copies at once
+    static constexpr int B_ROWS = T::THREADS * WIDTH / T::BLOCK_N;
+    static_assert(T::BLOCK_M % A_ROWS == 0 && T::THREADS % T::BLOCK_N == 0 &&
+                      T::BLOCK_K % B_ROWS == 0,
+                  "the threads share the copies evenly");
+
+    const int a_row = threadIdx.x / A_TERMS;
+    const int a_term = threadIdx.x % A_TERMS;
+    const int b_term = threadIdx.x / (T::BLOCK_N / WIDTH);
+    const int b_col = threadIdx.x % (T::BLOCK_N / WIDTH) * WIDTH;
+    const float* a_from[T::BLOCK_M / A_ROWS];
+    const float* b_from;
+    const int b_stride;
+
+    // Rows stop at the last. Columns wrap around, since a warp is slow to copy one float 32 times.
+    __device__ Copier(const float* a, const float* b, int m, int n, int k, int row, int col, int k0)
+        : b_from(b + offset(k0 + b_term, (col + b_col) % n, n)), b_stride(n) {
+#pragma unroll
+        for (int y = 0; y < T::BLOCK_M; y += A_ROWS) {
+            a_from[y / A_ROWS] = a + offset(min(row + a_row + y, m - 1), k0 + a_term, k);
+        }
+    }
+
+    // Where `terms` is the constant BLOCK_K, the compiler drops the test of each copy.
+    __device__ void start_a(Stage<T>& stage, int terms) const {
+#pragma unroll
+        for (int y = 0; y < T::BLOCK_M; y += A_ROWS) {
+#pragma unroll
+            for (int i = 0; i < T::BLOCK_K; i += A_TERMS) {
+                copy_async<1>(&stage.tile_a[a_term + i][a_row + y], a_from[y / A_ROWS] + i,
+                              terms == T::BLOCK_K || a_term + i < terms);
+            }
+        }
+    }
+
+    __device__ void start_b(Stage<T>& stage, int terms) const {
+#pragma unroll
+        for (int i = 0; i < T::BLOCK_K; i += B_ROWS) {
+            copy_async<WIDTH>(&stage.tile_b[b_term + i][b_col], b_from + offset(i, 0, b_stride),
+                              terms == T::BLOCK_K || b_term + i < terms);
+        }
+    }
+
+    __device__ void end_step(int terms) {
+#pragma unroll
+        for (const float*& from : a_from) from += terms;
+        b_from += offset(terms, 0, b_stride);
+        __pipeline_commit();
+    }
+};
+
+// A thread's rows and columns come in groups of four, dealt to the lanes in turn. So the lanes read
+// adjacent groups from shared memory, which lie in different banks and arrive together.
+__device__ int dealt(int index, int lane, int lanes) {
+    constexpr int GROUP = 4;
+    const int round = index / GROUP;
+    return (round * lanes + lane) * GROUP + index % GROUP;
+}
+
+template <typename T>
+__device__ int row_in_block(int y) {
+    const unsigned warp = threadIdx.x / LANES, lane = threadIdx.x % LANES;
+    return warp / (T::BLOCK_N / T::WARP_N) * T::WARP_M + dealt(y, lane / LANES_N, LANES_M);
+}
+
+template <typename T>
+__device__ int col_in_block(int x) {
+    const unsigned warp = threadIdx.x / LANES, lane = threadIdx.x % LANES;
+    return warp % (T::BLOCK_N / T::WARP_N) * T::WARP_N + dealt(x, lane % LANES_N, LANES_N);
+}
+
+template <typename T>
+__device__ void read_parts(Parts<T>& parts, const Stage<T>& stage, int i) {
+#pragma unroll
+    for (int y = 0; y < T::THREAD_M; y += 4) {
+        copy4(&parts.a[y], &stage.tile_a[i][row_in_block<T>(y)]);
+    }
+#pragma unroll
+    for (int x = 0; x < T::THREAD_N; x += 4) {
+        copy4(&parts.b[x], &stage.tile_b[i][col_in_block<T>(x)]);
+    }
+}
+
+// THREAD_M + THREAD_N values, read once from shared memory, feed THREAD_M * THREAD_N multiply-adds.
+template <typename T>
+__device__ void add_products(float sums[][T::THREAD_N], const Parts<T>& parts) {
+#pragma unroll
+    for (int y = 0; y < T::THREAD_M; ++y) {
+#pragma unroll
+        for (int x = 0; x < T::THREAD_N; ++x) sums[y][x] += parts.a[y] * parts.b[x];
+    }
+}
+
+// A block adds up one piece of k, which is `depth` terms long, and blockIdx.z says which. Each
+// piece has an m×n result of its own in `out`. b moves WIDTH floats at a time.
+template <typename T, int WIDTH>
+__global__ void __launch_bounds__(T::THREADS, T::RESIDENT)
+    matmul(const float* a, const float* b, float* out, int m, int n, int k, int depth) {
+    __shared__ Stage<T> stages[STAGES];
+    static_assert(sizeof(stages) <= 48 * 1024, "a block has 48 KiB for these");
+
+    const int block_row = blockIdx.y * T::BLOCK_M;
+    const int block_col = blockIdx.x * T::BLOCK_N;
+    const int k0 = blockIdx.z * depth;
+    const int terms = min(depth, k - k0);
+    const int steps = ceil_div(terms, T::BLOCK_K);
+
+    // The one step that may be short of terms goes first, which keeps it out of the main loop.
+    Copier<T, WIDTH> copier(a, b, m, n, k, block_row, block_col, k0);
+#pragma unroll
+    for (int step = 0; step < STAGES - 1; ++step) {
+        const int step_terms = step == 0 ? (terms - 1) % T::BLOCK_K + 1 : T::BLOCK_K;
+        if (step < steps) {
+            copier.start_a(stages[step], step_terms);
+            copier.start_b(stages[step], step_terms);
+        }
+        copier.end_step(step_terms);  // an empty batch counts too, so the waits below stay right
+    }
+    __pipeline_wait_prior(STAGES - 2);
+    __syncthreads();
+
+    // Registers work like the stages: one term's parts arrive while those before are multiplied.
+    Stage<T>* reading = &stages[0];
+    Stage<T>* filling = &stages[STAGES - 1];
+    Parts<T> parts[2];
+    read_parts(parts[0], *reading, 0);
+
+    float sums[T::THREAD_M][T::THREAD_N] = {};
+#pragma unroll 1
+    for (int step = 0; step < steps; ++step) {
+        const bool more = step + STAGES - 1 < steps;
+#pragma unroll
+        for (int i = 0; i < T::BLOCK_K; ++i) {
+            if (i == T::BLOCK_K - 1) {
+                copier.end_step(T::BLOCK_K);
+                __pipeline_wait_prior(STAGES - 2);  // this thread's copies for the next step are in
+                __syncthreads();  // so are everyone's, and nobody still reads this step's stage
+                filling = reading;
+                reading = reading == &stages[STAGES - 1] ? &stages[0] : reading + 1;
+            }
+            // After the last step this reads leftovers, which are never used.
+            read_parts(parts[(i + 1) % 2], *reading, (i + 1) % T::BLOCK_K);
+            if (more && i == 0) copier.start_a(*filling, T::BLOCK_K);
+            if (more && i == 0) copier.start_b(*filling, T::BLOCK_K);
+            add_products(sums, parts[i % 2]);
+        }
+    }
+
+    float* c = out + blockIdx.z * offset(m, 0, n);
+#pragma unroll
+    for (int y = 0; y < T::THREAD_M; ++y) {
+#pragma unroll
+        for (int x = 0; x < T::THREAD_N; ++x) {
+            store(c, m, n, block_row + row_in_block<T>(y), block_col + col_in_block<T>(x),
+                  sums[y][x]);
+        }
+    }
+}
+
+// One thread adds up the pieces of one cell. Unlike atomics, it keeps to one order, so the result
+// is the same every time.
+__global__ void add_pieces(const float* partials, float* c, int cells, int pieces) {
+    const int cell = blockIdx.x * blockDim.x + threadIdx.x;
+    if (cell >= cells) return;
+    float sum = 0;
+    for (int piece = 0; piece < pieces; ++piece) sum += partials[offset(piece, cell, cells)];
+    c[cell] = sum;
+}
+
+// Allocating takes longer than a small product, so this memory is kept until the program ends. A
+// program with several streams or GPUs would keep one for each.
+struct Scratch {
+    float* memory = nullptr;
+    size_t floats = 0;
+    ~Scratch() { cudaFree(memory); }
+};
+
+// Room for so many floats, or null if the GPU has none.
+float* scratch(size_t floats) {
+    static Scratch kept;
+    if (floats > kept.floats) {
+        cudaFree(kept.memory);
+        kept.memory = nullptr;
+        kept.floats = cudaMalloc(&kept.memory, sizeof(float) * floats) == cudaSuccess ? floats : 0;
+    }
+    return kept.memory;
+}
+
+template <typename T>
+int tiles_of(int m, int n) {
+    return ceil_div(m, T::BLOCK_M) * ceil_div(n, T::BLOCK_N);
+}
+
+// Cuts k into as many pieces as the card has room for, but leaves each enough terms to be worth a
+// block.
+template <typename T>
+void run(const float* a, const float* b, float* c, int m, int n, int k, int multiprocessors) {
+    constexpr int FEWEST_TERMS = 128;
+    const int room = T::RESIDENT * multiprocessors / tiles_of<T>(m, n);
+    const int shares = std::max(1, std::min(room, k / FEWEST_TERMS));
+    const int depth = ceil_div(k, shares * T::BLOCK_K) * T::BLOCK_K;  // whole steps
+    const int pieces = ceil_div(k, depth);
+    float* out = pieces == 1 ? c : scratch(static_cast<size_t>(pieces) * m * n);
+    if (out == nullptr) return;
+
+    const bool aligned = reinterpret_cast<size_t>(b) % 16 == 0 && n % 4 == 0;
+    const auto kernel = aligned ? matmul<T, 4> : matmul<T, 1>;
+    const dim3 grid(ceil_div(n, T::BLOCK_N), ceil_div(m, T::BLOCK_M), pieces);
+    kernel<<<grid, T::THREADS>>>(a, b, out, m, n, k, depth);
+    if (pieces > 1) add_pieces<<<ceil_div(m * n, 256), 256>>>(out, c, m * n, pieces);
+}
+
+cudaError_t launch(const float* a, const float* b, float* c, int m, int n, int k) {
+    int device = 0;
+    int multiprocessors = 1;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+    // Large tiles, if c has enough of them for more than half of the card.
+    if (tiles_of<Large>(m, n) > multiprocessors / 2) {
+        run<Large>(a, b, c, m, n, k, multiprocessors);
+    } else {
+        run<Small>(a, b, c, m, n, k, multiprocessors);
+    }
+    return cudaGetLastError();  // the last failure of any call above, not only of a launch
+}
