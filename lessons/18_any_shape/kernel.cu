@@ -124,7 +124,7 @@ __device__ void add_products(float sums[][T::THREAD_N], const float* part_a, con
 // A block adds up one piece of k, which is `depth` terms long, and blockIdx.z says which. Each
 // piece has an m×n result of its own in `out`. b moves WIDTH floats at a time.
 template <typename T, int WIDTH>
-__global__ void __launch_bounds__(T::THREADS, T::RESIDENT)
+__global__ void __launch_bounds__(T::THREADS)
     matmul(const float* a, const float* b, float* out, int m, int n, int k, int depth) {
     __shared__ Stage<T> stages[2];
     static_assert(sizeof(stages) <= 48 * 1024, "a block has 48 KiB for these");
