@@ -47,12 +47,17 @@ function(clinic_lesson name kind type)
 lesson_${name}(), \"${name}\", Kind::${kind}, \"${type}\", {\"${variants}\"}),\n")
 endfunction()
 
-# Compiles the lesson.cpp of every lesson added so far, as one file, and links it with the course.
-# That is one shared library, so that the lessons' executables are tiny.
+# Compiles the lesson.cpp of every lesson added so far, and the exercises, as one file. It is
+# linked with the course into one shared library, so that the lessons' executables are tiny.
 function(clinic_list_lessons)
     get_directory_property(includes lesson_includes)
     get_directory_property(entries lesson_entries)
+    string(APPEND includes "#include \"${CMAKE_CURRENT_SOURCE_DIR}/exercises/blank_pages.cpp\"\n")
     configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/catalogue.cpp.in catalogue.cpp @ONLY)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} exercises/*/*.cu)
+    foreach(source IN LISTS sources)
+        configure_file(${source} ${CLINIC_SHARE_DIR}/lessons/${source} COPYONLY)
+    endforeach()
     add_library(clinic_lessons SHARED ${CMAKE_CURRENT_BINARY_DIR}/catalogue.cpp)
     target_link_libraries(clinic_lessons PUBLIC clinic_course)
     target_compile_options(clinic_lessons PRIVATE -O0)

@@ -159,13 +159,24 @@ int tour_command(CLI::App& app, const Arguments& arguments) {
 int practice_command(CLI::App& app, const Arguments& arguments) {
     PracticeOptions options;
     std::string dir = options.dir.string();
-    app.add_option("NN", options.lesson, "The exercise (default: the next unsolved one)")
+    app.add_option("NN", options.lesson,
+                   "The exercise: 01 to 17, write_kernel, write_host or write_tiles")
         ->type_name("");
+    app.add_option("--set", options.set, "Which exercises count (default: bugs, 01 to 11)")
+        ->check(CLI::IsMember({"bugs", "write", "speed", "tensor", "all"}))
+        ->option_text("bugs|write|speed|tensor|all");
     app.add_option("--dir", dir, "Where your files are (default: practice)")->option_text("DIR");
     app.add_flag("--watch", options.watch, "Judge the file again on every save");
     app.add_flag("--hint", options.hint, "Give one more hint");
-    app.footer("Examples:\n  clinic practice\n  clinic practice 03 --watch");
+    app.add_option("--report", options.report, "Only judge, and write each state as JSON")
+        ->option_text("FILE");
+    app.footer(
+        "With no NN, it takes the first exercise of the set that is not solved.\n\nExamples:\n"
+        "  clinic practice\n  clinic practice 03 --watch\n  clinic practice write_kernel --hint\n"
+        "  clinic practice --set all --dir handed_in --report marks.json");
     if (!parse(app, arguments)) return exit_right;
+    if (app.count("--report") > 0 && options.report.empty())
+        throw BadInput("--report needs the name of a file");
     options.dir = dir;
     return practice(options);
 }
@@ -198,7 +209,7 @@ struct Subcommand {
 constexpr Subcommand subcommands[] = {
     {"list", "Name the lessons", list_command},
     {"tour", "Run every lesson, with a line for each", tour_command},
-    {"practice", "Fix the lessons' bugs yourself", practice_command},
+    {"practice", "Fix the bugs, write the kernels, and make them fast", practice_command},
     {"check", "Find the bug in a CUDA program, with no GPU", check_command},
     {"bench", "Time the speed lessons beside cuBLAS", bench_command},
 };

@@ -2,8 +2,9 @@ find_package(Threads REQUIRED)
 
 # lessons/CMakeLists.txt links these with the catalogue, as clinic_lessons.
 add_library(clinic_course OBJECT
-    benchmark.cpp catalogue.cpp command.cpp exercise.cpp json_report.cpp options.cpp
-    outcome_text.cpp own_problem.cpp picture.cpp practice.cpp speed.cpp story.cpp tour.cpp)
+    assignment.cpp benchmark.cpp catalogue.cpp command.cpp exercise.cpp json_report.cpp
+    options.cpp outcome_text.cpp own_problem.cpp picture.cpp practice.cpp score_text.cpp
+    speed.cpp story.cpp tour.cpp)
 target_link_libraries(clinic_course
     PUBLIC clinic_bench clinic_judge PRIVATE CLI11::CLI11 Threads::Threads)
 # Optimising would double the time to build it, and none of its files loops over cells. The linker

@@ -5,6 +5,7 @@
 #include "course/options.hpp"
 #include "course/outcome_text.hpp"
 #include "course/own_problem.hpp"
+#include "course/score_text.hpp"
 #include "course/speed.hpp"
 #include "course/story.hpp"
 #include "matrix/io/write.hpp"
@@ -104,12 +105,13 @@ private:
             trace(judge, own_ ? verdict.outcomes.front()
                               : judge.run(problem_to_trace(verdict.first_failure())));
         if (!traces) show_speed(judge, own_, result_.solution);
+        const std::string remark = own_ ? "" : exercise_remark(judge, result_.solution, colour_);
         const bool right = verdict.correct();
         const char* words = own_ ? "right on this one input" : "right";
         show('\n' +
              paint(sformat("{} is {}.", variant.label(), right ? words : "wrong"),
                    right ? Ink::good : Ink::bad, colour_) +
-             '\n');
+             '\n' + remark);
     }
 
     /// A figure has the bug, or the step before, beside the solution.

@@ -1,5 +1,6 @@
 /// @file
-/// Trials that several lessons share: the forum posts' own inputs, and awkward shapes.
+/// Trials that several lessons share: the inputs of the programs that they retell, awkward shapes,
+/// and the counts of their exercises.
 #pragma once
 
 #include <vector>
@@ -8,9 +9,17 @@
 
 namespace clinic {
 
+/// 2×3 times 3×4, small enough to check by hand.
+inline Trial small_whole_numbers() {
+    return {.label = "small whole numbers",
+            .shape = {2, 4, 3},
+            .a = [](int row, int col) { return 3.0 * row + col + 1; },
+            .b = [](int row, int col) { return 4.0 * row + col + 1; }};
+}
+
 /// Post A: 4×8 times 8×2, where each number shows its own row and column.
 inline Trial forum_a() {
-    return {.label = "forum post A's example",
+    return {.label = "numbers that show their place",
             .shape = {4, 2, 8},
             .a = [](int row, int col) { return (row + 1) + 0.01 * (col + 1); },
             .b = [](int row, int col) { return (row + 1) + 0.001 * (col + 1); },
@@ -19,16 +28,13 @@ inline Trial forum_a() {
 
 /// Post B: 3×3, ones times twos.
 inline Trial forum_b() {
-    return {.label = "forum post B's example",
-            .shape = {3, 3, 3},
-            .a = all<1>,
-            .b = all<2>,
-            .zeroed = true};
+    return {
+        .label = "ones times twos", .shape = {3, 3, 3}, .a = all<1>, .b = all<2>, .zeroed = true};
 }
 
 /// Post D: twos times threes, which it posted at a size of 30.
 inline Trial forum_d(int size) {
-    return {.label = size == 30 ? "forum post D's example" : "post D's example, resized",
+    return {.label = "twos times threes",
             .shape = {size, size, size},
             .a = all<2>,
             .b = all<3>,
@@ -37,7 +43,7 @@ inline Trial forum_d(int size) {
 
 /// Post E: a 3×3 matrix and a vector.
 inline Trial forum_e() {
-    return {.label = "forum post E's example",
+    return {.label = "a small matrix and a vector",
             .shape = {3, 1, 3},
             .a = [](int row, int col) { return 3.0 * row + col + 1; },
             .b = [](int row, int /*col*/) { return row == 2 ? -1.0 : 1.0 / (row + 1); },
@@ -47,6 +53,27 @@ inline Trial forum_e() {
 /// Random inputs of this shape.
 inline Trial random_trial(std::int64_t m, std::int64_t n, std::int64_t k) {
     return {.label = "random numbers", .shape = {m, n, k}};
+}
+
+/// A result that takes over 1024 blocks of any size. A launch that has the grid and the block the
+/// wrong way round works on every smaller one, and is refused here.
+inline Trial many_blocks() {
+    return {.label = "more blocks than a block has threads", .shape = {1031, 1027, 1}};
+}
+
+/// Post B's inputs, with the GPU hidden.
+inline Trial no_gpu() {
+    Trial trial = forum_b();
+    trial.label = "a machine with no GPU";
+    trial.condition = Condition::no_device;
+    return trial;
+}
+
+/// A run for each CUDA call, in which that call fails.
+inline Trial failing_calls(const Shape& shape) {
+    return {.label = "each CUDA call fails in turn",
+            .shape = shape,
+            .condition = Condition::failing_calls};
 }
 
 /// These trials, then the shapes that break a kernel which is right only for some: primes, one
@@ -73,6 +100,18 @@ inline std::vector<Trial> on_any_card() {
         {.label = "a card of one multiprocessor", .shape = {128, 255, 41}, .multiprocessors = 1},
         {.label = "a card of two", .shape = {125, 252, 67}, .multiprocessors = 2},
     });
+}
+
+/// What tells a kernel with shared tiles, even of 5×5, from one with none.
+inline Goal through_tiles(const Shape& shape) {
+    return {shape, {{Measure::global_loads, 0.5}, {Measure::shared_share, 0.5}}};
+}
+
+/// The goal of a speed exercise: these targets, and those that no fast kernel misses. The shape
+/// holds whole tiles of up to 128×256, and two steps of up to 32 terms.
+inline Goal speed_goal(std::vector<Target> targets) {
+    targets.insert(targets.end(), {{Measure::stores, 8}, {Measure::blocks, 2}});
+    return {{256, 256, 64}, targets, true};
 }
 
 }  // namespace clinic

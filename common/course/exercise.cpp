@@ -1,6 +1,7 @@
 #include "course/exercise.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <exception>
 #include <thread>
@@ -14,15 +15,28 @@ namespace clinic {
 
 namespace fs = std::filesystem;
 
-Exercise::Exercise(const Lesson& lesson, const fs::path& folder)
-    : verdict_{{lesson, "", folder / (lesson.name + ".cu")}, {}} {}
+const char* name_of(Progress progress) {
+    constexpr std::array names = {"missing", "refused", "wrong", "slow", "solved"};
+    return names.at(static_cast<std::size_t>(progress));
+}
+
+std::string where_the_answer_is(const Assignment& assignment) {
+    if (assignment.is_blank_page()) {
+        return sformat("lessons/exercises/{}/solution.cu", assignment.name);
+    }
+    return sformat("{} {} --diff", clinic_command(), assignment.id);
+}
+
+Exercise::Exercise(const Assignment& assignment, const fs::path& folder)
+    : assignment_(&assignment),
+      verdict_{{assignment.contract, "", folder / (assignment.name + ".cu")}, {}} {}
 
 bool Exercise::start() {
     std::error_code ignored;
     if (fs::exists(fs::symlink_status(file(), ignored))) return false;
     // The task goes at the end, so that the lines have the numbers that the lesson shows.
-    const std::string text = sformat("{}\n{}", read_text(find_variant(lesson(), "buggy").source),
-                                     paragraph("Your task: " + lesson().task, "// "));
+    const std::string text = sformat("{}\n{}", read_text(assignment_->start),
+                                     paragraph("Your task: " + assignment_->task, "// "));
     const bool created = create_file(file(), text);
     judge();
     return created;
@@ -30,12 +44,15 @@ bool Exercise::start() {
 
 void Exercise::judge() {
     verdict_.outcomes.clear();
+    counts_.reset();
     refusal_.reset();
     text_judged_ = text_now();
     std::error_code ignored;
     if (!fs::exists(fs::symlink_status(file(), ignored))) return;
     try {
-        verdict_ = Judge(verdict_.variant, Backend{}).run_all(true);
+        const Judge judge(verdict_.variant, Backend{});
+        verdict_ = judge.run_all(true);
+        counts_ = score(judge, assignment_->goal, verdict_);
     } catch (const BadInput& error) {
         refusal_ = {error.what(), exit_bad_input};
     } catch (const CannotRun& error) {
@@ -43,11 +60,35 @@ void Exercise::judge() {
     }
 }
 
+Progress Exercise::progress() const {
+    if (refusal_) return Progress::refused;
+    if (verdict_.outcomes.empty()) return Progress::missing;
+    if (!verdict_.correct()) return Progress::wrong;
+    return counts_ && !counts_->met() ? Progress::slow : Progress::solved;
+}
+
+bool Exercise::untouched() const {
+    return text_judged_ && text_judged_->starts_with(read_text(assignment_->start));
+}
+
+fs::path Exercise::hints_file() const {
+    return fs::path(file()).replace_extension(".hints.txt");
+}
+
+int Exercise::hints_given() const {
+    std::error_code ignored;
+    const std::string kept =
+        fs::is_regular_file(hints_file(), ignored) ? read_text(hints_file()) : "";
+    int given = 0;
+    while (kept.find(sformat("Hint {} of ", given + 1)) != std::string::npos) ++given;
+    return given;
+}
+
 std::string Exercise::next_hint() const {
-    const fs::path path = fs::path(file()).replace_extension(".hints.txt");
+    const fs::path path = hints_file();
     std::string kept = fs::exists(path) ? read_text(path) : "";
     if (!kept.empty() && !kept.ends_with('\n')) kept += '\n';
-    const std::vector<std::string>& hints = lesson().hints;
+    const std::vector<std::string>& hints = assignment_->hints;
     std::string text;
     for (std::size_t i = 0; i < hints.size(); ++i) {
         const std::string start = sformat("Hint {} of ", i + 1);
@@ -57,8 +98,8 @@ std::string Exercise::next_hint() const {
         replace_file(path, kept + hint);
         if (i + 1 < hints.size()) return text + "Ask again for the next one.\n";
     }
-    return text + sformat("That was the last. To see the answer: {} {} --diff\n", clinic_command(),
-                          lesson().number());
+    return text +
+           sformat("That was the last. To see the answer: {}\n", where_the_answer_is(*assignment_));
 }
 
 std::optional<std::string> Exercise::text_now() const {
@@ -82,7 +123,7 @@ void judge_side_by_side(std::vector<Exercise>& exercises) {
         }
     };
     std::vector<std::thread> threads(
-        std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, exercises.size()));
+        std::min<std::size_t>(std::max(1U, std::thread::hardware_concurrency()), exercises.size()));
     for (std::thread& thread : threads) thread = std::thread(work);
     for (std::thread& thread : threads) thread.join();
     for (const std::exception_ptr& error : errors) {

@@ -1,5 +1,5 @@
 /// @file
-/// One exercise: a bug lesson, and the learner's file for it.
+/// One exercise: what it asks, and the learner's file for it.
 #pragma once
 
 #include <filesystem>
@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "course/catalogue.hpp"
+#include "course/assignment.hpp"
 #include "judge/outcome.hpp"
 #include "support/error.hpp"
 
@@ -19,13 +19,28 @@ struct Refusal {
     ExitStatus status;    ///< What the command exits with.
 };
 
+/// How a learner's file stands.
+enum class Progress {
+    missing,  ///< There is no such file.
+    refused,  ///< It could not be judged: see Refusal.
+    wrong,    ///< It fails a trial.
+    slow,     ///< It is right, but misses a target.
+    solved,   ///< It is right, and reaches every target.
+};
+
+/// Its name in a report, such as "solved".
+const char* name_of(Progress progress);
+
+/// The command, or the file, that shows our solution.
+std::string where_the_answer_is(const Assignment& assignment);
+
 /// All that it knows comes from the learner's folder: nothing is stored anywhere else.
 class Exercise {
 public:
-    /// The exercise of this lesson, in this folder. Nothing is read or written yet.
-    Exercise(const Lesson& lesson, const std::filesystem::path& folder);
+    /// That exercise, in this folder. Nothing is read or written yet.
+    Exercise(const Assignment& assignment, const std::filesystem::path& folder);
 
-    /// Puts the buggy source into the folder and judges it, unless a file is already there. Returns
+    /// Puts the first source into the folder and judges it, unless a file is already there. Returns
     /// whether it did.
     bool start();
 
@@ -36,12 +51,22 @@ public:
     /// where the learner can read them again, or delete them to start over.
     [[nodiscard]] std::string next_hint() const;
 
-    /// Its lesson.
-    [[nodiscard]] const Lesson& lesson() const { return lesson_of(verdict_.variant); }
+    /// What it asks.
+    [[nodiscard]] const Assignment& assignment() const { return *assignment_; }
     /// The learner's file.
     [[nodiscard]] const std::filesystem::path& file() const { return verdict_.variant.source; }
-    /// Whether the file passed when it was last judged.
-    [[nodiscard]] bool solved() const { return !verdict_.outcomes.empty() && verdict_.correct(); }
+    /// Where its hints are kept.
+    [[nodiscard]] std::filesystem::path hints_file() const;
+    /// How many hints are in that file.
+    [[nodiscard]] int hints_given() const;
+    /// How the file stood when it was last judged.
+    [[nodiscard]] Progress progress() const;
+    /// Whether it passed.
+    [[nodiscard]] bool solved() const { return progress() == Progress::solved; }
+    /// Whether its code was still that of the start.
+    [[nodiscard]] bool untouched() const;
+    /// Its counts, if the exercise has targets and the file is right.
+    [[nodiscard]] const std::optional<Score>& counts() const { return counts_; }
     /// The trials up to the first that failed.
     [[nodiscard]] const Verdict& verdict() const { return verdict_; }
     /// Set if the file could not be judged.
@@ -52,7 +77,9 @@ public:
     [[nodiscard]] const std::optional<std::string>& text_judged() const { return text_judged_; }
 
 private:
+    const Assignment* assignment_;
     Verdict verdict_;
+    std::optional<Score> counts_;
     std::optional<Refusal> refusal_;
     std::optional<std::string> text_judged_;
 };

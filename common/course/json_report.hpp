@@ -1,10 +1,12 @@
 /// @file
-/// What a lesson's `--report` writes.
+/// What `--report` writes, for a lesson and for the exercises.
 #pragma once
 
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "course/exercise.hpp"
 #include "judge/outcome.hpp"
 
 namespace clinic {
@@ -12,5 +14,12 @@ namespace clinic {
 /// The verdict as JSON. If a story ran the bug too, the bug's verdict is nested in it.
 std::string json_report(const Verdict& verdict, const std::optional<Verdict>& bug,
                         const Backend& backend);
+
+/// The state of each exercise in a learner's folder, as JSON.
+std::string json_report(const std::filesystem::path& folder,
+                        const std::vector<Exercise>& exercises);
+
+/// Whether the text is such a report.
+bool is_practice_report(const std::string& text);
 
 }  // namespace clinic

@@ -2,11 +2,13 @@
 /// What a lesson states about itself. Each `lessons/NAME/lesson.cpp` fills in one Lesson.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/contract.hpp"
+#include "judge/goal.hpp"
 #include "report/idea/idea.hpp"
 
 namespace clinic {
@@ -33,17 +35,20 @@ struct Lesson {
     bool shows_savings = false;              ///< The story counts the loads that tiles save.
     std::optional<Scene> limit = {};         ///< A run that shows where even the fix gives out.
     std::string moral = {};                  ///< What to take away.
-    std::vector<Trial> trials = {};  ///< What a source must pass; the forum's example first.
+    std::vector<Trial> trials = {};  ///< What a source must pass; the story's example first.
     std::size_t telling = 0;         ///< The trial that shows the most, for traces.
     /// Only a lesson about speed has one: the simulator counts its shape, and a GPU times its own.
     std::optional<Trial> showcase = {};
     Idea idea = Idea::cells;    ///< What its figure shows.
     std::string baseline = {};  ///< The source that the solution beats, if not the last lesson's.
-    std::string task = {};      ///< What the exercise asks. Only a bug lesson has one.
+    std::string task = {};      ///< What its exercise asks; empty if it has none.
+    Goal goal = {};             ///< The counts that the exercise must reach.
     std::vector<std::string> hints = {};  ///< From a nudge to nearly the answer.
 
-    /// Whether it has `buggy.cu` and `fixed.cu`, and so an exercise. The others have `kernel.cu`.
-    [[nodiscard]] bool has_bug() const { return !task.empty(); }
+    /// Whether it has `buggy.cu` and `fixed.cu`. The others have `kernel.cu`.
+    [[nodiscard]] bool has_bug() const {
+        return std::count(variants.begin(), variants.end(), "buggy") > 0;
+    }
     /// The variant that is right: "fixed" or "kernel".
     [[nodiscard]] std::string solution() const { return has_bug() ? "fixed" : "kernel"; }
     /// Its number, such as "03".

@@ -1,6 +1,7 @@
 #include "course/options.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
 
 #include "course/catalogue.hpp"
@@ -56,7 +57,7 @@ void add_options(CLI::App& app, const Lesson& lesson, LessonOptions& options) {
     add(app, "--backend", "auto|gpu|cpu", options.backend, parse_backend,
         "auto takes a usable GPU, or else the simulator");
     add(app, "--size", "MxNxK", options.size, parse_size,
-        "One trial on random inputs: A is MxK, B is KxN");
+        "One trial on random inputs: 4×8 times 8×2 is 4x2x8, or 4x8,8x2");
     add(app, "--seed", "N", options.seed, parse_seed, "Which random inputs");
     add(app, "--a", "FILE", options.a, parse_name, "One trial on your matrix A: one row a line");
     add(app, "--b", "FILE", options.b, parse_name, "And your matrix B");
@@ -117,22 +118,29 @@ void require_consistent(const Lesson& lesson, const LessonOptions& options) {
 }  // namespace
 
 Shape parse_size(const std::string& text) {
-    Shape shape;
-    const char* at = text.data();
-    const char* end = at + text.size();
-    for (std::int64_t* side : {&shape.m, &shape.n, &shape.k}) {
-        const auto [next, error] = std::from_chars(at, end, *side);
-        const bool last = side == &shape.k;
+    std::vector<std::int64_t> sides;
+    std::string separators;
+    const char* end = text.data() + text.size();
+    for (const char* at = text.data();;) {
+        const auto [next, error] = std::from_chars(at, end, sides.emplace_back());
         if (error == std::errc::result_out_of_range) {
             throw BadInput(sformat("--size {} is too large for any backend", text));
         }
-        if (error != std::errc() || (last ? next != end : *next != 'x' && *next != 'X')) {
-            throw BadInput(sformat("--size takes MxNxK, such as 4x2x8, not '{}'", text));
-        }
-        if (*side < 1) throw BadInput(sformat("--size {}: each size must be at least 1", text));
+        if (error != std::errc()) separators += '?';
+        if (next == end) break;
+        separators += *next == 'X' ? 'x' : *next;
         at = next + 1;
     }
-    return shape;
+    if (separators != "xx" && separators != "x,x") {
+        throw BadInput(sformat(
+            "--size takes MxNxK or MxK,KxN, so 4×8 times 8×2 is 4x2x8 or 4x8,8x2; not '{}'", text));
+    }
+    if (*std::min_element(sides.begin(), sides.end()) < 1) {
+        throw BadInput(sformat("--size {}: each size must be at least 1", text));
+    }
+    if (sides.size() == 3) return {sides[0], sides[1], sides[2]};
+    if (sides[1] == sides[2]) return {sides[0], sides[3], sides[1]};
+    throw BadInput(sformat("--size {}: A must have as many columns as B has rows", text));
 }
 
 std::optional<LessonOptions> parse_options(const Lesson& lesson,

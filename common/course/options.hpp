@@ -29,7 +29,7 @@ struct LessonOptions {
     std::string report;                 ///< `--report`.
 };
 
-/// Reads "MxNxK". Throws BadInput.
+/// Reads "MxNxK", or "MxK,KxN". Throws BadInput.
 Shape parse_size(const std::string& text);
 
 /// Reads the arguments. Returns nothing if they only ask for help or the version, which it prints.

@@ -3,13 +3,18 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "course/catalogue.hpp"
 #include "course/exercise.hpp"
+#include "course/json_report.hpp"
 #include "course/outcome_text.hpp"
+#include "course/score_text.hpp"
+#include "report/text/columns.hpp"
 #include "report/text/style.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
+#include "support/pattern.hpp"
 #include "support/program.hpp"
 
 namespace clinic {
@@ -17,25 +22,76 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// One run of `clinic practice`.
+/// The one exercise that was named, or else those of the set.
+std::vector<Exercise> chosen_exercises(const PracticeOptions& options) {
+    const auto is_in = [](const Assignment& assignment, const std::string& set) {
+        return set == "all" || set == assignment.set;
+    };
+    if (!options.lesson.empty()) {
+        const Assignment& named = find_assignment(options.lesson);
+        if (options.set.empty() || is_in(named, options.set)) return {{named, options.dir}};
+        throw BadInput(sformat("exercise {} is in the set {}, not {}: leave --set out", named.id,
+                               named.set, options.set));
+    }
+    std::vector<Exercise> exercises;
+    for (const Assignment& assignment : assignments()) {
+        if (!is_in(assignment, options.set.empty() ? "bugs" : options.set)) continue;
+        exercises.emplace_back(assignment, options.dir);
+    }
+    return exercises;
+}
+
+/// Refuses a report that would take the place of a source, or of anything that is the learner's.
+void check_report_path(const PracticeOptions& options) {
+    const fs::path path = options.report;
+    std::error_code ignored;
+    const fs::path target = fs::weakly_canonical(fs::absolute(path), ignored);
+    const fs::path within =
+        target.lexically_relative(fs::weakly_canonical(fs::absolute(options.dir), ignored));
+    bool taken = matches_any(target.filename().string(), "*.cu *.cuh *.hints.txt");
+    for (const Assignment& assignment : assignments()) {
+        taken |= same_file(path, Exercise(assignment, options.dir).file());
+    }
+    if (!within.empty() && *within.begin() != ".." && fs::is_regular_file(target, ignored)) {
+        const std::string text = read_file(target);
+        taken |= !text.empty() && !is_practice_report(text);
+    }
+    if (taken) {
+        throw BadInput(sformat("--report {} would take the place of a learner's file; name another",
+                               options.report));
+    }
+    require_writable(path);
+}
+
+/// Judges the folder as it is, and adds nothing to it.
+int write_report(const PracticeOptions& options, std::vector<Exercise>& exercises) {
+    if (options.watch || options.hint) {
+        throw BadInput("--report only judges the files, so it has no --watch or --hint");
+    }
+    check_report_path(options);
+    judge_side_by_side(exercises);
+    replace_file(options.report, json_report(options.dir, exercises));
+
+    std::vector<Row> rows;
+    rows.reserve(exercises.size());
+    for (const Exercise& exercise : exercises) {
+        rows.push_back({exercise.assignment().name, name_of(exercise.progress())});
+    }
+    const auto solved =
+        std::count_if(exercises.begin(), exercises.end(), std::mem_fn(&Exercise::solved));
+    if (!exercises.empty()) {
+        show(sformat("Solved {} of {} in {}{}:\n{}", solved, exercises.size(), options.dir.string(),
+                     fs::exists(options.dir) ? "" : ", which does not exist",
+                     in_columns(rows, "l")));
+    }
+    return solved == std::ssize(exercises) ? exit_right : exit_wrong;
+}
+
+/// One run of `clinic practice`, for the learner.
 class Practice {
 public:
-    explicit Practice(const PracticeOptions& options) : options_(options) {
-        if (options.lesson.empty()) {
-            for (const Lesson& lesson : lessons()) {
-                if (lesson.has_bug()) exercises_.emplace_back(lesson, options.dir);
-            }
-            return;
-        }
-        const Lesson& lesson = find_lesson(options.lesson);
-        if (!lesson.has_bug()) {
-            throw BadInput(
-                sformat("lesson {0} has no bug to fix; to have your own kernel judged "
-                        "there, type: {1} {0} --variant FILE.cu",
-                        lesson.number(), clinic_command()));
-        }
-        exercises_.emplace_back(lesson, options.dir);
-    }
+    Practice(const PracticeOptions& options, std::vector<Exercise> exercises)
+        : options_(options), exercises_(std::move(exercises)) {}
 
     int run() {
         judge_side_by_side(exercises_);
@@ -67,34 +123,51 @@ private:
             show_end();
             return nullptr;
         }
-        const Lesson& lesson = open->lesson();
-        show(sformat("{}\n", paint(sformat("Exercise {}: {}", lesson.name, lesson.title),
+        const Assignment& assignment = open->assignment();
+        show(sformat("{}\n", paint(sformat("Exercise {}: {}", assignment.name, assignment.title),
                                    Ink::strong, colour_)));
-        show(paragraph(lesson.task));
+        show(paragraph(assignment.task));
         if (options_.hint && !options_.watch && !open->refusal()) {
             show(sformat("Your file is {}.\n", open->file().string()));
-            return &*open;
-        }
-        show(sformat("\n{}{} is not solved yet:\n", open->file().string(),
-                     fresh ? " is new, and yours to edit. It" : ""));
-        if (open->refusal()) {
-            show(open->refusal()->message + '\n');
         } else {
-            show(verdict_text(open->verdict(), Backend{}, colour_));
+            show_unsolved(*open, fresh);
         }
         return &*open;
+    }
+
+    void show_unsolved(const Exercise& exercise, bool fresh) const {
+        const std::string file = exercise.file().string();
+        // All that is wrong with a blank page is that it is blank.
+        if (exercise.assignment().is_blank_page() && exercise.untouched() && !exercise.refusal()) {
+            show(sformat("\n{} is {}. Your code goes where it says TODO.\n", file,
+                         fresh ? "new, and yours to edit" : "not solved yet"));
+            return;
+        }
+        const std::string subject = file + (fresh ? " is new, and yours to edit. It" : "");
+        if (exercise.progress() == Progress::slow) {
+            show(sformat("\n{} is right, but not solved yet.\n{}", subject, counts_text(exercise)));
+            return;
+        }
+        show(sformat("\n{} is not solved yet:\n{}", subject,
+                     exercise.refusal() ? exercise.refusal()->message + '\n'
+                                        : verdict_text(exercise.verdict(), Backend{}, colour_)));
+    }
+
+    [[nodiscard]] std::string counts_text(const Exercise& exercise) const {
+        return exercise.counts() ? score_text(*exercise.counts(), exercise.file(), colour_) : "";
     }
 
     void show_progress() const {
         std::string marks;
         int solved = 0;
         for (const Exercise& exercise : exercises_) {
-            const std::string number = exercise.lesson().number();
-            marks += exercise.solved() ? paint(sformat("[{}]", number), Ink::good, colour_)
-                                       : sformat(" {} ", number);
+            const std::string& id = exercise.assignment().id;
+            marks += exercise.solved() ? paint(sformat("[{}]", id), Ink::good, colour_)
+                                       : sformat(" {} ", id);
             solved += exercise.solved() ? 1 : 0;
         }
-        show(sformat("Solved {} of {}: {}\n\n", solved, exercises_.size(), marks));
+        show(sformat("Solved {} of {}:{}{}\n\n", solved, exercises_.size(),
+                     options_.set == "all" ? '\n' : ' ', marks));
     }
 
     void show_solved(const Exercise& exercise) const {
@@ -102,19 +175,31 @@ private:
                            exercise.file().string(), exercise.verdict().outcomes.size()),
                    Ink::good, colour_) +
              '\n');
+        if (exercise.counts()) show(counts_text(exercise) + '\n');
     }
 
     void show_end() const {
-        if (exercises_.size() > 1) {
-            show(sformat("Every exercise is solved. The speed lessons come next: {} {}\n",
-                         clinic_command(), next_lesson(exercises_.back().lesson())->number()));
-            return;
+        const Assignment& last = exercises_.back().assignment();
+        if (exercises_.size() == 1) {
+            show_solved(exercises_.front());
+            show(sformat("Compare it with ours: {}\n", where_the_answer_is(last)));
+        } else {
+            show("Every exercise is solved.\n");
         }
-        show_solved(exercises_.front());
-        show(
-            sformat("Compare it with our fix: {0} {1} --diff\n"
-                    "The next exercise: {0} practice{2}\n",
-                    clinic_command(), exercises_.front().lesson().number(), dir_option()));
+        if (exercises_.size() > 1 && last.set == "bugs") {
+            show(sformat("Now write your own, from a blank page: {0} practice --set write{1}\n",
+                         clinic_command(), dir_option()));
+        }
+        if (&last == &assignments().back()) {
+            show(sformat("The lessons go on: {} {}\n", clinic_command(),
+                         next_lesson(find_lesson(last.name))->number()));
+        } else if (exercises_.size() == 1) {
+            show(sformat("The next exercise: {} practice {}{}\n", clinic_command(), (&last + 1)->id,
+                         dir_option()));
+        } else {
+            show(sformat("The speed lessons come next: {0} 12, and {0} practice --set speed{1}\n",
+                         clinic_command(), dir_option()));
+        }
     }
 
     /// Editors save in steps, so this also waits for the file to stand still.
@@ -136,9 +221,9 @@ private:
     }
 
     [[nodiscard]] std::string command() const {
-        const std::string number =
-            exercises_.size() > 1 ? "" : " " + exercises_.front().lesson().number();
-        return sformat("{} practice{}{}", clinic_command(), number, dir_option());
+        std::string which = options_.set.empty() ? "" : " --set " + options_.set;
+        if (!options_.lesson.empty()) which = " " + exercises_.front().assignment().id;
+        return sformat("{} practice{}{}", clinic_command(), which, dir_option());
     }
 
     const PracticeOptions& options_;
@@ -155,7 +240,10 @@ int practice(const PracticeOptions& options) {
         throw BadInput(
             sformat("{} is not a folder; name another with --dir", options.dir.string()));
     }
-    return Practice(options).run();
+    std::vector<Exercise> exercises = chosen_exercises(options);
+    if (exercises.empty()) show(sformat("The set {} has no exercises yet.\n", options.set));
+    if (!options.report.empty()) return write_report(options, exercises);
+    return exercises.empty() ? exit_right : Practice(options, std::move(exercises)).run();
 }
 
 }  // namespace clinic

@@ -1,5 +1,5 @@
 /// @file
-/// `clinic practice`: the bug lessons as exercises.
+/// `clinic practice`: the exercises.
 #pragma once
 
 #include <filesystem>
@@ -10,6 +10,8 @@ namespace clinic {
 /// The options of `clinic practice`.
 struct PracticeOptions {
     std::string lesson;                      ///< A number or a name; empty for the next unsolved.
+    std::string set;                         ///< Which exercises count; empty for "bugs".
+    std::string report;                      ///< Only judge, and write each state to this file.
     std::filesystem::path dir = "practice";  ///< Where the learner's files are.
     bool watch = false;                      ///< Judge again on every save.
     bool hint = false;                       ///< Give one more hint.

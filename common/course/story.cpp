@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "course/assignment.hpp"
 #include "course/outcome_text.hpp"
 #include "course/speed.hpp"
 #include "harness/limits.hpp"
@@ -82,12 +83,19 @@ public:
             steps.push_back(
                 sformat("The change: {} {} --diff", clinic_command(), lesson_.number()));
         }
+        if (!lesson_.has_bug() && !lesson_.task.empty()) {
+            steps.push_back(
+                sformat("Write it yourself: {} practice {}", clinic_command(), lesson_.number()));
+        }
+        for (const BlankPage& page : blank_pages()) {
+            if (page.after != lesson_.number()) continue;
+            steps.push_back(sformat("{}: {} practice {}", page.title, clinic_command(), page.name));
+        }
         if (const Lesson* next = next_lesson(lesson_)) {
             steps.push_back(sformat("Next lesson: {} {}", clinic_command(), next->number()));
         }
-        std::string line;
-        for (const std::string& step : steps) line += (line.empty() ? "" : "    ") + step;
-        show(sformat("\n{}\n", line));
+        show("\n");
+        for (const std::string& step : steps) show(step + '\n');
     }
 
     static void say(const std::string& text) { show('\n' + paragraph(text)); }
@@ -146,6 +154,11 @@ StoryResult tell_story(const Lesson& lesson, const Backend& backend,
                        const std::optional<Problem>& own, bool colour) {
     Narrator narrator(lesson, backend, colour);
     show(heading(lesson, backend, colour));
+    if (own && own->random) {
+        const auto [m, n, k] = own->trial.shape;
+        show(sformat("m = {0}, n = {1}, k = {2}: a is {0}×{2}, b is {2}×{1}, and c is {0}×{1}.\n",
+                     m, n, k));
+    }
     StoryResult result;
     std::vector<Outcome> of_bug;
     if (!own) {

@@ -1,7 +1,7 @@
 add_library(clinic_harness STATIC
-    backend.cpp builder.cpp limits.cpp problem.cpp timings.cpp worker.cpp)
+    backend.cpp builder.cpp limits.cpp nvcc.cpp problem.cpp timings.cpp worker.cpp)
 target_link_libraries(clinic_harness PUBLIC clinic_report clinic_sim_driver)
-set_property(SOURCE builder.cpp PROPERTY
+set_property(SOURCE nvcc.cpp PROPERTY
     COMPILE_DEFINITIONS CLINIC_BUILD_NVCC="${CMAKE_CUDA_COMPILER}")
 
 add_subdirectory(worker)

@@ -1,12 +1,12 @@
 #include "harness/builder.hpp"
 
-#include <cstdlib>
+#include <optional>
 
-#include "simulator/driver/tokens.hpp"
+#include "harness/nvcc.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
-#include "support/process.hpp"
+#include "support/pattern.hpp"
 #include "support/program.hpp"
 
 namespace clinic {
@@ -54,15 +54,35 @@ fs::path harness_for(const Backend& backend) {
     return prefix() / "lib/clinic/workers" / backend.name() / "libharness.a";
 }
 
+/// The element type that the compiler sets against the lesson's, if its complaint is of that kind.
+std::optional<ElementType> mistaken_type(const std::string& compile_error, ElementType wanted) {
+    const auto points_to = [&](ElementType type) {
+        return matches_any(compile_error,
+                           sformat("*[!_a-z]{0}[*]* *[!_a-z]{0}?[*]*", type_name(type)));
+    };
+    for (const ElementType type :
+         {ElementType::float32, ElementType::float64, ElementType::int32}) {
+        if (type != wanted && points_to(type) && points_to(wanted)) return type;
+    }
+    return std::nullopt;
+}
+
 /// The compiler's words about our adapter mean little to the learner, so say what it calls.
 std::string explain(const std::string& compile_error, const Variant& variant) {
+    const Contract& contract = variant.contract;
     std::string text = compile_error;
-    for (const Function& function : functions_of(variant.contract)) {
+    const std::optional<ElementType> mistaken = mistaken_type(compile_error, contract.type);
+    if (mistaken && !is_matvec(contract.kind)) {
+        text = sformat(
+            "{0}: the matrices here hold {1}s, but this file takes them as {2}s: write "
+            "{1} in place of {2}\n{3}",
+            variant.label(), type_name(contract.type), type_name(*mistaken), text);
+    }
+    for (const Function& function : functions_of(contract)) {
         if (compile_error.find("'" + function.name) == std::string::npos &&
             compile_error.find(" " + function.name + "(") == std::string::npos)
             continue;
-        const std::string need = sformat("lesson {} needs it to define `{}`",
-                                         variant.contract.name.substr(0, 2), function.declaration);
+        const std::string need = sformat("it must define `{}`", function.declaration);
         if (read_text(variant.source).find(function.name) == std::string::npos) {
             return sformat("{}: {}; a whole program goes to `{} check`", variant.label(), need,
                            clinic_command());
@@ -72,43 +92,22 @@ std::string explain(const std::string& compile_error, const Variant& variant) {
     return text;
 }
 
-ProcessResult run_nvcc(std::vector<std::string> arguments, const fs::path& folder) {
-    const char* chosen = std::getenv("CUDACXX");
-    arguments.insert(arguments.begin(), "");
-    for (const char* nvcc : {chosen, CLINIC_BUILD_NVCC, "nvcc", "/usr/local/cuda/bin/nvcc"}) {
-        if (nvcc == nullptr || *nvcc == '\0') continue;
-        arguments.front() = nvcc;
-        try {
-            return run_process(
-                {.arguments = arguments, .environment = {{"TMPDIR", folder}}, .directory = folder});
-        } catch (const CannotRun&) {
-            continue;
-        }
-    }
-    throw CannotRun(
-        "your own file needs nvcc to run on a GPU: put it on the PATH, or add "
-        "--backend cpu");
-}
-
-/// nvcc passes names through a shell, so it sees only plain ones that we chose.
 void build_for_gpu(const Variant& variant, const Backend& backend, const fs::path& executable) {
     const TemporaryDirectory scratch;
     const fs::path& folder = scratch.path();
-    fs::create_directory_symlink(fs::absolute(variant.source).parent_path(), folder / "headers");
     fs::create_symlink(harness_for(backend), folder / "libharness.a");
-    replace_file(
-        folder / "worker.cu",
-        sformat("#line 1 {}\n{}\n\n#line 1 \"<clinic>\"\n{}", sim::string_literal(variant.label()),
-                read_text(variant.source), adapter_of(variant.contract)));
-    const ProcessResult result =
-        run_nvcc({"-std=c++17", "-O2", sformat("-arch=sm_{}", backend.architecture), "-Iheaders",
-                  sformat("-D{}", hide_main), "worker.cu", "libharness.a",
-                  "-Xlinker=--undefined=clinic_time_worker", "-o", "worker"},
+    const std::optional<ProcessResult> result =
+        run_nvcc(variant.source, adapter_of(variant.contract),
+                 {sformat("-arch=sm_{}", backend.architecture), sformat("-D{}", hide_main),
+                  "libharness.a", "-Xlinker=--undefined=clinic_time_worker", "-o", "worker"},
                  folder);
-    throw_if_interrupted();
-    if (result.exit_status != 0) {
+    if (!result) {
+        throw CannotRun(
+            "your own file needs nvcc to run on a GPU: put it on the PATH, or add --backend cpu");
+    }
+    if (result->exit_status != 0) {
         throw BadInput(
-            sformat("nvcc cannot compile {}:\n{}{}", variant.label(), result.out, result.err));
+            sformat("nvcc cannot compile {}:\n{}{}", variant.label(), result->out, result->err));
     }
     fs::copy_file(folder / "worker", executable);
 }

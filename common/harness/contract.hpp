@@ -53,13 +53,14 @@ double all(int /*row*/, int /*col*/) {
 
 /// One test of a source. It is passed with the right result and no error finding.
 struct Trial {
-    std::string label = {};                   ///< What it is, such as "the forum's example".
+    std::string label = {};                   ///< What it is, such as "random numbers".
     Shape shape = {};                         ///< The sizes.
     Fill a = nullptr;                         ///< The left input; random if null.
     Fill b = nullptr;                         ///< The right input; random if null.
     Condition condition = Condition::normal;  ///< What is wrong around the program.
     Printer printer = Printer::optional;      ///< How the result is printed.
-    /// The result starts as zeros, as it did in a forum program, and not as poison.
+    /// The result starts as zeros, as it did in the program that a lesson retells, and not as
+    /// poison.
     bool zeroed = false;
     const char* file = nullptr;            ///< The text of `data.txt`; made from a and b if null.
     std::optional<ElementType> type = {};  ///< The element type, if not the contract's usual one.
@@ -83,6 +84,7 @@ struct Contract {
     Range range;                              ///< The shapes.
     bool large_values = false;                ///< Random ints are as large as their sums allow.
     std::vector<Trial> trials;                ///< What a source must pass.
+    bool must_free = false;                   ///< Memory that is never freed fails a trial.
 };
 
 /// A CUDA source to judge: one that was built with the project, or the learner's.

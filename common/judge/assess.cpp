@@ -1,14 +1,15 @@
 #include "judge/assess.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 
 #include "harness/limits.hpp"
 #include "report/text/style.hpp"
 #include "support/format.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace clinic {
@@ -40,6 +41,23 @@ Matrix as_printed(const std::vector<double>& numbers, const Matrix& array) {
         matrix.set(row, col, rounded ? cell : numbers[i]);
     }
     return matrix;
+}
+
+/// What is wrong with the lines of a printed table, if anything. One line may hold all of it, and a
+/// long row may take several, but otherwise a line ends where a row does.
+std::string fault_in_lines(const std::string& printed, const Shape& shape) {
+    std::int64_t before = 0;
+    for (const std::string_view line : split_lines(printed)) {
+        const std::int64_t count = std::ssize(numbers_in(std::string(line)));
+        if (count < shape.m * shape.n && before % shape.n + count > shape.n) {
+            return sformat(
+                "it printed {} on one line, but a row of c has {}: c has m = {} and n = {}",
+                counted(count, "number"), shape.n, counted(shape.m, "row"),
+                counted(shape.n, "column"));
+        }
+        before += count;
+    }
+    return "";
 }
 
 /// The numbers of `output.txt`, which has six decimals and may have rows of padding.
@@ -79,7 +97,9 @@ std::string take_result(const Contract& contract, Run& run, Outcome& outcome) {
     }
     outcome.printed = numbers;
     const std::int64_t cells = to_file ? padded_side(trial.shape) : trial.shape.m * trial.shape.n;
-    if (std::ssize(numbers) == cells) return "";
+    if (std::ssize(numbers) == cells) {
+        return trial.printer == Printer::matrix ? fault_in_lines(*run.printed, trial.shape) : "";
+    }
     return sformat("it {} {} for {}", to_file ? "wrote" : "printed",
                    counted(std::ssize(numbers), "number"), counted(cells, "cell"));
 }
@@ -89,7 +109,9 @@ std::string last_words(const ProcessResult& process) {
     for (const std::string* text : {&process.err, &process.out}) {
         std::vector<std::string_view> lines = split_lines(*text);
         std::erase(lines, "");
-        if (!lines.empty()) return std::string(lines.back().substr(0, 160));
+        if (lines.empty()) continue;
+        const std::string_view last = lines.back();
+        return std::string(last.substr(std::min(last.find_first_not_of(' '), last.size()), 160));
     }
     return "";
 }
@@ -116,11 +138,24 @@ bool is_true_time(const Times& times) {
 
 /// Both `cudaGetErrorName` and `cudaGetErrorString` name the cause.
 bool names_cuda_error(const std::string& output) {
-    constexpr std::array phrases = {"cudaError", "no CUDA-capable device", "no kernel image",
-                                    "unknown error"};
-    return std::any_of(phrases.begin(), phrases.end(), [&](const char* phrase) {
-        return output.find(phrase) != std::string::npos;
-    });
+    return matches_any(
+        output, "*cudaError[A-Z]* *no?CUDA-capable?device* *no?kernel?image* *unknown?error*");
+}
+
+/// `abort`, and an exception that nothing catches, are ways to stop on purpose. After a message
+/// they stand for an exit with a status other than 0, and are no crash.
+void take_abort_as_exit(Run& run) {
+    if (run.process.exit_status != 128 + SIGABRT || last_words(run.process).empty()) return;
+    run.process.exit_status = 1;
+    std::erase_if(run.simulation.findings,
+                  [](const Finding& finding) { return finding.kind == "crash"; });
+}
+
+bool leaks(const SimulationResult& simulation) {
+    return std::any_of(simulation.findings.begin(), simulation.findings.end(),
+                       [](const Finding& finding) {
+                           return finding.kind == "lifetime" && finding.severity != Severity::error;
+                       });
 }
 
 Outcome start_outcome(const Problem& problem, Run& run) {
@@ -158,10 +193,12 @@ Outcome assess(const Contract& contract, const Problem& problem, Run run) {
         }
     }
     if (has_error(outcome.simulation.findings)) return end(Fault::broke_a_rule);
+    if (contract.must_free && leaks(outcome.simulation)) return end(Fault::leaked);
     return outcome;
 }
 
 Outcome assess_stop(const Contract& contract, const Problem& problem, Run run) {
+    take_abort_as_exit(run);
     Outcome outcome = start_outcome(problem, run);
     const ProcessResult& process = run.process;
     const bool wrote_file = contract.kind == Kind::files && run.printed;

@@ -46,6 +46,8 @@ const char* name_of(Fault fault) {
             return "error not reported";
         case Fault::wrong_time:
             return "wrong time";
+        case Fault::leaked:
+            return "memory not freed";
         case Fault::on_the_host:
             break;
     }

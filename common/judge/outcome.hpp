@@ -22,7 +22,8 @@ enum class Fault {
     broke_a_rule,  ///< The result is right, but there is an error finding.
     carried_on,    ///< Something was wrong around it, and it did not stop with the cause.
     wrong_time,    ///< The time that it reports is not the launch's.
-    on_the_host,   ///< The result is right, but no kernel computed it.
+    leaked,  ///< The result is right, but memory is never freed, and the contract forbids that.
+    on_the_host,  ///< The result is right, but no kernel computed it.
 };
 
 /// One trial, judged.

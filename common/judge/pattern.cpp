@@ -25,6 +25,7 @@ public:
         if (expected != nullptr && expected->overflows) return Flaw::overflowed;
         if (value == 0 || is_poison(value)) {
             zeros_ = zeros_ || value == 0;
+            nans_ = nans_ || std::isnan(value);
             return Flaw::blank;
         }
         if (!std::isfinite(value) || expected == nullptr) return Flaw::not_finite;
@@ -40,7 +41,8 @@ public:
         const char* s = plural ? "" : "s";
         switch (flaw) {
             case Flaw::blank:
-                if (zeros_ && !zeros_are_unwritten()) return sformat("{} 0", is);
+                if (zeros_ && !zeros_are_unwritten())
+                    return sformat("{} 0{}", is, nans_ ? " or NaN" : "");
                 if (!zeros_ && !is_integer(result_.type())) {
                     return sformat("{} never written, or {} NaN", plural ? "were" : "was", is);
                 }
@@ -130,6 +132,7 @@ private:
     const Matrix& result_;
     const Reference& reference_;
     bool zeros_ = false;
+    bool nans_ = false;
     bool any_misplaced_ = false;
     int shift_ = 0;  ///< How far all misplaced values have moved; 0 if they differ.
     int missing_terms_ = 0;

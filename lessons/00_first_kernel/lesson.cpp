@@ -3,10 +3,7 @@
 namespace clinic {
 
 Lesson lesson_00_first_kernel() {
-    const Trial small = {.label = "small whole numbers",
-                         .shape = {2, 4, 3},
-                         .a = [](int row, int col) { return 3.0 * row + col + 1; },
-                         .b = [](int row, int col) { return 4.0 * row + col + 1; }};
+    const Trial small = small_whole_numbers();
     return {
         .title = "One thread for each cell",
         .range = {.max_cells = 1024, .lifted_by = "05_launch_config"},

@@ -11,11 +11,11 @@ Lesson lesson_01_output_indexing() {
         .title = "Print the cell you mean",
         .range = {.max_cells = 1024, .lifted_by = "05_launch_config"},
         .question =
-            "\"My product is wrong.\" In two forum posts, part of what looked wrong never came "
-            "from the GPU. The kernel in this lesson is right. What is judged is what the program "
-            "prints.",
-        .scenes = {{"buggy", table, "Post A prints its 4×2 result as a table:"},
-                   {"buggy", list, "Post B prints its 3×3 result, nine sixes, as a list:"}},
+            "\"My product is wrong.\" Two beginners posted that on a forum, and part of what "
+            "looked wrong never came from the GPU. The kernel in this lesson is right. What is "
+            "judged is what the program prints.",
+        .scenes = {{"buggy", table, "One program prints its 4×2 result as a table:"},
+                   {"buggy", list, "The other prints its 3×3 result, nine sixes, as a list:"}},
         .explanation =
             "A matrix lies in memory row after row, and C counts from 0: the cell (row, col) is "
             "c[row * n + col]. Counting rows and columns from 1 starts one row and one cell late, "
@@ -32,7 +32,7 @@ Lesson lesson_01_output_indexing() {
                     .printer = Printer::list}},
         .task =
             "Make print_matrix and print_list print every cell of c once, in order, and nothing "
-            "else.",
+            "else. print_matrix gives each row a line.",
         .hints = {"The kernel is right. Compare the first number printed with the numbers it "
                   "should give: where does that one belong?",
                   "Which element of c does print_matrix read first when n is 2? How many times "

@@ -7,8 +7,8 @@ Lesson lesson_02_bounds_guard() {
         .title = "More threads than cells",
         .range = {.max_side = 16, .lifted_by = "05_launch_config"},
         .question =
-            "Forum post A: my 4×8 times 8×2 comes out wrong. It launches one block of 16×16 "
-            "threads for a result of 4×2 cells.",
+            "A beginner asked on a forum why their 4×8 times 8×2 comes out wrong. The program "
+            "launches one block of 16×16 threads for a result of 4×2 cells.",
         .scenes = {{"buggy", forum_a(),
                     "With its printing mended as in lesson 01, it is still wrong (--variant forum "
                     "runs it as posted):"}},

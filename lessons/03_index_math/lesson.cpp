@@ -11,9 +11,9 @@ Lesson lesson_03_index_math() {
         .title = "Right for one size only",
         .range = {.max_side = 65535, .lifted_by = "05_launch_config"},
         .question =
-            "Forum post B multiplies two 3×3 matrices, and on a working GPU it gets them right. Is "
-            "the kernel right, then?",
-        .scenes = {{"buggy", forum_b(), "The post's own example, ones times twos:"},
+            "A beginner posted a program that multiplies two 3×3 matrices, and on a working GPU it "
+            "gets them right. Is the kernel right, then?",
+        .scenes = {{"buggy", forum_b(), "Its own example, ones times twos:"},
                    {"buggy", wider,
                     "The same program, with one more column in b and numbers that differ:"}},
         .explanation =
@@ -23,7 +23,7 @@ Lesson lesson_03_index_math() {
         .moral =
             "Test with m, n and k all different, and with numbers that differ. A square matrix of "
             "ones forgives almost any index.",
-        .trials = on_any_shape({forum_b(), wider}),
+        .trials = on_any_shape({forum_b(), wider, random_trial(45, 35, 6)}),
         .telling = 1,
         .task = "Make multiply right for every m, n and k.",
         .hints = {"It is right whenever c has 3 columns, and only then.",

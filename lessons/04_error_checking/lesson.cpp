@@ -3,17 +3,14 @@
 namespace clinic {
 
 Lesson lesson_04_error_checking() {
-    Trial no_gpu = forum_b();
-    no_gpu.label = "a machine with no GPU";
-    no_gpu.condition = Condition::no_device;
     return {
         .title = "The kernel that never ran",
         .range = {.max_side = 65535, .lifted_by = "05_launch_config"},
         .question =
-            "Forum post B: I get zeros where I expect sixes. Nobody answered it, and the "
-            "arithmetic was never the cause.",
+            "\"I get zeros where I expect sixes.\" A beginner posted that on a forum. Nobody "
+            "answered, and the arithmetic was never the cause.",
         .scenes = {{"buggy", forum_b(), "On a working machine the program gives sixes:"},
-                   {"buggy", no_gpu,
+                   {"buggy", no_gpu(),
                     "Now hide the GPU, by setting CUDA_VISIBLE_DEVICES to nothing:"}},
         .explanation =
             "With no driver, no GPU, or a program built for another GPU, CUDA calls fail. They do "
@@ -23,11 +20,8 @@ Lesson lesson_04_error_checking() {
         .moral =
             "The fix cannot mend the machine. It turns a wrong answer into an error name that you "
             "can look up.",
-        .trials = on_any_shape({forum_b(),
-                                no_gpu,
-                                {.label = "each CUDA call fails in turn",
-                                 .shape = {3, 4, 5},
-                                 .condition = Condition::failing_calls}}),
+        .trials =
+            on_any_shape({forum_b(), no_gpu(), failing_calls({3, 4, 5}), random_trial(45, 35, 6)}),
         .task =
             "Whichever CUDA call or launch fails, print the error's name and exit with a status "
             "other than 0. On a working machine, multiply must stay right.",

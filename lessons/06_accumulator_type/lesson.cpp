@@ -11,8 +11,8 @@ Lesson lesson_06_accumulator_type() {
         .title = "Ints summed in a float",
         .large_values = true,
         .question =
-            "Forum post D multiplies ints, and keeps each running sum in a float. Its example "
-            "comes out exact. Does the type matter?",
+            "The program of lesson 05 multiplies ints, and as it was posted it kept each running "
+            "sum in a float. Its example comes out exact. Does the type matter?",
         .scenes = {{"buggy", forum_d(30), "As posted, twos times threes:"},
                    {"buggy", thousands, "The same size, with 1001 everywhere in a and 1003 in b:"}},
         .explanation =
@@ -25,9 +25,11 @@ Lesson lesson_06_accumulator_type() {
         .moral =
             "Work out the largest sum before you choose its type: k times the largest product. "
             "Past an int's limit, the products, the sum and c all need long long.",
-        .trials = on_any_shape({forum_d(30), thousands}),
+        .trials = on_any_shape({forum_d(30), thousands, random_trial(45, 35, 6)}),
         .telling = 1,
-        .task = "Make multiply exact whenever the result fits in an int.",
+        .task =
+            "The matrices in this exercise hold ints. Make multiply exact whenever the result fits "
+            "in an int.",
         .hints = {"The results are close, but products of ints should be exact. Where can digits "
                   "get lost?",
                   "A float cannot hold 16777217. Which values in the kernel are floats?",

@@ -27,7 +27,8 @@ Lesson lesson_07_barriers() {
         .telling = 1,
         .task =
             "Make multiply right, in whatever order the threads run, when m, n and k are multiples "
-            "of 16.",
+            "of 16. Keep the shared tiles.",
+        .goal = through_tiles({64, 64, 64}),
         .hints =
             {"It is right when the loop over the tiles runs once, and wrong when it runs again.",
              "Picture one thread far ahead of the others. It has finished its inner loop. What "

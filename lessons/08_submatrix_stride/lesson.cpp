@@ -3,7 +3,7 @@
 namespace clinic {
 
 Lesson lesson_08_submatrix_stride() {
-    const Trial forum = {.label = "forum post C's example",
+    const Trial forum = {.label = "ones with an edge of zeros",
                          .shape = {8, 8, 16},
                          .a = [](int row, int /*col*/) { return row < 7 ? 1.0 : 0.0; },
                          .b = [](int /*row*/, int col) { return col < 7 ? 1.0 : 0.0; }};
@@ -11,9 +11,9 @@ Lesson lesson_08_submatrix_stride() {
         .title = "Width is not stride",
         .range = {.multiple = 8, .lifted_by = "09_tile_bounds"},
         .question =
-            "Forum post C: the last row should be zeros. Its matrix a has seven rows of ones and a "
-            "row of zeros, and b is the transpose of a. Each tile is a view: a pointer into the "
-            "whole matrix, with a size of its own.",
+            "\"The last row should be zeros,\" a beginner wrote on a forum. Their matrix a has "
+            "seven rows of ones and a row of zeros, and b is the transpose of a. Each tile is a "
+            "view: a pointer into the whole matrix, with a size of its own.",
         .scenes =
             {{"buggy", forum, "As posted:"},
              {"half_fixed", forum,
@@ -27,7 +27,8 @@ Lesson lesson_08_submatrix_stride() {
             "When a change that you know is right makes no difference, keep it and look for a "
             "second bug.",
         .trials = {forum, random_trial(16, 24, 40), random_trial(24, 8, 16), random_trial(8, 8, 8)},
-        .task = "Make multiply right when m, n and k are multiples of 8.",
+        .task = "Make multiply right when m, n and k are multiples of 8. Keep the shared tiles.",
+        .goal = through_tiles({40, 56, 24}),
         .hints = {"There are two mistakes, and mending only one changes little. Both are about the "
                   "distance between rows.",
                   "A view is 8 wide, and lies in a matrix that is 16 wide. How many elements lie "

@@ -6,8 +6,8 @@ Lesson lesson_09_tile_bounds() {
     return {
         .title = "Tiles that hang over the edge",
         .question =
-            "Forum post D's second program uses 10×10 shared tiles. It was posted at a size of "
-            "30×30, and prints only its first cell.",
+            "Someone posted a program with 10×10 shared tiles. It multiplies ints, not floats, at "
+            "a size of 30×30, and prints only its first cell.",
         .scenes = {{"buggy", forum_d(30), "As posted, twos times threes:"},
                    {"buggy", forum_d(32), "At 32×32:"},
                    {"buggy", forum_d(60), "At 60×60:"}},
@@ -22,7 +22,9 @@ Lesson lesson_09_tile_bounds() {
         .telling = 1,
         .task =
             "Make multiply right for every m, n and k, with no thread reading or writing outside "
-            "its matrix or its tile.",
+            "its matrix or its tile. Keep the shared tiles. The matrices in this exercise hold "
+            "ints, not floats.",
+        .goal = through_tiles({61, 67, 59}),
         .hints = {"Work out the block, the grid and the number of steps by hand for a size of 32, "
                   "and then for 60.",
                   "The kernel assumes that the block is TILE × TILE, so launch it that way. Round "

@@ -11,15 +11,14 @@ Lesson lesson_10_matvec_files() {
         return trial;
     };
     const Trial cut_short = broken("a file cut short", "3  1 2 3  4 5 6  7 8 9  1 0.5");
-    const Trial failing = {.label = "each CUDA call fails in turn",
-                           .shape = {5, 1, 5},
-                           .condition = Condition::failing_calls};
+    const Trial failing = failing_calls({5, 1, 5});
     return {
         .title = "Check what you read",
         .question =
-            "Forum post E reads a size n, an n×n matrix and a vector from data.txt, and writes "
-            "their product to output.txt. What does it do when something goes wrong?",
-        .scenes = {{"buggy", forum_e(), "The post's own example:"},
+            "Someone posted a program that reads a size n, an n×n matrix and a vector from "
+            "data.txt, and writes their product to output.txt. What does it do when something goes "
+            "wrong?",
+        .scenes = {{"buggy", forum_e(), "Its own example:"},
                    {"buggy", cut_short, "The same file without its last number:"},
                    {"buggy", failing,
                     "A good file, while one CUDA call after another is made to fail:"}},

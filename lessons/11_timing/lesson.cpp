@@ -8,9 +8,8 @@ Lesson lesson_11_timing() {
     return {
         .title = "Time the work, not the launch",
         .question =
-            "The product is right. How fast is it? Forum post D measures with events and never "
-            "prints the time. The more usual attempt reads the host's clock before and after the "
-            "launch.",
+            "The product is right. How fast is it? The usual first attempt reads the host's clock "
+            "before and after the launch.",
         .scenes = {{"buggy", timed,
                     "The result is checked first, since the speed of a wrong answer means nothing. "
                     "Then it is timed:"}},
@@ -21,7 +20,7 @@ Lesson lesson_11_timing() {
             "then ask for the time between the two.",
         .moral =
             "Check the result, warm up, time with events, and take the median of several runs. "
-            "This kernel is the first step of the ladder: lessons 12 to 18 make it fast.",
+            "This kernel is the first step of a ladder: lessons 12 to 22 make it fast.",
         .trials = {timed, random_trial(101, 67, 131), random_trial(1, 1, 1)},
         .showcase = timed,
         .task = "Make time_launch return the milliseconds that one launch really takes.",

@@ -18,6 +18,16 @@ Lesson lesson_12_coalescing() {
         .trials = on_any_shape({random_trial(32, 32, 16), random_trial(67, 45, 33)}),
         .showcase = Trial{.shape = {64, 64, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
         .idea = Idea::sectors,
+        .task =
+            "This is lesson 11's kernel: right, and slow. Make the threads of a warp load from "
+            "addresses that lie side by side. It must stay right for every m, n and k.",
+        .goal = speed_goal({{Measure::sectors, 4}}),
+        .hints = {"A warp is 32 threads with consecutive values of threadIdx.x. Take one value of "
+                  "i. Which 32 elements of a does the warp read, and how far apart do they lie?",
+                  "Elements of one row lie side by side, and rows lie far apart. So neighbouring "
+                  "threads should have the same row, and neighbouring columns.",
+                  "Take col from x and row from y. The grid must follow: its x now counts the "
+                  "blocks across n, and its y those down m."},
     };
 }
 

@@ -83,7 +83,7 @@ TEST(Practice, WatchJudgesEachSaveUntilSolved) {
 
 TEST(Practice, RefusesWhatIsNoExercise) {
     const Desk desk;
-    EXPECT_EQ(desk.run("clinic", {"practice", "12"}).exit_status, 2);
+    EXPECT_EQ(desk.run("clinic", {"practice", "18"}).exit_status, 2);
     EXPECT_EQ(desk.run("clinic", {"practice", "99"}).exit_status, 2);
     replace_file(desk / "practice", "a file");
     EXPECT_TRUE(has(desk.run("clinic", {"practice"}).err, "not a folder"));

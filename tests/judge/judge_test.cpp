@@ -38,7 +38,7 @@ std::string fix(const std::string& lesson, const std::string& from, const std::s
 }
 
 TEST(Judge, RejectsAConstantAnswer) {
-    expect(judge("03", fix("03", "] = sum;", "] = 6;")), Fault::wrong_result, "pass  forum post B");
+    expect(judge("03", fix("03", "] = sum;", "] = 6;")), Fault::wrong_result, "pass  ones times twos");
 }
 
 TEST(Judge, RejectsAMissingGuardThatIsHarmless) {

@@ -1,0 +1,178 @@
+#include "judge/goal.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include "harness/limits.hpp"
+
+namespace clinic {
+namespace {
+
+using Launches = std::vector<LaunchSummary>;
+
+/// Which of a launch's lines to add up.
+enum class Traffic { global_loads, global_stores, shared_loads, shared_stores };
+
+Traffic traffic_of(const LineCounts& line) {
+    if (line.shared) return line.write ? Traffic::shared_stores : Traffic::shared_loads;
+    return line.write ? Traffic::global_stores : Traffic::global_loads;
+}
+
+/// A sum over the lines of a source.
+struct Sum {
+    double total = 0;
+    int costliest_line = 0;
+};
+
+/// Lines are counted in one block, which stands for all of its launch.
+template <typename Cost>
+Sum sum_of(const Launches& launches, Traffic traffic, Cost cost) {
+    std::map<int, double> by_line;
+    for (const LaunchSummary& launch : launches) {
+        for (const LineCounts& line : launch.lines) {
+            if (traffic_of(line) != traffic) continue;
+            by_line[line.line] += static_cast<double>(launch.blocks * std::invoke(cost, line));
+        }
+    }
+    Sum sum;
+    double most = 0;
+    for (const auto& [line, part] : by_line) {
+        sum.total += part;
+        if (part > most) sum.costliest_line = line;
+        most = std::max(most, part);
+    }
+    return sum;
+}
+
+double total_of(const Launches& launches, std::int64_t LaunchSummary::*count) {
+    double total = 0;
+    for (const LaunchSummary& launch : launches) total += static_cast<double>(launch.*count);
+    return total;
+}
+
+Count measure(const Target& target, const Launches& launches, const Shape& shape) {
+    const auto sum = [&](Traffic traffic, auto cost) { return sum_of(launches, traffic, cost); };
+    const auto quotient = [&](const Sum& above, double below) {
+        return Count{target, below == 0 ? 0 : above.total / below, above.costliest_line};
+    };
+    // The loads of every block are known, though only one block tells which line made them.
+    const Sum global = {total_of(launches, &LaunchSummary::global_loads),
+                        sum(Traffic::global_loads, &LineCounts::requests).costliest_line};
+    const Sum shared = {total_of(launches, &LaunchSummary::shared_loads),
+                        sum(Traffic::shared_loads, &LineCounts::requests).costliest_line};
+    constexpr double float_bytes = sizeof(float);
+
+    switch (target.measure) {
+        case Measure::sectors:
+            return quotient(
+                sum(Traffic::global_loads, &LineCounts::cost),
+                sum(Traffic::global_loads, &LineCounts::bytes).total / float_bytes / 32);
+        case Measure::global_loads:
+            return quotient(global, multiply_adds(shape));
+        case Measure::shared_loads:
+            return quotient(shared, multiply_adds(shape));
+        case Measure::shared_share:
+            return quotient({shared.total, global.costliest_line}, shared.total + global.total);
+        case Measure::bank_conflicts:
+            return quotient(sum(Traffic::shared_loads,
+                                [](const LineCounts& line) { return line.cost - line.least; }),
+                            sum(Traffic::shared_loads, &LineCounts::requests).total);
+        case Measure::async_share: {
+            const double copies = total_of(launches, &LaunchSummary::async_copies);
+            // Once there are copies, the busiest line may be one of them.
+            return quotient({copies, copies == 0 ? global.costliest_line : 0}, global.total);
+        }
+        case Measure::overlap:
+            return quotient({sum(Traffic::shared_loads, &LineCounts::overlapped_bytes).total, 0},
+                            sum(Traffic::shared_loads, &LineCounts::bytes).total);
+        case Measure::stores:
+            return quotient(sum(Traffic::global_stores, &LineCounts::bytes),
+                            float_bytes * static_cast<double>(shape.m * shape.n));
+        case Measure::blocks:
+            break;
+    }
+    std::int64_t blocks = 0;
+    for (const LaunchSummary& launch : launches) blocks = std::max(blocks, launch.blocks);
+    return {target, static_cast<double>(blocks), 0};
+}
+
+const LaunchSummary& busiest(const Launches& launches) {
+    return *std::max_element(launches.begin(), launches.end(), [](const auto& a, const auto& b) {
+        return a.global_loads + a.shared_loads < b.global_loads + b.shared_loads;
+    });
+}
+
+}  // namespace
+
+MeasureInfo info_of(Measure measure) {
+    switch (measure) {
+        case Measure::sectors:
+            return {"sectors", "sectors per 32 floats loaded", false,
+                    "Global memory answers a warp in sectors of 32 bytes. 32 floats that lie side "
+                    "by side take 4 of them, and 32 that lie far apart take 32."};
+        case Measure::global_loads:
+            return {"global_loads", "global loads per multiply-add", false,
+                    "A kernel that shares nothing makes 2 loads from global memory for each "
+                    "multiply-add. A tile in shared memory lets one load serve many."};
+        case Measure::shared_loads:
+            return {"shared_loads", "shared loads per multiply-add", false,
+                    "Each read of a shared array in the source is one load, whether of a float or "
+                    "of a float4. Reading a local variable is none."};
+        case Measure::shared_share:
+            return {"shared_share", "share of loads from shared memory", true,
+                    "The multiply-adds should take their numbers from __shared__ tiles."};
+        case Measure::bank_conflicts:
+            return {"bank_conflicts", "bank conflicts per shared load", false,
+                    "Word w of shared memory lies in bank w % 32. Threads of a warp that read "
+                    "different words of one bank take turns, and each extra turn is a conflict."};
+        case Measure::async_share:
+            return {"async_share", "share of global loads that are asynchronous", true,
+                    "An ordinary load passes through a register, and the thread waits for it. "
+                    "__pipeline_memcpy_async goes straight to shared memory."};
+        case Measure::overlap:
+            return {"overlap", "share of shared loads with a copy in flight", true,
+                    "A copy hides its wait only if the block works on other tiles between starting "
+                    "it and waiting for it."};
+        case Measure::stores:
+            return {"stores", "global stores per cell of c", false,
+                    "Each store or atomic goes all the way to global memory. Add up a cell's terms "
+                    "in a local variable, and store that."};
+        case Measure::blocks:
+            break;
+    }
+    return {"blocks", "blocks in the grid", true,
+            "A block runs on one multiprocessor, and a large card has over a hundred. The grid "
+            "should grow with c."};
+}
+
+bool Count::met() const {
+    return info_of(target.measure).more_is_better ? value >= target.bound : value <= target.bound;
+}
+
+bool Score::spills() const {
+    return nvcc && nvcc->resources && nvcc->resources->spilled_bytes > 0;
+}
+
+bool Score::met() const {
+    return !spills() && std::all_of(counts.begin(), counts.end(), std::mem_fn(&Count::met));
+}
+
+std::optional<Score> score(const Judge& judge, const Goal& goal, Verdict& verdict) {
+    if (goal.targets.empty() || !verdict.correct()) return std::nullopt;
+    // On so small a card, a source that chooses its tiles takes those meant for a large product.
+    const Trial trial = {.label = "the counted run", .shape = goal.shape, .multiprocessors = 2};
+    verdict.outcomes.push_back(
+        judge.run(make_problem(judge.variant().contract, trial, fresh_seed())));
+    if (!verdict.correct()) return std::nullopt;
+
+    const Launches& launches = verdict.outcomes.back().simulation.launches;
+    Score result = {goal.shape, {}, {}};
+    for (const Target& target : goal.targets) {
+        result.counts.push_back(measure(target, launches, goal.shape));
+    }
+    if (goal.forbids_spills) result.nvcc = ask_nvcc(judge.variant().source, busiest(launches));
+    return result;
+}
+
+}  // namespace clinic
