@@ -1,5 +1,8 @@
 #include "course/command.hpp"
 
+#include <iterator>
+#include <sstream>
+
 #include "course/catalogue.hpp"
 #include "course/json_report.hpp"
 #include "course/options.hpp"
@@ -63,6 +66,22 @@ Trace without_launch(const Shape& shape) {
     trace.patch_rows = shape.m / 64 + 1;
     trace.patch_cols = shape.n / 64 + 1;
     return trace;
+}
+
+/// The numbers that follow the size in a trial's own input file, as far as they can be read.
+std::vector<double> numbers_in_file(const Trial& trial) {
+    std::istringstream file(trial.file != nullptr ? trial.file : "");
+    std::string size;
+    file >> size;
+    return {std::istream_iterator<double>(file), {}};
+}
+
+std::vector<double> values_of(const Matrix& matrix) {
+    std::vector<double> values;
+    for (int row = 0; row < matrix.rows(); ++row) {
+        for (int col = 0; col < matrix.cols(); ++col) values.push_back(matrix.at(row, col));
+    }
+    return values;
 }
 
 /// One run of a lesson that judges something.
@@ -164,10 +183,15 @@ private:
         request.cell = options_.cell;
         request.many_cells = !options_.cell || !options_.figure.empty();
         const std::optional<Trace> trace = judge.trace(outcome.problem, request);
+        const bool trouble = outcome.problem.trial.condition != Condition::normal;
         const bool prints = outcome.problem.trial.printer != Printer::optional;
         panels_.push_back(
             {label_of(judge.variant()), trace.value_or(without_launch(outcome.problem.trial.shape)),
              as_sentence(outcome.remark), prints ? outcome.printed : std::vector<double>{}});
+        if (trouble && outcome.result) panels_.back().printed = values_of(*outcome.result);
+        panels_.back().wrong = !outcome.passed();
+        panels_.back().trouble = trouble;
+        panels_.back().file = numbers_in_file(outcome.problem.trial);
         if (outcome.times && lesson_.kind == Kind::timing)
             panels_.back().timed_share = outcome.times->reported / outcome.times->actual;
         if (!options_.trace) return;

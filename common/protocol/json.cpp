@@ -53,22 +53,22 @@ void to_json(nlohmann::json& out, const Factor& factor) {
     add(factor.value, factor.line);
     factor.element ? add(factor.element->row, factor.element->col) : add(nullptr, nullptr);
     if (const auto& via = factor.via) {
-        add(via->array, via->index, via->loader.x, via->loader.y, via->loader.z, via->line);
+        add(via->slot, via->loader.x, via->loader.y, via->loader.z, via->line);
     }
 }
 
 void from_json(const nlohmann::json& in, Factor& factor) {
     factor = {std::nullopt, in.at(0).get<double>(), in.at(1).get<int>(), std::nullopt};
     if (!in.at(2).is_null()) factor.element = Cell{in.at(2), in.at(3)};
-    if (in.size() > 4)
-        factor.via = SharedHop{in.at(4), in.at(5), {in.at(6), in.at(7), in.at(8)}, in.at(9)};
+    if (in.size() > 4) factor.via = SharedHop{in.at(4), {in.at(5), in.at(6), in.at(7)}, in.at(8)};
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Term, a, b, step)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellTrace, cell, writers, value, terms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Patch, unwritten, contested, writer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, kernel, file, line, grid, block, refused, a, b, c,
-                                   idle_threads, patch_rows, patch_cols, patches, cells)
+                                   idle_threads, patch_rows, patch_cols, patches, cells,
+                                   stray_writers, blamed, suspect)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, m, n, k)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRequest, cell, many_cells)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, type, row_step, col_step, batch_step)

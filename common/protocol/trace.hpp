@@ -40,10 +40,9 @@ struct TracedMatrix {
 
 /// The stop that a value made in shared memory on its way to a thread.
 struct SharedHop {
-    std::string array;       ///< The shared array's name.
-    std::int64_t index = 0;  ///< The element's position in it, counted flat.
-    Xyz loader;              ///< The `threadIdx` of the thread that put it there.
-    int line = 0;            ///< The line that put it there.
+    std::string slot;  ///< The shared element, such as "tile_a[12][0]".
+    Xyz loader;        ///< The `threadIdx` of the thread that put it there.
+    int line = 0;      ///< The line that put it there.
 };
 
 /// One side of a term.
@@ -61,10 +60,13 @@ struct Term {
     int step = 0;  ///< Which filling of the shared tiles it belongs to, from 0.
 };
 
+/// The most writers that are listed for a cell.
+inline constexpr std::size_t most_writers = 8;
+
 /// How one cell of C came about.
 struct CellTrace {
     Cell cell;                      ///< Which cell.
-    std::vector<ThreadId> writers;  ///< Who wrote it, the last writer last: at most 8.
+    std::vector<ThreadId> writers;  ///< Who wrote it, the last writer last.
     double value = 0;               ///< What it held after the launch.
     std::vector<Term> terms;        ///< The last writer's terms, in order.
 };
@@ -92,6 +94,12 @@ struct Trace {
     std::int64_t patch_cols = 1;    ///< The width of a patch, in cells.
     std::vector<Patch> patches;     ///< They cover C, row by row; the last ones may be cut short.
     std::vector<CellTrace> cells;   ///< The cells that the TraceRequest asked for.
+    /// The threads that wrote outside C, in the first block that has any.
+    std::vector<ThreadId> stray_writers;
+    std::optional<Cell> blamed;  ///< The cell that a finding about the product names.
+    /// It has an error, and nothing shows that it means another product than the row-major A×B.
+    /// Only then is an element wrong for not being that product's.
+    bool suspect = true;
 };
 
 }  // namespace clinic

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "report/text/columns.hpp"
 #include "support/format.hpp"
@@ -16,10 +18,6 @@ std::string size_text(const Xyz& size, const char* noun) {
 
 bool is_whole(double value) {
     return std::abs(value) < 1e15 && value == std::trunc(value);
-}
-
-bool is_padding(const Term& term) {
-    return (!term.a.element && term.a.value == 0) || (!term.b.element && term.b.value == 0);
 }
 
 bool shapes_fit(const Trace& trace) {
@@ -40,15 +38,91 @@ void add_up(const CellTrace& cell, Review& result) {
     result.sum_differs = !cell.terms.empty() && std::abs(result.sum - cell.value) > slack;
 }
 
-/// `place` is the term's position in the sum. It settles which factor is to blame when both come
-/// from the right row and column, but do not belong together.
-Misfit misfit_of(const Trace& trace, const Cell& cell, const Term& term, std::int64_t place) {
-    const Cell a = term.a.element.value_or(Cell{-1, -1});
-    const Cell b = term.b.element.value_or(Cell{-1, -1});
-    const Misfit misfit{!inside(trace.a, a) || a.row != cell.row,
-                        !inside(trace.b, b) || b.col != cell.col};
-    if (misfit.a || misfit.b || a.col == b.row) return misfit;
-    return {a.col != place, b.row != place};
+/// For each term, the k of its factor from one side, if that is from the cell's own row or column.
+using Ks = std::vector<std::optional<std::int64_t>>;
+
+Ks ks_of(const Trace& trace, const CellTrace& cell, const Side& side) {
+    Ks ks;
+    for (const Term& term : cell.terms)
+        ks.push_back(side.own_k(trace, cell.cell, term.*side.factor));
+    return ks;
+}
+
+/// How many different elements there are among them.
+std::int64_t distinct(const Ks& ks) {
+    std::set<std::optional<std::int64_t>> all(ks.begin(), ks.end());
+    all.erase(std::nullopt);
+    return std::ssize(all);
+}
+
+/// In a race, a tile holds elements of two steps. What a thread put there itself is surely of the
+/// step that it is in, and so tells the others apart.
+void blame_other_steps(const Trace& trace, const CellTrace& cell, const Side& side, const Ks& ks,
+                       std::vector<Misfit>& misfits) {
+    const auto is_garbage = [&](const Term& term) {
+        return !is_padding(term) && !(term.*side.factor).element;
+    };
+    const auto own = std::ranges::count_if(ks, [](const auto& k) { return k.has_value(); });
+    const bool mixed = own > distinct(ks) || std::ranges::any_of(cell.terms, is_garbage);
+    if (!mixed || cell.writers.empty()) return;
+
+    const std::int64_t reader = flat(cell.writers.back().thread, trace.block);
+    const std::int64_t tile =
+        std::ranges::count_if(cell.terms, [](const Term& term) { return term.step == 0; });
+    std::map<int, std::set<std::int64_t>> tiles_of_step;
+    for (std::size_t i = 0; i < ks.size() && tile > 0; ++i) {
+        const auto& via = (cell.terms[i].*side.factor).via;
+        if (const auto k = ks[i]; k && via && flat(via->loader, trace.block) == reader)
+            tiles_of_step[cell.terms[i].step].insert(*k / tile);
+    }
+    for (std::size_t i = 0; i < ks.size(); ++i) {
+        const auto due = tiles_of_step.find(cell.terms[i].step);
+        if (const auto k = ks[i];
+            k && due != tiles_of_step.end() && !due->second.contains(*k / tile))
+            misfits[i].*side.misfit = true;
+    }
+}
+
+/// A sum may take its terms in any order, so a term's place in it decides only what nothing else
+/// does: which of two factors that do not belong together is wrong, and which of two equal terms.
+void compare(const Trace& trace, const CellTrace& cell, Review& result) {
+    const Ks a = ks_of(trace, cell, sides[0]);
+    const Ks b = ks_of(trace, cell, sides[1]);
+    std::vector<Misfit>& misfits = result.misfits;
+    blame_other_steps(trace, cell, sides[0], a, misfits);
+    blame_other_steps(trace, cell, sides[1], b, misfits);
+
+    const bool a_is_whole = distinct(a) == trace.a.cols;
+    const bool b_is_whole = distinct(b) == trace.a.cols;
+    std::set<std::int64_t> present;
+    std::map<std::int64_t, std::vector<std::size_t>> places;
+    for (std::size_t i = 0; i < misfits.size(); ++i) {
+        Misfit& misfit = misfits[i];
+        const auto place = static_cast<std::int64_t>(i);
+        const std::optional<std::int64_t> k = a[i] == b[i] ? a[i] : std::nullopt;
+        if (k) present.insert(*k);
+        if (is_padding(cell.terms[i])) {
+            misfit = {};
+        } else if (!a[i] || !b[i] || misfit.a || misfit.b) {
+            misfit = {misfit.a || !a[i], misfit.b || !b[i]};
+        } else if (k) {
+            places[*k].push_back(i);
+        } else if (a_is_whole != b_is_whole) {
+            misfit = {b_is_whole, a_is_whole};
+        } else {
+            misfit = {a[i] != place, b[i] != place};
+        }
+    }
+    for (const auto& [k, terms] : places) {
+        const auto in_place = std::ranges::find(terms, static_cast<std::size_t>(k));
+        const std::size_t kept = in_place != terms.end() ? *in_place : terms.front();
+        for (const std::size_t i : terms) misfits[i] = {i != kept, i != kept};
+        result.repeated += std::ssize(terms) - 1;
+    }
+    result.foreign = std::ranges::count_if(misfits, [](const Misfit& m) { return m.a || m.b; });
+    for (std::int64_t k = 0; k < trace.a.cols; ++k) {
+        if (!present.contains(k)) result.lacking.push_back(k);
+    }
 }
 
 /// "3, 8 to 11 and 20", cut short after three runs.
@@ -102,6 +176,21 @@ Patch all_patches(const Trace& trace) {
     return all;
 }
 
+bool knows_writers(const Trace& trace) {
+    return std::ssize(trace.cells) == trace.c.rows * trace.c.cols &&
+           std::ranges::all_of(trace.cells, [](const CellTrace& cell) {
+               return cell.writers.size() < most_writers;
+           });
+}
+
+bool is_padding(const Term& term) {
+    // What no thread put into a tile is traced as a zero too, but it has no loader.
+    const auto is_zero = [](const Factor& factor) {
+        return !factor.element && factor.value == 0 && factor.via;
+    };
+    return is_zero(term.a) || is_zero(term.b);
+}
+
 std::string position_text(const Xyz& position) {
     return sformat("({},{},{})", position.x, position.y, position.z);
 }
@@ -138,38 +227,28 @@ std::vector<std::string> stray_phrases(const Trace& trace) {
     return phrases;
 }
 
-Review review(const Trace& trace, const CellTrace& cell) {
-    Review result;
-    result.misfits.resize(cell.terms.size());
-    result.padding = std::count_if(cell.terms.begin(), cell.terms.end(), is_padding);
-    add_up(cell, result);
-    result.compared = shapes_fit(trace) && !cell.terms.empty();
-    if (!result.compared) return result;
+std::optional<std::int64_t> Side::own_k(const Trace& trace, const Cell& cell,
+                                        const Factor& read) const {
+    if (!read.element || !inside(is_a() ? trace.a : trace.b, *read.element)) return {};
+    if ((*read.element).*own != cell.*own) return {};
+    return (*read.element).*k;
+}
 
-    std::vector<char> seen(static_cast<std::size_t>(trace.a.cols));
-    for (std::size_t place = 0; place < cell.terms.size(); ++place) {
-        const Term& term = cell.terms[place];
-        if (is_padding(term)) continue;
-        Misfit& misfit = result.misfits[place];
-        misfit = misfit_of(trace, cell.cell, term, static_cast<std::int64_t>(place));
-        if (!misfit.a && !misfit.b) {
-            char& again = seen[static_cast<std::size_t>(term.a.element.value_or(Cell{}).col)];
-            misfit = {again != 0, again != 0};
-            result.repeated += again;
-            again = 1;
-        }
-        if (misfit.a || misfit.b) ++result.foreign;
-    }
-    for (std::size_t i = 0; i < seen.size(); ++i) {
-        if (seen[i] == 0) result.lacking.push_back(static_cast<std::int64_t>(i));
-    }
+Review review(const Trace& trace, const CellTrace& cell) {
+    Review uncompared;
+    uncompared.misfits.resize(cell.terms.size());
+    uncompared.padding = std::count_if(cell.terms.begin(), cell.terms.end(), is_padding);
+    add_up(cell, uncompared);
+    if (!shapes_fit(trace) || cell.terms.empty()) return uncompared;
+
+    Review result = uncompared;
+    result.compared = true;
+    compare(trace, cell, result);
+    if (result.foreign == 0 && result.lacking.empty()) return result;
     // Where threads share a sum, the writer has only its part of the terms, and the cell holds
-    // more than they give. Nothing can then be said to be lacking.
-    if (result.sum_differs && result.foreign == 0 && !result.lacking.empty()) {
-        result.lacking.clear();
-        result.compared = false;
-    }
-    return result;
+    // more than they give. Where a thread has several sums, the terms may be those of them all.
+    const bool not_its_terms = result.foreign == 0 || std::ssize(cell.terms) >= 2 * trace.a.cols;
+    return !trace.suspect || (result.sum_differs && not_its_terms) ? uncompared : result;
 }
 
 std::string terms_phrase(const CellTrace& cell, const Review& review) {

@@ -3,7 +3,9 @@
 /// so they never disagree.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +34,10 @@ bool inside(const TracedMatrix& matrix, const Cell& cell);
 const CellTrace* followed(const Trace& trace, const Cell& cell);
 /// The sum of all patches.
 Patch all_patches(const Trace& trace);
+/// Whether the trace lists every writer of every cell.
+bool knows_writers(const Trace& trace);
+/// Whether a factor is a zero that came from no element, so that the term adds nothing.
+bool is_padding(const Term& term);
 
 /// "(4,0,0)".
 std::string position_text(const Xyz& position);
@@ -54,16 +60,38 @@ struct Misfit {
     bool b = false;  ///< The factor from B is.
 };
 
+/// A or B, as the members that belong to it.
+struct Side {
+    Factor Term::*factor;     ///< Its factor in a term.
+    bool Misfit::*misfit;     ///< Whether that is wrong.
+    std::int64_t Cell::*k;    ///< The coordinate that runs through a sum.
+    std::int64_t Cell::*own;  ///< The coordinate that it shares with the cell of C.
+
+    /// Whether it is A.
+    [[nodiscard]] bool is_a() const { return factor == &Term::a; }
+    /// The element that a cell's term `i` takes from it.
+    [[nodiscard]] Cell element(const Cell& cell, std::int64_t i) const {
+        return is_a() ? Cell{cell.row, i} : Cell{i, cell.col};
+    }
+    /// Which of the cell's terms a factor belongs in; nothing if in none.
+    [[nodiscard]] std::optional<std::int64_t> own_k(const Trace& trace, const Cell& cell,
+                                                    const Factor& read) const;
+};
+
+/// A, and then B.
+inline constexpr std::array<Side, 2> sides{{{&Term::a, &Misfit::a, &Cell::col, &Cell::row},
+                                            {&Term::b, &Misfit::b, &Cell::row, &Cell::col}}};
+
 /// A cell's terms beside those that it has in the row-major product A×B.
 struct Review {
     std::vector<Misfit> misfits;        ///< One for each term.
     std::int64_t foreign = 0;           ///< Terms with a misfit.
-    std::int64_t repeated = 0;          ///< Of those, the ones that it has already added.
+    std::int64_t repeated = 0;          ///< Of those, the ones that another term has too.
     std::int64_t padding = 0;           ///< Terms with a zero that came from no element.
     std::vector<std::int64_t> lacking;  ///< Each i for which `a[row][i] * b[i][col]` is absent.
     double sum = 0;                     ///< What the terms add up to.
     bool sum_differs = false;           ///< The cell holds something else, beyond float rounding.
-    bool compared = false;              ///< False with no product, no terms, or a shared sum.
+    bool compared = false;              ///< False if they cannot be held against that product.
 };
 
 /// Compares a cell's terms with those of the product.

@@ -86,6 +86,12 @@ addEventListener("resize", () => {
     fittedWidth = innerWidth;
 });
 
+// A figure to explore says how tall it is. Its frame only grows, so the page does not jump.
+addEventListener("message", ({ source, data }) => {
+    const frame = all("iframe").find(({ contentWindow }) => contentWindow === source);
+    if (frame && data.figureHeight > frame.offsetHeight) frame.style.height = `${data.figureHeight + 1}px`;
+});
+
 const themeSwitch = document.querySelector("doxygen-awesome-dark-mode-toggle");
 themeSwitch.updateIcon();
 themeSwitch.addEventListener("keydown", ({ key }) => key === "Enter" && themeSwitch.click());

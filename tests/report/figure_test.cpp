@@ -1,17 +1,19 @@
 #include "report/figure/figure.hpp"
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <cmath>
+#include <regex>
+#include <set>
 
+#include "report/browser.hpp"
 #include "report/figure/grid.hpp"
 #include "report/figure/markup.hpp"
 #include "report/figure/telling_cell.hpp"
+#include "report/figure/tiling.hpp"
 #include "report/sample_traces.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/process.hpp"
 
 namespace clinic::test {
 namespace {
@@ -59,18 +61,73 @@ TEST(TellingCell, IsOneWhoseValueTheBugChanges) {
     EXPECT_EQ(view::telling_cell(figure, figure.panels[0].trace)->cell.col, 2);
 }
 
-TEST(Svg, MarksTheFaultsOfTheBugAndNoneInTheFix) {
-    const Figure figure = bug_and_fix(32, 10);
-    const std::string bug = svg_of(figure.panels[0].trace);
-    const std::string fix = svg_of(figure.panels[1].trace);
-    for (const char* mark : {"class=\"unwritten\"", "class=\"lacking\"", "wrote 124 cells"}) {
-        EXPECT_HAS(bug, mark);
-        EXPECT_LACKS(fix, mark);
-    }
-    EXPECT_HAS(svg_of(contested_trace()), "class=\"contested\"");
-    EXPECT_HAS(svg_of(contested_trace()), "class=\"stray\"");
-    EXPECT_HAS(svg_of(trace_of({{8, 8, 16}, 8, true, false, 8})), "class=\"foreign\"");
-    EXPECT_HAS(svg_of(refused_trace()), "The device refused this launch");
+/// The styles that a picture uses, apart from those of its words and its empty grids.
+std::set<std::string> marks_of(const std::string& svg) {
+    const std::regex mark("<path class=\"(\\w+)");
+    std::set<std::string> marks(std::sregex_token_iterator(svg.begin(), svg.end(), mark, 1), {});
+    for (const char* plain : {"hatch", "lines", "frame", "tiles", "paper"}) marks.erase(plain);
+    return marks;
+}
+
+using Marks = std::set<std::string>;
+
+TEST(Svg, HasOnlyTheMarksOfWhatWentWrong) {
+    const auto marks = [](const Trace& trace) { return marks_of(svg_of(trace)); };
+    EXPECT_EQ(marks(trace_of({{4, 4, 4}})), Marks{"term"});
+    EXPECT_EQ(marks(trace_of({{8, 8, 16}, 4, true})), (Marks{"term", "tile"}));
+    EXPECT_EQ(marks(trace_of({{32, 32, 32}, 10, true, true})),
+              (Marks{"term", "tile", "written", "blocks", "unwritten"}));
+    EXPECT_EQ(marks(trace_of({{8, 8, 16}, 8, true, false, 8})),
+              (Marks{"term", "foreign", "lacking"}));
+    EXPECT_EQ(marks(contested_trace()), (Marks{"written", "contested", "stray"}));
+    EXPECT_EQ(marks(refused_trace()), Marks{"unwritten"});
+}
+
+TEST(Svg, MarksNoReadOfALaunchWithNoError) {
+    Trace trace = trace_of({{8, 8, 16}, 8, false, false, 8});
+    trace.suspect = false;
+    EXPECT_EQ(marks_of(svg_of(trace)), Marks{"term"});
+}
+
+TEST(Svg, CountsAThreadThatWroteOutsideAsNoIdleOne) {
+    Trace trace = contested_trace();
+    EXPECT_HAS(svg_of(trace), "247 threads wrote no cell");
+    trace.stray_writers = {{{}, {0, 4, 0}}, {{}, {1, 4, 0}}};
+    EXPECT_HAS(svg_of(trace), "245 threads wrote no cell");
+}
+
+TEST(Svg, DrawsPaddingAndOverhang) {
+    Trace trace = trace_of({{6, 6, 6}, 4, true});
+    const Factor zero{{}, 0, 14, SharedHop{}};
+    for (CellTrace& cell : trace.cells) cell.terms.resize(8, {zero, zero, 1});
+    EXPECT_EQ(marks_of(svg_of(trace)), (Marks{"term", "tile", "padding", "written", "blocks"}));
+    EXPECT_EQ(view::lattice_of(trace).value_or(view::Lattice{}).reach.col, 8);
+}
+
+TEST(Svg, ShowsTheCellOfTheFinding) {
+    Trace trace = trace_of({{4, 3, 8}, 4, false, false, 4});
+    trace.blamed = Cell{3, 0};
+    EXPECT_HAS(svg_of(trace), "d_c[3][0] has");
+}
+
+TEST(Svg, SetsAValueBesideTheSumOfItsTerms) {
+    Trace trace = trace_of({{1, 1, 300}});
+    trace.cells[0].value += 14;
+    EXPECT_HAS(svg_of(trace), ">600</text>");
+    EXPECT_HAS(svg_of(trace), ">614</text>");
+}
+
+TEST(Svg, MarksAnInputThatTheFileLacks) {
+    Panel panel{"", trace_of({{2, 1, 2}})};
+    panel.trouble = true;
+    panel.file = {1, 1, 2, 2, 2, 2};
+    EXPECT_LACKS(figure_svg({"", {panel}}), "class=\"missed\"");
+    panel.file.pop_back();
+    EXPECT_HAS(figure_svg({"", {panel}}), "class=\"missed\" d=\"M200 ");
+}
+
+TEST(Svg, FitsAPhoneWithTwoPanels) {
+    EXPECT_HAS(figure_svg(bug_and_fix(32, 10)), "viewBox=\"0 0 336 ");
 }
 
 TEST(Svg, IsSmallAndFiniteAtEveryShape) {
@@ -88,28 +145,23 @@ TEST(Svg, JoinsPrintedValuesToTheirElements) {
     Panel panel{"", trace_of({{1, 2, 1}})};
     panel.printed = {3, 99};
     const std::string svg = figure_svg({"", {panel}});
-    EXPECT_HAS(svg, "class=\"rim\" d=\"M57 ");
-    EXPECT_HAS(svg, "class=\"stray\"");
+    EXPECT_HAS(svg, "class=\"link\" d=\"M60 ");
+    EXPECT_HAS(svg, "class=\"missed\"");
 }
 
 TEST(Svg, DrawsTheMeasuredTimeToScale) {
     Panel panel{"", trace_of({{1, 1, 1}})};
     panel.timed_share = 0.5;
     const std::string svg = figure_svg({"", {panel}});
-    EXPECT_HAS(svg, "H390V");
-    EXPECT_HAS(svg, "H195V");
-}
-
-TEST(Svg, ShowsAWarpsLoadsOnlyWhereTheyGoStraightToTheMatrices) {
-    EXPECT_HAS(svg_of(trace_of({{16, 16, 4}, 16})), "What that warp loads together");
-    EXPECT_LACKS(svg_of(trace_of({{16, 16, 4}, 16, true})), "What that warp loads together");
+    EXPECT_HAS(svg, "H316V");
+    EXPECT_HAS(svg, "H158V");
 }
 
 TEST(Figure, KeepsNamesAsText) {
     const std::string name = "<b>&\"</script>@data@";
     Trace trace = trace_of({{2, 2, 2}, 2, true});
     trace.kernel = trace.a.name = trace.b.name = trace.c.name = name;
-    trace.cells[0].terms[0].a.via = SharedHop{name, 0, {}, 1};
+    trace.cells[0].terms[0].a.via = SharedHop{name, {}, 1};
     const Figure figure{name, {{name, trace, name}}};
     EXPECT_LACKS(figure_svg(figure), "<b>");
     EXPECT_LACKS(figure_html(figure), "<b>");
@@ -130,31 +182,6 @@ TEST(Figure, IsWrittenInTheFormThatItsNameAsksFor) {
     EXPECT_FALSE(std::filesystem::exists(folder.path() / "a.png"));
 }
 
-/// The page after Chromium has run its scripts, or nothing if there is no Chromium.
-std::optional<std::string> rendered(const std::string& html) {
-    const TemporaryDirectory folder;
-    replace_file(folder.path() / "page.html", html);
-    Command command;
-    command.arguments = {"chromium",
-                         "--headless",
-                         "--disable-gpu",
-                         "--disable-quic",
-                         "--no-first-run",
-                         "--disable-background-networking",
-                         "--disable-component-update",
-                         "--disable-sync",
-                         "--dump-dom",
-                         "--user-data-dir=" + (folder.path() / "profile").string(),
-                         "file://" + (folder.path() / "page.html").string()};
-    if (geteuid() == 0) command.arguments.emplace_back("--no-sandbox");
-    command.timeout_seconds = 120;
-    try {
-        return run_process(command).out;
-    } catch (const CannotRun&) {
-        return {};
-    }
-}
-
 TEST(Page, FollowsTheMouseAndTheKeyboardInABrowser) {
     Figure figure = bug_and_fix(10, 4);
     figure.panels[1].label = "<i>fixed</i>";
@@ -168,8 +195,9 @@ TEST(Page, FollowsTheMouseAndTheKeyboardInABrowser) {
                "It has 8 terms. It lacks the terms i = 8 to 9.\n");
     EXPECT_HAS(notes, "terms: 5,0 1×8\nlacking: 5,8 1×2\n");
     EXPECT_HAS(notes, "moved: d_c[4][3] = 200");
-    EXPECT_HAS(notes,
-               "stepped: tile step 1, tile 4,4 4×4, 4d_a[4][4] = 5in tile_a[0], by thread (0,0,0)");
+    EXPECT_HAS(
+        notes,
+        "stepped: tile step 1, tile 4,4 4×4, 4d_a[4][4] = 5in tile_a[0][0], by thread (0,0,0)");
     EXPECT_HAS(notes, "held: No thread wrote d_c[9][9].\n");
     EXPECT_HAS(notes, "switched: d_c[9][9] = 1100");
     EXPECT_HAS(notes, "label: &lt;i&gt;fixed&lt;/i&gt;\n");

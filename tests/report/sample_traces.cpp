@@ -1,6 +1,7 @@
 #include "report/sample_traces.hpp"
 
 #include "report/trace_facts.hpp"
+#include "support/format.hpp"
 
 namespace clinic::test {
 namespace {
@@ -33,8 +34,8 @@ CellTrace follow(const SampleKernel& kernel, const Cell& cell) {
         if (kernel.shared) {
             const Xyz self = writer->thread;
             const auto j = static_cast<unsigned>(i % kernel.tile);
-            term.a.via = SharedHop{"tile_a", self.y * kernel.tile + j, {j, self.y, 0}, 9};
-            term.b.via = SharedHop{"tile_b", j * kernel.tile + self.x, {self.x, j, 0}, 10};
+            term.a.via = SharedHop{sformat("tile_a[{}][{}]", self.y, j), {j, self.y, 0}, 9};
+            term.b.via = SharedHop{sformat("tile_b[{}][{}]", j, self.x), {self.x, j, 0}, 10};
             term.step = static_cast<int>(i / kernel.tile);
         }
         record.value += term.a.value * term.b.value;

@@ -83,8 +83,8 @@ TEST(TraceText, RefusesACellOutsideTheResult) {
 TEST(TermText, FollowsFactorsThroughTheTiles) {
     const std::string text = trace_text(trace_of({{4, 4, 4}, 2, true}), Cell{3, 2});
     EXPECT_HAS(text,
-               "-- tile step 1\n  d_a[3][2]  (0,1,0)  tile_a[2]      4  ×  "
-               "d_b[2][2]  (0,0,0)  tile_b[0]      4   48\n");
+               "-- tile step 1\n  d_a[3][2]  (0,1,0)  tile_a[1][0]      4  ×  "
+               "d_b[2][2]  (0,0,0)  tile_b[0][0]      4   48\n");
     EXPECT_HAS(text, "d_c[3][2] has the right 4 terms.");
 }
 
@@ -106,7 +106,7 @@ TEST(TermText, CountsARepeatedTermOnce) {
 
 TEST(TermText, TakesPaddingForNoMistake) {
     Trace trace = trace_of({{1, 1, 3}});
-    trace.cells[0].terms.emplace_back();
+    trace.cells[0].terms.emplace_back().a.via = SharedHop{};
     EXPECT_HAS(trace_text(trace, Cell{0, 0}), "has the right 3 terms, plus 1 zero of padding");
 }
 

@@ -10,7 +10,9 @@
 #include "checker/findings/describe.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/block.hpp"
+#include "simulator/runtime/program.hpp"
 #include "simulator/runtime/replay.hpp"
+#include "support/format.hpp"
 
 namespace clinic::checker {
 namespace {
@@ -27,6 +29,7 @@ struct Load {
     bool passed_on = false;  // The thread stored it to shared memory.
     // If it came through shared memory:
     const sim::Region* array = nullptr;
+    std::uintptr_t slot = 0;  // Its address there.
     std::int64_t index = 0;
     std::uint32_t loader = 0;
     std::uintptr_t loader_code = 0;
@@ -78,6 +81,7 @@ private:
             if (const auto stored = shared_.find(address); stored != shared_.end())
                 load = stored->second;
             load.array = access.region;
+            load.slot = address;
             load.index = Numbers{access.region, inputs_[0].type}.index_of(address);
         } else if (access.region == inputs_[0].region || access.region == inputs_[1].region) {
             // If A and B are one buffer, the instruction that read it first stands for A.
@@ -159,7 +163,9 @@ Factor factor_of(const Load& load, const MatrixView& matrix) {
     Factor factor{std::nullopt, load.value, place_of(load.code).line, std::nullopt};
     if (load.origin != 0) factor.element = matrix.cell_at(load.origin);
     if (load.array != nullptr && load.loader_code != 0) {
-        factor.via = {load.array->name, load.index,
+        std::string subscripts = sim::subscripts_of(*load.array, load.slot);
+        if (subscripts.empty()) subscripts = sformat("[{}]", load.index);
+        factor.via = {load.array->name + subscripts,
                       sim::current_launch->thread_id(load.loader).thread,
                       place_of(load.loader_code).line};
     }

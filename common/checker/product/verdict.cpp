@@ -101,6 +101,11 @@ Judgement judge_misfit(Probe& probe, const std::vector<DenseForm>& dense, bool m
     Judgement judgement;
     judgement.conclusion = {ProductVerdict::wrong, mismatch.form.shape, mismatch.form.axes[1].c};
     judgement.conclusion.short_of_terms = only_lacks_terms(mismatch);
+    judgement.conclusion.wrong_cell = mismatch.form.position(mismatch.cell);
+    const auto [a_step, b_step] = mismatch.form.step;
+    judgement.conclusion.other_storage =
+        std::minmax({a_step, b_step}) !=
+        std::pair<std::int64_t, std::int64_t>(1, mismatch.form.shape.n);
     judgement.findings = {describe_mismatch(probe, mismatch)};
     return judgement;
 }

@@ -21,8 +21,10 @@ struct Conclusion {
     /// Its first finding holds only if the kernel is launched with no other arguments, as it would
     /// be in a loop over sizes.
     bool only_if_alone = false;
-    bool surely_no_product = false;     ///< Its sums of products are of another sort.
-    std::optional<Recipe> recipe = {};  ///< For a sampled launch: how to work out the rest.
+    bool surely_no_product = false;       ///< Its sums of products are of another sort.
+    std::optional<Recipe> recipe = {};    ///< For a sampled launch: how to work out the rest.
+    std::optional<Cell> wrong_cell = {};  ///< The cell that its finding is about.
+    bool other_storage = false;           ///< It was meant for inputs that are not stored by rows.
 };
 
 /// A Conclusion, and the findings that go with it.

@@ -18,7 +18,6 @@ namespace {
 
 constexpr std::int64_t most_patches_across = 64;
 constexpr std::size_t most_strays = 1024;
-constexpr std::size_t most_writers = 8;
 
 /// The addresses beside each region that a launch touched.
 using Strays = std::map<sim::Region*, std::set<std::uintptr_t>>;
@@ -151,7 +150,9 @@ std::vector<CellTrace> wanted_cells(const Trace& trace, const std::optional<Cell
         for (const std::int64_t row : spread(trace.c.rows, small)) {
             for (const std::int64_t col : spread(trace.c.cols, small)) cells.emplace(row, col);
         }
-        if (contested) cells.emplace(contested->row, contested->col);
+        for (const std::optional<Cell>& cell : {contested, trace.blamed}) {
+            if (cell) cells.emplace(cell->row, cell->col);
+        }
     }
     std::vector<CellTrace> traces;
     traces.reserve(cells.size());
@@ -179,11 +180,19 @@ void follow_cells(Trace& trace, sim::Launch& launch, const Operands& operands) {
 }
 
 class Tracer final : public sim::Observer {
-    void on_launch_begin(const sim::Launch& /*launch*/) override { strays_.clear(); }
+    void on_launch_begin(const sim::Launch& /*launch*/) override {
+        strays_.clear();
+        stray_writers_.clear();
+    }
 
     void on_stray(const sim::Access& access, sim::Stray why) override {
-        if (request().trace && why == sim::Stray::outside && sim::running != nullptr)
-            strays_[access.region].insert(access.address);
+        if (!request().trace || why != sim::Stray::outside || sim::running == nullptr) return;
+        strays_[access.region].insert(access.address);
+        if (access.touch == sim::Touch::read) return;
+        std::set<std::uint32_t>& threads = stray_writers_[access.region];
+        const std::uint32_t size = sim::current_launch->block_threads();
+        if (threads.empty() || *threads.begin() / size == sim::running->number / size)
+            threads.insert(sim::running->number);
     }
 
     void on_refused_launch(const sim::Launch& launch, const std::string& /*reason*/) override {
@@ -202,6 +211,7 @@ class Tracer final : public sim::Observer {
         most_accesses_ = launch.accesses;
 
         Trace trace = outline(launch);
+        trace.suspect = settled_;
         trace.idle_threads =
             static_cast<std::int64_t>(launch.blocks() * launch.block_threads()) - writing_threads();
         const Operands operands = fill_in(trace, launch);
@@ -215,12 +225,27 @@ class Tracer final : public sim::Observer {
         trace.a = describe_matrix(operands.a, strays_);
         trace.b = describe_matrix(operands.b, strays_);
         trace.c = describe_matrix(operands.c, strays_);
+        if (!trace.refused && operands.c.numbers.region != nullptr)
+            add_faults(trace, launch, *operands.c.numbers.region);
         const std::optional<Cell> contested = map_writers(trace, launch, operands.c);
         trace.cells = wanted_cells(trace, contested);
         return operands;
     }
 
+    void add_faults(Trace& trace, const sim::Launch& launch, sim::Region& c) const {
+        if (const auto threads = stray_writers_.find(&c); threads != stray_writers_.end()) {
+            for (const std::uint32_t thread : threads->second)
+                trace.stray_writers.push_back(launch.thread_id(thread));
+        }
+        if (launch_summary().verdict != ProductVerdict::wrong) return;
+        const Conclusion& conclusion = output_of(c).conclusion;
+        if (conclusion.other_storage) trace.suspect = false;
+        const std::optional<Cell>& cell = conclusion.wrong_cell;
+        if (cell && cell->row < trace.c.rows && cell->col < trace.c.cols) trace.blamed = cell;
+    }
+
     Strays strays_;
+    std::map<sim::Region*, std::set<std::uint32_t>> stray_writers_;
     std::uint64_t most_accesses_ = 0;
     bool settled_ = false;
 };

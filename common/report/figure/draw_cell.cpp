@@ -1,191 +1,210 @@
 #include <algorithm>
-#include <set>
 
 #include "report/figure/drawing.hpp"
+#include "report/figure/tiling.hpp"
 #include "report/trace_facts.hpp"
 #include "support/format.hpp"
 
 namespace clinic::view {
 namespace {
 
-/// A or B, with the members that belong to it.
-struct Side {
-    const Grid& grid;
-    Factor Term::*factor;
-    bool Misfit::*misfit;
+/// The boxes of the elements that a cell takes from one side, by whether it should.
+struct Reads {
+    Region right;
+    Region wrong;
 };
 
-bool same_block(const Trace& trace, const ThreadId& one, const ThreadId& other) {
-    return flat(one.block, trace.grid) == flat(other.block, trace.grid);
-}
-
-/// A sample of cells would show only stripes of what a block or a warp read.
-bool all_followed(const Trace& trace) {
-    return std::ssize(trace.cells) == trace.c.rows * trace.c.cols;
-}
-
-/// In a small result, warps tell nothing.
-bool has_many_warps(const Trace& trace) {
-    return trace.c.rows * trace.c.cols > 2 * warp_size ||
-           (trace.c.cols == 1 && trace.c.rows >= warp_size);
-}
-
-/// The cells of the writer's warp and of the writer itself; and the same among the threads.
-void draw_warp(const Trace& trace, const FigureLayout& layout, const ThreadId& writer,
-               Drawing& drawing) {
-    const std::int64_t thread = flat(writer.thread, trace.block);
-    Region warp_cells;
-    Region own_cells;
-    Region working;
-    std::int64_t index = 0;
-    for (const Patch& patch : trace.patches) {
-        const Box box{index / layout.c.cols.boxes(), index % layout.c.cols.boxes()};
-        ++index;
-        if (!patch.writer || !same_block(trace, *patch.writer, writer)) continue;
-        const std::int64_t other = flat(patch.writer->thread, trace.block);
-        working[layout.thread_box(other)] = 0;
-        if (other / warp_size == thread / warp_size) warp_cells[box] = 0;
-        if (other == thread) own_cells[box] = 0;
-    }
-    const bool exact = trace.patch_rows * trace.patch_cols == 1;
-    if (exact) drawing.under += path("written", layout.threads.area(working));
-
-    if (warp_cells.size() > 1 && has_many_warps(trace)) {
-        Region warp;
-        const std::int64_t first = thread - thread % warp_size;
-        for (std::int64_t i = first; i < std::min(first + warp_size, volume(trace.block)); ++i) {
-            warp[layout.thread_box(i)] = 0;
-        }
-        drawing.under += path("warp", layout.c.area(warp_cells) + layout.threads.area(warp));
-        drawing.under += path("rim", layout.c.borders(warp_cells) + layout.threads.borders(warp));
-        drawing.key.push_back({"warp", "Its warp, and that warp's cells."});
-    }
-    if (own_cells.size() > 1) {
-        drawing.under += path("own", layout.c.area(own_cells));
-        drawing.key.push_back({"own", "The other cells of that thread."});
-    }
-    drawing.under += path("term", layout.threads.area({{layout.thread_box(thread), 0}}));
-}
-
-/// What the writer's warp loads together from A and B for its first term. That is one piece of
-/// memory if it lies along a row, and many if it lies down a column.
-void draw_first_loads(const Trace& trace, const FigureLayout& layout, const ThreadId& writer,
-                      Drawing& drawing) {
-    const std::int64_t warp = flat(writer.thread, trace.block) / warp_size;
-    Region a;
-    Region b;
-    for (const CellTrace& cell : trace.cells) {
-        if (cell.terms.empty() || cell.writers.empty()) continue;
-        const ThreadId& other = cell.writers.back();
-        if (!same_block(trace, other, writer) ||
-            flat(other.thread, trace.block) / warp_size != warp)
-            continue;
-        const Term& first = cell.terms.front();
-        if (first.a.via || first.b.via || !first.a.element || !first.b.element) return;
-        a[layout.a.box_of(*first.a.element)] = 0;
-        b[layout.b.box_of(*first.b.element)] = 0;
-    }
-    if (a.size() + b.size() <= 2) return;
-    drawing.over += path("loader", layout.a.diamonds(a, 0.6) + layout.b.diamonds(b, 0.6));
-    drawing.key.push_back({"loader", "What that warp loads together."});
-}
-
-/// The elements that the writer's block took through shared memory, grouped by tile step.
-Region tiles_of(const Trace& trace, const Side& side, const ThreadId& writer) {
-    Region tiles;
-    for (const CellTrace& cell : trace.cells) {
-        if (cell.writers.empty() || !same_block(trace, cell.writers.back(), writer)) continue;
-        for (const Term& term : cell.terms) {
-            const Factor& factor = term.*side.factor;
-            if (factor.via && factor.element) {
-                // A race mixes the steps. The one in which the tile was meant to hold it is the
-                // last.
-                std::int64_t& step = tiles[side.grid.box_of(*factor.element)];
-                step = std::max<std::int64_t>(step, term.step);
-            }
-        }
-    }
-    return tiles;
-}
-
-void draw_tiles(const Trace& trace, const FigureLayout& layout, const CellTrace& cell,
-                Drawing& drawing) {
-    std::set<int> steps;
-    Region loaders;
-    for (const Term& term : cell.terms) {
-        for (const Factor* factor : {&term.a, &term.b}) {
-            if (!factor->via) continue;
-            steps.insert(term.step);
-            loaders[layout.thread_box(flat(factor->via->loader, trace.block))] = 0;
-        }
-    }
-    if (steps.empty()) return;
-
-    for (const Side& side : {Side{layout.a, &Term::a, {}}, Side{layout.b, &Term::b, {}}}) {
-        if (!all_followed(trace)) break;
-        const Region tiles = tiles_of(trace, side, cell.writers.back());
-        drawing.under += path("tile", side.grid.area(tiles));
-        if (steps.size() <= 16) drawing.over += path("tiles", side.grid.borders(tiles));
-    }
-    drawing.over += path("loader", layout.threads.diamonds(loaders, 0.6));
-    drawing.key.push_back(
-        {all_followed(trace) ? "tile" : "",
-         sformat("Its block fills its tiles in {}.", counted(std::ssize(steps), "step"))});
-    drawing.key.push_back({"loader", "The threads that loaded its terms."});
-}
-
-void draw_terms(const Side& side, const CellTrace& cell, const Review& review, Drawing& drawing) {
-    Region fitting;
-    Region foreign;
+/// `box_of(term, element)` says where an element is drawn.
+template <typename BoxOf>
+Reads reads_of(const Side& side, const CellTrace& cell, const Review& found, BoxOf box_of) {
+    Reads reads;
     for (std::size_t i = 0; i < cell.terms.size(); ++i) {
-        const Factor& factor = cell.terms[i].*side.factor;
-        if (!factor.element) continue;
-        (review.misfits[i].*side.misfit ? foreign : fitting)[side.grid.box_of(*factor.element)] = 0;
+        const Term& term = cell.terms[i];
+        if (const auto& element = (term.*side.factor).element)
+            (found.misfits[i].*side.misfit ? reads.wrong : reads.right)[box_of(term, *element)] = 0;
     }
-    Region lacking;
-    for (const std::int64_t i : review.lacking) {
-        const Box box = side.grid.box_of(side.factor == &Term::a ? Cell{cell.cell.row, i}
-                                                                 : Cell{i, cell.cell.col});
-        const bool one_element = side.grid.rows.step * side.grid.cols.step == 1;
-        if (!one_element || !fitting.contains(box)) lacking[box] = 0;
-    }
-    drawing.under += path("term", side.grid.area(fitting));
-    drawing.over += path("lacking", side.grid.area(lacking)) +
-                    path("foreign", side.grid.diamonds(foreign, 0.9));
+    return reads;
+}
+
+std::string fills(const Grid& grid, const Reads& reads) {
+    return path("term", grid.area(reads.right)) + path("foreign", grid.area(reads.wrong));
 }
 
 void add_fact(std::vector<KeyEntry>& key, const char* style, const std::string& phrase) {
     if (!phrase.empty()) key.push_back({style, sformat("It {}.", phrase)});
 }
 
+KeyEntry cell_entry(const Trace& trace, const CellTrace& cell, const Review& found) {
+    return {"term", sformat("{} {}.", element_text(trace.c, cell.cell), terms_phrase(cell, found))};
+}
+
+/// Writes the cell's value in it and its factors in theirs, if all of them have the room.
+void label_values(const FigureLayout& layout, const CellTrace& cell, Drawing& drawing) {
+    std::string labels;
+    const auto add = [&](const Grid& grid, const std::optional<Cell>& element, double value) {
+        if (!element || !grid.holds(value_text(value))) return false;
+        labels += grid.label(grid.box_of(*element), grid.box_of(*element), "value on-term",
+                             value_text(value));
+        return true;
+    };
+    for (const Term& term : cell.terms) {
+        if (!add(layout.a, term.a.element, term.a.value)) return;
+        if (!add(layout.b, term.b.element, term.b.value)) return;
+    }
+    if (add(layout.c, cell.cell, cell.value)) drawing.over += labels;
+}
+
+/// A rectangle of A or B: these values of k, along the block's rows or columns.
+std::string band(const Grid& grid, const Side& side, const Extent& block, const Span& k) {
+    return side.is_a() ? grid.rectangle({block.rows.first, k.first}, {block.rows.end, k.end})
+                       : grid.rectangle({k.first, block.cols.first}, {k.end, block.cols.end});
+}
+
+/// The step's number in the middle of its tile, if that has the room.
+std::string step_label(const Grid& grid, const Side& side, const Extent& block, const Span& k,
+                       std::size_t step) {
+    const Span& rows = side.is_a() ? block.rows : k;
+    const Span& cols = side.is_a() ? k : block.cols;
+    const double top = grid.rows.edge(rows.first);
+    const double left = grid.cols.edge(cols.first);
+    const double height = grid.rows.edge(rows.end) - top;
+    const double width = grid.cols.edge(cols.end) - left;
+    if (std::min(width, height) < 15) return "";
+    return text(left + width / 2, top + height / 2 + 4, "value halo", sformat("{}", step));
+}
+
 }  // namespace
 
-Drawing draw_cell(const Trace& trace, const FigureLayout& layout, const CellTrace& cell) {
-    Drawing drawing;
-    const std::string name = element_text(trace.c, cell.cell);
+Drawing draw_terms(const Trace& trace, const FigureLayout& layout, const CellTrace& cell) {
+    Drawing drawing = draw_matrices(trace, layout);
     const std::string box = layout.c.area({{layout.c.box_of(cell.cell), 0}});
     if (cell.writers.empty()) {
-        drawing.over = path("chosen", box);
-        drawing.key.push_back({"chosen", sformat("No thread wrote {}.", name)});
+        drawing.over += path("unwritten", box);
+        drawing.key.push_back(
+            {"unwritten", sformat("No thread wrote {}.", element_text(trace.c, cell.cell))});
         return drawing;
     }
     const Review found = review(trace, cell);
-    drawing.key.push_back(
-        {"term", sformat("{} = {}, by {}, {}.", name, value_text(cell.value),
-                         thread_text(cell.writers.back()), terms_phrase(cell, found))});
+    for (const Side& side : sides) {
+        const Grid& grid = side.is_a() ? layout.a : layout.b;
+        const Reads reads = reads_of(side, cell, found,
+                                     [&](const Term&, const Cell& at) { return grid.box_of(at); });
+        Region lacking;
+        for (const std::int64_t k : found.lacking) {
+            const Box place = grid.box_of(side.element(cell.cell, k));
+            if (!reads.right.contains(place)) lacking[place] = 0;
+        }
+        drawing.under += fills(grid, reads);
+        drawing.over += path("lacking", grid.borders(lacking));
+    }
+    drawing.under += path("term", box);
+    drawing.key.insert(drawing.key.begin(), cell_entry(trace, cell, found));
     add_fact(drawing.key, "foreign", foreign_phrase(found));
     add_fact(drawing.key, "lacking", lacking_phrase(found));
-    add_fact(drawing.key, "", sum_phrase(cell, found));
+    if (found.foreign == 0) label_values(layout, cell, drawing);
+    return drawing;
+}
 
-    draw_warp(trace, layout, cell.writers.back(), drawing);
-    if (all_followed(trace) && has_many_warps(trace)) {
-        draw_first_loads(trace, layout, cell.writers.back(), drawing);
+Drawing draw_sum(const Trace& trace, const FigureLayout& layout, const CellTrace& cell) {
+    Drawing drawing = draw_terms(trace, layout, cell);
+    const Review found = review(trace, cell);
+    const std::string got = value_text(cell.value);
+    const std::string sum = found.sum_differs ? value_text(found.sum) : got;
+    // Above A, so the two numbers stand digit over digit.
+    const double top = std::max(layout.b.rows.origin - 6, layout.a.rows.origin - 96);
+    drawing.over += text(0, top, "name", "the terms' sum") + text(0, top + 20, "title", sum) +
+                    text(0, top + 42, "name", "the cell holds") +
+                    text(0, top + 62, found.sum_differs ? "alarm" : "title", got);
+    if (!found.sum_differs) return drawing;
+
+    const Box box = layout.c.box_of(cell.cell);
+    drawing.over += path("missed", layout.c.area({{box, 0}}));
+    add_fact(drawing.key, "missed", sum_phrase(cell, found));
+    return drawing;
+}
+
+Drawing draw_steps(const Trace& trace, const CellTrace& cell) {
+    constexpr double indent = 48;
+    const Review found = review(trace, cell);
+    const std::int64_t k = trace.a.cols;
+    const std::int64_t steps = cell.terms.back().step + 1;
+    const std::int64_t tile = parts(std::ssize(cell.terms), steps);
+    Drawing drawing;
+    for (const Side& side : sides) {
+        const Grid grid{{steps, 1, drawing.height + 22, 16},
+                        {k, 1, indent, (panel_width - indent) / static_cast<double>(k)}};
+        const Reads reads = reads_of(side, cell, found, [&](const Term& term, const Cell& at) {
+            return Box{term.step, std::clamp<std::int64_t>(at.*side.k, 0, k - 1)};
+        });
+        // A step's tile is the one in which its right reads lie.
+        Region tiles;
+        for (const auto& [box, group] : reads.right) {
+            const std::int64_t first = box.second / tile * tile;
+            for (std::int64_t i = first; i < std::min(first + tile, k); ++i)
+                tiles[{box.first, i}] = box.first;
+        }
+        drawing.under += path("tile", grid.area(tiles)) + fills(grid, reads);
+        drawing.over += path("frame", grid.area(grid.all())) + path("tiles", grid.borders(tiles));
+        drawing.over += text(indent, grid.rows.origin - 6, "name",
+                             side.is_a() ? sformat("row {} of {}", cell.cell.row, trace.a.name)
+                                         : sformat("column {} of {}", cell.cell.col, trace.b.name));
+        for (std::int64_t step = 0; step < steps; ++step) {
+            drawing.over += text(0, grid.rows.at(static_cast<double>(step)) + 12, "name",
+                                 sformat("step {}", step));
+        }
+        drawing.height = grid.rows.end();
     }
-    draw_tiles(trace, layout, cell, drawing);
-    draw_terms({layout.a, &Term::a, &Misfit::a}, cell, found, drawing);
-    draw_terms({layout.b, &Term::b, &Misfit::b}, cell, found, drawing);
-    if (cell.writers.size() == 1) drawing.under += path("term", box);
-    drawing.over += path("chosen", box);
+    drawing.key = {{"tile", "The tile of that step."},
+                   {"term", sformat("What {} took from it.", element_text(trace.c, cell.cell))}};
+    if (found.foreign > 0) drawing.key.push_back({"foreign", "What it took by mistake."});
+    return drawing;
+}
+
+Drawing draw_tiles(const Trace& trace, const FigureLayout& layout, const CellTrace& cell) {
+    const std::vector<Span> tiles = tiles_of(trace, cell);
+    if (tiles.empty()) return draw_terms(trace, layout, cell);
+    const Review found = review(trace, cell);
+    const Extent block = cells_of_block(trace, cell.writers.back().block);
+    const std::int64_t k = trace.a.cols;
+    const std::int64_t end = std::min(std::ranges::max(tiles, {}, &Span::end).end, farthest(k));
+
+    Drawing drawing = draw_matrices(trace, layout);
+    drawing.under += path("term", layout.c.rectangle({block.rows.first, block.cols.first},
+                                                     {block.rows.end, block.cols.end}));
+    for (const Side& side : sides) {
+        const Grid& grid = side.is_a() ? layout.a : layout.b;
+        std::string borders;
+        std::string labels;
+        for (std::size_t step = 0; step < tiles.size(); ++step) {
+            const Span tile{tiles[step].first, std::min(tiles[step].end, end)};
+            if (tiles.size() <= 32) borders += band(grid, side, block, tile);
+            labels += step_label(grid, side, block, tile, step);
+        }
+        std::string lacking;
+        for (std::size_t first = 0, last = 0; first < found.lacking.size(); first = ++last) {
+            const std::vector<std::int64_t>& all = found.lacking;
+            while (last + 1 < all.size() && all[last + 1] == all[last] + 1) ++last;
+            lacking += band(grid, side, block, {all[first], all[last] + 1});
+        }
+        drawing.under += path("tile", band(grid, side, block, {0, k}));
+        if (end > k) drawing.under += path("padding", band(grid, side, block, {k, end}));
+        drawing.over +=
+            path("paper", lacking) + path("unwritten", lacking) + path("tiles", borders) + labels;
+    }
+    drawing.key = {
+        {"term", "One block's tile of the result."},
+        {"tile", sformat("The tiles that it loads, in {}.", counted(std::ssize(tiles), "step"))}};
+    if (end > k) drawing.key.push_back({"padding", "Zeros, past the edge."});
+    if (!found.lacking.empty()) add_fact(drawing.key, "unwritten", lacking_phrase(found));
+
+    // The other blocks matter only where they do not fit C.
+    const Cell reach = lattice_of(trace).value_or(Lattice{{}, {trace.c.rows, trace.c.cols}}).reach;
+    if (reach.row != trace.c.rows || reach.col != trace.c.cols ||
+        all_patches(trace).unwritten > 0) {
+        drawing.under.insert(0, path("written", layout.c.area(layout.c.all())));
+        add_blocks(trace, layout.c, drawing);
+        std::erase_if(drawing.key, [](const KeyEntry& entry) { return entry.style == "blocks"; });
+    }
     return drawing;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "report/figure/drawing.hpp"
+#include "report/figure/tiling.hpp"
 #include "report/text/columns.hpp"
 #include "report/trace_facts.hpp"
 #include "support/format.hpp"
@@ -19,12 +20,16 @@ std::string name_label(const TracedMatrix& matrix, const Grid& grid, double righ
     return text(grid.cols.origin, grid.rows.at(static_cast<double>(top)) - 6, "name", name + size);
 }
 
-void draw_matrix(const TracedMatrix& matrix, const Grid& grid, double right, Drawing& drawing) {
+void add_matrix(const TracedMatrix& matrix, const Grid& grid, double right, Drawing& drawing) {
     if (!present(matrix)) return;
     Region strays;
     for (const Cell& stray : matrix.strays) strays[grid.box_of(stray)] = 0;
     drawing.over += path("lines", grid.lines()) + path("frame", grid.area(grid.all())) +
                     path("stray", grid.area(strays)) + name_label(matrix, grid, right);
+}
+
+void add_strays(const std::vector<std::string>& phrases, Drawing& drawing) {
+    if (!phrases.empty()) drawing.key.push_back({"stray", sformat("Threads {}.", listed(phrases))});
 }
 
 /// What the patches say, box by box.
@@ -44,7 +49,7 @@ Coverage coverage_of(const Trace& trace, const Grid& grid) {
         const Box box{index / grid.cols.boxes(), index % grid.cols.boxes()};
         ++index;
         if (patch.unwritten > 0) coverage.unwritten[box] = 0;
-        if (patch.contested > 0) coverage.contested[box] = 0;
+        if (patch.contested > 0 && trace.suspect) coverage.contested[box] = 0;
         if (!patch.writer) continue;
         coverage.blocks[box] = flat(patch.writer->block, trace.grid);
         coverage.writers[box] = *patch.writer;
@@ -52,77 +57,175 @@ Coverage coverage_of(const Trace& trace, const Grid& grid) {
     return coverage;
 }
 
+/// Fills the cells that were written, in the given style unless threads contested them.
+void add_written(const Trace& trace, const Grid& c, const char* style, Drawing& drawing) {
+    const Coverage coverage = coverage_of(trace, c);
+    drawing.under +=
+        path(style, c.area(coverage.blocks)) + path("contested", c.area(coverage.contested));
+    if (coverage.contested.empty()) return;
+    drawing.key.push_back({"contested", sformat("Several threads wrote {}.",
+                                                counted(all_patches(trace).contested, "cell"))});
+}
+
+void add_unwritten(const Trace& trace, const Grid& c, Drawing& drawing) {
+    const Region unwritten = coverage_of(trace, c).unwritten;
+    if (unwritten.empty()) return;
+    drawing.over += path("unwritten", c.area(unwritten));
+    std::string words =
+        sformat("No thread wrote {}.", counted(all_patches(trace).unwritten, "cell"));
+    if (trace.refused) words = "The device refused this launch, so no thread ran.";
+    if (trace.kernel.empty()) words = "No kernel ran, so no thread wrote these cells.";
+    drawing.key.push_back({"unwritten", words});
+}
+
+/// The outline of each block, also where it hangs over the edge of C.
+std::string lattice_lines(const Lattice& lattice, const Grid& c) {
+    const std::int64_t bottom = std::min(lattice.reach.row, farthest(c.rows.elements));
+    const std::int64_t right = std::min(lattice.reach.col, farthest(c.cols.elements));
+    std::string data;
+    for (std::int64_t row = 0; row < bottom; row += lattice.block.row)
+        data += c.rectangle({row, 0}, {std::min(row + lattice.block.row, bottom), right});
+    for (std::int64_t col = 0; col < right; col += lattice.block.col)
+        data += c.rectangle({0, col}, {bottom, std::min(col + lattice.block.col, right)});
+    return data;
+}
+
+/// Colours the threads of one block by where they wrote.
+void add_threads(const Trace& trace, const Grid& grid, const Xyz& block, Drawing& drawing) {
+    std::map<Box, const char*> styles;
+    const auto note = [&](const ThreadId& id, const char* style) {
+        if (flat(id.block, trace.grid) != flat(block, trace.grid)) return;
+        const std::int64_t place = flat(id.thread, trace.block);
+        styles[grid.box_of({place / grid.cols.elements, place % grid.cols.elements})] = style;
+    };
+    for (const CellTrace& cell : trace.cells) {
+        for (const ThreadId& id : cell.writers)
+            note(id, cell.writers.size() > 1 && trace.suspect ? "contested" : "written");
+    }
+    for (const ThreadId& id : trace.stray_writers) note(id, "stray bare");
+    std::map<std::string, Region> regions;
+    for (const auto& [box, style] : styles) regions[style][box] = 0;
+    for (const auto& [style, region] : regions) drawing.under += path(style, grid.area(region));
+
+    if (const std::int64_t idle = volume(trace.block) - std::ssize(styles);
+        idle > 0 && grid.rows.step * grid.cols.step == 1) {
+        drawing.key.push_back({"frame", sformat("{} wrote no cell.", counted(idle, "thread"))});
+    }
+}
+
+void add_thread_frame(const Grid& grid, const std::string& name, Drawing& drawing) {
+    if (grid.all().empty()) return;
+    drawing.over += path("lines", grid.lines()) + path("frame", grid.area(grid.all())) +
+                    text(0, grid.rows.origin - 6, "name", name);
+}
+
 /// Writes in each cell who wrote it, if all of them have the room.
-void label_writers(const Trace& trace, const Grid& grid, const Coverage& coverage,
-                   Drawing& drawing) {
+void label_writers(const Trace& trace, const Grid& grid, Drawing& drawing) {
     const bool by_block = volume(trace.block) == 1;
     std::string labels;
-    for (const auto& [box, writer] : coverage.writers) {
+    for (const auto& [box, writer] : coverage_of(trace, grid).writers) {
         const std::string words = by_block ? short_position_text(writer.block, trace.grid)
                                            : short_position_text(writer.thread, trace.block);
-        if (!grid.has_room(words.size()) || coverage.writers.size() > 100) return;
-        labels += grid.label(box, box, "tag", words);
+        if (!grid.holds(words)) return;
+        labels += grid.label(box, box, "value", words);
     }
     if (labels.empty()) return;
     drawing.over += labels;
-    drawing.key.push_back(
-        {"", sformat("Cells show their writer's {}.", by_block ? "blockIdx" : "threadIdx")});
+    drawing.key.push_back({"", sformat("A cell's label is the {} of its last writer.",
+                                       by_block ? "blockIdx" : "threadIdx")});
 }
 
-void add_faults(const Trace& trace, std::vector<KeyEntry>& key) {
-    const Patch all = all_patches(trace);
-    if (trace.refused) {
-        key.push_back({"unwritten", trace.kernel.empty()
-                                        ? "No kernel ran, so no thread wrote these cells."
-                                        : "The device refused this launch, so no thread ran."});
-    } else if (all.unwritten > 0) {
-        key.push_back(
-            {"unwritten", sformat("No thread wrote {}.", counted(all.unwritten, "cell"))});
-    }
-    if (all.contested > 0) {
-        key.push_back(
-            {"contested", sformat("Several threads wrote {}.", counted(all.contested, "cell"))});
-    }
-    if (const auto strays = stray_phrases(trace); !strays.empty()) {
-        key.push_back({"stray", sformat("Threads {}.", listed(strays))});
-    }
-    if (key.empty() && !trace.patches.empty()) {
-        key.push_back({"written", "One thread wrote each cell."});
-    }
-    if (trace.idle_threads > 0 && !trace.refused) {
-        key.push_back(
-            {"frame", sformat("{} wrote nothing.", counted(trace.idle_threads, "thread"))});
-    }
+/// C alone, with its strays.
+Drawing draw_result(const Trace& trace, const FigureLayout& layout) {
+    Drawing drawing;
+    drawing.height = layout.bottom;
+    add_written(trace, layout.c, "written", drawing);
+    add_matrix(trace.c, layout.c, panel_width, drawing);
+    if (trace.c.stray_count > 0) add_strays({stray_phrases(trace).back()}, drawing);
+    return drawing;
 }
 
 }  // namespace
 
-Drawing draw_launch(const Trace& trace, const FigureLayout& layout) {
-    const Coverage coverage = coverage_of(trace, layout.c);
+Drawing draw_matrices(const Trace& trace, const FigureLayout& layout) {
     Drawing drawing;
-    drawing.under = path("written", layout.c.area(coverage.blocks));
-    drawing.over = path("unwritten", layout.c.area(coverage.unwritten)) +
-                   path("contested", layout.c.area(coverage.contested));
-    draw_matrix(trace.a, layout.a, layout.c.cols.origin - 8, drawing);
-    draw_matrix(trace.b, layout.b, layout.width, drawing);
-    draw_matrix(trace.c, layout.c, layout.width, drawing);
+    drawing.height = layout.bottom;
+    add_matrix(trace.a, layout.a, layout.c.cols.origin - 8, drawing);
+    add_matrix(trace.b, layout.b, layout.width, drawing);
+    add_matrix(trace.c, layout.c, layout.width, drawing);
+    add_strays(stray_phrases(trace), drawing);
+    return drawing;
+}
 
-    const std::string threads = layout.threads.area(layout.threads.all());
-    if (trace.refused) drawing.over += path("unwritten", threads);
-    drawing.over += path("lines", layout.threads.lines()) + path("frame", threads);
-    if (!threads.empty())
-        drawing.over += text(0, layout.threads.rows.origin - 6, "name", "a block's threads");
+void add_blocks(const Trace& trace, const Grid& c, Drawing& drawing) {
+    add_unwritten(trace, c, drawing);
+    if (volume(trace.grid) == 1) return;
+    const std::optional<Lattice> lattice = lattice_of(trace);
+    const std::string borders =
+        lattice ? lattice_lines(*lattice, c) : c.borders(coverage_of(trace, c).blocks);
+    // Blocks that are no larger than a patch would only blacken the grid.
+    if (borders.empty() || (c.rows.size < 4 && borders.size() > 900)) return;
+    drawing.over += path("blocks", borders);
+    const bool hangs =
+        lattice && (lattice->reach.row > trace.c.rows || lattice->reach.col > trace.c.cols);
+    drawing.key.push_back({"blocks", hangs ? "Blocks; the last hang over the edge." : "Blocks."});
+}
 
-    add_faults(trace, drawing.key);
-    if (volume(trace.grid) > 1 && !coverage.blocks.empty()) {
-        const std::string borders = layout.c.borders(coverage.blocks);
-        // Blocks that are no larger than a patch would only blacken the grid.
-        if (layout.c.rows.size >= 4 || borders.size() < 900) {
-            drawing.over += path("blocks", borders);
-            drawing.key.push_back({"blocks", "The cells of one block."});
-        }
+Drawing draw_launch(const Trace& trace, const FigureLayout& layout) {
+    Drawing drawing = draw_matrices(trace, layout);
+    add_written(trace, layout.c, "written", drawing);
+    add_blocks(trace, layout.c, drawing);
+    if (trace.refused) {
+        drawing.over += path("unwritten", layout.threads.area(layout.threads.all()));
+    } else if (volume(trace.grid) == 1 && knows_writers(trace)) {
+        add_threads(trace, layout.threads, {}, drawing);
     }
-    label_writers(trace, layout.c, coverage, drawing);
+    add_thread_frame(layout.threads, "a block's threads", drawing);
+    label_writers(trace, layout.c, drawing);
+    return drawing;
+}
+
+Drawing draw_blocks(const Figure& figure, const Trace& trace) {
+    const FigureLayout layout = lay_out_result(figure, trace, 0, 200);
+    Drawing drawing = draw_result(trace, layout);
+    add_blocks(trace, layout.c, drawing);
+    if (trace.refused && !trace.kernel.empty()) {
+        const double x = layout.c.cols.end() + 12;
+        const double y = layout.c.rows.origin + 14;
+        drawing.over += text(x, y, "alarm", "refused") +
+                        text(x, y + 20, "key", counted(volume(trace.block), "thread")) +
+                        text(x, y + 37, "key", "in a block");
+    }
+    return drawing;
+}
+
+Drawing draw_threads(const Figure& figure, const Trace& trace) {
+    Xyz block;
+    for (const CellTrace& cell : trace.cells) {
+        if (cell.writers.size() > 1) block = cell.writers.back().block;
+    }
+    if (!trace.stray_writers.empty()) block = trace.stray_writers.front().block;
+
+    const Grid threads = thread_grid(trace.block, 176, 176);
+    const double left = std::max(threads.cols.end(), 150.0) + 24;
+    FigureLayout layout = lay_out_result(figure, trace, left, 176);
+    if (layout.c.cols.end() > panel_width)
+        layout = lay_out_result(figure, trace, left, panel_width - left);
+    Drawing drawing = draw_result(trace, layout);
+    drawing.height = std::max(drawing.height, threads.rows.end());
+    add_unwritten(trace, layout.c, drawing);
+    if (drawing.key.empty()) drawing.key.push_back({"written", "One thread wrote each cell."});
+    add_threads(trace, threads, block, drawing);
+    add_thread_frame(threads,
+                     volume(trace.grid) == 1
+                         ? "the block's threads"
+                         : sformat("threads of block {}", short_position_text(block, trace.grid)),
+                     drawing);
+    for (const CellTrace& cell : trace.cells) {
+        const Box box = layout.c.box_of(cell.cell);
+        const std::string count = sformat("{}×", cell.writers.size());
+        if (layout.c.holds(count)) drawing.over += layout.c.label(box, box, "value", count);
+    }
     return drawing;
 }
 

@@ -1,13 +1,20 @@
 /// @file
-/// The layers of a panel, as SVG elements.
+/// What a panel can show, as SVG elements. Each drawing's top left corner is (0, 0).
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "report/figure/layout.hpp"
+#include "report/figure/subject.hpp"
 
 namespace clinic::view {
+
+/// The width of a panel. A phone shows that much at full size.
+inline constexpr double panel_width = 316;
+
+/// The most boxes that have room for their labels in one line of a panel.
+inline constexpr std::int64_t longest_strip = 13;
 
 /// One line of a panel's key: a sample of a mark, and what that mark says about this launch.
 struct KeyEntry {
@@ -15,26 +22,44 @@ struct KeyEntry {
     std::string words;  ///< The fact.
 };
 
-/// A part of a panel. What depends on the chosen cell is drawn between `under` and `over`.
+/// A panel, or a part of one. The page draws the chosen cell between `under` and `over`.
 struct Drawing {
     std::string under;          ///< Fills.
     std::string over;           ///< Lines, hatchings and labels.
     std::vector<KeyEntry> key;  ///< What it all means.
+    double height = 0;          ///< How far down it reaches.
 };
 
-/// The grids, the blocks over C, the cells that none or several wrote, and the strays.
+/// One panel of a figure on that subject.
+Drawing draw_subject(const Figure& figure, const Panel& panel, Subject subject);
+
+/// The empty grids, with their names and their strays.
+Drawing draw_matrices(const Trace& trace, const FigureLayout& layout);
+/// Those with all that is known of the writes, for the page.
 Drawing draw_launch(const Trace& trace, const FigureLayout& layout);
+/// Adds the blocks over C, and the cells that no thread wrote.
+void add_blocks(const Trace& trace, const Grid& c, Drawing& drawing);
 
-/// One cell: its thread and warp, its block's tiles, and its terms in A and B.
-Drawing draw_cell(const Trace& trace, const FigureLayout& layout, const CellTrace& cell);
-
-/// C as it lies in memory, with a line to each value that the host printed. Starts at `top`, and
-/// moves that down.
-std::string draw_printed(const Panel& panel, double width, double& top);
-
-/// The time that the launch took, above the time that the host measured. Starts at `top`, and moves
-/// that down.
-std::string draw_timer(const Panel& panel, double width, double& top);
+/// Subject::blocks.
+Drawing draw_blocks(const Figure& figure, const Trace& trace);
+/// Subject::threads.
+Drawing draw_threads(const Figure& figure, const Trace& trace);
+/// Subject::tiles.
+Drawing draw_tiles(const Trace& trace, const FigureLayout& layout, const CellTrace& cell);
+/// Subject::terms.
+Drawing draw_terms(const Trace& trace, const FigureLayout& layout, const CellTrace& cell);
+/// Subject::sum.
+Drawing draw_sum(const Trace& trace, const FigureLayout& layout, const CellTrace& cell);
+/// Subject::steps.
+Drawing draw_steps(const Trace& trace, const CellTrace& cell);
+/// Subject::stores.
+Drawing draw_stores(const Trace& trace);
+/// Subject::printed.
+Drawing draw_printed(const Panel& panel);
+/// Subject::trouble.
+Drawing draw_trouble(const Panel& panel);
+/// Subject::timer.
+Drawing draw_timer(const Panel& panel);
 
 /// The key, in lines that fit `width`. Starts at `top`, and moves that down.
 std::string draw_key(const std::vector<KeyEntry>& key, double width, double& top);

@@ -16,18 +16,23 @@ struct Panel {
     std::string label;      ///< Such as "buggy.cu".
     Trace trace;            ///< Recorded with `TraceRequest::many_cells`.
     std::string note = {};  ///< A sentence on what the trace cannot show.
-    /// The values that the host printed, if its printing is in question. For a C of up to 12 cells,
-    /// the figure joins each to the element that holds it.
+    /// The values that the host gave as the result, if its printing is in question or it was in
+    /// trouble. For a small C, the figure joins each to the element that holds it.
     std::vector<double> printed = {};
     /// The share of the launch's time that the host's timer saw, if its timing is in question.
     std::optional<double> timed_share = std::nullopt;
+    bool wrong = false;    ///< The program failed its trial.
+    bool trouble = false;  ///< It had no GPU, a call that failed, or a broken input file.
+    /// What can be read of A and then B in that file.
+    std::vector<double> file = {};
 };
 
 /// What to draw.
 struct Figure {
     std::string title;          ///< Such as the lesson's name.
     std::vector<Panel> panels;  ///< One; or two, the bug and then the fix.
-    /// The cell whose terms are marked. By default, the one that tells most.
+    /// The cell whose terms are marked. By default, the one that a finding names or that tells
+    /// most.
     std::optional<Cell> cell = std::nullopt;
 };
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "report/figure/markup.hpp"
+#include "report/text/columns.hpp"
 #include "report/trace_facts.hpp"
 #include "support/format.hpp"
 
@@ -40,6 +41,12 @@ std::int64_t Axis::box_of(std::int64_t element) const {
     return boxes() + std::min((element - elements) / step, stray_depth - 1);
 }
 
+double Axis::edge(std::int64_t element) const {
+    // The last box may hold fewer elements than the others.
+    if (element == elements) return end();
+    return at(static_cast<double>(element) / static_cast<double>(step));
+}
+
 Box Grid::box_of(const Cell& cell) const {
     return {rows.box_of(cell.row),
             std::clamp<std::int64_t>(cols.box_of(cell.col), -1, cols.boxes())};
@@ -53,9 +60,15 @@ Region Grid::all() const {
     return region;
 }
 
-bool Grid::has_room(std::size_t characters) const {
-    return rows.step * cols.step == 1 && rows.size >= 11 &&
-           cols.size >= 5.5 * static_cast<double>(characters);
+bool Grid::holds(std::string_view words) const {
+    return rows.step * cols.step == 1 && rows.size >= 14 &&
+           cols.size >= 7.6 * static_cast<double>(text_width(words));
+}
+
+std::string Grid::rectangle(const Cell& first, const Cell& end) const {
+    return sformat("M{0} {1}H{2}V{3}H{0}z", coordinate(cols.edge(first.col)),
+                   coordinate(rows.edge(first.row)), coordinate(cols.edge(end.col)),
+                   coordinate(rows.edge(end.row)));
 }
 
 std::string Grid::area(const Region& region) const {

@@ -28,6 +28,8 @@ struct Axis {
     [[nodiscard]] std::int64_t box_of(std::int64_t element) const;
     /// Where a box starts; add 0.5 for its middle.
     [[nodiscard]] double at(double box) const { return origin + box * size; }
+    /// Where an element starts, even one beyond the end.
+    [[nodiscard]] double edge(std::int64_t element) const;
     /// How long all boxes are together.
     [[nodiscard]] double length() const { return static_cast<double>(boxes()) * size; }
     /// Where the last box ends.
@@ -49,9 +51,11 @@ struct Grid {
     [[nodiscard]] Box box_of(const Cell& cell) const;
     /// Every box, as one group.
     [[nodiscard]] Region all() const;
-    /// Whether each box is one element, with room for this many characters.
-    [[nodiscard]] bool has_room(std::size_t characters) const;
+    /// Whether each box is one element, with room for these words in the style `value`.
+    [[nodiscard]] bool holds(std::string_view words) const;
 
+    /// Path data around the elements from `first` to before `end`, which may lie outside the grid.
+    [[nodiscard]] std::string rectangle(const Cell& first, const Cell& end) const;
     /// Path data that fills the region.
     [[nodiscard]] std::string area(const Region& region) const;
     /// Path data for the border of each group in the region.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/figure/tiling.hpp"
 #include "report/trace_facts.hpp"
 
 namespace clinic::view {
@@ -12,7 +13,7 @@ constexpr double largest_box = 34;
 constexpr double shortest_side = 10;
 constexpr double gap = 14;
 constexpr double name_height = 22;
-constexpr double least_corner = 104;
+constexpr double least_corner = 108;
 
 Axis axis_of(std::int64_t elements) {
     return {elements, std::max<std::int64_t>(parts(elements, most_boxes), 1)};
@@ -22,12 +23,10 @@ Grid grid_of(const TracedMatrix& matrix) {
     return present(matrix) ? Grid{axis_of(matrix.rows), axis_of(matrix.cols)} : Grid{};
 }
 
-/// A block of one row is folded, a warp to a line.
-Grid thread_grid(const Xyz& block) {
-    const std::int64_t count = volume(block);
-    if (count == 0) return {};
-    const std::int64_t cols = count == block.x ? std::min(count, warp_size) : block.x;
-    return {axis_of(parts(count, cols)), axis_of(cols)};
+/// A box of C is a patch.
+Grid result_grid(const Trace& trace) {
+    if (!present(trace.c)) return {};
+    return {{trace.c.rows, trace.patch_rows}, {trace.c.cols, trace.patch_cols}};
 }
 
 double boxes(const Axis& axis) {
@@ -40,64 +39,88 @@ void set_box_size(Grid& grid, double size) {
     grid.cols.size = std::max(size, shortest_side / boxes(grid.cols));
 }
 
-/// How many rows of boxes a matrix's strays take, in any panel.
-struct StrayRoom {
+/// How many boxes a matrix needs around it, in any panel.
+struct Margin {
     double above = 0;
     double below = 0;
+    double right = 0;
 };
 
-StrayRoom stray_room(const Figure& figure, TracedMatrix Trace::*which) {
-    StrayRoom room;
+Margin stray_margin(const Figure& figure, TracedMatrix Trace::*which) {
+    Margin margin;
     for (const Panel& panel : figure.panels) {
         const TracedMatrix& matrix = panel.trace.*which;
         const Axis rows = grid_of(matrix).rows;
         for (const Cell& stray : matrix.strays) {
             const auto box = static_cast<double>(rows.box_of(stray.row));
-            room.above = std::max(room.above, -box);
-            room.below = std::max(room.below, box + 1 - boxes(rows));
+            margin.above = std::max(margin.above, -box);
+            margin.below = std::max(margin.below, box + 1 - boxes(rows));
         }
     }
-    return room;
+    return margin;
 }
 
-double box_size(const FigureLayout& layout) {
-    const double left = boxes(layout.a.cols);
-    const double right = std::max(boxes(layout.b.cols), boxes(layout.c.cols));
-    const double down = boxes(layout.b.rows) + std::max(boxes(layout.a.rows), boxes(layout.c.rows));
-    const double room = layout.width - gap - shortest_side;
-    return std::min({largest_box, room / (left + right), (room - least_corner) / right,
-                     0.9 * layout.width / down});
+void make_room(double& margin, const Axis& axis, std::int64_t reach) {
+    const std::int64_t beyond = std::min(reach, farthest(axis.elements)) - axis.elements;
+    margin = std::max(margin, static_cast<double>(beyond) / static_cast<double>(axis.step));
+}
+
+void make_room_for_blocks(const Figure& figure, const Grid& c, Margin& margin) {
+    for (const Panel& panel : figure.panels) {
+        const Cell reach = lattice_of(panel.trace).value_or(Lattice{}).reach;
+        make_room(margin.below, c.rows, reach.row);
+        make_room(margin.right, c.cols, reach.col);
+    }
+}
+
+void make_room_for_tiles(const Figure& figure, const FigureLayout& layout, Margin& a, Margin& b) {
+    for (const Panel& panel : figure.panels) {
+        if (panel.trace.cells.empty()) continue;
+        for (const Span& tile : tiles_of(panel.trace, panel.trace.cells.front())) {
+            make_room(a.right, layout.a.cols, tile.end);
+            make_room(b.below, layout.b.rows, tile.end);
+        }
+    }
 }
 
 }  // namespace
 
-Box FigureLayout::thread_box(std::int64_t index) const {
-    const std::int64_t across = std::max<std::int64_t>(threads.cols.elements, 1);
-    return threads.box_of({index / across, index % across});
+Grid thread_grid(const Xyz& block, double width, double height) {
+    const std::int64_t count = volume(block);
+    if (count == 0) return {};
+    // A block of one row is folded, a warp to a line.
+    const std::int64_t cols = count == block.x ? std::min(count, warp_size) : block.x;
+    Grid grid{axis_of(parts(count, cols)), axis_of(cols)};
+    set_box_size(grid, std::min({12.0, width / boxes(grid.cols), height / boxes(grid.rows)}));
+    grid.rows.origin = name_height;
+    return grid;
 }
 
-FigureLayout lay_out(const Figure& figure, const Trace& trace, double width) {
-    FigureLayout layout{thread_grid(trace.block), grid_of(trace.a), grid_of(trace.b),
-                        grid_of(trace.c)};
-    layout.width = width;
-    if (present(trace.c)) {
-        layout.c.rows.step = trace.patch_rows;
-        layout.c.cols.step = trace.patch_cols;
+FigureLayout lay_out(const Figure& figure, const Trace& trace, const Room& room) {
+    FigureLayout layout{{}, grid_of(trace.a), grid_of(trace.b), result_grid(trace), 0, room.width};
+    Margin a = stray_margin(figure, &Trace::a);
+    Margin b = stray_margin(figure, &Trace::b);
+    Margin c = stray_margin(figure, &Trace::c);
+    if (room.overhang) {
+        make_room_for_blocks(figure, layout.c, c);
+        make_room_for_tiles(figure, layout, a, b);
     }
-    const double size = box_size(layout);
+    const double left = boxes(layout.a.cols) + a.right;
+    const double right = std::max(boxes(layout.b.cols), boxes(layout.c.cols) + c.right);
+    const double down = boxes(layout.b.rows) + b.below +
+                        std::max(boxes(layout.a.rows) + a.below, boxes(layout.c.rows) + c.below);
+    const double across = room.width - gap - shortest_side;
+    const double size = std::min({largest_box, across / (left + right),
+                                  (across - least_corner) / right, room.height / down});
     for (Grid* grid : {&layout.a, &layout.b, &layout.c}) set_box_size(*grid, size);
 
-    const double corner_width = std::max(layout.a.cols.length(), least_corner);
-    const double corner_height = std::max(layout.b.rows.length(), least_corner * 0.75);
-    set_box_size(layout.threads, std::min({12.0, corner_width / boxes(layout.threads.cols),
-                                           corner_height / boxes(layout.threads.rows)}));
+    const double corner_width = std::max(left * layout.a.cols.size, least_corner);
+    const double corner_height =
+        room.threads ? std::max(layout.b.rows.length(), least_corner * 0.75) : 0;
+    if (room.threads) layout.threads = thread_grid(trace.block, corner_width, corner_height);
     layout.b.cols.origin = layout.c.cols.origin = corner_width + gap;
 
-    const StrayRoom a = stray_room(figure, &Trace::a);
-    const StrayRoom b = stray_room(figure, &Trace::b);
-    const StrayRoom c = stray_room(figure, &Trace::c);
     const double lower_box = std::max(layout.a.rows.size, layout.c.rows.size);
-    layout.threads.rows.origin = name_height;
     layout.b.rows.origin = name_height + b.above * layout.b.rows.size;
     const double middle =
         std::max(layout.b.rows.end() + b.below * layout.b.rows.size, name_height + corner_height);
@@ -106,6 +129,19 @@ FigureLayout lay_out(const Figure& figure, const Trace& trace, double width) {
     layout.bottom =
         std::max(layout.a.rows.end(), layout.c.rows.end()) + std::max(a.below, c.below) * lower_box;
     return layout;
+}
+
+FigureLayout lay_out_result(const Figure& figure, const Trace& trace, double left, double side) {
+    Grid c = result_grid(trace);
+    Margin margin = stray_margin(figure, &Trace::c);
+    make_room_for_blocks(figure, c, margin);
+    set_box_size(c, std::min({largest_box, side / (boxes(c.cols) + margin.right),
+                              side / (boxes(c.rows) + margin.above + margin.below)}));
+    c.cols.origin = left;
+    c.rows.origin = name_height + margin.above * c.rows.size;
+    const bool uses_margin = trace.c.stray_count > 0 || lattice_of(trace);
+    return {{},         {}, {}, c, c.rows.end() + (uses_margin ? margin.below * c.rows.size : 0),
+            left + side};
 }
 
 }  // namespace clinic::view

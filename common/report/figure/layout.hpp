@@ -1,6 +1,6 @@
 /// @file
 /// Where the parts of a panel go. B stands above C and A to its left, so that a cell lies where its
-/// row of A and its column of B cross. The free corner shows the threads of one block.
+/// row of A and its column of B cross. The free corner can show the threads of one block.
 #pragma once
 
 #include "report/figure/figure.hpp"
@@ -16,13 +16,30 @@ struct FigureLayout {
     Grid c;             ///< Below B.
     double bottom = 0;  ///< Where the grids and their strays end.
     double width = 0;   ///< How wide the panel is.
-
-    /// The box of the thread that comes `index`th in its block.
-    [[nodiscard]] Box thread_box(std::int64_t index) const;
 };
 
-/// Lays out one trace of the figure. All panels leave the same room for strays, so that their
-/// matrices line up.
-FigureLayout lay_out(const Figure& figure, const Trace& trace, double width);
+/// What a layout has room for.
+struct Room {
+    double width = 0;       ///< Of the panel.
+    double height = 0;      ///< Of B and C together, at most.
+    bool threads = false;   ///< A block's threads are in the corner.
+    bool overhang = false;  ///< Blocks and tiles reach past the matrices.
+};
+
+/// Lays out one trace of the figure. All panels leave the same room around their matrices, so that
+/// those are of one size.
+FigureLayout lay_out(const Figure& figure, const Trace& trace, const Room& room);
+
+/// C alone, from `left` on and within a square of side `side`, with the room that it has in
+/// lay_out(). The other grids are empty.
+FigureLayout lay_out_result(const Figure& figure, const Trace& trace, double left, double side);
+
+/// A box for each thread of a block, within `width` and `height`.
+Grid thread_grid(const Xyz& block, double width, double height);
+
+/// How far an overhang is drawn beyond a side of this length.
+constexpr std::int64_t farthest(std::int64_t side) {
+    return 2 * side;
+}
 
 }  // namespace clinic::view

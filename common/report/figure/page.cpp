@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 
 #include "report/figure/drawing.hpp"
@@ -13,7 +15,7 @@ namespace {
 
 using namespace view;
 
-constexpr double panel_width = 360;
+constexpr Room room{panel_width, 0.95 * panel_width, true, true};
 
 /// A JSON list of what `encode` makes of each item.
 template <typename Items, typename Encode>
@@ -69,15 +71,14 @@ std::string thread_json(const Trace& trace, const ThreadId& id) {
                    flat(id.block, trace.grid) * volume(trace.block) + flat(id.thread, trace.block));
 }
 
-/// `[step, row, col, value, misfit]`, then `array, index, loader` if it came through shared memory.
+/// `[step, row, col, value, misfit]`, then `slot, loader` if it came through shared memory.
 std::string factor_json(const Trace& trace, int step, const Factor& factor, bool misfit,
                         Pool& pool) {
     const std::string element =
         factor.element ? sformat("{},{}", factor.element->row, factor.element->col) : "null,null";
-    const std::string hop = factor.via
-                                ? sformat(",{},{},{}", pool.add(view::quoted(factor.via->array)),
-                                          factor.via->index, flat(factor.via->loader, trace.block))
-                                : "";
+    const std::string hop = factor.via ? sformat(",{},{}", pool.add(view::quoted(factor.via->slot)),
+                                                 flat(factor.via->loader, trace.block))
+                                       : "";
     return sformat("[{},{},{},{:d}{}]", step, element, value_json(factor.value), misfit, hop);
 }
 
@@ -104,7 +105,7 @@ std::string cell_json(const Trace& trace, const CellTrace& cell, Pool& pool) {
 
 std::string panel_json(const Figure& figure, const Panel& panel, Pool& pool) {
     const Trace& trace = panel.trace;
-    const FigureLayout layout = lay_out(figure, trace, panel_width);
+    const FigureLayout layout = lay_out(figure, trace, room);
     const CellTrace* telling = telling_cell(figure, trace);
     const std::string writers = list_of(trace.patches, [&](const Patch& patch) {
         return patch.writer ? thread_json(trace, *patch.writer) : "-1";
@@ -122,18 +123,26 @@ std::string panel_json(const Figure& figure, const Panel& panel, Pool& pool) {
 
 /// What does not depend on the chosen cell. The script fills the two empty groups.
 std::string panel_html(const Figure& figure, const Panel& panel) {
-    const FigureLayout layout = lay_out(figure, panel.trace, panel_width);
-    Drawing launch = draw_launch(panel.trace, layout);
-    if (!panel.note.empty()) launch.key.insert(launch.key.begin(), {"", panel.note});
-    double height = layout.bottom + 16;
-    std::string notes = draw_printed(panel, panel_width, height);
-    notes += draw_timer(panel, panel_width, height);
+    Drawing launch = draw_launch(panel.trace, lay_out(figure, panel.trace, room));
+    double height = launch.height + 12;
+    std::string notes;
+    const Subject subject = subject_of(figure);
+    // The matrices do not show what happens on the host.
+    if (is_on_host(subject)) {
+        const Drawing host = draw_subject(figure, panel, subject);
+        notes = sformat("<g transform=\"translate(0 {})\">\n{}{}</g>\n", coordinate(height),
+                        host.under, host.over);
+        height += host.height + 12;
+        std::ranges::copy_if(host.key, std::back_inserter(launch.key),
+                             [](const KeyEntry& entry) { return entry.style == "missed"; });
+    }
+    if (!panel.note.empty() && subject != Subject::trouble) launch.key.push_back({"", panel.note});
     notes += draw_key(launch.key, panel_width, height);
     return sformat(
         "<figure>\n<figcaption>{}</figcaption>\n"
-        "<svg viewBox=\"-4 0 {} {}\" tabindex=\"0\" role=\"application\" aria-label=\"{}\">\n"
+        "<svg viewBox=\"-2 0 {} {}\" tabindex=\"0\" role=\"application\" aria-label=\"{}\">\n"
         "{}<g class=\"under\"></g>\n{}<g class=\"over\"></g>\n{}</svg>\n</figure>\n",
-        escaped(threads_text(panel.trace)), panel_width + 8, coordinate(height),
+        escaped(threads_text(panel.trace)), panel_width + 4, coordinate(height),
         escaped(panel.label + ": choose a cell with the arrow keys"), launch.under, launch.over,
         notes);
 }

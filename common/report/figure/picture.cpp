@@ -16,7 +16,7 @@ namespace {
 
 using namespace view;
 
-constexpr double margin = 14;
+constexpr double margin = 10;
 
 std::string extension_of(const std::filesystem::path& path) {
     std::string extension = path.extension().string();
@@ -26,50 +26,41 @@ std::string extension_of(const std::filesystem::path& path) {
     return extension;
 }
 
-/// A panel's elements, how far down they reach, and what they say in words.
-struct Picture {
+/// The panel's label, and its launch beside that if there is room.
+std::string heading(const Panel& panel, bool with_launch, double& top) {
     std::string elements;
-    double height = 0;
-    std::string description;
-};
-
-std::string heading(const Panel& panel, double width, double& top) {
-    std::string elements;
-    for (const std::string& line : in_lines(panel.label, static_cast<std::size_t>(width / 9.5))) {
+    for (const std::string& line : in_lines(panel.label, 33))
         elements += text(0, (top += 19) - 4, "title", line);
-    }
+    if (!with_launch) return elements;
     const std::string launch = threads_text(panel.trace);
-    for (const std::string& line : in_lines(launch, static_cast<std::size_t>(width / 7))) {
-        elements += text(0, (top += 18) - 4, "key", line);
-    }
+    const auto width = static_cast<double>(10 * text_width(panel.label) + 7 * text_width(launch));
+    if (width <= panel_width) return elements + text(panel_width, top - 4, "name end", launch);
+    for (const std::string& line : in_lines(launch, 44))
+        elements += text(0, (top += 17) - 4, "name", line);
     return elements;
 }
 
-Picture draw_panel(const Figure& figure, const Panel& panel, double width) {
-    const FigureLayout layout = lay_out(figure, panel.trace, width);
-    const Drawing launch = draw_launch(panel.trace, layout);
-    const CellTrace* telling = telling_cell(figure, panel.trace);
-    const Drawing cell = telling != nullptr ? draw_cell(panel.trace, layout, *telling) : Drawing{};
-
-    Picture picture;
-    picture.elements = heading(panel, width, picture.height);
-    picture.elements +=
-        sformat("<g transform=\"translate(0 {})\">\n{}{}{}{}</g>\n", coordinate(picture.height + 4),
-                launch.under, cell.under, launch.over, cell.over);
-    picture.height += layout.bottom + 20;
-    picture.elements += draw_printed(panel, width, picture.height);
-    picture.elements += draw_timer(panel, width, picture.height);
-
-    std::vector<KeyEntry> key = launch.key;
-    if (!panel.note.empty()) key.insert(key.begin(), {"", panel.note});
-    key.insert(key.end(), cell.key.begin(), cell.key.end());
-    picture.elements += draw_key(key, width, picture.height);
-    picture.description = panel.label + ":";
-    for (const KeyEntry& entry : key) picture.description += " " + entry.words;
-    return picture;
-}
-
 }  // namespace
+
+Drawing view::draw_subject(const Figure& figure, const Panel& panel, Subject subject) {
+    const Trace& trace = panel.trace;
+    if (subject == Subject::timer) return draw_timer(panel);
+    if (subject == Subject::printed) return draw_printed(panel);
+    if (subject == Subject::trouble) return draw_trouble(panel);
+    // The subject suits the first panel. Another may have nothing of the kind to show.
+    const CellTrace* cell = telling_cell(figure, trace);
+    if (subject == Subject::blocks || cell == nullptr) return draw_blocks(figure, trace);
+    if (subject == Subject::stores && has_few_threads(trace)) return draw_stores(trace);
+    if (subject == Subject::stores || subject == Subject::threads)
+        return knows_writers(trace) ? draw_threads(figure, trace) : draw_blocks(figure, trace);
+    if (subject == Subject::steps && reads_in_steps(trace, *cell)) return draw_steps(trace, *cell);
+
+    const double height = figure.panels.size() == 1 ? 290 : 210;
+    const FigureLayout layout =
+        lay_out(figure, trace, {panel_width, height, false, subject == Subject::tiles});
+    if (subject == Subject::tiles) return draw_tiles(trace, layout, *cell);
+    return (subject == Subject::sum ? draw_sum : draw_terms)(trace, layout, *cell);
+}
 
 void check_figure_path(const std::filesystem::path& path) {
     const std::string extension = extension_of(path);
@@ -84,28 +75,37 @@ void write_figure(const std::filesystem::path& path, const Figure& figure) {
 }
 
 std::string figure_svg(const Figure& figure) {
-    // Narrow, so that the words can still be read when a phone shrinks the picture to fit.
-    const double panel_width = figure.panels.size() == 1 ? 400 : 290;
+    const Subject subject = subject_of(figure);
+    // One panel below the other: side by side, a phone would shrink their words to half.
     std::string panels;
     std::string description;
-    double width = 0;
-    double height = 0;
+    double top = 0;
     for (const Panel& panel : figure.panels) {
-        const Picture picture = draw_panel(figure, panel, panel_width);
-        panels += sformat("<g transform=\"translate({} {})\">\n{}</g>\n", width + margin, margin,
-                          picture.elements);
-        description += picture.description + "\n";
-        width += panel_width + 2 * margin;
-        height = std::max(height, picture.height + 2 * margin - 6);
+        if (top > 0) {
+            panels += path("frame", sformat("M0 {}H{}", coordinate(top + 6), panel_width));
+            top += 16;
+        }
+        Drawing drawing = draw_subject(figure, panel, subject);
+        if (!panel.note.empty() && subject != Subject::trouble)
+            drawing.key.push_back({"", panel.note});
+        panels += heading(panel, !is_on_host(subject), top);
+        panels += sformat("<g transform=\"translate(0 {})\">\n{}{}</g>\n", coordinate(top),
+                          drawing.under, drawing.over);
+        top += drawing.height + 10;
+        panels += draw_key(drawing.key, panel_width, top);
+        description += panel.label + ": ";
+        for (const KeyEntry& entry : drawing.key) description += entry.words + " ";
+        if (subject == Subject::trouble) description += panel.note + " ";
     }
-    std::replace(description.begin(), description.end(), '\n', ' ');
+    const double width = panel_width + 2 * margin;
     // It brings its own background: an image cannot know what colour the page around it has.
     return sformat(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {} {}\" width=\"{:.0f}\" "
         "role=\"img\">\n<title>{}</title>\n<desc>{}</desc>\n<style>\n{}</style>\n{}"
-        "<rect class=\"paper\" width=\"100%\" height=\"100%\" rx=\"8\"/>\n{}</svg>\n",
-        coordinate(width), coordinate(height), width * 1.25, escaped(figure.title),
-        escaped(description), asset::figure_css, asset::patterns_svg, panels);
+        "<rect class=\"paper\" width=\"100%\" height=\"100%\" rx=\"8\"/>\n"
+        "<g transform=\"translate({} {})\">\n{}</g>\n</svg>\n",
+        width, coordinate(top + 2 * margin), width * 1.25, escaped(figure.title),
+        escaped(description), asset::figure_css, asset::patterns_svg, margin, margin, panels);
 }
 
 }  // namespace clinic

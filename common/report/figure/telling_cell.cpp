@@ -44,6 +44,7 @@ const CellTrace* most_telling(const Trace& trace, const Trace& fixed) {
 const CellTrace* telling_cell(const Figure& figure, const Trace& trace) {
     const Trace& last = figure.panels.back().trace;
     std::optional<Cell> wanted = figure.cell;
+    if (!wanted && figure.panels.size() == 1) wanted = trace.blamed;
     for (const Panel& panel : figure.panels) {
         const CellTrace* best = wanted ? nullptr : most_telling(panel.trace, last);
         if (best != nullptr) wanted = best->cell;

@@ -37,7 +37,7 @@ void add_factor(Row& row, const TracedMatrix& matrix, const Factor& factor, bool
     row.push_back(origin + (misfit ? " !" : ""));
     if (tiled) {
         row.push_back(factor.via ? position_text(factor.via->loader) : "");
-        row.push_back(factor.via ? sformat("{}[{}]", factor.via->array, factor.via->index) : "");
+        row.push_back(factor.via ? factor.via->slot : "");
     }
     row.push_back(value_text(factor.value));
 }
@@ -91,10 +91,8 @@ std::string terms_text(const Trace& trace, const CellTrace& cell, const Review& 
     }
     std::string text = sformat("That thread read its factors at {}.\n", lines_text(reads));
     if (!loads.empty()) {
-        text += sformat(
-            "A loader, a thread of its block, had put each into shared memory at {}.\n"
-            "Shared elements are numbered from the start of their array.\n",
-            lines_text(loads));
+        text += sformat("A loader, a thread of its block, had put each into shared memory at {}.\n",
+                        lines_text(loads));
     }
     return text + "\n" + term_table(trace, cell, review, !loads.empty()) + "\n";
 }

@@ -54,6 +54,29 @@ void declare_namesake(std::string_view name, Tokens declaration, Edits& edits) {
                                namesake_prefix, name));
 }
 
+/// The symbol table gives only an array's size. So beside one of several dimensions, this declares
+/// an array as long as a step in each of them, for subscripts_of() to find.
+void declare_steps(Tokens declaration, Edits& edits) {
+    std::string steps;
+    for (std::size_t i = 0; i < declaration.size(); ++i) {
+        const Token& name = declaration[i];
+        if (name.is_any({"<", "=", "extern"})) return;
+        if (name == "(") i = partner(declaration, i).value_or(declaration.size());
+        int dimensions = 0;
+        for (; i + 1 < declaration.size() && declaration[i + 1] == "["; ++dimensions)
+            i = partner(declaration, i + 1).value_or(declaration.size());
+        if (name.kind != TokenKind::word || dimensions < 2) continue;
+        std::string element(name.text);
+        for (int dimension = 0; dimension < dimensions; ++dimension) {
+            element += "[0]";
+            steps +=
+                sformat("; static const char clinic_step{}_{}[sizeof {}] __attribute__((used)){{}}",
+                        dimension, name.text, element);
+        }
+    }
+    if (!steps.empty()) edits.insert_after(declaration.back(), steps);
+}
+
 void rewrite_declaration(Tokens declaration, bool file_scope, bool compare, Edits& edits) {
     const auto keyword = std::find(declaration.begin(), declaration.end(), "extern");
     const bool external = keyword != declaration.end();
@@ -88,8 +111,12 @@ void rewrite_dynamic_shared(Tokens tokens, bool in_macro, Edits& edits) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i] == "{" && (depth > 0 || !keeps_file_scope(tokens, i))) ++depth;
         if (tokens[i] == "}" && depth > 0) --depth;
-        if (tokens[i] == "__shared__")
-            rewrite_declaration(declaration_around(tokens, i), depth == 0, compare, edits);
+        if (tokens[i] != "__shared__") continue;
+        const Tokens declaration = declaration_around(tokens, i);
+        rewrite_declaration(declaration, depth == 0, compare, edits);
+        const auto end = static_cast<std::size_t>(&declaration.back() - tokens.data()) + 1;
+        if (!in_macro && depth > 0 && end < tokens.size() && tokens[end] == ";")
+            declare_steps(declaration, edits);
     }
 }
 

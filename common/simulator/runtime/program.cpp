@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
+#include <map>
 #include <span>
 #include <string_view>
 
@@ -105,13 +107,19 @@ const Program& program() {
     return *loaded;
 }
 
-/// "tile", from the linker's name for `matmul(float*)::tile`.
-std::string plain_name(const char* mangled) {
+/// "matmul(float*)::tile", from the linker's name for it.
+std::string full_name(const char* mangled) {
     char* full = std::string_view(mangled).starts_with("_Z")
                      ? abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr)
                      : nullptr;
     std::string name = full != nullptr ? full : mangled;
     std::free(full);
+    return name;
+}
+
+/// "tile", likewise.
+std::string plain_name(const char* mangled) {
+    const std::string name = full_name(mangled);
     const std::size_t scope = name.rfind("::");
     return scope == std::string::npos ? name : name.substr(scope + 2);
 }
@@ -133,6 +141,30 @@ std::size_t bytes_declared_in(const void* function, const std::vector<Symbol>& s
         }
     }
     return bytes;
+}
+
+/// The bytes of a step in each dimension of a shared array. The rewriter puts arrays of those sizes
+/// beside it. None if it did not, or if the function has two arrays of that name.
+std::vector<std::size_t> steps_of(const Region& array) {
+    const auto& arrays = program().shared_arrays;
+    const auto symbol = std::ranges::find(arrays, array.base, &Symbol::address);
+    if (symbol == arrays.end()) return {};
+    const std::string name = full_name(symbol->name);
+    const auto is_namesake = [&](const Symbol& other) { return full_name(other.name) == name; };
+    if (std::ranges::count_if(arrays, is_namesake) > 1) return {};
+
+    const std::string own = plain_name(symbol->name);
+    const std::string scope = name.substr(0, name.size() - own.size());
+    std::vector<std::size_t> steps;
+    for (;;) {
+        const std::string marker = "clinic_step" + std::to_string(steps.size()) + "_" + own;
+        const auto step = std::ranges::find_if(program().variables, [&](const Symbol& variable) {
+            return std::strstr(variable.name, marker.c_str()) != nullptr &&
+                   full_name(variable.name) == scope + marker;
+        });
+        if (step == program().variables.end()) return steps;
+        steps.push_back(step->bytes);
+    }
 }
 
 }  // namespace
@@ -191,6 +223,20 @@ std::size_t variable_bytes(std::string_view name) {
 
 std::size_t static_shared_bytes(const void* function) {
     return bytes_declared_in(function, program().shared_arrays, "");
+}
+
+std::string subscripts_of(const Region& array, std::uintptr_t address) {
+    static auto& known = *new std::map<std::uintptr_t, std::vector<std::size_t>>;
+    if (!array.holds(address)) return "";
+    const auto [steps, is_new] = known.try_emplace(array.base);
+    if (is_new) steps->second = steps_of(array);
+    std::string subscripts;
+    std::size_t offset = address - array.base;
+    for (const std::size_t step : steps->second) {
+        subscripts += "[" + std::to_string(offset / step) + "]";
+        offset %= step;
+    }
+    return subscripts;
 }
 
 std::size_t launch_bound(const void* function) {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "simulator/runtime/memory.hpp"
@@ -31,6 +32,10 @@ std::size_t variable_bytes(std::string_view name);
 
 /// The bytes of the shared arrays that are declared in a function's own body.
 std::size_t static_shared_bytes(const void* function);
+
+/// "[12][0]": the subscripts, as the array was declared, of the shared element at this address.
+/// Empty if the array is not known to have several dimensions, or the address is outside it.
+std::string subscripts_of(const Region& array, std::uintptr_t address);
 
 /// The most threads that a kernel's `__launch_bounds__` allow; 0 if it has none. The rewriter puts
 /// an array of that size in its body.

@@ -19,8 +19,8 @@ const factorLists = new Map();
 function factorsAt(index) {
     if (!factorLists.has(index)) {
         factorLists.set(index, pool[index].map(
-            ([step, row, col, value, misfit, array, slot, loader]) =>
-                ({ step, row, col, value, misfit, array: pool[array], slot, loader })));
+            ([step, row, col, value, misfit, slot, loader]) =>
+                ({ step, row, col, value, misfit, slot: pool[slot], loader })));
     }
     return factorLists.get(index);
 }
@@ -40,7 +40,8 @@ function least(items, cost) {
 const distance = (one, other) => Math.hypot(one.row - other.row, one.col - other.col);
 const chosenCell = () => least(state.panel.cells, (cell) => distance(cell, state.wanted));
 const inStep = (factor) => state.step === ALL_STEPS || factor.step === state.step;
-const isShared = (factor) => factor.array !== undefined;
+const isShared = (factor) => factor.slot !== undefined;
+const isSampled = ({ cells, c }) => cells.length < c.rows.elements * c.cols.elements;
 
 function stepCount(cell) {
     const shared = cell ? [...cell.a, ...cell.b].filter(isShared) : [];
@@ -82,48 +83,63 @@ function threadBox(panel, place) {
     return { row: Math.floor(place / across), col: place % across };
 }
 
-function markThreads(panel, cell, under, over) {
-    const { rows, cols } = panel.c;
-    const patches = panel.writers.map((writer, i) => ({
+/** The patches of C that were written, each as its first cell and that cell's writer. */
+function patchesOf({ writers, c: { rows, cols } }) {
+    return writers.map((writer, i) => ({
         writer, row: Math.floor(i / boxCount(cols)) * rows.step, col: i % boxCount(cols) * cols.step,
-    }));
+    })).filter(({ writer }) => writer >= 0);
+}
+
+function markThreads(panel, cell, under, over) {
     const warp = warpOf(panel, cell.writer);
-    const ofWarp = patches.filter(({ writer }) => writer >= 0 && warpOf(panel, writer) === warp &&
+    const ofWarp = patchesOf(panel).filter(({ writer }) => warpOf(panel, writer) === warp &&
         blockOf(panel, writer) === blockOf(panel, cell.writer));
     const lanes = Array.from({ length: WARP_SIZE }, (_, lane) => warp * WARP_SIZE + lane)
         .filter((place) => place < volume(panel.block));
     const loaders = [...cell.a, ...cell.b].filter(isShared).filter(inStep);
 
-    mark(under, "warp", panel.c, ofWarp);
-    mark(under, "warp", panel.threads, lanes.map((place) => threadBox(panel, place)));
+    // In a small result warps tell nothing, and would hide where each thread wrote.
+    if (panel.c.rows.elements * panel.c.cols.elements > WARP_SIZE) {
+        mark(under, "warp", panel.c, ofWarp);
+        mark(under, "warp", panel.threads, lanes.map((place) => threadBox(panel, place)));
+    }
     mark(under, "own", panel.c, ofWarp.filter(({ writer }) => writer === cell.writer));
-    mark(under, "term", panel.c, [cell]);
     mark(under, "term", panel.threads, [threadBox(panel, placeOf(panel, cell.writer))]);
     mark(over, "loader", panel.threads, loaders.map((f) => threadBox(panel, f.loader)), diamond(0.6));
 }
 
+/** What the cell's block takes from one side through shared memory, in the chosen step. */
+function tilesOf(panel, cell, side) {
+    const ofBlock = ({ writer }) => blockOf(panel, writer) === blockOf(panel, cell.writer);
+    const inTile = (factor) => isShared(factor) && inStep(factor) && !factor.misfit;
+    if (!isSampled(panel)) {
+        return [...new Set(panel.cells.filter(ofBlock).map((other) => other[side]))]
+            .flat().filter(inTile);
+    }
+    // A sample has only some of the block's rows and columns, but the patches have them all.
+    const line = side === "a" ? "row" : "col";
+    const lines = new Set(patchesOf(panel).filter(ofBlock).map((patch) => patch[line]));
+    return cell[side].filter((factor) => inTile(factor) && factor.row !== null)
+        .flatMap((factor) => [...lines].map((number) => ({ ...factor, [line]: number })));
+}
+
 function markTerms(panel, cell, side, under, over) {
-    const block = blockOf(panel, cell.writer);
-    const lists = new Set(panel.cells.filter((other) => blockOf(panel, other.writer) === block)
-        .map((other) => other[side]));
     const factors = cell[side].filter(inStep);
     const lacking = cell.lacking
         .map((i) => (side === "a" ? { row: cell.row, col: i } : { row: i, col: cell.col }))
         .filter((e) => !cell[side].some((f) => !f.misfit && f.row === e.row && f.col === e.col));
 
-    mark(under, "tile", panel[side], [...lists].flat().filter(isShared).filter(inStep));
+    mark(under, "tile", panel[side], tilesOf(panel, cell, side));
     mark(under, "term", panel[side], factors.filter((factor) => !factor.misfit));
+    mark(under, "foreign", panel[side], factors.filter((factor) => factor.misfit));
     mark(over, "lacking", panel[side], lacking);
-    mark(over, "foreign", panel[side], factors.filter((factor) => factor.misfit), diamond(0.9));
 }
 
 function showMarks(figure, panel, cell) {
     const [under, over] = [figure.querySelector(".under"), figure.querySelector(".over")];
     under.replaceChildren();
     over.replaceChildren();
-    if (panel.cells.length < panel.c.rows.elements * panel.c.cols.elements) {
-        mark(over, "sampled", panel.c, panel.cells, diamond(0.4));
-    }
+    if (isSampled(panel)) mark(over, "sampled", panel.c, panel.cells, diamond(0.4));
     if (cell?.writer !== undefined) {
         markThreads(panel, cell, under, over);
         markTerms(panel, cell, "a", under, over);
@@ -131,7 +147,7 @@ function showMarks(figure, panel, cell) {
     }
     if (cell) mark(over, "chosen", panel.c, [cell]);
     for (const entry of byId("marks").children) {
-        entry.hidden = !figure.querySelector(`g .${entry.dataset.mark}`);
+        entry.hidden = !figure.querySelector(`:is(.under, .over) .${entry.dataset.mark}`);
     }
 }
 
@@ -167,11 +183,11 @@ function factsOf(panel, cell) {
 
 function factorField(panel, grid, factor) {
     const origin = factor.row === null ? "no element:" : `${elementText(grid, factor)} =`;
-    const field = element("td", `${factor.misfit ? "◆ " : ""}${origin} ${factor.value}`);
+    const field = element("td", `${factor.misfit ? "✗ " : ""}${origin} ${factor.value}`);
     field.classList.toggle("misfit", Boolean(factor.misfit));
     if (isShared(factor)) {
         const loader = positionText(factor.loader, panel.block);
-        field.append(element("small", `in ${factor.array}[${factor.slot}], by thread ${loader}`));
+        field.append(element("small", `in ${factor.slot}, by thread ${loader}`));
     }
     return field;
 }
@@ -275,7 +291,13 @@ panels.forEach((panel, i) => {
 byId("back").addEventListener("click", () => stepBy(-1));
 byId("forward").addEventListener("click", () => stepBy(1));
 
-// A page that embeds this one can pass on its own theme: figure.html?dark or ?light.
+// A page that embeds this one can give the frame this height, so that nothing is cut off.
+if (parent !== window) {
+    document.body.className = "framed";
+    new ResizeObserver(() => parent.postMessage({ figureHeight: document.body.offsetHeight }, "*"))
+        .observe(document.body);
+}
+// It can pass on its own theme: figure.html?dark or ?light.
 if (["?dark", "?light"].includes(location.search)) {
     document.documentElement.className = location.search.slice(1);
 }
