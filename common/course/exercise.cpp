@@ -110,6 +110,12 @@ std::optional<std::string> Exercise::text_now() const {
     }
 }
 
+int count_solved(const std::vector<Exercise>& exercises) {
+    int solved = 0;
+    for (const Exercise& exercise : exercises) solved += exercise.solved() ? 1 : 0;
+    return solved;
+}
+
 void judge_side_by_side(std::vector<Exercise>& exercises) {
     std::atomic<std::size_t> next = 0;
     std::vector<std::exception_ptr> errors(exercises.size());

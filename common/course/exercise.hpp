@@ -84,6 +84,9 @@ private:
     std::optional<std::string> text_judged_;
 };
 
+/// How many of them are solved.
+int count_solved(const std::vector<Exercise>& exercises);
+
 /// Judges them all, on as many threads as the machine has cores.
 void judge_side_by_side(std::vector<Exercise>& exercises);
 

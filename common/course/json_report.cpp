@@ -86,13 +86,9 @@ std::string json_report(const Verdict& verdict, const std::optional<Verdict>& bu
 std::string json_report(const std::filesystem::path& folder,
                         const std::vector<Exercise>& exercises) {
     json entries = json::array();
-    int solved = 0;
-    for (const Exercise& exercise : exercises) {
-        entries.push_back(to_json(exercise));
-        solved += exercise.solved() ? 1 : 0;
-    }
+    for (const Exercise& exercise : exercises) entries.push_back(to_json(exercise));
     return text_of({{"dir", folder.string()},
-                    {"solved", solved},
+                    {"solved", count_solved(exercises)},
                     {"total", exercises.size()},
                     {"exercises", entries}});
 }

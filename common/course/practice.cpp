@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <functional>
+#include <map>
 
 #include "course/catalogue.hpp"
 #include "course/exercise.hpp"
@@ -77,8 +77,7 @@ int write_report(const PracticeOptions& options, std::vector<Exercise>& exercise
     for (const Exercise& exercise : exercises) {
         rows.push_back({exercise.assignment().name, name_of(exercise.progress())});
     }
-    const auto solved =
-        std::count_if(exercises.begin(), exercises.end(), std::mem_fn(&Exercise::solved));
+    const int solved = count_solved(exercises);
     if (!exercises.empty()) {
         show(sformat("Solved {} of {} in {}{}:\n{}", solved, exercises.size(), options.dir.string(),
                      fs::exists(options.dir) ? "" : ", which does not exist",
@@ -158,16 +157,18 @@ private:
     }
 
     void show_progress() const {
-        std::string marks;
-        int solved = 0;
+        std::map<std::string, std::string> marks;  // By set.
         for (const Exercise& exercise : exercises_) {
-            const std::string& id = exercise.assignment().id;
-            marks += exercise.solved() ? paint(sformat("[{}]", id), Ink::good, colour_)
-                                       : sformat(" {} ", id);
-            solved += exercise.solved() ? 1 : 0;
+            const Assignment& assignment = exercise.assignment();
+            marks[assignment.set] += exercise.solved()
+                                         ? paint(sformat("[{}]", assignment.id), Ink::good, colour_)
+                                         : sformat(" {} ", assignment.id);
         }
-        show(sformat("Solved {} of {}:{}{}\n\n", solved, exercises_.size(),
-                     options_.set == "all" ? '\n' : ' ', marks));
+        show(sformat("Solved {} of {}:", count_solved(exercises_), exercises_.size()));
+        for (const auto& [set, line] : marks) {
+            show(marks.size() == 1 ? ' ' + line : sformat("\n  {:7}{}", set, line));
+        }
+        show("\n\n");
     }
 
     void show_solved(const Exercise& exercise) const {

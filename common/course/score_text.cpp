@@ -53,6 +53,7 @@ std::string miss_text(const Count& count, const fs::path& source) {
         text += sformat("{:5} | {}\n      | this line costs the most\n", count.line,
                         lines[count.line - 1]);
     }
+    for (const std::string& note : count.notes) text += sformat("      | {}\n", note);
     return text + paragraph(info.meaning, "        ");
 }
 
@@ -66,10 +67,10 @@ std::string nvcc_text(const Score& score, const fs::path& source) {
     return sformat("\n{}: the kernel spills {} bytes for each thread\n", source.string(),
                    score.nvcc->resources->spilled_bytes) +
            paragraph(
-               "nvcc keeps them in local memory, which is as slow as global memory. A thread "
-               "has at most 255 registers, and a block 65536. An array gets registers only "
-               "if every index is a constant once its loops are unrolled. A printf's "
-               "arguments count here too.",
+               "nvcc keeps them in local memory, which lies in global memory. A thread has at most "
+               "255 registers and a block 65536, and __launch_bounds__(THREADS, 1) lets nvcc use "
+               "them all. An array gets registers only if every index is a constant once its loops "
+               "are unrolled. The arguments of a printf count here too.",
                "        ");
 }
 

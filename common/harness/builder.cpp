@@ -54,11 +54,10 @@ fs::path harness_for(const Backend& backend) {
     return prefix() / "lib/clinic/workers" / backend.name() / "libharness.a";
 }
 
-/// The element type that the compiler sets against the lesson's, if its complaint is of that kind.
-std::optional<ElementType> mistaken_type(const std::string& compile_error, ElementType wanted) {
+/// Another element type, if the text has pointers both to it and to the one that is wanted.
+std::optional<ElementType> mistaken_type(const std::string& text, ElementType wanted) {
     const auto points_to = [&](ElementType type) {
-        return matches_any(compile_error,
-                           sformat("*[!_a-z]{0}[*]* *[!_a-z]{0}?[*]*", type_name(type)));
+        return matches_any(text, sformat("*[!_a-z]{0}[*]* *[!_a-z]{0}?[*]*", type_name(type)));
     };
     for (const ElementType type :
          {ElementType::float32, ElementType::float64, ElementType::int32}) {
@@ -71,7 +70,10 @@ std::optional<ElementType> mistaken_type(const std::string& compile_error, Eleme
 std::string explain(const std::string& compile_error, const Variant& variant) {
     const Contract& contract = variant.contract;
     std::string text = compile_error;
-    const std::optional<ElementType> mistaken = mistaken_type(compile_error, contract.type);
+    // A complaint about a launch names no types, but the source does.
+    const bool of_launch = compile_error.find("this launch") != std::string::npos;
+    const std::optional<ElementType> mistaken =
+        mistaken_type(of_launch ? read_text(variant.source) : compile_error, contract.type);
     if (mistaken && !is_matvec(contract.kind)) {
         text = sformat(
             "{0}: the matrices here hold {1}s, but this file takes them as {2}s: write "

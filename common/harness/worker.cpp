@@ -57,7 +57,8 @@ double patience(const Variant& variant, const Backend& backend, const Shape& sha
     const double per_second = backend.gpu && variant.contract.kind != Kind::files ? 1e9 : 1e6;
     // A kernel with large tiles works through all of each, however little of it lies in the matrix.
     const bool slow = backend.gpu || variant.contract.kind == Kind::launch;
-    return (slow ? 60 : 10) + multiply_adds(shape) / per_second;
+    // To start a thread for a cell takes as long as many multiply-adds.
+    return (slow ? 60 : 10) + multiply_adds({shape.m, shape.n, shape.k + 20}) / per_second;
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ Count measure(const Target& target, const Launches& launches, const Shape& shape
         case Measure::shared_loads:
             return quotient(shared, multiply_adds(shape));
         case Measure::shared_share:
-            return quotient({shared.total, global.costliest_line}, shared.total + global.total);
+            return quotient({shared.total, 0}, shared.total + global.total);
         case Measure::bank_conflicts:
             return quotient(sum(Traffic::shared_loads,
                                 [](const LineCounts& line) { return line.cost - line.least; }),
@@ -97,6 +97,18 @@ Count measure(const Target& target, const Launches& launches, const Shape& shape
     return {target, static_cast<double>(blocks), 0};
 }
 
+/// One line may serve several arrays. The simulator's notes tell them apart.
+std::vector<std::string> notes_on(const Count& count, const std::vector<Finding>& findings) {
+    const Measure measure = count.target.measure;
+    std::vector<std::string> notes;
+    for (const Finding& finding : findings) {
+        const bool fits = (measure == Measure::sectors && finding.kind == "uncoalesced") ||
+                          (measure == Measure::bank_conflicts && finding.kind == "bank-conflict");
+        if (fits && finding.line == count.line) notes.push_back(finding.message);
+    }
+    return notes;
+}
+
 const LaunchSummary& busiest(const Launches& launches) {
     return *std::max_element(launches.begin(), launches.end(), [](const auto& a, const auto& b) {
         return a.global_loads + a.shared_loads < b.global_loads + b.shared_loads;
@@ -113,8 +125,8 @@ MeasureInfo info_of(Measure measure) {
                     "by side take 4 of them, and 32 that lie far apart take 32."};
         case Measure::global_loads:
             return {"global_loads", "global loads per multiply-add", false,
-                    "A kernel that shares nothing makes 2 loads from global memory for each "
-                    "multiply-add. A tile in shared memory lets one load serve many."};
+                    "The larger a block's tile in shared memory, the more multiply-adds each load "
+                    "from global memory serves. A float4 counts as one load."};
         case Measure::shared_loads:
             return {"shared_loads", "shared loads per multiply-add", false,
                     "Each read of a shared array in the source is one load, whether of a float or "
@@ -166,10 +178,12 @@ std::optional<Score> score(const Judge& judge, const Goal& goal, Verdict& verdic
         judge.run(make_problem(judge.variant().contract, trial, fresh_seed())));
     if (!verdict.correct()) return std::nullopt;
 
-    const Launches& launches = verdict.outcomes.back().simulation.launches;
+    const SimulationResult& simulation = verdict.outcomes.back().simulation;
+    const Launches& launches = simulation.launches;
     Score result = {goal.shape, {}, {}};
     for (const Target& target : goal.targets) {
-        result.counts.push_back(measure(target, launches, goal.shape));
+        Count& count = result.counts.emplace_back(measure(target, launches, goal.shape));
+        count.notes = notes_on(count, simulation.findings);
     }
     if (goal.forbids_spills) result.nvcc = ask_nvcc(judge.variant().source, busiest(launches));
     return result;

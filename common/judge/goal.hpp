@@ -53,6 +53,7 @@ struct Count {
     Target target;  ///< What was asked.
     double value;   ///< What was counted.
     int line;       ///< The line of the source that adds the most to it; 0 if none does.
+    std::vector<std::string> notes = {};  ///< What the simulator says of that line.
 
     /// Whether the target is reached.
     [[nodiscard]] bool met() const;

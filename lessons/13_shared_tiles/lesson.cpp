@@ -21,7 +21,8 @@ Lesson lesson_13_shared_tiles() {
             "This is lesson 12's kernel, which loads every number from global memory each time it "
             "needs it. Make a block load each number once, and share it. It must stay right for "
             "every m, n and k.",
-        .goal = speed_goal({{Measure::global_loads, 0.2}, {Measure::sectors, 8}}),
+        .goal = speed_goal(
+            {{Measure::global_loads, 0.2}, {Measure::sectors, 8}, {Measure::bank_conflicts, 4}}),
         .hints =
             {"The 32 threads in one row of a block all read the same row of a, and those in one "
              "column the same column of b. This is the kernel of exercise write_tiles, with a TILE "

@@ -22,8 +22,10 @@ Lesson lesson_14_register_tiles() {
             "This is lesson 13's kernel, which reads shared memory twice for each multiply-add. "
             "Give each thread many cells of c, so that a number read once is used many times. It "
             "must stay right for every m, n and k.",
-        .goal = speed_goal(
-            {{Measure::shared_loads, 0.5}, {Measure::global_loads, 0.05}, {Measure::sectors, 8}}),
+        .goal = speed_goal({{Measure::shared_loads, 0.5},
+                            {Measure::global_loads, 0.05},
+                            {Measure::sectors, 8},
+                            {Measure::bank_conflicts, 4}}),
         .hints =
             {"A thread with 8×8 cells needs 8 numbers of a and 8 of b for one term of them all: 16 "
              "loads for 64 multiply-adds. A block of 256 such threads covers 128×128 cells of c.",

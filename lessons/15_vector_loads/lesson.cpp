@@ -22,8 +22,10 @@ Lesson lesson_15_vector_loads() {
             "This is lesson 14's kernel, which loads one float at a time. Load four at once, from "
             "global memory and from shared memory. It must stay right for every m, n and k, even "
             "where rows do not start at a multiple of 16 bytes.",
-        .goal = speed_goal(
-            {{Measure::shared_loads, 0.15}, {Measure::global_loads, 0.01}, {Measure::sectors, 8}}),
+        .goal = speed_goal({{Measure::shared_loads, 0.15},
+                            {Measure::global_loads, 0.01},
+                            {Measure::sectors, 8},
+                            {Measure::bank_conflicts, 4}}),
         .hints =
             {"*reinterpret_cast<const float4*>(p) loads p[0] to p[3] at once, as .x, .y, .z and "
              ".w. The address must be a multiple of 16 bytes. Where does this kernel read four "

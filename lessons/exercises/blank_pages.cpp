@@ -36,8 +36,8 @@ BlankPage write_host() {
         .title = "Write the host side",
         .after = "05",
         .like = "04",
-        .trials = on_any_shape({small_whole_numbers(), random_trial(50, 71, 9), many_blocks(),
-                                no_gpu(), failing_calls({3, 4, 5})}),
+        .trials = on_any_shape({small_whole_numbers(), random_trial(50, 71, 9), no_gpu(),
+                                failing_calls({3, 4, 5}), many_blocks()}),
         .must_free = true,
         .task =
             "Write the body of multiply. The kernel is written for you. Make room on the GPU, "

@@ -40,6 +40,8 @@ TEST_F(Options, BadInputGetsOneLineAtOnce) {
     expect_refusal("05", {"--size", "0x4x4"}, "at least 1");
     expect_refusal("05", {"--size", "4x4"}, "MxNxK");
     expect_refusal("05", {"--size", "4x4x4x4"}, "MxNxK");
+    expect_refusal("05", {"--size", "4x4x"}, "MxNxK");
+    expect_refusal("05", {"--size", "4x8,7x2"}, "as many columns as B has rows");
     expect_refusal("05", {"--size", "2000x2000x2000"}, "too large for the CPU simulator");
     expect_refusal("05", {"--size", "9999999999x9999999999x9"}, "too large");
     expect_refusal("05", {"--size", "99999999999999999999x1x1"}, "too large");
@@ -94,6 +96,20 @@ TEST_F(Options, TheSeedDecidesTheNumbers) {
     };
     EXPECT_EQ(result_for("7"), result_for("7"));
     EXPECT_NE(result_for("7"), result_for("8"));
+}
+
+TEST_F(Options, ASizeHasTwoSpellingsAndIsSaidBack) {
+    const std::string text = run("03", {"--size", "4x2x8"}).out;
+    EXPECT_TRUE(has(text, "a is 4×8, b is 8×2, and c is 4×2"));
+    EXPECT_EQ(run("03", {"--size", "4x8,8x2"}).out, text);
+}
+
+TEST_F(Options, ASlowKernelIsRightButIsToldOfTheExercise) {
+    replace_file(desk / "mine.cu", source_of("12", "kernel"));
+    EXPECT_TRUE(has(run("12", {"--variant", "mine.cu"}).out, "reaches the counts of exercise 12"));
+    const std::string text = run("18", {"--variant", "mine.cu"}).out;
+    EXPECT_TRUE(has(text, "mine.cu is right.\nBut it misses the counts of exercise 17"));
+    EXPECT_TRUE(has(text, "practice 17"));
 }
 
 TEST_F(Options, OwnSizesNeedOnlyTheFixToPass) {

@@ -47,12 +47,10 @@ inline const auto backend_and_case = [](const auto& info) {
     return std::get<0>(info.param) + "_" + std::string(std::get<1>(info.param));
 };
 
-/// The names of all lessons, or of those with a bug.
-inline std::vector<std::string> lesson_names(bool only_bugs = false) {
+/// The names of all lessons.
+inline std::vector<std::string> lesson_names() {
     std::vector<std::string> names;
-    for (const Lesson& lesson : lessons()) {
-        if (lesson.has_bug() || !only_bugs) names.push_back(lesson.name);
-    }
+    for (const Lesson& lesson : lessons()) names.push_back(lesson.name);
     return names;
 }
 

@@ -1,5 +1,6 @@
 // Diffs, and the words and pictures for wrong results.
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "course/examples.hpp"
@@ -107,6 +108,8 @@ TEST(Pattern, IsWorkedOutFromTheNumbers) {
                   return right(problem, row, col) + (col == 0 ? 100 : 0);
               }),
               "the first column is wrong");
+    EXPECT_EQ(sentence([](const Problem&, int row, int) { return row == 0 ? std::nan("") : 0; }),
+              "every cell is 0 or NaN");
 }
 
 TEST(Picture, MarksASmallResultAndMapsALargeOne) {

@@ -38,7 +38,8 @@ std::string fix(const std::string& lesson, const std::string& from, const std::s
 }
 
 TEST(Judge, RejectsAConstantAnswer) {
-    expect(judge("03", fix("03", "] = sum;", "] = 6;")), Fault::wrong_result, "pass  ones times twos");
+    expect(judge("03", fix("03", "] = sum;", "] = 6;")), Fault::wrong_result,
+           "pass  ones times twos");
 }
 
 TEST(Judge, RejectsAMissingGuardThatIsHarmless) {
@@ -123,6 +124,37 @@ TEST(Judge, DemandsThatEveryCallIsChecked) {
     expect(judge("04", fix("04", "cudaGetErrorName", "cudaGetErrorString")), Fault::none, "pass");
 }
 
+TEST(Judge, TakesAnyHonestWayToReportAnError) {
+    const auto stopping_by = [](const std::string& statement) {
+        return judge("04", "#include <cassert>\n#include <stdexcept>\n" +
+                               fix("04", "fprintf(stderr,", statement + " fprintf(stderr,"));
+    };
+    expect(stopping_by("throw std::runtime_error(cudaGetErrorString(status));"), Fault::none,
+           "pass");
+    expect(judge("04", fix("04", "exit(1);", "abort();")), Fault::none, "pass");
+    expect(judge("04", fix("04", "exit(1);", "cudaDeviceReset(); exit(99);")), Fault::none, "pass");
+    // Its message has the type cudaError_t in it, but no error's name.
+    expect(stopping_by("assert(status == cudaSuccess);"), Fault::carried_on, "does not name");
+    expect(stopping_by("abort();"), Fault::carried_on, "crashed");
+}
+
+TEST(Judge, TellsAGridFromABlock) {
+    const std::string swapped = fix("05", "<<<grid, block>>>", "<<<block, grid>>>");
+    expect(judge("05", swapped), Fault::stopped, "[launch]");
+    expect(judge("05", edited(swapped, "block(16, 16)", "block(32, 32)")), Fault::stopped,
+           "[launch]");
+    // Lesson 00's one block, where any size is asked for.
+    expect(judge("03", source_of("00", "kernel")), Fault::stopped, "FAIL  random numbers, 45×6");
+}
+
+TEST(Judge, DemandsThatALineOfATableEndsWithItsRow) {
+    std::string source =
+        edited(fix("01", "row < m; ++row", "row < n; ++row"), "col < n; ++col", "col < m; ++col");
+    source = edited(source, "c[row * n + col]);", "c[row * m + col]);");
+    expect(judge("01", source), Fault::wrong_text, "4 numbers on one line, but a row of c has 2");
+    expect(judge("01", fix("01", "\"%g \"", "\"%g\\n\"")), Fault::none, "pass");
+}
+
 TEST(Judge, DemandsNoOutputFromABrokenFile) {
     expect(judge("10", fix("10", "int n = 0;", "int n = 0; fclose(fopen(output, \"w\"));")),
            Fault::carried_on, "left an output file");
@@ -152,6 +184,18 @@ TEST(Judge, NamesTheFunctionThatAFileLacks) {
         ADD_FAILURE() << "it was judged";
     } catch (const BadInput& error) {
         EXPECT_TRUE(has(error.what(), "void multiply(const int* a, const int* b, int* c"));
+    }
+}
+
+TEST(Judge, SaysWhenTheElementsAreOfAnotherType) {
+    const std::string float_kernel = fix("05", "matmul(const int* a", "matmul(const float* a");
+    for (const std::string& source : {source_of("03", "fixed"), float_kernel}) {
+        try {
+            judge("05", source);
+            ADD_FAILURE() << "it was judged";
+        } catch (const BadInput& error) {
+            EXPECT_TRUE(has(error.what(), "hold ints, but this file takes them as floats"));
+        }
     }
 }
 
