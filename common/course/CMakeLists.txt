@@ -3,10 +3,10 @@ find_package(Threads REQUIRED)
 # lessons/CMakeLists.txt links these with the catalogue, as clinic_lessons.
 add_library(clinic_course OBJECT
     assignment.cpp benchmark.cpp catalogue.cpp command.cpp exercise.cpp json_report.cpp
-    options.cpp outcome_text.cpp own_problem.cpp picture.cpp practice.cpp score_text.cpp
-    speed.cpp story.cpp tour.cpp)
+    options.cpp outcome_text.cpp own_problem.cpp picture.cpp practice.cpp recorded_run.cpp
+    score_text.cpp speed.cpp story.cpp tour.cpp)
 target_link_libraries(clinic_course
-    PUBLIC clinic_bench clinic_judge PRIVATE CLI11::CLI11 Threads::Threads)
+    PUBLIC clinic_bench clinic_ideas clinic_judge PRIVATE CLI11::CLI11 Threads::Threads)
 # Optimising would double the time to build it, and none of its files loops over cells. The linker
 # takes the JSON parser from json_report.cpp for all that read traces, so that file counts too.
 target_compile_options(clinic_course PRIVATE -O0)

@@ -1,5 +1,7 @@
 #include "course/command.hpp"
 
+#include <strings.h>
+
 #include <iterator>
 #include <sstream>
 
@@ -8,6 +10,7 @@
 #include "course/options.hpp"
 #include "course/outcome_text.hpp"
 #include "course/own_problem.hpp"
+#include "course/recorded_run.hpp"
 #include "course/score_text.hpp"
 #include "course/speed.hpp"
 #include "course/story.hpp"
@@ -82,6 +85,10 @@ std::vector<double> values_of(const Matrix& matrix) {
         for (int col = 0; col < matrix.cols(); ++col) values.push_back(matrix.at(row, col));
     }
     return values;
+}
+
+bool is_svg(const std::filesystem::path& path) {
+    return strcasecmp(path.extension().c_str(), ".svg") == 0;
 }
 
 /// One run of a lesson that judges something.
@@ -166,6 +173,7 @@ private:
     /// The learner's trial; or the failure, if it can be traced; or the lesson's choice.
     [[nodiscard]] Problem problem_to_trace(const Outcome* failure) const {
         if (own_) return *own_;
+        if (draws_idea()) return make_problem(lesson_, pictured_trial(lesson_), story_seed);
         if (failure != nullptr) {
             const Trial& trial = failure->problem.trial;
             const Cell cell = options_.cell.value_or(Cell{});
@@ -178,7 +186,21 @@ private:
         return make_problem(lesson_, lesson_.trials.at(lesson_.telling), story_seed);
     }
 
+    /// A page to explore, and the figure of a `--trace`, are about cells in every lesson.
+    [[nodiscard]] bool draws_idea() const {
+        return lesson_.idea != Idea::cells && !options_.trace && is_svg(options_.figure);
+    }
+
+    void record(const Judge& judge, const Outcome& outcome) {
+        RecordedRun& run =
+            runs_.emplace_back(record_run(judge.simulator(), outcome.problem, lesson_));
+        run.label = label_of(judge.variant());
+        if (!outcome.passed() || (variant_ && !result_.solution.correct()))
+            run.note = "This source is wrong. Add --trace ROW,COL to draw a cell instead.";
+    }
+
     void trace(const Judge& judge, const Outcome& outcome) {
+        if (draws_idea()) return record(judge, outcome);
         TraceRequest request;
         request.cell = options_.cell;
         request.many_cells = !options_.cell || !options_.figure.empty();
@@ -204,7 +226,11 @@ private:
             replace_file(options_.report, json_report(result_.solution, result_.bug, backend_));
         }
         if (!options_.figure.empty()) {
-            write_figure(options_.figure, {lesson_.name, panels_, options_.cell});
+            if (draws_idea()) {
+                replace_file(options_.figure, idea_svg(lesson_.idea, lesson_.name, runs_));
+            } else {
+                write_figure(options_.figure, {lesson_.name, panels_, options_.cell});
+            }
             show(sformat("\nThe figure is in {}.\n", options_.figure));
         }
         if (options_.output.empty()) return;
@@ -226,6 +252,7 @@ private:
     std::optional<Problem> own_;
     StoryResult result_;
     std::vector<Panel> panels_;
+    std::vector<RecordedRun> runs_;
 };
 
 }  // namespace

@@ -39,7 +39,8 @@ struct Lesson {
     std::size_t telling = 0;         ///< The trial that shows the most, for traces.
     /// Only a lesson about speed has one: the simulator counts its shape, and a GPU times its own.
     std::optional<Trial> showcase = {};
-    Idea idea = Idea::cells;    ///< What its figure shows.
+    Idea idea = Idea::cells;             ///< What its figure shows.
+    std::optional<Trial> pictured = {};  ///< What that figure runs on, if not the showcase.
     std::string baseline = {};  ///< The source that the solution beats, if not the last lesson's.
     std::string task = {};      ///< What its exercise asks; empty if it has none.
     Goal goal = {};             ///< The counts that the exercise must reach.

@@ -79,13 +79,21 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, name, function, invoker, parameters, g
                                    file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationRequest, result_file, trace, progress, block_seconds,
                                    multiprocessors, failing_call, idle_kernels, spec, may_sample,
-                                   judge_products, ask_nvcc, call)
+                                   judge_products, ask_nvcc, call, record)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Moved, holds, row, col)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, begin, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint, rows, cols, terms, stored_rows, stored_cols)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Transfer, load, shared, barriers, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loaded, element, times)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FollowedBlock, thread, loaded, zeros, whole)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpLoad, array, shared, bytes, offsets, together, cost, least)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, blocks, first, last, costliest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, line, shared, write, requests, cost, least, bytes,
                                    overlapped_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSummary, kernel, threads, global_loads, global_load_bytes,
                                    shared_loads, global_stores, read_outside, stores_outside,
                                    blocks, barriers, async_copies, dynamic_shared_bytes,
-                                   clock_seconds, verdict, shape, lines)
+                                   clock_seconds, verdict, shape, lines, recording)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelVerdict, name, verdict, text, shape, blocks,
                                    blocks_checked, in_part, by_witnesses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationResult, findings, launches, launch_count, trace,

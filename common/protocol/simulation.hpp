@@ -10,6 +10,7 @@
 #include "matrix/shape.hpp"
 #include "protocol/entry.hpp"
 #include "protocol/finding.hpp"
+#include "protocol/recording.hpp"
 #include "protocol/spec.hpp"
 #include "protocol/trace.hpp"
 
@@ -39,6 +40,7 @@ struct SimulationRequest {
     bool judge_products = true;  ///< Replay launches to find out what they compute, which is slow.
     bool ask_nvcc = true;        ///< Ask it about registers where they may run short.
     std::optional<Entry> call;   ///< What a worker is to call, in place of a lesson's function.
+    bool record = false;         ///< The inputs of `spec` are labelled: make Recordings.
 };
 
 /// What the warps asked of memory at one line, in the first block of a launch.
@@ -81,6 +83,7 @@ struct LaunchSummary {
     Shape shape;                                    ///< The product's sizes, if it is one.
     std::vector<LineCounts> lines;                  ///< Sectors and bank conflicts.
     std::int64_t dynamic_shared_bytes = 0;          ///< For each block.
+    std::optional<Recording> recording = {};        ///< If asked for, and this is no repeat.
 };
 
 /// What can be said of one kernel, or of one product function of a library, over all its uses.

@@ -3,3 +3,4 @@ add_library(clinic_report STATIC
     text/term_text.cpp text/trace_text.cpp text/verdict_text.cpp)
 target_link_libraries(clinic_report PUBLIC clinic_protocol)
 add_subdirectory(figure)
+add_subdirectory(idea)

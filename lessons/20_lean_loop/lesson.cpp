@@ -18,6 +18,7 @@ Lesson lesson_20_lean_loop() {
         .trials = on_any_card(),
         .showcase = Trial{.shape = {128, 128, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
         .idea = Idea::edges,
+        .pictured = random_trial(96, 96, 56),
     };
 }
 

@@ -80,11 +80,16 @@ bool pairs_up(const Request& request, std::size_t bit) {
 }
 
 /// A pass serves 128 bytes: a warp's words, half its 8-byte accesses or a quarter of its 16-byte
-/// ones, or twice that if lanes read in pairs. It gets one word from each bank.
+/// ones, or twice that if lanes read in pairs.
+std::size_t lanes_in_a_pass(const Request& request, std::size_t bytes, bool write) {
+    const std::size_t together = std::clamp<std::size_t>(banks * bank_bytes / bytes, 8, lanes);
+    const bool in_pairs = !write && (pairs_up(request, 1) || pairs_up(request, 2));
+    return together < lanes && in_pairs ? 2 * together : together;
+}
+
+/// A pass gets one word from each bank.
 void count_passes(LineCounts& counts, const Request& request, std::size_t bytes) {
-    std::size_t together = std::clamp<std::size_t>(banks * bank_bytes / bytes, 8, lanes);
-    if (together < lanes && !counts.write && (pairs_up(request, 1) || pairs_up(request, 2)))
-        together *= 2;
+    const std::size_t together = lanes_in_a_pass(request, bytes, counts.write);
     for (std::size_t first = 0; first < lanes; first += together) {
         std::array<std::int64_t, banks> words{};
         for (const std::uintptr_t word :
@@ -94,6 +99,29 @@ void count_passes(LineCounts& counts, const Request& request, std::size_t bytes)
         counts.cost += passes;
         counts.least += passes > 0 ? 1 : 0;
     }
+}
+
+/// Puts a load into the launch's Recording, if it wastes more than any other from its array.
+void keep_if_costliest(Recording& recording, const Instruction& instruction, const Request& request,
+                       const LineCounts& counts) {
+    const sim::Region& region = *instruction.region;
+    const std::string array = name_of(region);
+    auto kept = std::ranges::find(recording.costliest, array, &WarpLoad::array);
+    if (kept == recording.costliest.end()) kept = recording.costliest.emplace(kept);
+    if (std::pair(counts.cost - counts.least, counts.cost) <=
+        std::pair(kept->cost - kept->least, kept->cost))
+        return;
+    const std::uintptr_t origin = region.base - region.base % (banks * bank_bytes);
+    std::vector<std::int64_t> offsets;
+    for (const std::uintptr_t address : request)
+        offsets.push_back(address == 0 ? -1 : static_cast<std::int64_t>(address - origin));
+    *kept = {array,
+             counts.shared,
+             static_cast<int>(instruction.bytes),
+             offsets,
+             static_cast<int>(lanes_in_a_pass(request, instruction.bytes, false)),
+             counts.cost,
+             counts.least};
 }
 
 void note_if_slow(const Instruction& instruction, const LineCounts& counts) {
@@ -185,6 +213,7 @@ private:
     }
 
     void count_requests() {
+        std::optional<Recording>& recording = launch_summary().recording;
         for (const auto& [key, uses] : uses_) {
             const Instruction& instruction = key.first;
             LineCounts& counts = counts_[instruction];
@@ -193,8 +222,14 @@ private:
             counts.requests += std::ssize(uses.requests);
             counts.bytes += static_cast<std::int64_t>(uses.bytes);
             counts.overlapped_bytes += static_cast<std::int64_t>(uses.overlapped_bytes);
-            for (const Request& request : uses.requests)
-                (counts.shared ? count_passes : count_sectors)(counts, request, instruction.bytes);
+            for (const Request& request : uses.requests) {
+                LineCounts one{0, counts.shared, counts.write};
+                (counts.shared ? count_passes : count_sectors)(one, request, instruction.bytes);
+                counts.cost += one.cost;
+                counts.least += one.least;
+                if (recording && !one.write)
+                    keep_if_costliest(*recording, instruction, request, one);
+            }
         }
         uses_.clear();
     }

@@ -9,6 +9,7 @@
 #include "checker/session/entries.hpp"
 #include "checker/shadow/stamps.hpp"
 #include "checker/shadow/writers.hpp"
+#include "checker/trace/recorder.hpp"
 #include "checker/trace/trace.hpp"
 
 namespace clinic::checker {
@@ -47,6 +48,7 @@ void install_checks() {
     if (!request().judge_products) std::erase(sim::observers(), product_check());
     sim::run_blocks = run_or_sample;
     sim::watchers = full_watch();
+    if (request().record && request().spec) start_recorder(*request().spec);
 }
 
 }  // namespace clinic::checker

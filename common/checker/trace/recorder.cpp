@@ -1,0 +1,144 @@
+#include "checker/trace/recorder.hpp"
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "checker/findings/summary.hpp"
+#include "simulator/runtime/block.hpp"
+
+namespace clinic::checker {
+namespace {
+
+constexpr std::int64_t most_launches = 8;
+constexpr std::size_t most_blocks = 1 << 14;
+constexpr std::size_t most_transfers = 1 << 14;
+constexpr std::size_t most_elements = 1 << 16;
+
+class Recorder final : public sim::Observer {
+public:
+    explicit Recorder(const ProductSpec& spec)
+        : shape_(spec.shape), type_(spec.a.type), size_(element_size(type_)) {}
+
+    void see(const sim::Access& access) {
+        if (recording_ == nullptr) return;
+        const bool load = access.touch == sim::Touch::read;
+        const bool shared = access.region->space == sim::Space::shared;
+        if (!shared) see_global(access, load);
+        if (followed_ == nullptr) return;
+
+        const std::uint64_t barriers = sim::current_launch->barriers;
+        if (std::exchange(barriers_, barriers) != barriers) settle_stores();
+        if (shared && !load) {
+            for (std::size_t at = 0; at + size_ <= access.bytes; at += size_)
+                stored_.insert(access.address + at);
+        }
+        // After a long loop there is still room for the stores of the results.
+        std::vector<Transfer>& thread = followed_->thread;
+        if (sim::running->rank != 0) return;
+        if (thread.size() >= (load || shared ? 1 : 2) * most_transfers) {
+            followed_->whole = false;
+            return;
+        }
+        if (shared && !load) unsettled_.emplace_back(thread.size(), access);
+        thread.push_back(
+            {load, shared, static_cast<int>(barriers - barriers_before_), values_of(access)});
+    }
+
+private:
+    void on_launch_begin(const sim::Launch& /*launch*/) override {
+        std::optional<Recording>& recording = launch_summary().recording;
+        recording.reset();
+        const bool wanted = launch_is_new() && result().launch_count <= most_launches;
+        recording_ = wanted ? &recording.emplace() : nullptr;
+        followed_ = wanted ? &recording_->first : nullptr;
+        barriers_ = barriers_before_ = 0;
+    }
+
+    void on_block_end(const sim::Launch& launch, std::uint64_t block) override {
+        if (recording_ == nullptr) return;
+        if (block < most_blocks) recording_->blocks.push_back(footprint_);
+        footprint_ = {};
+        if (followed_ != nullptr) {
+            settle_stores();
+            for (const auto& [element, times] : std::exchange(loaded_, {}))
+                followed_->loaded.push_back({element, times});
+        }
+        followed_ = block + 2 == launch.blocks() ? &recording_->last : nullptr;
+        barriers_before_ = launch.barriers;
+    }
+
+    /// What memory holds where an access goes; for a store to C, the cells.
+    [[nodiscard]] std::vector<Moved> values_of(const sim::Access& access) const {
+        const sim::Region& region = *access.region;
+        const bool is_result =
+            access.touch != sim::Touch::read && region.space != sim::Space::shared;
+        std::vector<Moved> values;
+        for (std::size_t at = 0; at + size_ <= access.bytes; at += size_) {
+            const auto index = static_cast<int>((access.address + at - region.base) / size_);
+            const auto n = static_cast<int>(shape_.n);
+            if (!is_result) {
+                values.push_back(value_at(access.address + at));
+            } else if (region.bytes == shape_.m * shape_.n * size_) {
+                values.push_back({Holds::c, index / n, index % n});
+            }
+        }
+        return values;
+    }
+
+    [[nodiscard]] Moved value_at(std::uintptr_t address) const {
+        return read_label(load_element(type_, sim::at(address)), shape_);
+    }
+
+    void see_global(const sim::Access& access, bool load) {
+        for (const Moved& value : values_of(access)) {
+            if (value.holds == Holds::c) {
+                footprint_.stored_rows.add(value.row);
+                footprint_.stored_cols.add(value.col);
+            }
+            if (!load || !value.is_input()) continue;
+            (value.holds == Holds::a ? footprint_.rows : footprint_.cols).add(value.line());
+            footprint_.terms.add(value.term());
+            if (followed_ == nullptr) continue;
+            if (loaded_.size() < most_elements) {
+                ++loaded_[value];
+            } else {
+                followed_->whole = false;
+            }
+        }
+    }
+
+    /// A store is seen before it happens, so what it stored is looked up at the next barrier.
+    void settle_stores() {
+        for (const auto& [index, access] : std::exchange(unsettled_, {}))
+            followed_->thread[index].values = values_of(access);
+        for (const std::uintptr_t address : std::exchange(stored_, {}))
+            followed_->zeros += value_at(address).holds == Holds::zero ? 1 : 0;
+    }
+
+    Shape shape_;
+    ElementType type_;
+    std::size_t size_;  // Of an element.
+    Recording* recording_ = nullptr;
+    Footprint footprint_;
+    FollowedBlock* followed_ = nullptr;
+    std::uint64_t barriers_ = 0;         // The launch's, at the last access.
+    std::uint64_t barriers_before_ = 0;  // Those of earlier blocks.
+    std::map<Moved, int> loaded_;
+    std::set<std::uintptr_t> stored_;  // In shared memory, since the last barrier.
+    std::vector<std::pair<std::size_t, sim::Access>> unsettled_;  // The first thread's, likewise.
+};
+
+}  // namespace
+
+void start_recorder(const ProductSpec& spec) {
+    static auto* recorder = new Recorder(spec);
+    static const auto checks = sim::watchers.device;
+    sim::observers().push_back(recorder);
+    sim::watchers.device = [](const sim::Access& access) {
+        checks(access);
+        recorder->see(access);
+    };
+}
+
+}  // namespace clinic::checker

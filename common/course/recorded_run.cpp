@@ -1,0 +1,31 @@
+#include "course/recorded_run.hpp"
+
+namespace clinic {
+
+Trial pictured_trial(const Lesson& lesson) {
+    Trial trial = lesson.pictured.value_or(lesson.showcase.value_or(lesson.trials.front()));
+    if (trial.label.empty()) trial.label = "random numbers";
+    return trial;
+}
+
+RecordedRun record_run(const Worker& simulator, Problem problem, const Lesson& lesson) {
+    const Shape shape = problem.trial.shape;
+    problem.a = std::make_shared<Matrix>(labelled_input(Holds::a, shape, problem.type()));
+    problem.b = std::make_shared<Matrix>(labelled_input(Holds::b, shape, problem.type()));
+    problem.trial.multiprocessors = pictured_trial(lesson).multiprocessors;
+    SimulationRequest request;
+    request.record = true;
+    request.judge_products = false;
+    RecordedRun run{simulator.variant().label(), shape, problem.trial.multiprocessors,
+                    simulator.run(problem, request).simulation.launches};
+    // The worker knows the right input as b, even where the lesson calls it x.
+    for (LaunchSummary& launch : run.launches) {
+        if (!launch.recording || !lesson.is_matvec()) continue;
+        for (WarpLoad& load : launch.recording->costliest) {
+            if (load.array == "b") load.array = "x";
+        }
+    }
+    return run;
+}
+
+}  // namespace clinic

@@ -1,0 +1,18 @@
+/// @file
+/// The run behind a speed lesson's figure.
+#pragma once
+
+#include "course/lesson.hpp"
+#include "harness/worker.hpp"
+#include "report/idea/figure.hpp"
+
+namespace clinic {
+
+/// The trial on which the lesson's idea shows.
+Trial pictured_trial(const Lesson& lesson);
+
+/// Runs a source on the simulator, with labels in place of the problem's numbers, on the card of
+/// the lesson's pictured trial.
+RecordedRun record_run(const Worker& simulator, Problem problem, const Lesson& lesson);
+
+}  // namespace clinic

@@ -1,0 +1,56 @@
+/// @file
+/// A drawing for each idea, and what several of them work out from a recording.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "report/idea/figure.hpp"
+#include "report/idea/sheet.hpp"
+
+namespace clinic::ideas {
+
+/// What a panel is about: the first launch of a run that loads from both A and B.
+struct Subject {
+    const RecordedRun& run;       ///< The run.
+    const LaunchSummary& launch;  ///< That launch.
+    const Recording& recording;   ///< Its recording.
+};
+
+/// The subjects of all panels, for a drawing that must match the others.
+using Subjects = std::vector<Subject>;
+
+void draw_sectors(Sheet& sheet, const Subject& subject, const Subjects& all);    ///< One panel.
+void draw_reuse(Sheet& sheet, const Subject& subject, const Subjects& all);      ///< Likewise.
+void draw_registers(Sheet& sheet, const Subject& subject, const Subjects& all);  ///< Likewise.
+void draw_vectors(Sheet& sheet, const Subject& subject, const Subjects& all);    ///< Likewise.
+void draw_banks(Sheet& sheet, const Subject& subject, const Subjects& all);      ///< Likewise.
+void draw_timeline(Sheet& sheet, const Subject& subject, const Subjects& all);   ///< Likewise.
+void draw_split(Sheet& sheet, const Subject& subject, const Subjects& all);      ///< Likewise.
+void draw_edges(Sheet& sheet, const Subject& subject, const Subjects& all);      ///< Likewise.
+void draw_waves(Sheet& sheet, const Subject& subject, const Subjects& all);      ///< Likewise.
+
+/// The room for the names of a drawing's rows.
+inline constexpr double left = 48;
+/// What each of 32 lanes or banks gets of the rest.
+inline constexpr double pitch = (Sheet::width - left) / 32;
+
+/// What a panel says if the recording lacks the end of what it would draw.
+inline constexpr const char* too_large = "This run is too large to draw: try a smaller --size.";
+/// What it says if it is about tiles, and there are none.
+inline constexpr const char* no_tiles =
+    "This kernel reads no tiles from shared memory, so there is nothing to draw.";
+
+/// The step in which the block's first thread reads each term from shared memory. A step is what
+/// it reads between two barriers, and has not read before.
+std::map<int, int> steps_of_terms(const FollowedBlock& block);
+
+/// The loads from which that thread gets the factors of its first term: those from shared memory
+/// or, if it makes none, those from global memory. Each keeps only the values of that term.
+std::vector<Transfer> loads_of_first_term(const FollowedBlock& block);
+
+/// "3", or "3–7".
+std::string interval_text(const Interval& interval);
+
+}  // namespace clinic::ideas
