@@ -146,15 +146,20 @@ class Writer:
     def write_figure(self, name: str, command: str, caption: str) -> str:
         return self._image(name, caption, draw(self.terminal, command, ".svg"))
 
-    def write_hints(self) -> str:
-        practice = f"./run practice {self.page.stem[:2]}"
+    def write_hints(self, exercise: str = "") -> str:
+        """Of the page's lesson, or of an exercise that starts from a blank page."""
+        practice = f"./run practice {exercise or self.page.stem[:2]}"
         given = ""
         while "That was the last" not in given:
             given = self.terminal.run(f"{practice} --hint", (0, 1))
-        kept = read(self.terminal.folder / f"practice/{self.page.stem}.hints.txt")
+        kept = read(self.terminal.folder / f"practice/{exercise or self.page.stem}.hints.txt")
         hints = [re.sub(r"([<*_\[])", r"\\\1", " ".join(hint.split()))
                  for hint in re.split(r"Hint \d+ of \d+: ", kept)[1:]]
-        return (f"To fix it yourself before you read on, type `{practice}`.\n" + "".join(
+        verb = "fix" if self._source("buggy.cu").exists() else "write"
+        opening = (f"`{practice}` gives you the file. Type it again to have your code judged.\n"
+                   if exercise else
+                   f"To {verb} it yourself before you read on, type `{practice}`.\n")
+        return (opening + "".join(
             f"\n<details><summary>Hint {number}</summary>\n\n{hint}\n\n</details>\n"
             for number, hint in enumerate(hints, 1)) + "\n")
 

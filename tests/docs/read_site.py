@@ -45,7 +45,7 @@ class Desktop(InBrowser):
         self.assertEqual([reader.sees(hit) for hit in hits[:3]], [True] * 3)
         self.assertIn("syncthreads", hits[0].text)
         reader.click(hits[0])
-        reader.arrives("lessons-07_barriers.html")
+        reader.arrives("tiling.html")
         reader.browser.back()
         reader.arrives(LESSON)
         self.assertAlmostEqual(reader.top(reader.find("#the-fix")), place, delta=2)
@@ -151,9 +151,10 @@ class Ranking(InBrowser):
 
     def test_the_page_that_teaches_a_word_is_first(self) -> None:
         self.assert_first({
-            "syncthreads": "lessons-07", "__syncthreads()": "lessons-07", "race": "lessons-07",
+            "syncthreads": "tiling", "__syncthreads()": "tiling", "race": "lessons-07",
+            "barrier": "lessons-07", "occupancy": "lessons-14",
             "bank conflict": "lessons-16", "coalescing": "lessons-12", "stride": "lessons-08",
-            "shared memory": "tiling", "float4": "lessons-15", "roofline": "lessons-19",
+            "shared memory": "tiling", "float4": "lessons-15", "roofline": "roofline",
             "kernel": "lessons-00", "threadIdx": "lessons-00", "cudaMalloc": "lessons-00",
             "what is a guard": "lessons-02", "all zeros": "symptoms.html#all-zeros",
             "lesson 7": "lessons-07", "lesson 07": "lessons-07",
@@ -162,7 +163,7 @@ class Ranking(InBrowser):
     def test_other_forms_of_a_word_find_it(self) -> None:
         self.assert_first({"bank conflicts": "lessons-16", "Races": "lessons-07",
                            "coalesced": "lessons-12", "coalescin": "lessons-12",
-                           "synchthreads": "lessons-07", "sync": "lessons-07"})
+                           "synchthreads": "tiling", "sync": "tiling"})
 
     def test_the_words_of_an_error_find_its_symptom(self) -> None:
         self.assertIn("symptoms.html#all-zeros", self.addresses("illegal address")[:3])

@@ -8,6 +8,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "docs/tools"))
 import book  # noqa: E402
+import course  # noqa: E402
 import excerpts  # noqa: E402
 from markdown import FENCE, ROOT, read  # noqa: E402
 from terminal import open_terminal  # noqa: E402
@@ -61,6 +62,7 @@ class Pages(unittest.TestCase):
 
     def test_a_region_that_cannot_be_made_is_named_and_the_page_is_kept(self) -> None:
         for request, cause in [("run false", "exited with 1"), ("poem", "no region"),
+                               ("nvcc", "only a lesson's page"), ("neighbours", "does not list"),
                                ("run true start=gone", "no line has 'gone'"),
                                ("run true colour=red", "colour"),
                                ("edit docs/example.cu float int", "not once"),
@@ -74,6 +76,14 @@ class Pages(unittest.TestCase):
         self.assertEqual(self.problems(good, check=True), "")
         self.assertIn("no heading", self.problems(good + "[two\nlines](#what)", check=True))
         self.assertIn("no file", self.problems(good + "![d](gone.svg)", check=True))
+
+
+class Course(unittest.TestCase):
+    def test_every_lesson_is_read_once_and_tiling_opens_its_part(self) -> None:
+        lessons = [page for page in course.reading_order() if page.parent.name == "lessons"]
+        self.assertEqual(lessons, sorted((ROOT / "docs/lessons").glob("*.md")))
+        self.assertEqual([page.stem for page in course.parts()["Tiles"]],
+                         ["tiling", "07_barriers", "08_submatrix_stride", "09_tile_bounds"])
 
 
 class Readme(unittest.TestCase):
