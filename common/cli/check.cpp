@@ -114,8 +114,10 @@ public:
 
     void show_trace() const {
         if (!wants_trace()) return;
-        const std::optional<Trace>& trace = run_.result.trace;
+        std::optional<Trace> trace = run_.result.trace;
         if (!trace) return say("clinic: there is no launch to trace or to draw\n");
+        // Later launches may have added what this one left out.
+        trace->suspect = trace->suspect && has_error(run_.result.findings);
         if (options_.trace) say(trace_text(*trace, options_.cell) + "\n");
         if (options_.figure.empty()) return;
         const std::string name = program_.build.sources.front().filename().string();

@@ -55,15 +55,19 @@ std::int64_t distinct(const Ks& ks) {
     return std::ssize(all);
 }
 
+/// Whether the cell takes a value from one side that no thread had put there.
+bool has_garbage(const CellTrace& cell, const Side& side) {
+    return std::ranges::any_of(cell.terms, [&](const Term& term) {
+        return !is_padding(term) && !(term.*side.factor).element;
+    });
+}
+
 /// In a race, a tile holds elements of two steps. What a thread put there itself is surely of the
 /// step that it is in, and so tells the others apart.
 void blame_other_steps(const Trace& trace, const CellTrace& cell, const Side& side, const Ks& ks,
                        std::vector<Misfit>& misfits) {
-    const auto is_garbage = [&](const Term& term) {
-        return !is_padding(term) && !(term.*side.factor).element;
-    };
     const auto own = std::ranges::count_if(ks, [](const auto& k) { return k.has_value(); });
-    const bool mixed = own > distinct(ks) || std::ranges::any_of(cell.terms, is_garbage);
+    const bool mixed = own > distinct(ks) || has_garbage(cell, side);
     if (!mixed || cell.writers.empty()) return;
 
     const std::int64_t reader = flat(cell.writers.back().thread, trace.block);
@@ -123,6 +127,36 @@ void compare(const Trace& trace, const CellTrace& cell, Review& result) {
     for (std::int64_t k = 0; k < trace.a.cols; ++k) {
         if (!present.contains(k)) result.lacking.push_back(k);
     }
+}
+
+/// Whether most factors of a side are the cell's own if that matrix is stored by columns.
+bool reads_by_columns(const Trace& trace, const CellTrace& cell, const Side& side) {
+    const TracedMatrix& matrix = side.is_a() ? trace.a : trace.b;
+    std::int64_t by_columns = 0;
+    std::int64_t by_rows = 0;
+    for (const Term& term : cell.terms) {
+        const std::optional<Cell>& at = (term.*side.factor).element;
+        if (!at) continue;
+        const std::int64_t index = at->row * matrix.cols + at->col;
+        const Cell transposed{index % matrix.rows, index / matrix.rows};
+        by_columns += transposed.*side.own == cell.cell.*side.own ? 1 : 0;
+        by_rows += (*at).*side.own == cell.cell.*side.own ? 1 : 0;
+    }
+    return by_columns > by_rows && 2 * by_columns > std::ssize(cell.terms);
+}
+
+/// Whether it is safe to hold against a cell what compare() found.
+bool may_accuse(const Trace& trace, const CellTrace& cell, const Review& found) {
+    const auto on_a_side = [](auto test) { return std::ranges::any_of(sides, test); };
+    if (!trace.suspect) return false;
+    if (!trace.blamed &&
+        on_a_side([&](const Side& side) { return reads_by_columns(trace, cell, side); }))
+        return false;
+    if (!found.sum_differs && std::isfinite(cell.value)) return true;
+    if (on_a_side([&](const Side& side) { return has_garbage(cell, side); })) return true;
+    // Terms that do not make the cell's value may be a thread's share of a sum, or those of all its
+    // sums. Only a finding shows that they are rather one wrong sum, which the kernel scales.
+    return trace.blamed && found.foreign > 0 && std::ssize(cell.terms) < 2 * trace.a.cols;
 }
 
 /// "3, 8 to 11 and 20", cut short after three runs.
@@ -245,10 +279,7 @@ Review review(const Trace& trace, const CellTrace& cell) {
     result.compared = true;
     compare(trace, cell, result);
     if (result.foreign == 0 && result.lacking.empty()) return result;
-    // Where threads share a sum, the writer has only its part of the terms, and the cell holds
-    // more than they give. Where a thread has several sums, the terms may be those of them all.
-    const bool not_its_terms = result.foreign == 0 || std::ssize(cell.terms) >= 2 * trace.a.cols;
-    return !trace.suspect || (result.sum_differs && not_its_terms) ? uncompared : result;
+    return may_accuse(trace, cell, result) ? result : uncompared;
 }
 
 std::string terms_phrase(const CellTrace& cell, const Review& review) {

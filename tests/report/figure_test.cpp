@@ -89,6 +89,23 @@ TEST(Svg, MarksNoReadOfALaunchWithNoError) {
     EXPECT_EQ(marks_of(svg_of(trace)), Marks{"term"});
 }
 
+TEST(Svg, TakesStorageByColumnsForNoMistakeUnlessAFindingDoes) {
+    Trace trace = trace_of({{4, 4, 4}});
+    for (CellTrace& cell : trace.cells) {
+        for (Term& term : cell.terms)
+            term.a.element = Cell{term.b.element.value_or(Cell{}).row, cell.cell.row};
+    }
+    EXPECT_EQ(marks_of(svg_of(trace)), Marks{"term"});
+    trace.blamed = Cell{1, 0};
+    EXPECT_TRUE(marks_of(svg_of(trace)).contains("foreign"));
+}
+
+TEST(Svg, MarksNoTermsThatDoNotMakeTheirCell) {
+    Trace trace = trace_of({{8, 8, 16}, 8, false, false, 8});
+    for (CellTrace& cell : trace.cells) cell.value = std::nan("");
+    EXPECT_EQ(marks_of(svg_of(trace)), Marks{"term"});
+}
+
 TEST(Svg, CountsAThreadThatWroteOutsideAsNoIdleOne) {
     Trace trace = contested_trace();
     EXPECT_HAS(svg_of(trace), "247 threads wrote no cell");

@@ -192,9 +192,12 @@ Drawing draw_blocks(const Figure& figure, const Trace& trace) {
     if (trace.refused && !trace.kernel.empty()) {
         const double x = layout.c.cols.end() + 12;
         const double y = layout.c.rows.origin + 14;
-        drawing.over += text(x, y, "alarm", "refused") +
-                        text(x, y + 20, "key", counted(volume(trace.block), "thread")) +
-                        text(x, y + 37, "key", "in a block");
+        drawing.over += text(x, y, "alarm", "refused");
+        constexpr std::int64_t most_threads = 1024;
+        if (volume(trace.block) > most_threads) {
+            drawing.over += text(x, y + 20, "key", counted(volume(trace.block), "thread")) +
+                            text(x, y + 37, "key", "in a block");
+        }
     }
     return drawing;
 }

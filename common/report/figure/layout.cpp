@@ -13,6 +13,7 @@ constexpr double largest_box = 34;
 constexpr double shortest_side = 10;
 constexpr double gap = 14;
 constexpr double name_height = 22;
+constexpr double name_width = 70;
 constexpr double least_corner = 108;
 
 Axis axis_of(std::int64_t elements) {
@@ -110,8 +111,9 @@ FigureLayout lay_out(const Figure& figure, const Trace& trace, const Room& room)
     const double down = boxes(layout.b.rows) + b.below +
                         std::max(boxes(layout.a.rows) + a.below, boxes(layout.c.rows) + c.below);
     const double across = room.width - gap - shortest_side;
-    const double size = std::min({largest_box, across / (left + right),
-                                  (across - least_corner) / right, room.height / down});
+    const double size =
+        std::min({largest_box, across / (left + right), (across - least_corner) / right,
+                  (across - name_width) / left, room.height / down});
     for (Grid* grid : {&layout.a, &layout.b, &layout.c}) set_box_size(*grid, size);
 
     const double corner_width = std::max(left * layout.a.cols.size, least_corner);
