@@ -6,7 +6,7 @@ Call `load`, then any `*_table`, `*_svg` or `method` function. Each returns text
 import json
 import math
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -133,12 +133,35 @@ def ladder_table(report: Report) -> str:
 
 
 def shapes_table(report: Report, section: str = "shapes") -> str:
-    """Lesson 18 on the main shapes or, with "nearby", on the shapes next to them."""
+    """The last step on the main shapes or, with "nearby", on the shapes next to them."""
     runs = report.section(section)
     worst = min(runs, key=lambda run: run.ratio)
     return (_table(runs, "TFLOP/s", lambda run: run.tflops, 1) +
             f"\nThe geometric mean of these ratios is {mean_ratio(runs):.3f}. "
             f"The worst is {worst.ratio:.3f}, at {worst.shape}.\n")
+
+
+def steps(report: Report) -> dict[str, list[Run]]:
+    """For each of the last steps of the ladder, its runs on the main shapes."""
+    found: dict[str, list[Run]] = {}
+    for run in report.section("steps") + report.section("shapes"):
+        found.setdefault(run.lesson, []).append(run)
+    return found
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """A column of names, and columns of numbers."""
+    rule = ["---", *["---:"] * (len(head) - 1)]
+    return "".join(f"| {' | '.join(row)} |\n" for row in [head, rule, *rows])
+
+
+def steps_table(report: Report) -> str:
+    """The last step's ratios are in a table of their own."""
+    lessons = dict(list(steps(report).items())[:-1])
+    rows = [[runs[0].shape, *(f"{run.ratio:.3f}" for run in runs)]
+            for runs in zip(*lessons.values())]
+    means = [f"{mean_ratio(runs):.3f}" for runs in lessons.values()]
+    return table(["M×N×K", *lessons], [*rows, ["Geometric mean", *means]])
 
 
 def matvec_table(report: Report) -> str:
@@ -204,7 +227,8 @@ def ladder_svg(report: Report) -> str:
 def shapes_svg(report: Report) -> str:
     runs = sorted(report.section("shapes") + report.section("nearby"),
                   key=lambda run: (not run.m == run.n == run.k, run.flops))
-    return _bars(report, "Lesson 18 over shapes, in FP32", runs, lambda run: run.shape)
+    return _bars(report, f"Lesson {runs[0].lesson[:2]} over shapes, in FP32", runs,
+                 lambda run: run.shape)
 
 
 def _roofline_points(report: Report) -> list[tuple[Run, str]]:

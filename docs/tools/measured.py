@@ -1,11 +1,12 @@
-"""The sentences and tables about speed, all from the one committed report of the benchmark."""
+"""The sentences and tables about speed, all from the committed runs in docs/bench."""
 
 import functools
+import re
 from collections.abc import Callable
 
 import bench_plots
 from bench_plots import Report, Run
-from markdown import ROOT
+from markdown import ROOT, fenced, read
 
 
 @functools.cache
@@ -34,7 +35,38 @@ def lesson_speed(lesson: str) -> str:
             f"{run.seconds * 1e3:.3g} ms, which is {run.ratio:.1%} of the speed of cuBLAS")
     if step > 0:
         text += f" and {ladder[step - 1].seconds / run.seconds:.2f} times that of the step before"
-    return f"{text}."
+    return f"{text}.{_over_shapes(data, lesson)}"
+
+
+def _over_shapes(data: Report, lesson: str) -> str:
+    """What a step gains on the main shapes, if it and the step before were timed on them."""
+    steps = bench_plots.steps(data)
+    before = dict(zip(list(steps)[1:], steps.values())).get(lesson)
+    if before is None:
+        return ""
+    old, new = max(zip(before, steps[lesson]), key=lambda runs: runs[0].seconds / runs[1].seconds)
+    return (f" Over {len(before)} shapes, small and thin ones among them, the mean rises from "
+            f"{bench_plots.mean_ratio(before):.0%} of cuBLAS to "
+            f"{bench_plots.mean_ratio(steps[lesson]):.0%}. It gains most at {new.shape}, where it "
+            f"is {old.seconds / new.seconds:.3g} times as fast.")
+
+
+def _roofs(data: Report) -> str:
+    terabytes = data.peak_bytes_per_second / 1e12
+    return (f"An {data.device} can do {data.peak_tflops:.0f} TFLOP/s in floats, and its memory "
+            f"delivers {terabytes:.2f} TB/s. So it needs {data.peak_tflops / terabytes:.0f} "
+            "operations for each byte to keep its arithmetic busy.\n")
+
+
+def _tricks(_: Report) -> str:
+    """From the run of tests/performance/tricks.sh."""
+    (card, *sizes), (_name, *full), *rows = (
+        line.split("\t") for line in read(ROOT / "docs/bench/tricks.tsv").splitlines())
+    changes = ([name, *(f"{float(speed) / float(best) - 1:+.1%}".replace("-", "−")
+                        for speed, best in zip(speeds, full))] for name, *speeds in rows)
+    head = ["Taken out", *(f"{size.partition('x')[0]}³" for size in sizes)]
+    return (bench_plots.table(head, changes) + f"\nThe change in speed on an {card}, by "
+            "`tests/performance/tricks.sh`: the median of nine launches in a row.\n")
 
 
 def _headline(data: Report) -> str:
@@ -42,7 +74,8 @@ def _headline(data: Report) -> str:
     lesson_19 = (run for run in data.section("matvec") if run.name == run.lesson)
     matvec = " and ".join(f"{run.ratio:.2f} for {run.m}×{run.k}" for run in lesson_19)
     return (f"Measured on one {data.device}, with no tensor cores. In FP32, over {len(shapes)} "
-            "shapes, small, odd and thin ones among them, lesson 18 runs at "
+            "shapes, small, odd and thin ones among them, lesson "
+            f"{shapes[0].lesson[:2]} runs at "
             f"{bench_plots.mean_ratio(shapes):.2f} times the speed of cuBLAS (the geometric mean), "
             f"and at {min(run.ratio for run in shapes):.2f} on the worst of them. Lesson 19 "
             f"multiplies a matrix by a vector in doubles, where the ratio is {matvec}.\n")
@@ -54,5 +87,8 @@ TEXTS: dict[str, Callable[[Report], str]] = {
     "ladder": bench_plots.ladder_table,
     "shapes": bench_plots.shapes_table,
     "nearby": lambda data: bench_plots.shapes_table(data, "nearby"),
+    "steps": bench_plots.steps_table,
+    "roofs": _roofs,
+    "tricks": _tricks,
     "matvec": bench_plots.matvec_table,
 }

@@ -11,8 +11,9 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "docs/tools"))
 import bench_plots  # noqa: E402
 
 
-def run(section: str, n: int, seconds: float, file: str = "kernel.cu") -> dict[str, object]:
-    return {"section": section, "lesson": "18_any_shape", "file": file, "m": 1000, "n": n,
+def run(section: str, n: int, seconds: float, file: str = "kernel.cu",
+        lesson: str = "22_last_wave") -> dict[str, object]:
+    return {"section": section, "lesson": lesson, "file": file, "m": 1000, "n": n,
             "k": 1000, "type": "double" if n == 1 else "float", "seconds": seconds,
             "spread": 0.01, "cublas_seconds": 4e-5}
 
@@ -22,7 +23,9 @@ def report(findings: list[dict[str, str]]) -> bench_plots.Report:
             "memory_bytes_per_second": 3e12, "cuda": "13.0", "cublas": "13.0.0", "method": "",
             "command": "clinic bench", "findings": findings,
             "runs": [run("ladder", 1000, 8e-5), run("shapes", 1000, 16e-5),
-                     run("shapes", 500, 4e-5), run("nearby", 999, 5e-5), run("matvec", 1, 4e-5)],
+                     run("shapes", 500, 4e-5), run("nearby", 999, 5e-5), run("matvec", 1, 4e-5),
+                     run("steps", 1000, 64e-5, lesson="21_deep_pipeline"),
+                     run("steps", 500, 4e-5, lesson="21_deep_pipeline")],
             "baselines": [run("matvec", 1, 8e-5, "row_per_thread.cu")]}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "report.json"
@@ -38,6 +41,11 @@ class BenchPlots(unittest.TestCase):
                       bench_plots.shapes_table(report([])))
         self.assertIn("| row_per_thread.cu | 1000×1×1000 | 0.080 | 1.0% | 100 | 200 |",
                       bench_plots.matvec_table(report([])))
+
+    def test_the_steps_before_the_last_have_a_column_each(self) -> None:
+        rows = bench_plots.steps_table(report([])).splitlines()
+        self.assertEqual(rows[0], "| M×N×K | 21_deep_pipeline |")
+        self.assertEqual(rows[3:], ["| 1000×500×1000 | 1.000 |", "| Geometric mean | 0.250 |"])
 
     def test_a_bar_is_as_long_as_its_ratio_says(self) -> None:
         picture = ElementTree.fromstring(bench_plots.ladder_svg(report([])))
