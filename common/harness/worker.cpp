@@ -16,11 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Matrix blank_result(const Problem& problem) {
-    return {problem.type(), problem.reference->rows(), problem.reference->cols(),
-            problem.trial.zeroed ? 0 : poison(problem.type())};
-}
-
 void write_inputs(const Contract& contract, const Problem& problem, const fs::path& folder) {
     if (contract.kind == Kind::files) {
         write_data_txt(problem, folder);
@@ -66,6 +61,11 @@ double patience(const Variant& variant, const Backend& backend, const Shape& sha
 double poison(ElementType type) {
     if (type == ElementType::int32) return std::numeric_limits<int>::min() + 0xBAD;
     return std::numeric_limits<double>::quiet_NaN();
+}
+
+Matrix blank_result(const Problem& problem) {
+    return {problem.type(), problem.reference->rows(), problem.reference->cols(),
+            problem.trial.zeroed ? 0 : poison(problem.type())};
 }
 
 Worker::Worker(Variant variant, Backend backend)

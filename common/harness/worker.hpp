@@ -35,6 +35,9 @@ struct Run {
 /// What a cell of the result holds until something writes it.
 double poison(ElementType type);
 
+/// The array c as a source gets it.
+Matrix blank_result(const Problem& problem);
+
 /// A source, ready to run on a backend.
 class Worker {
 public:

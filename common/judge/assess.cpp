@@ -158,6 +158,16 @@ bool leaks(const SimulationResult& simulation) {
                        });
 }
 
+/// Whether a kernel computed the product, and nothing at all arrived in the host's array.
+bool stayed_on_the_gpu(const Outcome& outcome) {
+    const std::vector<LaunchSummary>& launches = outcome.simulation.launches;
+    const bool computed = std::any_of(launches.begin(), launches.end(), [](const auto& launch) {
+        return launch.verdict == ProductVerdict::product;
+    });
+    return computed && !outcome.comparison.right() && !has_error(outcome.simulation.findings) &&
+           outcome.result->bytes() == blank_result(outcome.problem).bytes();
+}
+
 Outcome start_outcome(const Problem& problem, Run& run) {
     Outcome outcome;
     outcome.problem = problem;
@@ -185,6 +195,11 @@ Outcome assess(const Contract& contract, const Problem& problem, Run run) {
     if (run.process.exit_status != 0) return end(Fault::stopped, how_it_stopped(run.process));
     if (!wrong_text.empty()) return end(Fault::wrong_text, wrong_text);
     if (!outcome.result) return end(Fault::stopped, "it ended without a result");
+    if (contract.kind == Kind::multiply && stayed_on_the_gpu(outcome)) {
+        return end(Fault::wrong_result,
+                   "a kernel stored its result on the GPU, but c on the host is as it was: copy "
+                   "the result back, with cudaMemcpyDeviceToHost");
+    }
     if (!outcome.comparison.right()) return end(Fault::wrong_result);
     if (contract.kind == Kind::timing) {
         if (!run.times) return end(Fault::stopped, "it ended before time_launch returned");

@@ -174,6 +174,13 @@ TEST(Judge, TakesAnyWayOfPrinting) {
            "no function print_list");
 }
 
+TEST(Judge, SaysWhenTheResultIsNotCopiedBack) {
+    const std::string solution = source_of("00", "kernel");
+    expect(judge("00", edited(solution, copy_back, "")), Fault::wrong_result,
+           "copy the result back");
+    EXPECT_FALSE(has(judge("00", edited(solution, "] = sum;", "] = 0;")).text, "copy the result"));
+}
+
 TEST(Judge, SurvivesACrash) {
     expect(judge("03", fix("03", copy_back, "abort();")), Fault::stopped, "crash");
 }
