@@ -21,7 +21,7 @@ constexpr const char* styles = R"(text { font-size: 12px; }
 rect.good { fill: var(--term); }
 rect.bad { fill: var(--fault); }
 rect.extra { fill: var(--gap); }
-rect.pale { fill: var(--term); fill-opacity: 0.25; }
+rect.pale { fill: var(--term); fill-opacity: 0.35; }
 rect.empty { fill: var(--faint); fill-opacity: 0.2; }
 rect.apart { stroke: var(--paper); stroke-width: 0.8; }
 rect.outline { fill: none; stroke: var(--faint); }

@@ -27,8 +27,8 @@ public:
     void skip(double height) { top_ += height; }
 
     /// A box, with the first of these labels that fits in it, if either does.
-    void box(std::string_view style, const Rect& rect, std::string_view label = "",
-             std::string_view short_label = "");
+    void box(std::string_view style, const Rect& rect, std::string_view words = "",
+             std::string_view short_words = "");
     /// A straight line.
     void line(std::string_view style, double x1, double y1, double x2, double y2);
     /// A label. `y` is the middle of its letters.
