@@ -1,7 +1,6 @@
 """The sentences and tables about speed, all from the committed runs in docs/bench."""
 
 import functools
-import re
 from collections.abc import Callable
 
 import bench_plots
