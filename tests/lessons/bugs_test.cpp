@@ -31,7 +31,7 @@ std::vector<Bug> bugs() {
         {"07", 1, "race", "sum += tile_a"},
         {"08", 0, "wrong-product", "matrix.width + col]"},
         {"08", 1, "wrong-product", "matrix.width + col]"},
-        {"09", 1, "wrong-product", "tile_a[y][x] ="},
+        {"09", 1, "wrong-product", "step < k / TILE"},
         {"09", 2, "out-of-bounds", "tile_a[y][x] ="},
         {"10", 2, "unchecked-error", "status = cudaMemcpy(d_a"},
         {"11", 0, "missing-sync", "CLOCK_MONOTONIC, &stop"},
