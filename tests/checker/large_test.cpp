@@ -71,7 +71,12 @@ TEST_P(WrongKernel, GetsTheSameFindingSmallAndLarge) {
         EXPECT_EQ(run->result.findings[0].kind, kind) << to_text(run->result.findings[0], false);
     }
     EXPECT_EQ(large.result.findings[0].line, small.result.findings[0].line);
-    EXPECT_EQ(large.result.findings[0].advice, small.result.findings[0].advice);
+    const auto without_sizes = [](std::string advice) {
+        std::erase_if(advice, [](char each) { return each >= '0' && each <= '9'; });
+        return advice;
+    };
+    EXPECT_EQ(without_sizes(large.result.findings[0].advice),
+              without_sizes(small.result.findings[0].advice));
     EXPECT_EQ(large.result.kernels.at(0).verdict, small.result.kernels.at(0).verdict);
     // Numbers that were not worked out are never shown.
     EXPECT_EQ(large.process.out.empty(), !large.result.left_out.empty());

@@ -295,7 +295,7 @@ SCENARIO(assertion_in_a_kernel) {
 
 SCENARIO(result_never_copied_back) {
     auto* result = static_cast<float*>(std::malloc(16));
-    // expect: error uninitialized: the host reads from result
+    // expect: error uninitialized: the host reads an element of result
     host_table[0] = result[2];
     std::free(result);
 }

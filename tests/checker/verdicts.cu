@@ -186,12 +186,12 @@ SCENARIO(shorts_overflow) {
 }
 
 SCENARIO(one_short_unwritten) {
-    // expect anywhere: error uninitialized: they are element 5
+    // expect anywhere: error uninitialized: it is element 5
     leave_one_unwritten<short>();
 }
 
 SCENARIO(one_byte_unwritten) {
-    // expect anywhere: error uninitialized: they are element 5
+    // expect anywhere: error uninitialized: it is element 5
     leave_one_unwritten<unsigned char>();
 }
 

@@ -42,6 +42,16 @@ public:
     /// The highest.
     [[nodiscard]] std::int64_t back() const { return runs_.back().end - 1; }
 
+    /// The distance from each run to the next, if there are several and it is the same; else 0.
+    [[nodiscard]] std::int64_t stride() const {
+        if (runs_.size() < 2) return 0;
+        const std::int64_t first = runs_[1].begin - runs_[0].begin;
+        const auto differs = [&](const Run& one, const Run& next) {
+            return next.begin - one.begin != first;
+        };
+        return std::ranges::adjacent_find(runs_, differs) == runs_.end() ? first : 0;
+    }
+
     /// The nth, from 0.
     std::int64_t operator[](std::int64_t nth) const {
         const Run& run = *std::prev(std::ranges::upper_bound(runs_, nth, {}, &Run::before));

@@ -14,7 +14,7 @@ void Crowd::add_running() {
     members_[number] = true;
 }
 
-std::string Crowd::edge(const sim::Launch& launch) const {
+std::optional<Crowd::Edge> Crowd::edge(const sim::Launch& launch) const {
     if (!launch.finished) return {};
     const dim3& grid = launch.configuration.grid;
     const dim3& block = launch.configuration.block;
@@ -50,7 +50,13 @@ std::string Crowd::edge(const sim::Launch& launch) const {
     };
     const std::string in_x = beyond('x', width, grid.x, block.x);
     const std::string in_y = beyond('y', height, grid.y, block.y);
-    return in_x.empty() || in_y.empty() ? in_x + in_y : in_x + " or " + in_y;
+    if (in_x.empty() && in_y.empty()) return {};
+    const auto is_passed = [&](const std::string& text, std::uint64_t limit) {
+        return text.empty() ||
+               std::ranges::count(launch.integers, static_cast<std::int64_t>(limit)) > 0;
+    };
+    return Edge{in_x.empty() || in_y.empty() ? in_x + in_y : in_x + " or " + in_y,
+                is_passed(in_x, width) && is_passed(in_y, height)};
 }
 
 std::string Crowd::describe(const sim::Launch& launch) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,9 +17,14 @@ public:
     /// Adds the running thread.
     void add_running();
 
-    /// If they are just the threads beyond some column or row of the grid, says so:
-    /// "threadIdx.x >= 4". Otherwise empty.
-    [[nodiscard]] std::string edge(const sim::Launch& launch) const;
+    /// A column or a row of the grid, or both.
+    struct Edge {
+        std::string text;        ///< Such as "threadIdx.x >= 4".
+        bool is_passed = false;  ///< It lies at sizes that are among the launch's arguments.
+    };
+
+    /// The edge, if they are just the threads beyond one.
+    [[nodiscard]] std::optional<Edge> edge(const sim::Launch& launch) const;
 
     /// "192 of 256 threads do this".
     [[nodiscard]] std::string describe(const sim::Launch& launch) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "simulator/runtime/block.hpp"
+#include "simulator/runtime/program.hpp"
 #include "simulator/runtime/spelling.hpp"
 #include "support/format.hpp"
 
@@ -117,6 +118,13 @@ std::int64_t element_of(const sim::Access& access) {
     return offset / static_cast<std::int64_t>(element_bytes(*access.region, access.bytes));
 }
 
+std::string element_name(const sim::Access& access) {
+    const std::string subscripts = access.region->space == sim::Space::shared
+                                       ? sim::subscripts_of(*access.region, access.address)
+                                       : "";
+    return subscripts.empty() ? sformat("{}", element_of(access)) : subscripts;
+}
+
 std::string thread_name(std::uint32_t number) {
     const auto [block, thread] = sim::current_launch->thread_id(number);
     return sformat("thread ({},{},{}) of block ({},{},{})", thread.x, thread.y, thread.z, block.x,
@@ -127,9 +135,14 @@ std::string actor_name() {
     return sim::running == nullptr ? "the host" : thread_name(sim::running->number);
 }
 
-std::string extent_name(const dim3& size) {
-    if (size.z != 1) return sformat("{}×{}×{}", size.x, size.y, size.z);
-    return size.y != 1 ? sformat("{}×{}", size.x, size.y) : sformat("{}", size.x);
+std::string geometry_of(const sim::Configuration& launch) {
+    const auto extent = [&](const dim3& size) {
+        if (launch.grid.z != 1 || launch.block.z != 1)
+            return sformat("{}×{}×{}", size.x, size.y, size.z);
+        if (launch.grid.y != 1 || launch.block.y != 1) return sformat("{}×{}", size.x, size.y);
+        return sformat("{}", size.x);
+    };
+    return sformat("the grid is {} and the block is {}", extent(launch.grid), extent(launch.block));
 }
 
 const char* past_tense(sim::Touch touch) {

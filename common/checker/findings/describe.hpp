@@ -19,14 +19,17 @@ std::string size_of(const sim::Region& region, std::size_t access_bytes);
 /// Which element of its region an access is to. It is negative in front of the region.
 std::int64_t element_of(const sim::Access& access);
 
+/// That element as the source would index it: "12", or in a shared array of rows "[1][4]".
+std::string element_name(const sim::Access& access);
+
 /// "thread (4,0,0) of block (0,0,0)", in the current launch.
 std::string thread_name(std::uint32_t number);
 
 /// The running thread's name, or "the host".
 std::string actor_name();
 
-/// "16×16", or "256" if it has one dimension.
-std::string extent_name(const dim3& size);
+/// "the grid is 19×1 and the block is 16×16". Both get as many dimensions as either uses.
+std::string geometry_of(const sim::Configuration& launch);
 
 /// "read", "wrote" or "updated".
 const char* past_tense(sim::Touch touch);

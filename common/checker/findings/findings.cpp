@@ -59,6 +59,13 @@ Finding error_at(const sim::Place& place, std::string kind, std::string message)
     return finding_at(place, Severity::error, std::move(kind), std::move(message));
 }
 
+void explain(Finding& finding, const std::optional<Explanation>& explanation) {
+    if (!explanation) return;
+    if (!explanation->evidence.empty()) finding.details.push_back(explanation->evidence);
+    finding.advice = explanation->advice;
+    finding.lesson = explanation->lesson;
+}
+
 void report(Finding finding) {
     report_in_turn(std::move(finding), ++turns);
 }

@@ -57,6 +57,8 @@ private:
         return name_of(*(input == 0 ? probe_.a : probe_.b).region);
     }
 
+    [[nodiscard]] bool is_left(int input) const { return (form_.axes[1].a != 0) == (input == 0); }
+
     [[nodiscard]] sim::Place sum_line() const {
         return adding_line(path_.sums_from_shared ? path_.summing : path_.loads[0]);
     }
@@ -117,7 +119,7 @@ private:
             if (again.file != nullptr) place = again;
         }
         if (!lacking.empty()) {
-            const bool stands_still = repeated.front() == 0 && lacking.front() == repeated.size();
+            const bool stands_still = repeated.front() == 0 && lacking.back() == form_.k - 1;
             return at(place,
                       sformat("this sum counts k = {} more than once, and lacks k = {}",
                               ranges_of(repeated), ranges_of(lacking)),
@@ -173,6 +175,13 @@ private:
         }
         if (lacks_head && !lacks_tail)
             return at(place, message, "start the loop over k at 0", "00_first_kernel");
+        if (const std::int64_t step = lacking.stride();
+            step != 0 && lacking.runs()[0].end == step) {
+            return at(
+                place, message,
+                sformat("the loop over k steps by {}: let it step by the {} that each round adds",
+                        step, counted(lacking.front(), "term")));
+        }
         if (!lacks_tail) return at(place, message);
         const std::int64_t kept = lacking.front();
         if (path_.sums_from_shared &&
@@ -200,8 +209,7 @@ private:
         const int input = lines[0].size() > lines[1].size() ? 0 : 1;
         const bool has_more = std::ranges::includes(has_, should_);
         if (lines[input].size() < 2 || (!is_teamwork() && !has_more)) return std::nullopt;
-        const bool is_left = (form_.axes[1].a != 0) == (input == 0);
-        const char* noun = is_left != is_column_major(form_) ? "row" : "column";
+        const char* noun = is_left(input) != is_column_major(form_) ? "row" : "column";
         return at(line_for(input),
                   sformat("this sum mixes {} {}s of {}, but a cell takes only one",
                           lines[input].size(), noun, name(input)),
@@ -286,26 +294,35 @@ private:
         const std::int64_t step = even_step(input);
         const std::int64_t right_step = wanted[1] - wanted[0];
         const std::int64_t row = wanted.front() / form_.k;
+        if (step == 1 && right_step > 1 && !is_column_major(form_)) {
+            return at(place,
+                      sformat("this sum goes along a row of {}, but a cell needs a column of it",
+                              name(input)),
+                      sformat("element (row, col) of {} is at row * {} + col, and the loop over k "
+                              "counts its rows",
+                              name(input), right_step),
+                      "03_index_math");
+        }
         if (step != 0 && step != right_step && right_step > 1)
             return wrong_stride(input, right_step, step);
         if (step == 1 && right_step == 1 && row > 0 && used.front() % row == 0 &&
             used.front() != wanted.front())
             return wrong_stride(input, wanted.front() / row, used.front() / row);
-        if (step > 1 && right_step == 1) {
+        if (step == form_.k && right_step == 1 && !is_column_major(form_)) {
             return at(place,
-                      sformat("the terms of a cell lie side by side in {}, but this index steps "
-                              "by {}",
-                              name(input), step),
-                      sformat("add the loop's counter to the index of {} as it is, with no factor",
+                      sformat("this sum goes down a column of {}, but a cell needs a row of it",
                               name(input)),
+                      sformat("element (row, col) of {} is at row * {} + col, and the loop over k "
+                              "counts its columns",
+                              name(input), form_.k),
                       "03_index_math");
         }
         const std::string message = sformat("this sum takes the wrong elements of {}", name(input));
         if (!path_.sums_from_shared) return at(place, message);
         if (mismatch_.loads_all) {
             return at(place, message,
-                      sformat("the block loads the right ones, so the tile is read here at other "
-                              "indices than {} stores them at",
+                      sformat("{} loads the right elements, but this line looks for them in other "
+                              "places of the tile: index it in the same way in both",
                               line_name(path_.loads[input].place())),
                       "07_barriers");
         }
@@ -323,6 +340,19 @@ private:
 
     [[nodiscard]] Finding wrong_stride(int input, std::int64_t length, std::int64_t step) const {
         const bool by_columns = is_column_major(form_);
+        const auto [m, n, k] = form_.shape;
+        const std::int64_t along_k = input == 0 ? form_.step.first : form_.step.second;
+        // Such an index may as well have its row and its column swapped, so both layouts are given.
+        if (!by_columns && std::min(m, n) > 1 && is_left(input) != (along_k == 1)) {
+            return at(line_for(input),
+                      sformat("this index reads {} as if it were transposed, but then it should "
+                              "step by {}, not by {}",
+                              name(input), length, step),
+                      sformat("element (row, col) of {} is at row * {} + col, and at col * {} + "
+                              "row only if it is stored transposed",
+                              name(input), is_left(input) ? k : n, length),
+                      "03_index_math");
+        }
         return at(line_for(input),
                   sformat("the {} of {} are {} long, but this index steps by {}",
                           by_columns ? "columns" : "rows", name(input), length, step),

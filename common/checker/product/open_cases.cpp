@@ -20,9 +20,6 @@ void OpenCases::consider(const sim::Launch& launch, const Numbers& output, Judge
     } else if (conclusion.short_of_cells) {
         open.follows_a_whole = output_of(*output.region).whole_by.contains(verdict.name);
         open.finding = error_at(launch.site.place(), "wrong-product", "");
-        open.finding.details = {sformat("the grid is {} and the block is {}",
-                                        extent_name(launch.configuration.grid),
-                                        extent_name(launch.configuration.block))};
         verdict.text = sformat("the cells that it writes are right, but it leaves others of {} out",
                                name_of(*output.region));
     } else {
@@ -43,9 +40,7 @@ void OpenCases::consider_idle(const sim::Launch& launch, KernelVerdict& verdict)
     Finding finding =
         error_at(launch.site.place(), "wrong-product",
                  sformat("no thread of {} reads or writes any of its arrays", verdict.name));
-    finding.advice =
-        "if the kernel's body is written, its guard lets no thread through: check the guard, and "
-        "the sizes that are passed";
+    finding.advice = "the thread for each cell of the result must get as far as storing it";
     finding.lesson = "00_first_kernel";
     idle_.push_back({arrays, &verdict, finding});
 }
@@ -106,14 +101,10 @@ void OpenCases::report_gaps(const Case& open, const Cells& gaps) {
     Finding finding = open.finding;
     finding.message =
         sformat("no thread computes {} of {}", counted(gaps.size(), "cell"), name_of(region));
-    finding.details.insert(finding.details.begin(), describe_cells(region, gaps));
+    finding.details = {describe_cells(region, gaps)};
     if (!output.whole_by.empty())
         finding.details.push_back(sformat(
             "the result of {} hides it, if the buffer still holds that", *output.whole_by.begin()));
-    finding.advice =
-        "round the grid up so that it covers the matrix, with x over the columns and y over "
-        "the rows, and check the guard";
-    finding.lesson = "05_launch_config";
     explain_gaps(finding, region);
     report(finding);
 }

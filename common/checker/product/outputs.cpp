@@ -7,20 +7,6 @@
 #include "support/format.hpp"
 
 namespace clinic::checker {
-namespace {
-
-/// Whether just the first row was written, or just the first column.
-bool is_one_line(const Output& output) {
-    const Shape& shape = output.conclusion.shape;
-    const auto count = std::count(output.written.begin(), output.written.end(), true);
-    const auto is_written = [&](std::int64_t cell) {
-        return cell < std::ssize(output.written) && output.written[cell];
-    };
-    return (count == shape.n && is_written(shape.n - 1)) ||
-           (count == shape.m && is_written((shape.m - 1) * output.conclusion.row_step));
-}
-
-}  // namespace
 
 Output& output_of(const sim::Region& region) {
     static auto* outputs = new std::map<std::size_t, Output>;
@@ -38,30 +24,21 @@ bool is_padded_output(const sim::Region& region) {
 void explain_gaps(Finding& finding, const sim::Region& region) {
     const Output& output = output_of(region);
     if (output.kernel.empty()) return;
-    if (output.grid.x == 0) {
-        finding.advice =
-            sformat("{} wrote only part of it: check that call's sizes", output.kernel);
+    if (output.by_library) {
+        finding.advice = sformat(
+            "{} wrote only part of it: give that call the whole result's sizes", output.kernel);
         return;
     }
     record_verdict({output.kernel, ProductVerdict::wrong, "", std::nullopt});
-    const Shape& shape = output.conclusion.shape;
-    const bool flat = output.grid.y == 1 && output.block.y == 1 && std::min(shape.m, shape.n) > 1 &&
-                      output.conclusion.short_of_cells && is_one_line(output);
-    if (!flat) return;
-    finding.details.push_back(
-        sformat("the launch of {} is flat: with a grid of {} and a block of {}, threadIdx.y and "
-                "blockIdx.y are always 0",
-                output.kernel, extent_name(output.grid), extent_name(output.block)));
-    finding.advice =
-        "a plain number gives one dimension only: make the block and the grid with dim3(x, y)";
+    explain(finding, output.why_gaps);
 }
 
 std::string describe_cells(const sim::Region& region, const Cells& elements) {
     const Conclusion& product = output_of(region).conclusion;
     const std::int64_t m = product.shape.m;
     const std::int64_t n = product.shape.n;
-    std::string plain =
-        sformat("they are element{} {}", elements.size() == 1 ? "" : "s", ranges_of(elements));
+    std::string plain = elements.size() == 1 ? sformat("it is element {}", elements.front())
+                                             : sformat("they are elements {}", ranges_of(elements));
     if (product.row_step == 0 || m == 1 || n == 1) return plain;
 
     std::vector<std::int64_t> in_row(elements.back() / product.row_step + 1);

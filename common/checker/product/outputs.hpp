@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "checker/findings/findings.hpp"
 #include "checker/product/verdict.hpp"
 
 namespace clinic::checker {
@@ -18,8 +19,8 @@ struct Output {
     int different_launches = 0;      ///< How many launches wrote to it, repeats aside.
     bool accumulated = false;        ///< A launch other than the first added to it.
     std::string kernel;              ///< The last that wrote to it.
-    dim3 grid;                       ///< That launch's; 0 for a library's call.
-    dim3 block;                      ///< That launch's.
+    bool by_library = false;         ///< That was a library's function.
+    std::optional<Explanation> why_gaps;  ///< Why that launch left cells out, if it shows.
 };
 
 /// A buffer's history. It starts empty.

@@ -8,6 +8,7 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/findings/verdicts.hpp"
+#include "checker/product/coverage.hpp"
 #include "checker/product/open_cases.hpp"
 #include "checker/product/outputs.hpp"
 #include "checker/shadow/writers.hpp"
@@ -74,7 +75,8 @@ public:
     Conclusion conclusion;
 
 private:
-    void on_refused_launch(const sim::Launch& launch, const std::string& /*reason*/) override {
+    void on_refused_launch(const sim::Launch& launch,
+                           const sim::Objection& /*objection*/) override {
         record_verdict({launch.configuration.kernel, ProductVerdict::wrong, "", std::nullopt,
                         static_cast<std::int64_t>(launch.blocks()), 0});
     }
@@ -208,11 +210,11 @@ private:
                               launch.use_of(*numbers.region)->read_code != 0 &&
                               inputs_of(launch).size() > 1;
         output.kernel = launch.configuration.kernel;
-        output.grid = launch.configuration.grid;
-        output.block = launch.configuration.block;
+        output.by_library = false;
+        output.why_gaps.reset();
     }
 
-    void remember_cells(const sim::Launch& launch, const Numbers& numbers) const {
+    void remember_cells(sim::Launch& launch, const Numbers& numbers) {
         // A kernel with no inputs only clears the buffer.
         if (inputs_of(launch).empty()) return;
         Output& output = output_of(*numbers.region);
@@ -223,6 +225,9 @@ private:
             output.whole_by.insert(output.kernel);
             return;
         }
+        if (cells.size() < numbers.size() && !launch_broke_a_rule() &&
+            ++explained_[output.kernel] <= most_futile_per_kernel)
+            output.why_gaps = explain_missing_cells(launch);
         for (const Cells::Run& run : cells.runs())
             std::fill(output.written.begin() + run.begin, output.written.begin() + run.end, true);
     }
@@ -233,6 +238,7 @@ private:
 
     const sim::Launch* unjudged_ = nullptr;
     std::map<std::string, int> judged_;
+    std::map<std::string, int> explained_;  // Launches that left cells out.
     std::map<std::string, std::pair<int, ProductVerdict>> futile_;
     std::map<std::string, Judgement> right_;  // By Launch::pattern().
     std::set<std::string> imprecise_;

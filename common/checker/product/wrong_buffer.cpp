@@ -1,5 +1,6 @@
 #include "checker/product/wrong_buffer.hpp"
 
+#include <map>
 #include <set>
 
 #include "checker/findings/describe.hpp"
@@ -19,6 +20,8 @@ class WrongBufferCheck final : public sim::Observer {
         if (outputs.size() != 1) return;
         result_ = outputs.front().region;
         inputs_ = inputs_of(launch);
+        // Buffers that one helper allocates have names of their own only in a launch.
+        for (const sim::Use& use : launch.uses) names_[use.region] = name_of(*use.region);
         kernel_ = launch.configuration.kernel;
         site_ = launch.site;
     }
@@ -32,16 +35,15 @@ class WrongBufferCheck final : public sim::Observer {
             result_->space != sim::Space::device)
             return;
 
-        const std::string result = name_of(*result_);
+        const std::string result = names_[result_];
         finding_ = error_at(site_.place(), "wrong-product",
                             sformat("{} writes its product to {}, but the host copies back {}",
-                                    kernel_, result, name_of(*source)));
+                                    kernel_, result, names_[source]));
         finding_->details = {sformat("the {} at {} fetches an input, and nothing fetches {}",
                                      sim::current_call().name,
                                      line_name(sim::current_call().site.place()), result)};
         finding_->advice =
-            "give the launch its arguments in the order of the kernel's parameters, and copy back "
-            "the one that it writes";
+            "pass the buffer that you copy back as the argument that the kernel writes";
         finding_->lesson = "00_first_kernel";
     }
 
@@ -51,6 +53,7 @@ class WrongBufferCheck final : public sim::Observer {
 
     const sim::Region* result_ = nullptr;
     std::vector<Numbers> inputs_;
+    std::map<const sim::Region*, std::string> names_;
     std::string kernel_;
     sim::Site site_;
     std::set<const sim::Region*> fetched_;

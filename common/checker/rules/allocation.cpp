@@ -13,11 +13,12 @@ class AllocationCheck final : public sim::Observer {
         Finding finding =
             finding_at(sim::Site::here().place(), Severity::warning, "allocation",
                        sformat("an allocation of {} bytes fails: {} has less", bytes, where));
-        if (bytes > SIZE_MAX / 2)
+        if (bytes > SIZE_MAX / 2) {
             finding.details = {
                 sformat("as a signed number that is {}", static_cast<std::int64_t>(bytes))};
-        finding.advice =
-            "check the size: a product of ints overflows past 2147483647, so start it with sizeof";
+            finding.advice =
+                "a product of ints overflows past 2147483647: start it with sizeof, which is wider";
+        }
         report(finding);
     }
 };

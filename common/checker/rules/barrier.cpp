@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "checker/findings/describe.hpp"
+#include "checker/findings/early_exit.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/source_code.hpp"
 #include "checker/findings/summary.hpp"
@@ -105,7 +106,7 @@ class BarrierCheck final : public sim::Observer {
             if (fresh) known->second = is_bypassed(place_of(barrier.code));
             if (!known->second) {
                 if (thinned_since_ == 0) thinned_since_ = sim::order.barrier;
-                if (first_missed_ == 0) first_missed_ = barrier.code;
+                if (!first_missed_) first_missed_ = barrier;
                 return;
             }
         }
@@ -121,28 +122,27 @@ class BarrierCheck final : public sim::Observer {
         finding.details = {
             sformat("{} of the {}'s {} threads wait here", barrier.present, group, size),
             sformat("{} {}", thread_name(barrier.absent), instead)};
-        finding.advice = barrier.warp
-                             ? "every lane in the mask must make the call: move it out of the "
-                               "branch, or narrow the mask"
-                             : "every thread must reach it: move it out of the branch, and guard "
-                               "only the loads and the store";
+        finding.advice =
+            barrier.warp
+                ? "every lane in the mask must make the call: move it out of the branch"
+                : "every thread that is still running must reach it: move it out of the branch";
         finding.lesson = "07_barriers";
         report(finding);
     }
 
     void on_block_end(const sim::Launch& launch, std::uint64_t /*block*/) override {
-        const std::uintptr_t barrier = std::exchange(first_missed_, 0);
+        const std::optional<sim::SplitBarrier> barrier = std::exchange(first_missed_, std::nullopt);
         const sim::Time since = std::exchange(thinned_since_, 0);
         for (const sim::Use& use : launch.uses) {
-            if (barrier == 0 || launch_broke_a_rule()) return;
+            if (!barrier || launch_broke_a_rule()) return;
             if (use.region->space != sim::Space::shared) continue;
-            if (const auto stale = find_stale(*use.region, since)) report_stale(barrier, *stale);
+            if (const auto stale = find_stale(*use.region, since)) report_stale(*barrier, *stale);
         }
     }
 
-    static void report_stale(std::uintptr_t barrier, const StaleElement& stale) {
+    static void report_stale(const sim::SplitBarrier& barrier, const StaleElement& stale) {
         Finding finding =
-            error_at(place_of(barrier), "barrier",
+            error_at(place_of(barrier.code), "barrier",
                      sformat("threads end before this barrier, and leave old values in {}",
                              name_of(*stale.region)));
         finding.details = {
@@ -150,15 +150,13 @@ class BarrierCheck final : public sim::Observer {
                     thread_name(stale.write.thread), line_name(place_of(stale.write.code()))),
             sformat("{} still reads it at {}", thread_name(stale.read.thread),
                     line_name(place_of(stale.read.code())))};
-        finding.advice =
-            "keep every thread in the loop, and load 0 where a tile hangs over the matrix's edge";
-        finding.lesson = "09_tile_bounds";
+        explain(finding, explain_early_exit(barrier));
         report(finding);
     }
 
-    std::map<std::uintptr_t, bool> bypassed_;  // By barrier.
-    std::uintptr_t first_missed_ = 0;  // The first barrier of this block that ended threads missed.
-    sim::Time thinned_since_ = 0;      // The last barrier before that one.
+    std::map<std::uintptr_t, bool> bypassed_;        // By barrier.
+    std::optional<sim::SplitBarrier> first_missed_;  // In this block, by threads that had ended.
+    sim::Time thinned_since_ = 0;                    // The last barrier before that one.
 };
 
 }  // namespace

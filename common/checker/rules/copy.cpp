@@ -2,6 +2,7 @@
 /// `copy`: a copy or memset with a wrong size, direction or pointer.
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
+#include "checker/product/outputs.hpp"
 #include "checker/rules/rules.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/source_facts.hpp"
@@ -25,6 +26,10 @@ void explain_size(Finding& finding, const sim::Copy& copy, const sim::CopySide& 
     finding.advice =
         "the allocation and the copy both take rows * columns * sizeof(element) bytes, with this "
         "matrix's own rows and columns";
+    const std::size_t element = side.region != nullptr ? side.region->element_bytes() : 0;
+    if (copy.span(side) == side.room * (element > 1 ? element : sizeof(float)))
+        finding.advice =
+            "an allocation counts bytes: the number of elements, times sizeof one element";
 }
 
 void explain_space(Finding& finding, const sim::Copy& copy, const sim::CopySide& side,
@@ -32,14 +37,34 @@ void explain_space(Finding& finding, const sim::Copy& copy, const sim::CopySide&
     finding.message += sformat(" needs device memory as its {}, and got the host's", role);
     if (side.region != nullptr && !side.region->name.empty())
         finding.details = {sformat("{} is host memory", name_of(*side.region))};
-    const sim::Region* other = (copy.source_at_fault ? copy.to : copy.from).region;
-    if (other != nullptr && other->space == sim::Space::device) {
-        finding.details.push_back(sformat(
-            "{} is device memory: the two are swapped, or the direction is", name_of(*other)));
+    if (copy.is_memset) {
+        finding.advice = "use memset for host memory";
+        return;
     }
-    finding.advice = copy.is_memset ? "use memset for host memory"
-                                    : "the order is (destination, source, bytes, direction): check "
-                                      "the direction, and that no pointer has a stray &";
+    if (sim::on_host_stack(side.address) && side.address % sizeof(void*) == 0) {
+        const sim::Region* pointee = sim::region_at(*sim::at<std::uintptr_t>(side.address));
+        if (pointee != nullptr && pointee->space == sim::Space::device) {
+            finding.advice =
+                sformat("pass {0} itself, and not its address &{0}", name_of(*pointee));
+            return;
+        }
+    }
+    const sim::Region* other = (copy.source_at_fault ? copy.to : copy.from).region;
+    if (other == nullptr || other->space != sim::Space::device) {
+        finding.advice = sformat("pass a pointer from cudaMalloc as the {}", role);
+        return;
+    }
+    // A result is meant to be fetched, and any other buffer to be filled.
+    const bool fetches = is_output(*other);
+    finding.details.push_back(
+        fetches ? sformat("{} is device memory, and holds a kernel's result", name_of(*other))
+                : sformat("{} is device memory, and no kernel has written it", name_of(*other)));
+    if (fetches == copy.source_at_fault) {
+        finding.advice = "the destination comes first, and the source second: swap the two";
+    } else {
+        finding.advice = fetches ? "to fetch it, use cudaMemcpyDeviceToHost"
+                                 : "to fill it, use cudaMemcpyHostToDevice";
+    }
 }
 
 void explain_symbol(Finding& finding, const sim::Copy& copy, const sim::Region& variable) {

@@ -1,35 +1,85 @@
 /// @file
 /// `launch`: a launch that the device refuses.
+#include <bit>
+
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
+#include "simulator/runtime/card.hpp"
+#include "simulator/runtime/program.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
 namespace {
 
-const char* advice_for(const sim::Configuration& launch, const std::string& reason) {
-    if (reason.find("shared") != std::string::npos)
-        return "use smaller tiles, or ask for more dynamic shared memory with cudaFuncSetAttribute";
-    if (reason.find("registers") != std::string::npos)
-        return "use a smaller block, such as 16×16, or give each thread fewer cells";
-    if (launch.grid.x == 0 || launch.grid.y == 0)
-        return "integer division rounds down: round the grid up, with (n + block - 1) / block";
-    return "use a fixed block such as 16×16, and cover the matrix with a grid that is rounded up; "
-           "the grid comes first in <<<grid, block>>>";
+/// Whether the grid would make a good block. Tiles in shared memory may need the block as it is.
+bool looks_swapped(const sim::Launch& launch) {
+    const dim3& block = launch.configuration.block;
+    return launch.blocks() % sim::card::warp_lanes == 0 &&
+           launch.blocks() <= sim::card::threads_per_block && launch.configuration.grid.z == 1 &&
+           (!std::has_single_bit(std::uint64_t{block.x} * block.y) ||
+            sim::static_shared_bytes(launch.kernel.function) == 0);
+}
+
+std::optional<Explanation> explain_refusal(const sim::Launch& launch, sim::Limit limit) {
+    constexpr const char* lesson = "05_launch_config";
+    switch (limit) {
+        case sim::Limit::no_blocks:
+            return Explanation{
+                "", "integer division rounds down: round the grid up, with (n + block - 1) / block",
+                lesson};
+        case sim::Limit::no_threads:
+            return Explanation{"", "give the block a fixed size, such as 16×16", lesson};
+        case sim::Limit::threads:
+            if (looks_swapped(launch)) {
+                return Explanation{
+                    "the other way round, those would make the same threads and be within the "
+                    "limit",
+                    "the grid comes first and the block second: <<<grid, block>>>", lesson};
+            }
+            return Explanation{
+                "", "use a fixed block such as 16×16, and cover the matrix with a grid of them",
+                lesson};
+        case sim::Limit::launch_bounds:
+            return Explanation{"", "launch no more threads in a block than __launch_bounds__ says",
+                               ""};
+        case sim::Limit::block_depth:
+            return Explanation{"", "put the block's long side in x, which may have all its threads",
+                               lesson};
+        case sim::Limit::grid:
+            if (launch.configuration.grid.x > sim::card::grid_width)
+                return Explanation{"", "as an int, that size is negative", ""};
+            return Explanation{"",
+                               sformat("put the grid's long side in x, which may have {} blocks",
+                                       sim::card::grid_width),
+                               lesson};
+        case sim::Limit::static_shared:
+            return Explanation{"", "use smaller tiles", ""};
+        case sim::Limit::dynamic_shared:
+            return Explanation{
+                "",
+                launch.configuration.shared_bytes > sim::card::shared_per_block_at_most
+                    ? "use smaller tiles"
+                    : "raise the kernel's limit with cudaFuncSetAttribute first",
+                ""};
+        case sim::Limit::registers:
+            return Explanation{"", "use a block with fewer threads", lesson};
+        case sim::Limit::stream:
+            break;
+    }
+    return std::nullopt;
 }
 
 class LaunchCheck final : public sim::Observer {
-    void on_refused_launch(const sim::Launch& launch, const std::string& reason) override {
+    void on_refused_launch(const sim::Launch& launch, const sim::Objection& objection) override {
         const sim::Configuration& configuration = launch.configuration;
-        Finding finding = error_at(launch.site.place(), "launch",
-                                   sformat("{} never ran: {}", configuration.kernel, reason));
-        finding.details = {
-            sformat("the grid is {} and the block is {}", extent_name(configuration.grid),
-                    extent_name(configuration.block)),
-            "only cudaGetLastError() tells of this: cudaDeviceSynchronize() returns success"};
-        finding.advice = advice_for(configuration, reason);
-        finding.lesson = "05_launch_config";
+        Finding finding =
+            error_at(launch.site.place(), "launch",
+                     sformat("{} never ran: {}", configuration.kernel, objection.reason));
+        finding.details = {geometry_of(configuration)};
+        explain(finding, explain_refusal(launch, objection.limit));
+        finding.details.emplace_back(
+            "only cudaGetLastError() tells of this: cudaDeviceSynchronize() returns success");
         report(finding);
     }
 };

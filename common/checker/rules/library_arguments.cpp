@@ -50,7 +50,7 @@ Finding operand_on_host(const sim::Operand& operand) {
 Finding factor_on_device(const sim::Operand& operand) {
     Finding finding = error_in_call(
         "wrong-space", sformat("reads {} on the host, but it is in device memory", operand.role));
-    finding.details.emplace_back("beside a real GPU this crashes the program");
+    finding.details.emplace_back("on a machine with a GPU this crashes the program");
     finding.advice =
         "pass the addresses of host variables for alpha and beta, or first call "
         "cublasSetPointerMode with CUBLAS_POINTER_MODE_DEVICE";

@@ -39,8 +39,7 @@ Finding describe_unset(const sim::LibraryWork& work, const sim::Operand& operand
     finding.advice =
         operand.written
             ? "beta is not 0, so the old contents are added in: pass a beta of 0, or set them first"
-            : "fill all of it first: check that the host array is set, and that a copy of the full "
-              "size goes to this buffer";
+            : sformat("fill all of {} before this call", name_of(operand));
     return finding;
 }
 

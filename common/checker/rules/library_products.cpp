@@ -76,7 +76,7 @@ void remember_output(const char* name, const sim::Operand& operand) {
     ++output.different_launches;
     output.accumulated |= operand.read;
     output.kernel = name;
-    output.grid = dim3(0);
+    output.by_library = true;
     output.conclusion = {};
     output.conclusion.padded = !operand.is_dense();
 }

@@ -59,11 +59,10 @@ class LifetimeCheck final : public sim::Observer {
         finding.advice = "pass the very pointer that the allocation gave";
         if (region != nullptr && region->freed) {
             finding.message = sformat("{} is freed twice", name_of(*region));
-            finding.details = {
-                sformat("first at {}; again at {}", lines_of(region->freed_at), lines_of(site))};
+            finding.details = {sformat("it is freed first at {}, and again at {}",
+                                       lines_of(region->freed_at), lines_of(site))};
             if (lines_of(site) == lines_of(region->freed_at)) {
-                finding.details = {sformat(
-                    "both times at {}: by a loop, or by two objects' destructors", lines_of(site))};
+                finding.details = {sformat("both times it is freed at {}", lines_of(site))};
             }
             finding.advice =
                 "free each buffer once: of two pointers or objects that share it, only one may own "
@@ -127,8 +126,7 @@ class LifetimeCheck final : public sim::Observer {
         Finding finding = finding_at(first.allocated_at.place(), Severity::warning, "lifetime",
                                      sformat("{} is never freed", name_of(first)));
         if (leaked.size() > 1)
-            finding.details = {sformat("nor {} {}", leaked.size() == 2 ? "is" : "are",
-                                       counted(std::ssize(leaked) - 1, "other buffer"))};
+            finding.details = {sformat("in all, {} buffers are never freed", leaked.size())};
         finding.advice = sformat("release it with {}", releaser_of(first));
         report(finding);
     }

@@ -92,16 +92,18 @@ class MisalignedCheck final : public sim::Observer {
     void on_stray(const sim::Access& access, sim::Stray why) override {
         if (why != sim::Stray::misaligned) return;
         const char* verb = access.touch == sim::Touch::read ? "read" : "write";
-        Finding finding = error_at(sim::Site::here().place(), "misaligned",
-                                   sformat("a {}-byte {} of {} is off its boundary", access.bytes,
-                                           verb, name_of(*access.region)));
-        finding.details = {sformat("{} {} from element {}, which is {} bytes in: no multiple of {}",
-                                   actor_name(), past_tense(access.touch), element_of(access),
-                                   access.address - access.region->base, access.bytes),
+        Finding finding = error_at(
+            sim::Site::here().place(), "misaligned",
+            sformat("this {0}-byte {1} of {2} starts at an address that is no multiple of {0}",
+                    access.bytes, verb, name_of(*access.region)));
+        finding.details = {sformat("{} {} at element {}, which is {} bytes into it", actor_name(),
+                                   past_tense(access.touch), element_name(access),
+                                   access.address - access.region->base),
                            "that ends the launch with cudaErrorMisalignedAddress"};
-        finding.advice =
-            "use wide accesses only where the address is a multiple of their size; a row starts on "
-            "one only if the rows' length is too";
+        finding.advice = sformat(
+            "take {0} bytes at once only where the address is a multiple of {0}, and single "
+            "elements elsewhere",
+            access.bytes);
         finding.lesson = "15_vector_loads";
         report(finding);
     }

@@ -6,11 +6,13 @@
 #include "checker/findings/crowd.hpp"
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
+#include "checker/rules/overrun_causes.hpp"
 #include "checker/rules/rules.hpp"
 #include "protocol/simulation.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/spelling.hpp"
 #include "support/format.hpp"
+#include "support/pattern.hpp"
 
 namespace clinic::checker {
 namespace {
@@ -22,12 +24,34 @@ struct Overrun {
     sim::Place place;
     std::string message;
     std::string evidence;
+    bool is_wild = false;
+    std::optional<Explanation> explanation = {};  // If the access alone shows the cause.
 };
+
+/// Why a thread used this index in an array, or in a dimension of one, of this size.
+std::optional<Explanation> explain_index(const std::string& array, std::int64_t index,
+                                         std::int64_t size) {
+    if (sim::running == nullptr || index != size || size == 0) return std::nullopt;
+    const sim::Launch& launch = *sim::current_launch;
+    const Xyz thread = launch.thread_id(sim::running->number).thread;
+    if (index != thread.x && index != thread.y && index != sim::running->rank) {
+        if (sim::running->rank != 0) return std::nullopt;
+        return Explanation{"",
+                           sformat("indices count from 0, so the loop must stop before {}", size),
+                           "01_output_indexing"};
+    }
+    return Explanation{geometry_of(launch.configuration),
+                       sformat("the block has more threads than {} has room for: give both their "
+                               "size from one constant",
+                               array),
+                       "07_barriers"};
+}
 
 Overrun describe_overrun(const sim::Access& access) {
     Overrun overrun{access.code, access.region, sim::Site::here().place(), {}, {}};
     const char* verb = access.touch == sim::Touch::read ? "read" : "write";
     if (access.region == nullptr) {
+        overrun.is_wild = true;
         constexpr std::uintptr_t near_null = 1 << 26;
         overrun.message = sformat("{} through {} pointer", verb,
                                   access.address < near_null ? "a null" : "a wild");
@@ -42,9 +66,26 @@ Overrun describe_overrun(const sim::Access& access) {
     if (!before) outside.address = std::max(access.address, region.base + region.bytes);
     overrun.message =
         sformat("{} {} of {}", verb, before ? "before the start" : "past the end", name_of(region));
+    if (before && region.bytes / access.bytes > INT32_MAX) {
+        overrun.explanation = {
+            "",
+            "an int ends at 2147483647, and this buffer is longer: work the index out in size_t",
+            ""};
+    } else if (region.space == sim::Space::shared) {
+        sim::Access end = access;
+        end.address = region.base + region.bytes;
+        overrun.explanation = explain_index(name_of(region), element_of(outside), element_of(end));
+    }
     overrun.evidence = sformat("{} {} element {}; {}", actor_name(), past_tense(access.touch),
                                element_of(outside), size_of(region, access.bytes));
     return overrun;
+}
+
+/// Whether a region comes from a line such as `malloc(rows * columns)`.
+bool lacks_sizeof(const sim::Region& region) {
+    const std::string_view line = region.allocated_at.place().text();
+    return matches_any(line, "*malloc(*[*]*") &&
+           !matches_any(line, "*sizeof* *malloc(*[0-9]* *malloc(*[*]*[*]*");
 }
 
 /// The array whose subscripts a column of a line is in or at: "tile" in `tile[y][x]`.
@@ -70,25 +111,32 @@ Overrun describe_subscript(const sim::Subscript& subscript) {
         bracket == std::string::npos ? 0 : std::atol(&subscript.array_type[bracket + 1]);
     const std::string range = size > 0 ? sformat("where only 0 to {} exist", size - 1)
                                        : "beyond the size it was declared with";
-    return {subscript.code, nullptr, place, sformat("an index is outside {}", name),
-            sformat("{} used index {}, {}", actor_name(), subscript.index, range)};
+    return {subscript.code,
+            nullptr,
+            place,
+            sformat("an index is outside {}", name),
+            sformat("{} used index {}, {}", actor_name(), subscript.index, range),
+            false,
+            explain_index(name, subscript.index, size)};
 }
 
 class OutOfBoundsCheck final : public sim::Observer {
     void on_stray(const sim::Access& access, sim::Stray why) override {
         if (why != sim::Stray::outside && why != sim::Stray::wild) return;
         if (sim::running != nullptr) crowd_.add_running();
-        if (seen_.insert(access.code).second) add(describe_overrun(access), false);
+        if (seen_.insert(access.code).second) add(describe_overrun(access));
+        if (overruns_.empty() || access.region != overruns_.front().region) return;
+        excursion_ = {access.region, excursion_.writes || access.touch != sim::Touch::read,
+                      std::max(excursion_.furthest, access.address + access.bytes - 1)};
     }
 
     void on_subscript(const sim::Subscript& subscript) override {
         if (sim::running != nullptr) crowd_.add_running();
-        if (seen_.insert(subscript.code).second) add(describe_subscript(subscript), true);
+        if (seen_.insert(subscript.code).second) add(describe_subscript(subscript));
     }
 
-    void add(const Overrun& overrun, bool subscript) {
+    void add(const Overrun& overrun) {
         if (sim::running != nullptr) {
-            if (overruns_.empty()) first_is_subscript_ = subscript;
             overruns_.push_back(overrun);
             expect_error();
             return;
@@ -96,10 +144,14 @@ class OutOfBoundsCheck final : public sim::Observer {
         if (overrun.region != nullptr && !first_overrun_of(*overrun.region)) return;
         Finding finding = error_at(overrun.place, "out-of-bounds", overrun.message);
         finding.details = {overrun.evidence};
-        finding.advice =
-            "element (row, col) is at row * columns + col, with both counted from 0: check the "
-            "index, the loop's bounds and the array's size";
+        finding.advice = "element (row, col) is at row * columns + col, with both counted from 0";
         finding.lesson = "01_output_indexing";
+        if (overrun.region != nullptr && lacks_sizeof(*overrun.region)) {
+            explain(finding,
+                    {{"its allocation multiplies two sizes, and has no sizeof",
+                      "malloc counts bytes: the number of elements, times sizeof one element",
+                      "00_first_kernel"}});
+        }
         report(finding);
     }
 
@@ -110,9 +162,9 @@ class OutOfBoundsCheck final : public sim::Observer {
         if (overruns_.empty()) return;
         const Overrun& first = overruns_.front();
         Finding finding = error_at(first.place, "out-of-bounds", first.message);
-        const std::string edge = crowd_.edge(launch);
+        const std::optional<Crowd::Edge> edge = crowd_.edge(launch);
         finding.details = {first.evidence, crowd_.describe(launch) +
-                                               (edge.empty() ? "" : ": all those with " + edge)};
+                                               (edge ? ": all those with " + edge->text : "")};
         std::set<std::string> told{first.message};
         constexpr std::size_t most_told = 4;
         for (const Overrun& other : overruns_) {
@@ -121,62 +173,46 @@ class OutOfBoundsCheck final : public sim::Observer {
                     sformat("also at {}: {}", line_name(other.place), other.message));
             }
         }
-        advise(finding, launch, !edge.empty());
+        explain(finding, cause_of(launch, edge && edge->is_passed));
         report(finding);
         overruns_.clear();
         crowd_ = {};
+        excursion_ = {};
     }
 
-    void advise(Finding& finding, const sim::Launch& launch, bool at_edge) const {
-        const sim::Region* region = overruns_.front().region;
-        const bool tiled = std::any_of(
-            launch.uses.begin(), launch.uses.end(),
-            [](const sim::Use& use) { return use.region->space == sim::Space::shared; });
+    /// `at_a_size` says that just the threads beyond a size that the launch is given have strayed.
+    std::optional<Explanation> cause_of(sim::Launch& launch, bool at_a_size) const {
+        const Overrun& first = overruns_.front();
+        const sim::Region* region = first.region;
         if (region == &sim::dynamic_shared_region()) {
-            finding.details.push_back(sformat("the launch ({}) gives it {} bytes",
-                                              line_name(launch.site.place()), region->bytes));
-            finding.advice =
+            return Explanation{
+                sformat("the launch ({}) gives it {} bytes", line_name(launch.site.place()),
+                        region->bytes),
                 "an extern __shared__ array has the size in bytes that the launch gives: <<<grid, "
-                "block, bytes>>>";
-        } else if (first_is_subscript_ ||
-                   (region != nullptr && region->space == sim::Space::shared)) {
-            finding.advice = sformat(
-                "a block has {} threads: tie the block's size, the array's size and the loop's "
-                "bounds to one constant",
-                extent_name(launch.configuration.block));
-            finding.lesson = "09_tile_bounds";
-        } else if (region == nullptr) {
-            finding.advice =
-                "give the kernel a pointer that cudaMalloc has filled in, and check that call's "
-                "status";
-            finding.lesson = "04_error_checking";
-        } else if (region->pitch != 0) {
-            finding.advice =
-                "a pitch counts bytes: a row starts at (char*)matrix + row * pitch. Check the "
-                "guard too";
-            finding.lesson = "08_submatrix_stride";
-        } else if (tiled) {
-            finding.advice =
-                "a tile can hang over the matrix's edge: guard each load and the store, and check "
-                "the index and the buffer's size";
-            finding.lesson = "09_tile_bounds";
-        } else if (at_edge) {
-            finding.advice =
-                "if these threads have no cell, guard them; if they have, check the index and the "
-                "buffer's size";
-            finding.lesson = "02_bounds_guard";
-        } else {
-            finding.advice =
-                "check the guard, the index (row * columns + col, with this matrix's own columns), "
-                "the loop's bound and the buffer's size";
-            finding.lesson = "03_index_math";
+                "block, bytes>>>",
+                ""};
         }
+        if (first.is_wild) {
+            return Explanation{"", "give the kernel a pointer that cudaMalloc has filled in",
+                               "00_first_kernel"};
+        }
+        if (first.explanation || region == nullptr || region->space == sim::Space::shared)
+            return first.explanation;
+        if (region->pitch != 0 && excursion_.furthest - region->base > 2 * region->bytes) {
+            return Explanation{"",
+                               "a pitch counts bytes: a row starts at (char*)matrix + row * pitch",
+                               "08_submatrix_stride"};
+        }
+        if (auto found = explain_overrun(launch, excursion_)) return found;
+        if (!at_a_size) return std::nullopt;
+        return Explanation{"", "those threads lie beyond a size that the launch passes: guard them",
+                           "02_bounds_guard"};
     }
 
     std::set<std::uintptr_t> seen_;
 
     std::vector<Overrun> overruns_;
-    bool first_is_subscript_ = false;
+    Excursion excursion_;  // From the buffer of the first.
     Crowd crowd_;
 };
 

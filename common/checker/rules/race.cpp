@@ -10,6 +10,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
+#include "checker/product/coverage.hpp"
 #include "checker/rules/missing_sync.hpp"
 #include "checker/rules/rules.hpp"
 #include "checker/shadow/numbers.hpp"
@@ -37,7 +38,10 @@ struct Conflicts {
     std::optional<Conflict> harmful;
     std::optional<Conflict> same_value;  // A write that changed nothing.
     Crowd crowd;
+    bool share_a_target = false;  // Two threads write one element.
 };
+
+constexpr const char* adding_advice = "several threads add to one element: do that with atomicAdd";
 
 bool is_atomic(Touch touch) {
     return touch == Touch::update || touch == Touch::swap;
@@ -50,7 +54,7 @@ bool may_meet(Touch one, Touch other) {
            (one == Touch::swap && other == Touch::read);
 }
 
-std::string shared_advice(const Conflict& conflict) {
+std::string shared_advice(const Conflict& conflict, bool share_a_target) {
     const sim::Place earlier = place_of(conflict.earlier.code());
     const sim::Place later = place_of(conflict.access.code);
     const bool reading = conflict.access.touch == Touch::read;
@@ -60,10 +64,12 @@ std::string shared_advice(const Conflict& conflict) {
                        line_name(earlier), line_name(later));
     }
     if (!reading && conflict.earlier.touch() != Touch::read)
-        return "give each thread an element of its own, or combine their values with atomicAdd";
+        return "give each thread an element of its own";
     if (earlier == later) {
-        return "threads do not move in step, not even in one warp: put __syncthreads() (within a "
-               "warp, __syncwarp()) between the steps, or use atomicAdd to add to one element";
+        return share_a_target ? adding_advice
+                              : "threads do not move in step, not even in one warp: put "
+                                "__syncthreads() (within a "
+                                "warp, __syncwarp()) between the steps";
     }
     const std::string write = line_name(reading ? earlier : later);
     const std::string read = line_name(reading ? later : earlier);
@@ -76,16 +82,6 @@ std::string shared_advice(const Conflict& conflict) {
     return sformat("put __syncthreads() between the writes at {} and the reads at {}", write, read);
 }
 
-const char* global_advice(bool both_write, bool same_line) {
-    if (both_write)
-        return "give each element to one thread: check the index, the guard, and the sizes of the "
-               "grid and the block";
-    if (same_line)
-        return "if several threads must add to one element, use atomicAdd; if not, check the index "
-               "and the guard";
-    return "write to a buffer that no other thread reads, or do the second step in a second launch";
-}
-
 /// Whether part of a buffer has never been written.
 bool has_gaps(const sim::Launch& launch, const sim::Region& region) {
     if (region.space == sim::Space::shared || region.pitch != 0) return false;
@@ -94,7 +90,7 @@ bool has_gaps(const sim::Launch& launch, const sim::Region& region) {
     return launch.all_writers_known && static_cast<std::size_t>(written_bytes()) < region.bytes;
 }
 
-Finding describe_race(const sim::Launch& launch, const Conflict& conflict, const Crowd& crowd) {
+Finding describe_race(sim::Launch& launch, const Conflict& conflict, const Conflicts& all) {
     const sim::Access& access = conflict.access;
     const bool shared = access.region->space == sim::Space::shared;
     const bool both_write = access.touch != Touch::read && conflict.earlier.touch() != Touch::read;
@@ -108,17 +104,20 @@ Finding describe_race(const sim::Launch& launch, const Conflict& conflict, const
                             : sformat("one thread reads {} while another writes it", name));
     finding.details = {
         sformat("{} {} element {} here", thread_name(conflict.thread), past_tense(access.touch),
-                element_of(access)),
+                element_name(access)),
         sformat("{} {} it at {}, and nothing decides which comes first",
                 thread_name(conflict.earlier.thread), past_tense(conflict.earlier.touch()),
                 here == there ? "the same line" : line_name(there)),
-        crowd.describe(launch)};
+        all.crowd.describe(launch)};
     if (shared) {
-        finding.advice = shared_advice(conflict);
+        finding.advice = shared_advice(conflict, all.share_a_target);
         finding.lesson = "07_barriers";
+    } else if (!all.share_a_target) {
+        finding.advice = "write the result to a buffer that no other thread reads";
+    } else if (const auto found = explain_shared_cells(launch, *access.region)) {
+        explain(finding, found);
     } else {
-        finding.advice = global_advice(both_write, here == there);
-        finding.lesson = "03_index_math";
+        finding.advice = both_write ? "give each element to one thread" : adding_advice;
     }
     return finding;
 }
@@ -143,6 +142,7 @@ public:
             sim::order.barrier > sim::order.block && last_write < sim::order.barrier};
         Conflicts& found = conflicts_[shared ? 1 : 0];
         found.crowd.add_running();
+        found.share_a_target |= access.touch != Touch::read && earlier.touch() != Touch::read;
         if (found.harmful) return;
         if (access.touch != Touch::write || access.bytes > old_bytes_.size()) {
             found.harmful = conflict;
@@ -177,7 +177,7 @@ public:
         for (const std::size_t space : {1, 0}) {
             const Conflicts& found = conflicts_[space];
             if (found.harmful) {
-                report(describe_race(launch, *found.harmful, found.crowd));
+                report(describe_race(launch, *found.harmful, found));
             } else if (found.same_value && launch.finished && launch_is_new()) {
                 judge_same_value(launch, space);
             }
@@ -200,13 +200,14 @@ private:
             return std::string(ran && conflicts_[space].harmful ? "harmful" : "");
         });
 
-        Finding finding = describe_race(launch, conflict, conflicts_[space].crowd);
+        Finding finding = describe_race(launch, conflict, conflicts_[space]);
         if (answer == "harmful") {
-            finding.details.emplace_back(
-                "your inputs hide it: they make the values equal, and random ones do not");
+            if (has_own_inputs())
+                finding.details.emplace_back(
+                    "your inputs hide it: they make the values equal, and random ones do not");
         } else if (has_gaps(launch, *conflict.access.region)) {
-            finding.details.emplace_back(
-                "they write equal values, while other elements are never written");
+            finding.details.emplace_back(sformat("other elements of {} are never written",
+                                                 name_of(*conflict.access.region)));
         } else {
             finding.severity = Severity::warning;
             finding.details.emplace_back(

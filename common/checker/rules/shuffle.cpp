@@ -56,8 +56,8 @@ class ShuffleCheck final : public sim::Observer {
         Finding finding = finding_at(place_of(absent->code), Severity::warning, "barrier",
                                      "this shuffle reads a lane that takes no part in it");
         finding.details = {
-            sformat("{} reads lane {}, which has returned, is not in the mask or does not exist",
-                    thread_name(absent->reader), absent->lane),
+            sformat("{} reads lane {}, which does not make this call", thread_name(absent->reader),
+                    absent->lane),
             "CUDA leaves that value undefined, and the result depends on it; here it is 0"};
         finding.advice = "keep all 32 lanes in the shuffle, and give those with no data a 0";
         report(finding);

@@ -143,7 +143,7 @@ void note_if_slow(const Instruction& instruction, const LineCounts& counts) {
                                   subject, each, best);
         finding.advice =
             "for speed, let threadIdx.x pick the last index, or pad each row of the array";
-        finding.lesson = "13_shared_tiles";
+        finding.lesson = "16_warp_tiles";
     }
     report(finding);
 }

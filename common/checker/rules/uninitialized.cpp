@@ -6,6 +6,7 @@
 #include <set>
 
 #include "checker/findings/describe.hpp"
+#include "checker/findings/early_exit.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/outputs.hpp"
@@ -44,6 +45,7 @@ struct UnwrittenReads {
     std::uint32_t thread = 0;
     sim::Place place;
     std::uintptr_t copy_code = 0;  // An asynchronous copy that had not landed there yet.
+    std::optional<sim::SplitBarrier> thinned;  // One that threads of its block had ended before.
     std::int64_t count = 0;
 };
 
@@ -66,32 +68,6 @@ std::string written_by(sim::Launch& launch, const std::vector<std::uint64_t>& bl
     return output;
 }
 
-void advise_on_read(Finding& finding, const sim::Launch& launch, const UnwrittenReads& reads) {
-    const sim::Region& region = *reads.first.region;
-    if (reads.copy_code != 0) {
-        finding.details.push_back(sformat("the asynchronous copy from {} has not landed yet",
-                                          line_name(place_of(reads.copy_code))));
-        finding.advice =
-            "commit the copy and wait for it with __pipeline_wait_prior, before the barrier";
-        finding.lesson = "17_async_copies";
-    } else if (region.space == sim::Space::shared) {
-        finding.advice =
-            "shared memory starts as garbage: fill every element, with 0 where a tile hangs over "
-            "the matrix's edge";
-        finding.lesson = "09_tile_bounds";
-    } else if (launch.use_of(region)->write_code != 0) {
-        finding.advice =
-            "a new buffer holds garbage: clear it with cudaMemset, or, if one thread makes the "
-            "whole sum, keep that in a local variable that starts at 0";
-        finding.lesson = "00_first_kernel";
-    } else {
-        finding.advice =
-            "fill all of it first: check that the host array is set, and that a cudaMemcpy of the "
-            "full size goes to this buffer";
-        finding.lesson = "00_first_kernel";
-    }
-}
-
 class UninitializedCheck final : public sim::Observer {
 public:
     void read_by_thread(const sim::Access& access) {
@@ -102,6 +78,7 @@ public:
                              sim::running->number,
                              sim::Site::here().place(),
                              sim::copy_in_flight_to(access.address),
+                             thinned_,
                              {}};
         ++entry->second.count;
 
@@ -132,18 +109,17 @@ public:
         const sim::Region& region = *access.region;
         Finding finding = error_at(
             place, "uninitialized",
-            sformat("the host reads from {}, at an element that nothing wrote", name_of(region)));
+            sformat("the host reads an element of {} that nothing wrote", name_of(region)));
         finding.details = {
             sformat("it is element {}; {}", element_of(access), size_of(region, access.bytes))};
-        finding.advice =
-            "a new array holds garbage: set it first, and if it is the result, copy all of it back "
-            "from the device";
-        finding.lesson = "00_first_kernel";
         if (is_output(region)) {
-            advise_on_gaps(finding);
             explain_gaps(finding, region);
         } else if (filled_.contains(region.id)) {
-            finding.details.push_back(history_of(region));
+            explain(finding, explain_unfilled(region));
+        } else {
+            explain(finding,
+                    {{"nothing was ever copied to it",
+                      "a new array holds garbage: fill it before it is read", "00_first_kernel"}});
         }
         report(with_root_cause(finding, region));
     }
@@ -162,7 +138,12 @@ public:
         note_store(region.base, std::max(region.bytes, word_size));
     }
 
+    void on_split_barrier(const sim::SplitBarrier& barrier) override {
+        if (!thinned_ && barrier.absent_code == 0 && !barrier.warp) thinned_ = barrier;
+    }
+
     void on_block_end(const sim::Launch& launch, std::uint64_t /*block*/) override {
+        thinned_.reset();
         for (const sim::Use& use : launch.uses) {
             if (use.region->space == sim::Space::shared && !partial_words.empty())
                 note_store(use.region->base, std::max(use.region->bytes, word_size));
@@ -196,11 +177,12 @@ public:
                                    sformat("{} is copied back with {} that nothing wrote",
                                            name_of(*source), counted(elements.size(), "element")));
         finding.details = {describe_cells(*source, elements), size_of(*source, 0)};
-        advise_on_gaps(finding);
-        if (!is_output(*source))
-            finding.advice =
-                "no kernel wrote to it: check which buffer the launch gets, and which one is "
-                "copied";
+        if (!is_output(*source) && result().launch_count == 0) {
+            explain(finding, {{"no kernel has run yet", "launch the kernel before this copy",
+                               "00_first_kernel"}});
+        } else if (!is_output(*source)) {
+            finding.details.emplace_back("no kernel wrote to it");
+        }
         explain_gaps(finding, *source);
         report(finding);
     }
@@ -258,13 +240,6 @@ private:
         return elements;
     }
 
-    static void advise_on_gaps(Finding& finding) {
-        finding.advice =
-            "no thread wrote there: round the grid up so that it covers the matrix, and check the "
-            "guard and the store's index";
-        finding.lesson = "05_launch_config";
-    }
-
     /// Threads past a matrix's edge often read garbage and store nothing. So the garbage counts
     /// only if different garbage gives a different output.
     bool garbage_matters(sim::Launch& launch) const {
@@ -279,14 +254,72 @@ private:
     }
 
     /// How a buffer that no kernel has written came to be unfilled.
-    [[nodiscard]] std::string history_of(const sim::Region& region) const {
+    [[nodiscard]] Explanation explain_unfilled(const sim::Region& region) const {
+        constexpr const char* lesson = "00_first_kernel";
         const auto last = filled_.find(region.id);
-        if (last == filled_.end()) return "nothing was ever copied to it";
+        if (last == filled_.end() && region.space != sim::Space::device)
+            return {"", "a new array holds garbage: set every element before the launch", lesson};
+        if (last == filled_.end()) {
+            return {"nothing was ever copied to it",
+                    sformat("fill {} with cudaMemcpy before the launch", name_of(region)), lesson};
+        }
         const auto& [call, bytes, count] = last->second;
-        const std::string subject =
-            sformat("the {} at {}", call.name, line_name(call.site.place()));
-        if (bytes >= region.bytes) return subject + " filled it from memory that was not all set";
-        return sformat("{} filled {} of its {} bytes", subject, bytes, region.bytes);
+        const std::string line = line_name(call.site.place());
+        if (bytes >= region.bytes) {
+            return {
+                sformat("the {} at {} filled it from memory that was not all set", call.name, line),
+                "set every element of that copy's source first", lesson};
+        }
+        const std::string evidence =
+            sformat("the {} at {} filled {} of its {} bytes", call.name, line, bytes, region.bytes);
+        if (region.pitch == 0)
+            return {evidence, count == 1 ? sformat("copy all {} bytes", region.bytes) : "",
+                    count == 1 ? lesson : ""};
+        const bool whole_rows = bytes == region.bytes / region.pitch * region.width;
+        return {evidence,
+                whole_rows
+                    ? sformat("this element lies in the padding: rows start {} bytes apart, at "
+                              "(char*)matrix + row * pitch",
+                              region.pitch)
+                    : sformat("a copy's width counts bytes, and a row has {}", region.width),
+                "08_submatrix_stride"};
+    }
+
+    [[nodiscard]] std::optional<Explanation> explain_read(const sim::Launch& launch,
+                                                          const UnwrittenReads& reads) const {
+        const sim::Region& region = *reads.first.region;
+        const sim::Use& use = *launch.use_of(region);
+        if (reads.copy_code != 0) {
+            return Explanation{
+                sformat("the asynchronous copy from {} has not landed yet",
+                        line_name(place_of(reads.copy_code))),
+                "commit the copy and wait for it with __pipeline_wait_prior, before the barrier",
+                "17_async_copies"};
+        }
+        if (region.space == sim::Space::shared) {
+            if (reads.thinned) return explain_early_exit(*reads.thinned);
+            if (use.write_code == 0)
+                return Explanation{
+                    "no thread ever stores to it",
+                    "shared memory starts as garbage: load the tile before it is read",
+                    "07_barriers"};
+            return Explanation{
+                geometry_of(launch.configuration),
+                "shared memory starts as garbage: the block must store to every element of a tile, "
+                "with 0 where the matrix has none",
+                "09_tile_bounds"};
+        }
+        if (use.write_code != 0) {
+            return Explanation{
+                "",
+                reads.first.touch == sim::Touch::read
+                    ? "a new buffer holds garbage: add the terms up in a local variable that "
+                      "starts "
+                      "at 0, and store that"
+                    : "a new buffer holds garbage: clear it with cudaMemset before the launch",
+                "00_first_kernel"};
+        }
+        return is_output(region) ? output_of(region).why_gaps : explain_unfilled(region);
     }
 
     /// A read's finding, or the copy's if that has the size which a slip with sizeof gives.
@@ -313,16 +346,14 @@ private:
                        (b.second.first.region->space == sim::Space::shared);
             })->second;
         const sim::Region& region = *reads.first.region;
-        Finding finding =
-            error_at(reads.place, "uninitialized",
-                     sformat("read from {}, at an element that nothing wrote", name_of(region)));
+        Finding finding = error_at(
+            reads.place, "uninitialized",
+            sformat("this line reads an element of {} that nothing wrote", name_of(region)));
         finding.details = {sformat("{} read element {}; {}", thread_name(reads.thread),
-                                   element_of(reads.first), size_of(region, reads.first.bytes)),
+                                   element_name(reads.first), size_of(region, reads.first.bytes)),
                            sformat("this happens {}, and the result depends on the garbage",
                                    counted(reads.count, "time"))};
-        if (region.space == sim::Space::device && !is_output(region))
-            finding.details.push_back(history_of(region));
-        advise_on_read(finding, launch, reads);
+        explain(finding, explain_read(launch, reads));
         std::vector<const sim::Region*> buffers;
         for (const auto& [id, read] : reads_) {
             if (read.first.region->space != sim::Space::shared)
@@ -335,6 +366,7 @@ private:
     std::map<std::size_t, Fill> filled_;           // Likewise.
     std::vector<std::uint64_t> blocks_;
     std::vector<std::uintptr_t> zeroed_;
+    std::optional<sim::SplitBarrier> thinned_;  // The first in this block.
     bool read_partial_word_ = false;
     GarbageResults& garbage_ = garbage_results();
 };

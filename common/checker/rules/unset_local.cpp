@@ -86,7 +86,7 @@ void look_for_unset_local(sim::Launch& launch) {
         finding.details = {
             sformat("{} stored garbage in element {}",
                     thread_name(writers_of(output, *suspect).back()), *suspect),
-            sformat("{} of the {} elements written are like this",
+            sformat("that goes for {} of the {} elements written",
                     std::count_if(written.begin(), written.end(), looks_unset), written.size())};
         finding.advice =
             "a local variable starts as garbage: begin a sum with `float sum = 0;`, and an array "

@@ -71,7 +71,7 @@ Finding device_memory_on_host(const sim::Access& access) {
                  sformat("the host uses {}, which is device memory", name_of(*access.region)));
     finding.details = {sformat("it {} element {}; {}", past_tense(access.touch), element_of(access),
                                size_of(*access.region, access.bytes)),
-                       "beside a real GPU this crashes the program"};
+                       "on a machine with a GPU this crashes the program"};
     finding.advice = "use a host array, and move the data with cudaMemcpy";
     return finding;
 }

@@ -89,7 +89,7 @@ Finding describe_crash(int signal, const siginfo_t& info) {
         finding.advice =
             "a large matrix does not fit in a local variable: allocate it with malloc or new";
     }
-    if (sim::running != nullptr) finding.details = {sformat("in {}", actor_name())};
+    if (sim::running != nullptr) finding.details = {sformat("that was in {}", actor_name())};
     return finding;
 }
 

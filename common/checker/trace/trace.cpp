@@ -195,7 +195,8 @@ class Tracer final : public sim::Observer {
             threads.insert(sim::running->number);
     }
 
-    void on_refused_launch(const sim::Launch& launch, const std::string& /*reason*/) override {
+    void on_refused_launch(const sim::Launch& launch,
+                           const sim::Objection& /*objection*/) override {
         if (!request().trace || std::exchange(settled_, true)) return;
         strays_.clear();
         Trace trace = outline(launch);

@@ -30,38 +30,49 @@ std::map<const void*, std::size_t>& shared_allowances() {
     return *allowances;
 }
 
-/// Why the device refuses a launch. Empty if it does not.
-std::string objection(const Launch& launch) {
+std::optional<Objection> objection_to(const Launch& launch) {
     const auto& [kernel, arguments, grid, block, shared_bytes, stream] = launch.configuration;
-    if (grid.x == 0 || grid.y == 0 || grid.z == 0) return "the grid has no blocks";
-    if (block.x == 0 || block.y == 0 || block.z == 0) return "a block has no threads";
+    if (find_stream(stream) == nullptr) return {{Limit::stream, "its stream does not exist"}};
+    if (grid.x == 0 || grid.y == 0 || grid.z == 0)
+        return {{Limit::no_blocks, "the grid has no blocks"}};
+    if (block.x == 0 || block.y == 0 || block.z == 0)
+        return {{Limit::no_threads, "a block has no threads"}};
     const double threads = 1.0 * block.x * block.y * block.z;
     if (threads > card::threads_per_block) {
-        return sformat("a block has {} threads, and the limit is {}", threads,
-                       card::threads_per_block);
+        return {{Limit::threads, sformat("a block has {} threads, and the limit is {}", threads,
+                                         card::threads_per_block)}};
     }
     if (const std::size_t bound = launch_bound(launch.kernel.function);
         bound != 0 && launch.block_threads() > bound) {
-        return sformat("a block has {} threads, and its __launch_bounds__ allow {}", threads,
-                       bound);
+        return {{Limit::launch_bounds,
+                 sformat("a block has {} threads, and its __launch_bounds__ allow {}", threads,
+                         bound)}};
     }
-    if (block.z > card::block_depth)
-        return sformat("a block is {} deep, and the limit is {}", block.z, card::block_depth);
-    if (grid.x > card::grid_width || grid.y > card::grid_height || grid.z > card::grid_height) {
-        return sformat("the grid is too large: the limits are {} in x, and {} in y and z",
-                       card::grid_width, card::grid_height);
+    if (block.z > card::block_depth) {
+        return {{Limit::block_depth,
+                 sformat("a block is {} deep, and the limit is {}", block.z, card::block_depth)}};
+    }
+    for (const auto& [axis, blocks] : {std::pair('x', grid.x), {'y', grid.y}, {'z', grid.z}}) {
+        const std::uint64_t most = axis == 'x' ? card::grid_width : card::grid_height;
+        if (blocks <= most) continue;
+        return {{Limit::grid,
+                 sformat("the grid has {} blocks in {}, and the limit is {}", blocks, axis, most)}};
     }
     if (const std::size_t bytes = static_shared_bytes(launch.kernel.function);
         bytes > card::shared_per_block) {
-        return sformat("its shared arrays take {} bytes, and the limit is {}", bytes,
-                       card::shared_per_block);
+        return {
+            {Limit::static_shared, sformat("its shared arrays take {} bytes, and the limit is {}",
+                                           bytes, card::shared_per_block)}};
     }
     if (const std::size_t most = dynamic_shared_allowance(launch.kernel.function);
         shared_bytes > most) {
-        return sformat("it asks for {} bytes of dynamic shared memory, and the limit is {}",
-                       shared_bytes, most);
+        return {{Limit::dynamic_shared,
+                 sformat("it asks for {} bytes of dynamic shared memory, and the limit is {}",
+                         shared_bytes, most)}};
     }
-    return {};
+    if (std::string shortage = register_shortage(launch); !shortage.empty())
+        return {{Limit::registers, std::move(shortage)}};
+    return std::nullopt;
 }
 
 /// Sorts the words of one argument, which may be a struct, into pointers and possible sizes.
@@ -138,18 +149,13 @@ void start(const Configuration& configuration, const BoundKernel& kernel) {
         launch.site = current_call().site;
         read_arguments(launch);
 
-        Stream* stream = find_stream(configuration.stream);
-        const std::string reason =
-            stream == nullptr ? "its stream does not exist" : objection(launch);
-        if (!reason.empty()) {
-            notify(&Observer::on_refused_launch, launch, reason);
-            return stream == nullptr ? cudaErrorInvalidResourceHandle : cudaErrorInvalidValue;
+        if (const std::optional<Objection> objection = objection_to(launch)) {
+            notify(&Observer::on_refused_launch, launch, *objection);
+            if (objection->limit == Limit::stream) return cudaErrorInvalidResourceHandle;
+            return objection->limit == Limit::registers ? cudaErrorLaunchOutOfResources
+                                                        : cudaErrorInvalidValue;
         }
-        if (const std::string shortage = register_shortage(launch); !shortage.empty()) {
-            notify(&Observer::on_refused_launch, launch, shortage);
-            return cudaErrorLaunchOutOfResources;
-        }
-        if (!machine.idle_kernels) run(launch, *stream);
+        if (!machine.idle_kernels) run(launch, *find_stream(configuration.stream));
         return cudaSuccess;
     });
 }

@@ -55,6 +55,26 @@ struct SplitBarrier {
     bool warp = false;               ///< It is a warp's meeting.
 };
 
+/// What a launch can break.
+enum class Limit {
+    no_blocks,       ///< A side of the grid is 0.
+    no_threads,      ///< A side of the block is 0.
+    threads,         ///< The card's, on the threads in a block.
+    launch_bounds,   ///< The kernel's own, on those.
+    block_depth,     ///< On a block's z.
+    grid,            ///< On a side of the grid.
+    static_shared,   ///< On the arrays that the kernel declares.
+    dynamic_shared,  ///< On the bytes that the launch asks for.
+    registers,       ///< On those of all a block's threads.
+    stream,          ///< Its stream does not exist.
+};
+
+/// Why the device refuses a launch.
+struct Objection {
+    Limit limit = Limit::threads;  ///< What it breaks.
+    std::string reason;            ///< The same in a sentence, with the numbers.
+};
+
 /// A call of the runtime.
 struct Call {
     const char* name = "";             ///< Such as "cudaMemcpy", or launch_call.
@@ -137,7 +157,7 @@ public:
     /// A library is about to read and write the device's memory, as an operation in a stream.
     virtual void on_library_work(const LibraryWork& /*work*/) {}
     /// The device has refused a launch.
-    virtual void on_refused_launch(const Launch& /*launch*/, const std::string& /*reason*/) {}
+    virtual void on_refused_launch(const Launch& /*launch*/, const Objection& /*objection*/) {}
     /// A launch is about to run.
     virtual void on_launch_begin(const Launch& /*launch*/) {}
     /// A block has run.

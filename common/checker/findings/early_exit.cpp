@@ -1,0 +1,41 @@
+#include "checker/findings/early_exit.hpp"
+
+#include <algorithm>
+
+#include "checker/findings/describe.hpp"
+#include "checker/findings/source_code.hpp"
+#include "support/format.hpp"
+
+namespace clinic::checker {
+namespace {
+
+/// The only `return` between the start of a kernel and this line of it.
+std::optional<sim::Place> only_return_before(const sim::Place& barrier) {
+    if (barrier.file == nullptr) return std::nullopt;
+    const std::string whole = code_of(*barrier.file);
+    const std::string_view code =
+        std::string_view(whole).substr(0, barrier.text().data() - barrier.file->text.data());
+    const std::size_t found = code.find("return", code.rfind("__global__"));
+    if (found == std::string_view::npos || found != code.rfind("return")) return std::nullopt;
+    return sim::Place{barrier.file,
+                      1 + static_cast<int>(std::ranges::count(code.substr(0, found), '\n'))};
+}
+
+}  // namespace
+
+Explanation explain_early_exit(const sim::SplitBarrier& barrier) {
+    const sim::Place place = place_of(barrier.code);
+    const std::uint32_t threads = sim::current_launch->block_threads();
+    const std::optional<sim::Place> exit = only_return_before(place);
+    return {sformat("{} of the block's {} threads end before the barrier at {}, and so do not fill "
+                    "their part of the tile",
+                    threads - barrier.present, threads, line_name(place)),
+            exit ? sformat("a thread with no cell still has to load: remove the return at {}, and "
+                           "guard only the loads and the store",
+                           line_name(*exit))
+                 : "a thread with no cell still has to load: keep every thread in the loop, and "
+                   "guard only the loads and the store",
+            "09_tile_bounds"};
+}
+
+}  // namespace clinic::checker
