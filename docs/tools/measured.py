@@ -4,8 +4,9 @@ import functools
 from collections.abc import Callable
 
 import bench_plots
+import profiled
 from bench_plots import Report, Run
-from markdown import ROOT, fenced, read
+from markdown import ROOT, read
 
 
 @functools.cache
@@ -89,5 +90,9 @@ TEXTS: dict[str, Callable[[Report], str]] = {
     "steps": bench_plots.steps_table,
     "roofs": _roofs,
     "tricks": _tricks,
+    "profile": lambda _: profiled.first_run(),
+    "profile_overview": lambda _: profiled.overview(),
+    "profile_counters": lambda _: profiled.counters(),
+    "profile_ratios": lambda _: profiled.ratios(),
     "matvec": bench_plots.matvec_table,
 }

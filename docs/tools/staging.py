@@ -90,9 +90,9 @@ class Stager:
             return body
         self.figures[words[0]] = words[1]
         return body + raw(
-            '<details class="explore"><summary>Explore this figure</summary><iframe loading="lazy" '
-            f'title="The figure, to explore" src="figures/{words[0]}.html"></iframe>'
-            "</details>")
+            '<details class="explore"><summary>Explore this run, cell by cell</summary>'
+            f'<iframe loading="lazy" title="The run, to explore" src="figures/{words[0]}.html">'
+            "</iframe></details>")
 
     def _prose(self, page: Path, text: str) -> str:
         for link in reversed(list(links(text))):

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Prints the run of Nsight Compute that docs/profiler.md walks through. It needs a GPU, nvcc and ncu.
+# Prints the tables of the run of Nsight Compute that docs/profiler.md walks through. It needs
+# a GPU, nvcc and ncu.
 #
 #   tests/performance/profile.sh > docs/bench/profile.txt
 set -euo pipefail
@@ -10,7 +11,7 @@ cd "$work"
 
 show() {
     printf '$ %s\n' "$*"
-    "$@" | sed '/^==PROF==/d'
+    "$@" | sed -n '/Section:/,/^$/p'
 }
 
 global=l1tex__t_requests_pipe_lsu_mem_global_op_st.sum,l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum

@@ -342,9 +342,11 @@ private:
         const bool by_columns = is_column_major(form_);
         const auto [m, n, k] = form_.shape;
         const std::int64_t along_k = input == 0 ? form_.step.first : form_.step.second;
+        // A stride is that of the input itself, so the fault is where the input is read.
+        const sim::Place place = path_.loads[input].place();
         // Such an index may as well have its row and its column swapped, so both layouts are given.
         if (!by_columns && std::min(m, n) > 1 && is_left(input) != (along_k == 1)) {
-            return at(line_for(input),
+            return at(place,
                       sformat("this index reads {} as if it were transposed, but then it should "
                               "step by {}, not by {}",
                               name(input), length, step),
@@ -353,7 +355,7 @@ private:
                               name(input), is_left(input) ? k : n, length),
                       "03_index_math");
         }
-        return at(line_for(input),
+        return at(place,
                   sformat("the {} of {} are {} long, but this index steps by {}",
                           by_columns ? "columns" : "rows", name(input), length, step),
                   by_columns ? sformat("element (row, col) of {} is at col * {} + row: multiply by "
