@@ -64,6 +64,29 @@ __global__ void times(const float* a, const float* b, float* c, int m, int n, in
 }
 )" + edited(host_side, "block(8, 8)", "block(16)");
 
+/// It copies the next tiles while it works on these.
+const std::string staged = R"(
+#include <cuda_pipeline.h>
+__device__ void start(float* to, const float* from, bool inside) {
+    if (inside) __pipeline_memcpy_async(to, from, 4); else *to = 0;
+}
+__global__ void times(const float* a, const float* b, float* c, int m, int n, int k) {
+    __shared__ float left[2][8][8], right[2][8][8];
+    const int y = threadIdx.y, x = threadIdx.x;
+    const int row = blockIdx.y * 8 + y, col = blockIdx.x * 8 + x;
+    float sum = 0;
+    for (int step = 0; step * 8 < k + 8; ++step) {
+        const int i = step * 8, now = step % 2;
+        __pipeline_wait_prior(0); __syncthreads();
+        start(&left[now][y][x], a + row * k + i + x, row < m && i + x < k);
+        start(&right[now][y][x], b + (i + y) * n + col, i + y < k && col < n);
+        __pipeline_commit();
+        for (int j = 0; j < 8 && step > 0; ++j) sum += left[1 - now][y][j] * right[1 - now][j][x];
+    }
+    if (row < m && col < n) c[row * n + col] = sum;
+}
+)" + host_side;
+
 /// It loads four floats at once.
 const std::string wide = R"(
 __global__ void times(const float* a, const float* b, float* c, int m, int n, int k) {
@@ -498,6 +521,11 @@ const std::vector<Slip> slips_in_faster_kernels = {
     {"WideLoadFromOddRows", wide, {{"k = 20", "k = 18"}}, "a multiple of 16", "15_vector_loads"},
     {"WideLoopSkips", wide, {{"i += 4", "i += 8"}}, "the loop over k steps by 8", ""},
     {"WideComponentPasted", wide, {{"v.w *", "v.z *"}}, "takes the wrong elements of d_a", "", "="},
+    {"CopiesAwaitedAfterTheBarrier",
+     staged,
+     {{"__pipeline_wait_prior(0); __syncthreads();", "__syncthreads(); __pipeline_wait_prior(0);"}},
+     "before the barrier",
+     "17_async_copies"},
     {"WarpSumsAcrossColumns",
      warp,
      {{"col = blockIdx.x,", "col = blockIdx.x * 32 + threadIdx.x,"},
@@ -521,7 +549,7 @@ INSTANTIATE_TEST_SUITE_P(FasterKernels, Advice, testing::ValuesIn(slips_in_faste
 using FirstAttempts = Checking;
 
 TEST_F(FirstAttempts, AreRightWithoutTheirSlips) {
-    for (const std::string& program : {naive, tiled, patches, wide, warp}) {
+    for (const std::string& program : {naive, tiled, patches, staged, wide, warp}) {
         const ProcessResult result = check_text(program);
         EXPECT_EQ(report()["verdict"], "right") << result.err;
     }

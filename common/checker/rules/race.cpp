@@ -16,6 +16,7 @@
 #include "checker/shadow/numbers.hpp"
 #include "checker/shadow/stamps.hpp"
 #include "checker/shadow/writers.hpp"
+#include "simulator/runtime/async_copies.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "simulator/runtime/streams.hpp"
 #include "support/format.hpp"
@@ -31,6 +32,8 @@ struct Conflict {
     Stamp earlier;
     // The thread has passed a barrier, and has not written shared memory since.
     bool reads_last_round = false;
+    // One side is an asynchronous copy that its thread waited for only after the last barrier.
+    bool waited_late = false;
 };
 
 /// The conflicts of one launch in one memory space.
@@ -109,7 +112,13 @@ Finding describe_race(sim::Launch& launch, const Conflict& conflict, const Confl
                 thread_name(conflict.earlier.thread), past_tense(conflict.earlier.touch()),
                 here == there ? "the same line" : line_name(there)),
         all.crowd.describe(launch)};
-    if (shared) {
+    if (conflict.waited_late && !both_write) {
+        finding.advice = sformat(
+            "the copy from {} is waited for too late: each thread must wait for its own copies "
+            "before the barrier, and only after that barrier may the others read them",
+            line_name(access.touch == Touch::land ? here : there));
+        finding.lesson = "17_async_copies";
+    } else if (shared) {
         finding.advice = shared_advice(conflict, all.share_a_target);
         finding.lesson = "07_barriers";
     } else if (!all.share_a_target) {
@@ -137,9 +146,11 @@ public:
         }
 
         const sim::Time last_write = stamp_state.last_shared_write[sim::running->rank];
+        const bool lands = access.touch == Touch::land || earlier.touch() == Touch::land;
         const Conflict conflict{
             access, sim::running->number, earlier,
-            sim::order.barrier > sim::order.block && last_write < sim::order.barrier};
+            sim::order.barrier > sim::order.block && last_write < sim::order.barrier,
+            lands && sim::copy_landed_across_barrier()};
         Conflicts& found = conflicts_[shared ? 1 : 0];
         found.crowd.add_running();
         found.share_a_target |= access.touch != Touch::read && earlier.touch() != Touch::read;

@@ -14,6 +14,7 @@ struct AsyncCopy {
     std::size_t bytes;
     std::size_t batch;
     void* code;
+    Time barrier = order.barrier;  // The last that was passed before it started.
 };
 
 struct Pipeline {
@@ -23,6 +24,7 @@ struct Pipeline {
 
 std::vector<Pipeline>& pipelines = *new std::vector<Pipeline>(card::threads_per_block);
 std::size_t copies_in_flight = 0;  // In all of them.
+Time crossed = 0;                  // The last barrier that a copy started before, and landed after.
 
 }  // namespace
 
@@ -49,6 +51,7 @@ void wait_for_copies(std::size_t keep) {
     Pipeline& pipeline = pipelines[running->rank];
     auto copy = pipeline.copies.begin();
     for (; copy != pipeline.copies.end() && copy->batch + keep < pipeline.batches; ++copy) {
+        if (copy->barrier != order.barrier) crossed = order.barrier;
         touch(copy->to, copy->bytes, copy->bytes, Touch::land, copy->code);
         std::memcpy(copy->to, copy->data.data(), copy->bytes);
     }
@@ -63,6 +66,10 @@ void drop_async_copies() {
 
 bool has_copies_in_flight() {
     return copies_in_flight > 0;
+}
+
+bool copy_landed_across_barrier() {
+    return crossed == order.barrier;
 }
 
 std::uintptr_t copy_in_flight_to(std::uintptr_t address) {

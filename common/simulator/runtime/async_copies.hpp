@@ -12,6 +12,9 @@ void drop_async_copies();
 /// Whether any thread of the block has a copy that has not landed.
 bool has_copies_in_flight();
 
+/// Whether a copy that was started before the last barrier has landed since.
+bool copy_landed_across_barrier();
+
 /// The instruction that started a copy to this address, if that copy has not landed. Otherwise 0.
 std::uintptr_t copy_in_flight_to(std::uintptr_t address);
 
