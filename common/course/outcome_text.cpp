@@ -143,6 +143,15 @@ std::string verdict_text(const Verdict& verdict, const Backend& backend, bool co
     }
     std::vector<Finding> shown;
     text += findings_text(chosen, backend, most_findings, shown, colour);
+    const auto explains = [](const Outcome& outcome) {
+        return has_error(outcome.simulation.findings);
+    };
+    const auto explained = std::ranges::find_if(verdict.outcomes, explains);
+    if (chosen.fault == Fault::wrong_result && !explains(chosen) &&
+        explained != verdict.outcomes.end()) {
+        text += sformat("\nAnother trial ({}) shows more:{}", trial_name(explained->problem.trial),
+                        findings_text(*explained, backend, most_findings, shown, colour));
+    }
     if (failure != nullptr || verdict.outcomes.size() == 1) text += output_text(chosen);
     if (failure != nullptr) text += repeat_text(verdict, chosen);
     return text;

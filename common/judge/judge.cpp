@@ -9,6 +9,8 @@ namespace {
 
 /// No source for these lessons needs this many CUDA calls on a small product.
 constexpr int most_calls = 200;
+/// How many wrong results may go by without a finding before the trials end all the same.
+constexpr int most_failures = 3;
 
 /// The problem itself, or a smaller one of random numbers if it would take long to simulate.
 Problem twin_for_simulator(const Contract& contract, const Problem& problem) {
@@ -66,9 +68,15 @@ Verdict Judge::run_all(bool until_failure) const {
     // Finding the terms of a wrong kernel with large tiles takes many seconds, so do it only once.
     until_failure |= own && contract().kind == Kind::launch;
     Verdict verdict = {variant(), {}};
+    int failures = 0;
     for (const Trial& trial : trials) {
         verdict.outcomes.push_back(run(make_problem(contract(), trial, backend, seed)));
-        if (until_failure && !verdict.correct()) break;
+        const Outcome& last = verdict.outcomes.back();
+        if (!until_failure || last.passed()) continue;
+        // A tiny or square product can hide which terms are wrong, and another may show it.
+        const bool unexplained =
+            last.fault == Fault::wrong_result && !has_error(last.simulation.findings);
+        if (!unexplained || ++failures == most_failures) break;
     }
     return verdict;
 }

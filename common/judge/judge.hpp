@@ -28,7 +28,8 @@ public:
     [[nodiscard]] Outcome run(const Problem& problem) const;
 
     /// All of the lesson's trials. The learner's source gets fresh random numbers and one more
-    /// trial of a random shape. With `until_failure`, the first trial that fails is the last.
+    /// trial of a random shape. With `until_failure`, the first trial that fails is the last, but a
+    /// wrong result that no finding explains is followed by a few more.
     [[nodiscard]] Verdict run_all(bool until_failure = false) const;
 
     /// What the threads did, on the simulator. Nothing if no kernel was launched.

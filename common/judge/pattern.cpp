@@ -75,7 +75,10 @@ private:
     /// Fresh device memory holds zeros, but so may a sum. The simulator knows which it was.
     [[nodiscard]] bool zeros_are_unwritten() const {
         const std::vector<Finding>& findings = outcome_.simulation.findings;
-        return outcome_.printed.empty() &&
+        std::size_t stores = 0;
+        for (const LaunchSummary& launch : outcome_.simulation.launches)
+            stores += launch.global_stores;
+        return outcome_.printed.empty() && stores < result_.size() &&
                (outcome_.simulation.launch_count == 0 ||
                 std::any_of(findings.begin(), findings.end(), [](const Finding& finding) {
                     return finding.kind == "uninitialized";

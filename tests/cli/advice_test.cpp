@@ -148,6 +148,12 @@ std::string name_of_slip(const testing::TestParamInfo<Slip>& info) {
 
 const std::vector<Slip> slips_in_guards = {
     {"GuardJoinedByAnd", naive, {{"||", "&&"}}, "past both of its edges", "02_bounds_guard"},
+    {"UnsetSumBesideAnIdleBarrier",
+     naive,
+     {{"float sum = 0;", "float sum;"}, {guard, "__syncthreads(); " + guard}},
+     "begin a sum with",
+     "00_first_kernel",
+     "__shared__"},
     {"NoGuard", naive, {{guard, ""}}, "more threads than there are cells", "02_bounds_guard"},
     {"GuardOnRowsOnly",
      naive,
@@ -408,6 +414,7 @@ const std::vector<Slip> slips_in_hosts = {
 INSTANTIATE_TEST_SUITE_P(Hosts, Advice, testing::ValuesIn(slips_in_hosts), name_of_slip);
 
 const std::vector<Slip> slips_in_tiles = {
+    {"TilesNotShared", tiled, {{"__shared__ ", ""}}, "declare the tiles __shared__", "07_barriers"},
     {"TileOfAUnguarded",
      tiled,
      {{"row < m && start + x < k ? a[row * k + start + x] : 0", "a[row * k + start + x]"}},
@@ -526,6 +533,13 @@ const std::vector<Slip> slips_in_faster_kernels = {
      {{"__pipeline_wait_prior(0); __syncthreads();", "__syncthreads(); __pipeline_wait_prior(0);"}},
      "before the barrier",
      "17_async_copies"},
+    {"WideReadOfUnsetTile",
+     staged,
+     {{"sum += left[1 - now][y][j]", "sum += ((float4*)left[1 - now][y])->x"},
+      {"left[2][8][8]", "__align__(16) left[2][8][8]"},
+      {"__pipeline_commit();", ""}},
+     "left has 128 elements",
+     "17_async_copies"},
     {"WarpSumsAcrossColumns",
      warp,
      {{"col = blockIdx.x,", "col = blockIdx.x * 32 + threadIdx.x,"},
@@ -552,6 +566,24 @@ TEST_F(FirstAttempts, AreRightWithoutTheirSlips) {
     for (const std::string& program : {naive, tiled, patches, staged, wide, warp}) {
         const ProcessResult result = check_text(program);
         EXPECT_EQ(report()["verdict"], "right") << result.err;
+    }
+}
+
+TEST_F(FirstAttempts, ThatDoNotCompileAreToldWhatToWrite) {
+    const std::vector<std::pair<Edit, std::string>> slips = {
+        {{"(&d_b,", "(d_b,"}, "put & before it"},
+        {{"times<<<grid, block>>>(d_a, d_b, d_c, m, n, k);",
+          "cudaGetErrorName(times<<<grid, block>>>(d_a, d_b, d_c, m, n, k));"},
+         "a launch returns no status"},
+        {{"c[row * n + col]", "c[row][col]"}, "[row * columns + col]"},
+        {{"v.w *", "v[3] *"}, ".x, .y, .z and .w"},
+        {{"float sum = 0;", "float sum = 0; __pipeline_commit();"}, "<cuda_pipeline.h>"},
+        {{"(&d_b,", "(&d_b, 1, 2,"}, ""}};
+    for (const auto& [edit, advice] : slips) {
+        const ProcessResult result = check_text(edited(wide, edit.first, edit.second));
+        EXPECT_EQ(result.exit_status, 2) << result.err;
+        EXPECT_TRUE(holds(result.err, advice));
+        EXPECT_EQ(result.err.find("\n      = ") == std::string::npos, advice.empty()) << result.err;
     }
 }
 

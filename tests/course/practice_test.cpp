@@ -47,6 +47,17 @@ TEST(Practice, TheFirstSpeedExerciseStartsFromTheKernelThatWasTimed) {
     EXPECT_FALSE(has(start, "time_launch"));
 }
 
+TEST(Practice, AFailureTooSmallToExplainIsExplainedByALaterTrial) {
+    const Desk desk;
+    fs::create_directory(desk / "practice");
+    create_file(
+        desk / "practice/write_tiles.cu",
+        edited(read_text(find_assignment("write_tiles").solution), "tile_b[i][x]", "tile_b[x][i]"));
+    const ProcessResult result = desk.run("clinic", {"practice", "write_tiles"});
+    EXPECT_EQ(result.exit_status, 1);
+    EXPECT_TRUE(has(result.out, "[wrong-product]"));
+}
+
 TEST(Practice, ASetHasItsOwnProgress) {
     const Desk desk;
     create_file(desk / "practice/write_kernel.cu",

@@ -83,6 +83,8 @@ std::string launch_name_of(const sim::Region& region) {
 std::size_t element_bytes(const sim::Region& region, std::size_t access_bytes) {
     const std::size_t known = region.element_bytes();
     if (known != 0) return known;
+    if (region.space == sim::Space::shared && !sim::steps_of(region).empty())
+        return sim::steps_of(region).back();
     return access_bytes == 0 ? 4 : access_bytes;
 }
 

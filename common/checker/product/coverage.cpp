@@ -198,8 +198,8 @@ std::optional<Explanation> Coverage::wrong_step() const {
             return Explanation{
                 sformat("a thread stores {} cells, and the next one in {} starts among them",
                         first_thread_.size(), travel.axis),
-                "multiply a thread's place by the size of its patch, so that it starts where the "
-                "one before ends",
+                "a thread must store just the cells whose terms it added; if those are one patch, "
+                "multiply its place by the size of its patch",
                 "14_register_tiles"};
         }
         const std::int64_t covered = extent(travel);

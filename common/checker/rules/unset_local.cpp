@@ -10,6 +10,7 @@
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "support/format.hpp"
+#include "support/pattern.hpp"
 
 namespace clinic::checker {
 namespace {
@@ -53,9 +54,25 @@ bool is_pattern(const Numbers& output, std::int64_t element, double unit) {
            is_multiple_of(std::bit_cast<double>(double_pattern));
 }
 
+/// Whether threads copy an input into an array and then wait for each other, though they have no
+/// array in common.
+bool has_tiles_of_its_own(const sim::Launch& launch) {
+    const auto is_shared = [](const sim::Use& use) {
+        return use.region->space == sim::Space::shared;
+    };
+    const auto fills_an_array = [](const sim::Use& use) {
+        return use.read_code != 0 && use.write_code == 0 &&
+               matches_any(place_of(use.read_code).text(), "*\\]=[!=]* *\\][[:space:]]=[!=]*");
+    };
+    return launch.barriers > 0 && std::ranges::any_of(launch.uses, fills_an_array) &&
+           std::ranges::none_of(launch.uses, is_shared);
+}
+
 /// Replays the element's blocks on inputs so small that nothing but a pattern can show. It shows as
-/// it is if it began a sum, and times an input if it was a factor.
-bool replay_shows_pattern(sim::Launch& launch, const Numbers& output, std::int64_t element) {
+/// it is if it began a sum, and times an input if it was a factor. If it may have been both
+/// factors, it shows as an overflow.
+bool replay_shows_pattern(sim::Launch& launch, const Numbers& output, std::int64_t element,
+                          bool may_be_both) {
     constexpr double tiny = 0x1p-20;
     const auto answer = sim::experiment(launch, [&] {
         for (const Numbers& input : inputs_of(launch)) {
@@ -63,8 +80,9 @@ bool replay_shows_pattern(sim::Launch& launch, const Numbers& output, std::int64
         }
         output.clear();
         sim::rerun(launch, blocks_writing(output, {element}));
-        return std::string(
-            is_pattern(output, element, 1) || is_pattern(output, element, tiny) ? "yes" : "");
+        const bool shows = is_pattern(output, element, 1) || is_pattern(output, element, tiny) ||
+                           (may_be_both && !(std::abs(output.get(element)) < 1e70));
+        return std::string(shows ? "yes" : "");
     });
     return answer == "yes";
 }
@@ -77,7 +95,10 @@ void look_for_unset_local(sim::Launch& launch) {
         const std::vector<std::int64_t> written = checked_elements(output);
         const auto looks_unset = [&](std::int64_t element) { return is_suspect(output, element); };
         const auto suspect = std::find_if(written.begin(), written.end(), looks_unset);
-        if (suspect == written.end() || !replay_shows_pattern(launch, output, *suspect)) continue;
+        if (suspect == written.end()) continue;
+        const auto spoiled = std::ranges::count_if(written, looks_unset);
+        const bool own_tiles = spoiled == std::ssize(written) && has_tiles_of_its_own(launch);
+        if (!replay_shows_pattern(launch, output, *suspect, own_tiles)) continue;
 
         Finding finding =
             error_at(place_of(launch.use_of(*output.region)->write_code), "uninitialized",
@@ -86,12 +107,19 @@ void look_for_unset_local(sim::Launch& launch) {
         finding.details = {
             sformat("{} stored garbage in element {}",
                     thread_name(writers_of(output, *suspect).back()), *suspect),
-            sformat("that goes for {} of the {} elements written",
-                    std::count_if(written.begin(), written.end(), looks_unset), written.size())};
+            sformat("that goes for {} of the {} elements written", spoiled, written.size())};
         finding.advice =
             "a local variable starts as garbage: begin a sum with `float sum = 0;`, and an array "
             "of sums with `= {}`";
         finding.lesson = "00_first_kernel";
+        if (own_tiles) {
+            finding.details.emplace_back(
+                "the threads wait at __syncthreads(), but they share no memory");
+            finding.advice =
+                "each thread has its own copy of a local array, and fills only a part of it: "
+                "declare the tiles __shared__";
+            finding.lesson = "07_barriers";
+        }
         report(finding);
         return;
     }

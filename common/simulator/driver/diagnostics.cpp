@@ -5,6 +5,7 @@
 #include <charconv>
 #include <set>
 
+#include "simulator/driver/slips.hpp"
 #include "simulator/driver/toolkit.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -211,6 +212,7 @@ void throw_compile_errors(const std::vector<CompileError>& errors, const SourceF
     // A second error on a line, or one with no line, is nearly always an echo of the first.
     std::string text = sformat("{} does not compile", source.name);
     std::set<std::string> places;
+    std::set<std::string> advised = {""};
     for (const CompileError& error : errors) {
         if (!places.empty() && error.file == nullptr) continue;
         const std::string place = place_of(error, source);
@@ -218,6 +220,8 @@ void throw_compile_errors(const std::vector<CompileError>& errors, const SourceF
         text += sformat("\n{}: error: {}", place, plain_message(error));
         if (const std::string_view line = source_line(error); !line.empty())
             text += sformat("\n{:5} | {}", error.line, shortened(line));
+        const std::string advice = advice_on_slip(error.message, source_line(error));
+        if (advised.insert(advice).second) text += "\n      = " + advice;
     }
     if (places.size() > errors_shown) text += "\nThere are more errors. Mend the first one first.";
     for (const std::string& header : sources.forgiven_headers())

@@ -145,7 +145,7 @@ std::size_t bytes_declared_in(const void* function, const std::vector<Symbol>& s
 
 /// The bytes of a step in each dimension of a shared array. The rewriter puts arrays of those sizes
 /// beside it. None if it did not, or if the function has two arrays of that name.
-std::vector<std::size_t> steps_of(const Region& array) {
+std::vector<std::size_t> find_steps(const Region& array) {
     const auto& arrays = program().shared_arrays;
     const auto symbol = std::ranges::find(arrays, array.base, &Symbol::address);
     if (symbol == arrays.end()) return {};
@@ -225,14 +225,18 @@ std::size_t static_shared_bytes(const void* function) {
     return bytes_declared_in(function, program().shared_arrays, "");
 }
 
-std::string subscripts_of(const Region& array, std::uintptr_t address) {
+const std::vector<std::size_t>& steps_of(const Region& array) {
     static auto& known = *new std::map<std::uintptr_t, std::vector<std::size_t>>;
-    if (!array.holds(address)) return "";
     const auto [steps, is_new] = known.try_emplace(array.base);
-    if (is_new) steps->second = steps_of(array);
+    if (is_new) steps->second = find_steps(array);
+    return steps->second;
+}
+
+std::string subscripts_of(const Region& array, std::uintptr_t address) {
+    if (!array.holds(address)) return "";
     std::string subscripts;
     std::size_t offset = address - array.base;
-    for (const std::size_t step : steps->second) {
+    for (const std::size_t step : steps_of(array)) {
         subscripts += "[" + std::to_string(offset / step) + "]";
         offset %= step;
     }

@@ -33,6 +33,9 @@ std::size_t variable_bytes(std::string_view name);
 /// The bytes of the shared arrays that are declared in a function's own body.
 std::size_t static_shared_bytes(const void* function);
 
+/// The bytes that each index of a shared array steps by. Empty if its dimensions are not known.
+const std::vector<std::size_t>& steps_of(const Region& array);
+
 /// "[12][0]": the subscripts, as the array was declared, of the shared element at this address.
 /// Empty if the array is not known to have several dimensions, or the address is outside it.
 std::string subscripts_of(const Region& array, std::uintptr_t address);
