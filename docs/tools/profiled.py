@@ -41,8 +41,8 @@ def counters() -> str:
 
 def _side_by_side(names: list[str]) -> str:
     lessons = _lessons()
-    return table(["", *lessons],
-                 ([name, *(f"{metrics[name]:g}" for metrics in lessons.values())] for name in names))
+    rows = ([name, *(f"{metrics[name]:g}" for metrics in lessons.values())] for name in names)
+    return table(["", *lessons], rows)
 
 
 def overview() -> str:

@@ -153,7 +153,7 @@ class Writer:
         while "That was the last" not in given:
             given = self.terminal.run(f"{practice} --hint", (0, 1))
         kept = read(self.terminal.folder / f"practice/{exercise or self.page.stem}.hints.txt")
-        hints = [re.sub(r"([<*_\[])", r"\\\1", " ".join(hint.split()))
+        hints = [re.sub(r"([<*_#\[])", r"\\\1", " ".join(hint.split()))
                  for hint in re.split(r"Hint \d+ of \d+: ", kept)[1:]]
         verb = "fix" if self._source("buggy.cu").exists() else "write"
         opening = (f"`{practice}` gives you the file. Type it again to have your code judged.\n"

@@ -423,7 +423,7 @@ SCENARIO(batches_of_b_overlap) {
 SCENARIO(column_major_with_short_columns) {
     const auto body = [](const float* a, const float* b, float* c, int row, int col) {
         float sum = 0;
-        // expect: error wrong-product: the columns of b.data are 20 long, but this index steps by 11
+        // expect: error wrong-product: columns of b.data are 20 long, but this index steps by 11
         for (int k = 0; k < K; ++k) sum += a[k * M + row] * b[col * M + k];
         c[col * M + row] = sum;
     };

@@ -13,7 +13,7 @@ namespace clinic::checker {
 namespace {
 
 /// An element of an input, by its place in a product.
-struct Factor {
+struct Position {
     std::int64_t line;  // Its row of the left matrix, or its column of the right one.
     std::int64_t k;
 };
@@ -79,7 +79,7 @@ private:
         return !std::ranges::all_of(has_, [&](const Pair& term) { return reaches_writer(term); });
     }
 
-    [[nodiscard]] Factor factor(int input, std::int64_t element) const {
+    [[nodiscard]] Position position(int input, std::int64_t element) const {
         const std::int64_t step = input == 0 ? form_.step.first : form_.step.second;
         const std::int64_t across =
             input == 0 ? form_.axes[0].a + form_.axes[1].a : form_.axes[0].b + form_.axes[1].b;
@@ -202,9 +202,9 @@ private:
         if (form_.axes.size() != 2) return std::nullopt;
         std::array<std::set<std::int64_t>, 2> lines;
         for (const auto& [i, j] : has_) {
-            if (factor(0, i).k != factor(1, j).k) return std::nullopt;
-            lines[0].insert(factor(0, i).line);
-            lines[1].insert(factor(1, j).line);
+            if (position(0, i).k != position(1, j).k) return std::nullopt;
+            lines[0].insert(position(0, i).line);
+            lines[1].insert(position(1, j).line);
         }
         const int input = lines[0].size() > lines[1].size() ? 0 : 1;
         const bool has_more = std::ranges::includes(has_, should_);
