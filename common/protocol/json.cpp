@@ -82,7 +82,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationRequest, result_file, trace, progre
                                    judge_products, ask_nvcc, call, record)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Moved, holds, row, col)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, begin, end)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint, rows, cols, terms, stored_rows, stored_cols)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockReach, rows, cols, terms, stored_rows, stored_cols)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Transfer, load, shared, barriers, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loaded, element, times)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FollowedBlock, thread, loaded, zeros, whole)

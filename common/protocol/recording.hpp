@@ -67,7 +67,7 @@ struct Interval {
 };
 
 /// How far one block reached in global memory.
-struct Footprint {
+struct BlockReach {
     Interval rows;         ///< The rows of A that it loaded from.
     Interval cols;         ///< The columns of B.
     Interval terms;        ///< The terms that those loads belong to.
@@ -112,7 +112,7 @@ struct WarpLoad {
 
 /// One launch on labelled inputs.
 struct Recording {
-    std::vector<Footprint> blocks;    ///< In launch order. A huge grid has only its first here.
+    std::vector<BlockReach> blocks;   ///< In launch order. A huge grid has only its first here.
     FollowedBlock first;              ///< Its first block.
     FollowedBlock last;               ///< Its last, unless that is the first.
     std::vector<WarpLoad> costliest;  ///< The first block's most wasteful load from each array.

@@ -93,7 +93,7 @@ TEST(Recording, HoldsWhatEachBlockTouched) {
     const RecordedRun run = recorded("13", Shape{40, 36, 33});
     const Recording& recording = run.launches.at(0).recording.value();
     ASSERT_EQ(recording.blocks.size(), 4);
-    const Footprint& corner = recording.blocks.back();
+    const BlockReach& corner = recording.blocks.back();
     EXPECT_EQ(corner.rows, (Interval{32, 40}));
     EXPECT_EQ(corner.cols, (Interval{32, 36}));
     EXPECT_EQ(corner.terms, (Interval{0, 33}));

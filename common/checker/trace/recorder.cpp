@@ -15,9 +15,9 @@ constexpr std::size_t most_blocks = 1 << 14;
 constexpr std::size_t most_transfers = 1 << 14;
 constexpr std::size_t most_elements = 1 << 16;
 
-class Recorder final : public sim::Observer {
+class LaunchRecorder final : public sim::Observer {
 public:
-    explicit Recorder(const ProductSpec& spec)
+    explicit LaunchRecorder(const ProductSpec& spec)
         : shape_(spec.shape), type_(spec.a.type), size_(element_size(type_)) {}
 
     void see(const sim::Access& access) {
@@ -57,8 +57,8 @@ private:
 
     void on_block_end(const sim::Launch& launch, std::uint64_t block) override {
         if (recording_ == nullptr) return;
-        if (block < most_blocks) recording_->blocks.push_back(footprint_);
-        footprint_ = {};
+        if (block < most_blocks) recording_->blocks.push_back(reach_);
+        reach_ = {};
         if (followed_ != nullptr) {
             settle_stores();
             for (const auto& [element, times] : std::exchange(loaded_, {}))
@@ -93,12 +93,12 @@ private:
     void see_global(const sim::Access& access, bool load) {
         for (const Moved& value : values_of(access)) {
             if (value.holds == Holds::c) {
-                footprint_.stored_rows.add(value.row);
-                footprint_.stored_cols.add(value.col);
+                reach_.stored_rows.add(value.row);
+                reach_.stored_cols.add(value.col);
             }
             if (!load || !value.is_input()) continue;
-            (value.holds == Holds::a ? footprint_.rows : footprint_.cols).add(value.line());
-            footprint_.terms.add(value.term());
+            (value.holds == Holds::a ? reach_.rows : reach_.cols).add(value.line());
+            reach_.terms.add(value.term());
             if (followed_ == nullptr) continue;
             if (loaded_.size() < most_elements) {
                 ++loaded_[value];
@@ -120,7 +120,7 @@ private:
     ElementType type_;
     std::size_t size_;  // Of an element.
     Recording* recording_ = nullptr;
-    Footprint footprint_;
+    BlockReach reach_;
     FollowedBlock* followed_ = nullptr;
     std::uint64_t barriers_ = 0;         // The launch's, at the last access.
     std::uint64_t barriers_before_ = 0;  // Those of earlier blocks.
@@ -132,7 +132,7 @@ private:
 }  // namespace
 
 void start_recorder(const ProductSpec& spec) {
-    static auto* recorder = new Recorder(spec);
+    static auto* recorder = new LaunchRecorder(spec);
     static const auto checks = sim::watchers.device;
     sim::observers().push_back(recorder);
     sim::watchers.device = [](const sim::Access& access) {

@@ -53,7 +53,7 @@ int draw_passes(Sheet& sheet, const WarpLoad& load, int first, int passes_before
 
 }  // namespace
 
-void draw_banks(Sheet& sheet, const Subject& subject, const Subjects& all) {
+void draw_banks(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& all) {
     const WarpLoad* before = worst_load(all.front().recording, "");
     const WarpLoad* load = worst_load(subject.recording, before != nullptr ? before->array : "");
     if (load == nullptr) return sheet.say(no_tiles);

@@ -12,24 +12,33 @@
 namespace clinic::ideas {
 
 /// What a panel is about: the first launch of a run that loads from both A and B.
-struct Subject {
+struct RecordedLaunch {
     const RecordedRun& run;       ///< The run.
     const LaunchSummary& launch;  ///< That launch.
     const Recording& recording;   ///< Its recording.
 };
 
-/// The subjects of all panels, for a drawing that must match the others.
-using Subjects = std::vector<Subject>;
+/// Those of all panels, for a drawing that must match the others.
+using RecordedLaunches = std::vector<RecordedLaunch>;
 
-void draw_sectors(Sheet& sheet, const Subject& subject, const Subjects& all);    ///< One panel.
-void draw_reuse(Sheet& sheet, const Subject& subject, const Subjects& all);      ///< Likewise.
-void draw_registers(Sheet& sheet, const Subject& subject, const Subjects& all);  ///< Likewise.
-void draw_vectors(Sheet& sheet, const Subject& subject, const Subjects& all);    ///< Likewise.
-void draw_banks(Sheet& sheet, const Subject& subject, const Subjects& all);      ///< Likewise.
-void draw_timeline(Sheet& sheet, const Subject& subject, const Subjects& all);   ///< Likewise.
-void draw_split(Sheet& sheet, const Subject& subject, const Subjects& all);      ///< Likewise.
-void draw_edges(Sheet& sheet, const Subject& subject, const Subjects& all);      ///< Likewise.
-void draw_waves(Sheet& sheet, const Subject& subject, const Subjects& all);      ///< Likewise.
+void draw_sectors(Sheet& sheet, const RecordedLaunch& subject,
+                  const RecordedLaunches& all);  ///< One panel.
+void draw_reuse(Sheet& sheet, const RecordedLaunch& subject,
+                const RecordedLaunches& all);  ///< Likewise.
+void draw_registers(Sheet& sheet, const RecordedLaunch& subject,
+                    const RecordedLaunches& all);  ///< Likewise.
+void draw_vectors(Sheet& sheet, const RecordedLaunch& subject,
+                  const RecordedLaunches& all);  ///< Likewise.
+void draw_banks(Sheet& sheet, const RecordedLaunch& subject,
+                const RecordedLaunches& all);  ///< Likewise.
+void draw_timeline(Sheet& sheet, const RecordedLaunch& subject,
+                   const RecordedLaunches& all);  ///< Likewise.
+void draw_split(Sheet& sheet, const RecordedLaunch& subject,
+                const RecordedLaunches& all);  ///< Likewise.
+void draw_edges(Sheet& sheet, const RecordedLaunch& subject,
+                const RecordedLaunches& all);  ///< Likewise.
+void draw_waves(Sheet& sheet, const RecordedLaunch& subject,
+                const RecordedLaunches& all);  ///< Likewise.
 
 /// The room for the names of a drawing's rows.
 inline constexpr double left = 48;

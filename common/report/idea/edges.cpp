@@ -22,7 +22,7 @@ struct StepLoads {
     std::map<Holds, Filling> of;
 };
 
-std::vector<StepLoads> loads_by_step(const FollowedBlock& block, const Footprint& footprint) {
+std::vector<StepLoads> loads_by_step(const FollowedBlock& block, const BlockReach& footprint) {
     const std::map<int, int> step_of = steps_of_terms(block);
     std::vector<StepLoads> steps;
     for (const auto& [element, times] : block.loaded) {
@@ -61,7 +61,7 @@ void draw_tile(Sheet& sheet, const Rect& tile, Holds input, double terms, double
 
 }  // namespace
 
-void draw_edges(Sheet& sheet, const Subject& subject, const Subjects& /*all*/) {
+void draw_edges(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& /*all*/) {
     const Recording& recording = subject.recording;
     const FollowedBlock& block = subject.launch.blocks == 1 ? recording.first : recording.last;
     if (!block.whole || std::ssize(recording.blocks) < subject.launch.blocks)

@@ -12,12 +12,12 @@ namespace {
 
 using namespace ideas;
 
-struct Drawing {
-    void (*draw)(Sheet&, const Subject&, const Subjects&);
+struct DrawingOfIdea {
+    void (*draw)(Sheet&, const RecordedLaunch&, const RecordedLaunches&);
     const char* scope;  // Which part of the run it shows.
 };
 
-const std::map<Idea, Drawing> drawings = {
+const std::map<Idea, DrawingOfIdea> drawings = {
     {Idea::sectors,
      {draw_sectors, "One warp of the first block, in its most wasteful load from each array"}},
     {Idea::reuse, {draw_reuse, "The first block, with a sheet for each load of an element"}},
@@ -43,7 +43,7 @@ bool multiplies(const LaunchSummary& launch) {
            });
 }
 
-void name_other_launches(Sheet& sheet, const Subject& subject) {
+void name_other_launches(Sheet& sheet, const RecordedLaunch& subject) {
     std::vector<std::string> names;
     for (const LaunchSummary& launch : subject.run.launches) {
         if (launch.recording && &launch != &subject.launch)
@@ -55,13 +55,13 @@ void name_other_launches(Sheet& sheet, const Subject& subject) {
 }  // namespace
 
 std::string idea_svg(Idea idea, const std::string& title, const std::vector<RecordedRun>& runs) {
-    Subjects subjects;
+    RecordedLaunches subjects;
     for (const RecordedRun& run : runs) {
         const auto launch = std::ranges::find_if(run.launches, multiplies);
         if (launch != run.launches.end()) subjects.push_back({run, *launch, *launch->recording});
     }
 
-    const Drawing& drawing = drawings.at(idea);
+    const DrawingOfIdea& drawing = drawings.at(idea);
     Sheet sheet;
     auto subject = subjects.begin();
     for (const RecordedRun& run : runs) {

@@ -6,7 +6,7 @@
 
 namespace clinic::ideas {
 
-void draw_registers(Sheet& sheet, const Subject& subject, const Subjects& /*all*/) {
+void draw_registers(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& /*all*/) {
     const FollowedBlock& block = subject.recording.first;
     std::set<int> rows;
     std::set<int> cols;

@@ -39,7 +39,7 @@ double draw_pile(Sheet& sheet, const FollowedBlock& block, Holds input, double x
 
 }  // namespace
 
-void draw_reuse(Sheet& sheet, const Subject& subject, const Subjects& /*all*/) {
+void draw_reuse(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& /*all*/) {
     const FollowedBlock& block = subject.recording.first;
     if (!block.whole) return sheet.say(too_large);
     std::int64_t loads = 0;

@@ -57,7 +57,7 @@ void draw_load(Sheet& sheet, const WarpLoad& load) {
 
 }  // namespace
 
-void draw_sectors(Sheet& sheet, const Subject& subject, const Subjects& /*all*/) {
+void draw_sectors(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& /*all*/) {
     std::vector<WarpLoad> loads = subject.recording.costliest;
     std::ranges::sort(loads, {}, &WarpLoad::array);
     for (const WarpLoad& load : loads) {

@@ -14,10 +14,10 @@ constexpr double gap = 8;
 using Tile = std::tuple<int, int, int, int>;
 
 /// The blocks that work on each tile, by their numbers.
-std::map<Tile, std::vector<int>> blocks_by_tile(const std::vector<Footprint>& blocks) {
+std::map<Tile, std::vector<int>> blocks_by_tile(const std::vector<BlockReach>& blocks) {
     std::map<Tile, std::vector<int>> tiles;
     for (int number = 0; number < std::ssize(blocks); ++number) {
-        const Footprint& block = blocks[number];
+        const BlockReach& block = blocks[number];
         if (block.rows.size() == 0 || block.cols.size() == 0) continue;
         tiles[{block.rows.begin, block.rows.end, block.cols.begin, block.cols.end}].push_back(
             number);
@@ -27,8 +27,8 @@ std::map<Tile, std::vector<int>> blocks_by_tile(const std::vector<Footprint>& bl
 
 }  // namespace
 
-void draw_split(Sheet& sheet, const Subject& subject, const Subjects& /*all*/) {
-    const std::vector<Footprint>& blocks = subject.recording.blocks;
+void draw_split(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& /*all*/) {
+    const std::vector<BlockReach>& blocks = subject.recording.blocks;
     if (std::ssize(blocks) < subject.launch.blocks) return sheet.say(too_large);
     const auto tiles = blocks_by_tile(blocks);
     const std::vector<int>& team = std::ranges::max_element(tiles, {}, [](const auto& tile) {
@@ -47,7 +47,7 @@ void draw_split(Sheet& sheet, const Subject& subject, const Subjects& /*all*/) {
                  per_line * static_cast<double>(shape.n), per_line * static_cast<double>(shape.m)};
     const Rect a{c.x - gap - long_side, c.y, long_side, c.height};
     const Rect b{c.x, 0, c.width, long_side};
-    const auto tile_of = [&](const Footprint& block) {
+    const auto tile_of = [&](const BlockReach& block) {
         return Rect{c.x + block.cols.begin * per_line, c.y + block.rows.begin * per_line,
                     block.cols.size() * per_line, block.rows.size() * per_line};
     };

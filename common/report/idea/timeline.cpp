@@ -85,7 +85,7 @@ std::int64_t most_in_flight(const std::vector<Step>& steps) {
 
 }  // namespace
 
-void draw_timeline(Sheet& sheet, const Subject& subject, const Subjects& /*all*/) {
+void draw_timeline(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& /*all*/) {
     const FollowedBlock& block = subject.recording.first;
     const std::vector<Step> steps = steps_of(block);
     if (steps.empty()) return sheet.say(no_tiles);

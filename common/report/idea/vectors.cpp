@@ -58,7 +58,7 @@ void draw_loads(Sheet& sheet, std::vector<Transfer> loads) {
 
 }  // namespace
 
-void draw_vectors(Sheet& sheet, const Subject& subject, const Subjects& /*all*/) {
+void draw_vectors(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& /*all*/) {
     const FollowedBlock& block = subject.recording.first;
     const std::vector<Transfer> term = loads_of_first_term(block);
     if (term.empty()) return sheet.say("The first thread loads nothing of a or b.");

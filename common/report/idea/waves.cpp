@@ -18,12 +18,12 @@ struct Schedule {
     double end = 0;
 };
 
-Schedule deal(const Subject& subject) {
+Schedule deal(const RecordedLaunch& subject) {
     // A tile that hangs over the edge takes as long as a whole one.
-    const Footprint& first = subject.recording.blocks.front();
+    const BlockReach& first = subject.recording.blocks.front();
     const double cells = std::max(1.0 * first.rows.size() * first.cols.size(), 1.0);
     Schedule schedule{{}, std::vector<double>(subject.run.multiprocessors)};
-    for (const Footprint& block : subject.recording.blocks) {
+    for (const BlockReach& block : subject.recording.blocks) {
         const auto free = std::ranges::min_element(schedule.busy);
         const double length = cells * block.terms.size();
         schedule.turns.push_back(
@@ -35,12 +35,12 @@ Schedule deal(const Subject& subject) {
 
 }  // namespace
 
-void draw_waves(Sheet& sheet, const Subject& subject, const Subjects& all) {
-    const std::vector<Footprint>& blocks = subject.recording.blocks;
+void draw_waves(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& all) {
+    const std::vector<BlockReach>& blocks = subject.recording.blocks;
     if (std::ssize(blocks) < subject.launch.blocks) return sheet.say(too_large);
     const Schedule schedule = deal(subject);
     const int rows = subject.run.multiprocessors;
-    const auto is_piece = [&](const Footprint& block) {
+    const auto is_piece = [&](const BlockReach& block) {
         return block.terms.size() < subject.run.shape.k;
     };
     double idle = 1;
@@ -52,7 +52,7 @@ void draw_waves(Sheet& sheet, const Subject& subject, const Subjects& all) {
                       counted(rows, "multiprocessor"), std::abs(100 * idle)));
 
     double longest = 0;
-    for (const Subject& each : all) longest = std::max(longest, deal(each).end);
+    for (const RecordedLaunch& each : all) longest = std::max(longest, deal(each).end);
     const double scale = (Sheet::width - left) / longest;
     const double height = std::min(22.0, 264.0 / rows);
     const auto bar = [&](std::size_t row, double begin, double length) {
