@@ -48,7 +48,7 @@ bool Watchdog::tick() {
         sim::end_soon = end_run;
     const bool further = std::exchange(progress_, progress_so_far()) != progress_so_far();
     if (further) last_progress_ = last_tick_;
-    idle_ticks_in_block_ = further || sim::running == nullptr ? 0 : idle_ticks_in_block_ + 1;
+    idle_ticks_in_block_ = further || !sim::is_inside_block() ? 0 : idle_ticks_in_block_ + 1;
     return request().block_seconds > 0 &&
            idle_ticks_in_block_ > request().block_seconds * ticks_per_second;
 }
@@ -60,7 +60,7 @@ Finding Watchdog::describe_timeout() const {
         place = sim::current_launch->site.place();
     const double now = sim::real_seconds();
     const double pause = now - (progress_so_far() != progress_ ? last_tick_ : last_progress_);
-    const bool checking = launch_counts() && sim::running == nullptr;
+    const bool checking = launch_counts() && !sim::is_inside_block();
     if (checking || pause < std::min(longest_pause_seconds, (now - start_) / 2)) {
         Finding finding = finding_at(place, Severity::warning, "timeout",
                                      "time ran out while the program was still making progress");

@@ -25,6 +25,8 @@ Launch* current_launch = nullptr;
 
 namespace {
 
+bool inside_observed_block = false;
+
 std::map<const void*, std::size_t>& shared_allowances() {
     static auto* allowances = new std::map<const void*, std::size_t>;
     return *allowances;
@@ -133,8 +135,14 @@ void run(Launch& launch, Stream& stream) {
 
 void (*run_blocks)(Launch& launch) = run_all_blocks;
 
+bool is_inside_block() {
+    return inside_observed_block || running != nullptr;
+}
+
 bool run_observed_block(Launch& launch, std::uint64_t block) {
+    inside_observed_block = true;
     const bool finished = run_block(launch, block);
+    inside_observed_block = false;
     order_block_output();
     notify(&Observer::on_block_end, launch, block);
     return finished;

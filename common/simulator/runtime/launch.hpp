@@ -77,6 +77,9 @@ extern Launch* current_launch;
 /// Runs one block, and tells the observers. False if the launch was abandoned instead.
 bool run_observed_block(Launch& launch, std::uint64_t block);
 
+/// Whether a block's threads are running, or the turn is passing from one of them to the next.
+bool is_inside_block();
+
 /// Runs the blocks of each launch, and sets Launch::finished. To begin with, it runs all in order.
 extern void (*run_blocks)(Launch& launch);
 
