@@ -12,6 +12,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include "matrix/short_float.hpp"
+
 /// Calls `X(enumerator, C++ type, name in C)` for each element type.
 #define CLINIC_ELEMENT_TYPES(X)                \
     X(float32, float, "float")                 \
@@ -22,7 +24,9 @@
     X(uint16, std::uint16_t, "unsigned short") \
     X(int32, std::int32_t, "int")              \
     X(uint32, std::uint32_t, "unsigned int")   \
-    X(int64, std::int64_t, "long")
+    X(int64, std::int64_t, "long")             \
+    X(float16, Half, "half")                   \
+    X(bfloat16, Bfloat16, "bfloat16")
 
 namespace clinic {
 
@@ -40,13 +44,23 @@ struct ElementTraits {
     std::size_t bytes;      ///< Its size.
     double rounding_unit;   ///< The largest relative error of one rounding; 0 for integers.
     double largest_exact;   ///< It holds every whole number from 0 up to this one.
+    double largest;         ///< Its largest finite number.
+    double smallest;        ///< Its smallest number above 0.
+    bool is_signed;         ///< It holds negative numbers too.
 
     /// The facts about a C++ type.
     template <typename T>
     static constexpr ElementTraits of(ElementType type, std::string_view name) {
         using Limits = std::numeric_limits<T>;
         const auto count = static_cast<double>(std::uint64_t{1} << Limits::digits);
-        return {type, name, sizeof(T), Limits::epsilon() / 2.0, count - Limits::is_integer};
+        return {type,
+                name,
+                sizeof(T),
+                Limits::epsilon() / 2.0,
+                count - Limits::is_integer,
+                static_cast<double>(Limits::max()),
+                Limits::is_integer ? 1.0 : static_cast<double>(Limits::denorm_min()),
+                Limits::is_signed};
     }
 };
 
@@ -75,6 +89,14 @@ constexpr std::size_t element_size(ElementType type) {
 /// Whether it holds whole numbers only.
 constexpr bool is_integer(ElementType type) {
     return traits_of(type).rounding_unit == 0;
+}
+
+/// What products of this type are usually summed in: a float if it is a floating-point type of
+/// fewer digits, and else itself.
+constexpr ElementType sum_type_for(ElementType type) {
+    const bool coarse =
+        traits_of(type).rounding_unit > traits_of(ElementType::float32).rounding_unit;
+    return coarse ? ElementType::float32 : type;
 }
 
 /// The type that has this name in C, if any.

@@ -18,6 +18,12 @@ double random_element(double /*type*/, Random& random) {
     return std::bit_cast<double>((bits & 0x800FFFFFFFFFFFFF) | std::bit_cast<std::uint64_t>(0.5));
 }
 
+template <int fraction_bits>
+auto random_element(ShortFloat<fraction_bits> /*type*/, Random& random) {
+    using T = ShortFloat<fraction_bits>;
+    return T::from_bits((random.next() & (0x8000U | ((1U << fraction_bits) - 1))) | T(0.5).bits());
+}
+
 template <std::integral T>
 T random_element(T /*type*/, Random& random) {
     const int value = random.between(-9, 8);

@@ -27,8 +27,9 @@ void require_product(const Matrix& a, const Matrix& b) {
 
 /// The type in which products of T are summed.
 template <typename T>
-using Wide = std::conditional_t<std::is_integral_v<T>, __int128_t,
-                                std::conditional_t<std::is_same_v<T, float>, double, long double>>;
+using Wide =
+    std::conditional_t<std::is_integral_v<T>, __int128_t,
+                       std::conditional_t<sizeof(T) <= sizeof(float), double, long double>>;
 
 /// A sum of products, and what is needed to say how rounding could have changed it.
 template <typename T>
@@ -38,7 +39,7 @@ struct Sum {
     Wide<T> partial_magnitudes = 0;
 
     void add(T a, T b) {
-        const Wide<T> term = Wide<T>{a} * b;
+        const Wide<T> term = static_cast<Wide<T>>(a) * b;
         value += term;
         if constexpr (std::is_floating_point_v<T>) {
             term_magnitudes += std::abs(term);

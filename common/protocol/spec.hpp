@@ -38,7 +38,7 @@ struct ProductSpec {
 
 /// The plain product: one type, and all three stored by rows with no gaps.
 constexpr ProductSpec row_major_product(const Shape& shape, ElementType type) {
-    return {shape, {type, shape.k, 1}, {type, shape.n, 1}, {type, shape.n, 1}, type};
+    return {shape, {type, shape.k, 1}, {type, shape.n, 1}, {type, shape.n, 1}, sum_type_for(type)};
 }
 
 }  // namespace clinic

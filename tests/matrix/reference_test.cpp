@@ -22,7 +22,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 Matrix kernel_product(const Matrix& a, const Matrix& b, int lanes, int terms) {
     Matrix c(a.type(), a.rows(), b.cols());
     with_element_type(a.type(), [&](auto zero) {
-        using T = decltype(zero);
+        using T = std::conditional_t<std::is_arithmetic_v<decltype(zero)>, decltype(zero), float>;
         for (int cell = 0; cell < c.rows() * c.cols(); ++cell) {
             const int row = cell / c.cols();
             const int col = cell % c.cols();

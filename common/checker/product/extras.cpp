@@ -70,7 +70,7 @@ bool explains(const Probe& probe, const Form& form, const Extras& extras, const 
 }
 
 bool is_signed(ElementType type) {
-    return with_element_type(type, []<typename T>(T) { return std::is_signed_v<T>; });
+    return traits_of(type).is_signed;
 }
 
 /// Floats that are summed in a double come out with one rounding, and not with thousands.
