@@ -35,6 +35,8 @@ constexpr std::size_t stack_bytes = (640 << 10) + 320;
 
 enum class State { ready, yielded, at_barrier, at_meeting, done };
 
+enum class Purpose { exchange, order, collective };
+
 struct Fiber : Thread {
     uint3 index{};
     State state = State::done;
@@ -43,7 +45,7 @@ struct Fiber : Thread {
     std::uintptr_t code = 0;  // Where it waits.
     unsigned mask = 0;        // The lanes it waits for; after the meeting, those that came.
     std::uint64_t bits = 0;   // What it brings to a barrier or a meeting.
-    bool orders = false;      // Its meeting is a __syncwarp.
+    Purpose purpose = Purpose::exchange;  // Of its meeting.
 };
 
 struct Scheduler {
@@ -130,9 +132,10 @@ unsigned lanes_where(std::span<Fiber> warp, Test test) {
 
 /// The lanes that wait in the same meeting as `first`.
 unsigned lanes_with(std::span<Fiber> warp, const Fiber& first) {
+    const bool by_place = first.mask == 0 || first.purpose == Purpose::collective;
     return lanes_where(warp, [&](const Fiber& other) {
         return other.state == State::at_meeting && other.mask == first.mask &&
-               (first.mask != 0 || other.code == first.code);
+               (other.code == first.code || (!by_place && other.purpose != Purpose::collective));
     });
 }
 
@@ -153,7 +156,7 @@ void order_lanes(std::span<Fiber> warp, unsigned lanes) {
 }
 
 void hold_meeting(std::span<Fiber> warp, unsigned lanes) {
-    if (warp[std::countr_zero(lanes)].orders) order_lanes(warp, lanes);
+    if (warp[std::countr_zero(lanes)].purpose == Purpose::order) order_lanes(warp, lanes);
     for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
         scheduler.meeting[lane] = warp[lane].bits;
@@ -214,12 +217,18 @@ void open_barrier(std::span<Fiber> fibers) {
     }
 }
 
+/// The warp of a thread that does not run alone.
+std::span<Fiber> warp_of(const Fiber& fiber) {
+    const std::size_t first = std::size_t{fiber.rank} / card::warp_lanes * card::warp_lanes;
+    const std::size_t rest = scheduler.launch->block_threads() - first;
+    return {&scheduler.fibers[first], std::min<std::size_t>(card::warp_lanes, rest)};
+}
+
 /// Called when no thread can run: ends a meeting that waits for lanes that will never come.
-void break_meeting(std::span<Fiber> fibers, const Fiber& waiting) {
-    const std::size_t first = std::size_t{waiting.rank} / card::warp_lanes * card::warp_lanes;
-    const std::span warp =
-        fibers.subspan(first, std::min<std::size_t>(card::warp_lanes, fibers.size() - first));
+void break_meeting(const Fiber& waiting) {
+    const std::span warp = warp_of(waiting);
     const unsigned lanes = lanes_with(warp, waiting);
+    if (waiting.purpose == Purpose::collective) return hold_meeting(warp, lanes);
     const unsigned alive = lanes_where(warp, [](const Fiber& f) { return f.state != State::done; });
     const Fiber& absent = warp[std::countr_zero(waiting.mask & alive & ~lanes)];
     notify(&Observer::on_split_barrier,
@@ -241,7 +250,7 @@ bool wake(std::span<Fiber> fibers) {
     }
     if (yielded) return true;
     if (stuck != nullptr) {
-        break_meeting(fibers, *stuck);
+        break_meeting(*stuck);
     } else if (at_barrier) {
         open_barrier(fibers);
     }
@@ -278,8 +287,8 @@ std::span<Fiber> prepare(Launch& launch, std::uint64_t block, std::uint32_t firs
     return fibers;
 }
 
-void meet(unsigned mask, std::uint64_t bits, void* code, bool orders = false) {
-    running_fiber().orders = orders;
+void meet(unsigned mask, std::uint64_t bits, void* code, Purpose purpose = Purpose::exchange) {
+    running_fiber().purpose = purpose;
     running_fiber().mask = mask;
     running_fiber().bits = bits;
     if (scheduler.threads_alone > 0) scheduler.meeting.fill(bits);
@@ -305,6 +314,34 @@ bool run_alone(Launch& launch, std::uint64_t block, std::uint32_t first_rank, st
     scheduler.threads_alone = ranks;
     run_fiber(fiber);
     return !scheduler.abandoned;
+}
+
+unsigned rendezvous(const Collective& call, void* payload) {
+    meet(~0U, address_of(payload), call.code, Purpose::collective);
+    if (scheduler.threads_alone > 0) return 1U << lane();
+    const unsigned lanes = running_fiber().mask;
+    if (lane() != std::countr_zero(lanes)) return 0;
+    if (lanes != ~0U) {
+        const std::span warp = warp_of(running_fiber());
+        const auto absent = static_cast<std::size_t>(std::countr_one(lanes));
+        notify(&Observer::on_split_collective,
+               SplitCollective{call.name, address_of(call.code), lanes,
+                               static_cast<std::uint32_t>(warp.size()),
+                               absent < warp.size() ? warp[absent].code : 0});
+    }
+    return lanes;
+}
+
+void* act_as_lane(int other) {
+    if (other != lane()) {
+        running = &running_fiber() + (other - lane());
+        threadIdx = running_fiber().index;
+    }
+    return at(running_fiber().bits);
+}
+
+void order_own_warp(unsigned lanes) {
+    if (scheduler.threads_alone == 0) order_lanes(warp_of(running_fiber()), lanes);
 }
 
 void yield() {
@@ -337,7 +374,7 @@ std::uint64_t shuffle(unsigned mask, std::uint64_t bits, int source) {
 }
 
 void warp_barrier(unsigned mask) {
-    meet(mask, 0, __builtin_return_address(0), true);
+    meet(mask, 0, __builtin_return_address(0), Purpose::order);
 }
 
 unsigned match(unsigned mask, std::uint64_t bits, std::uint64_t wanted) {

@@ -60,6 +60,25 @@ bool run_block(Launch& launch, std::uint64_t block);
 /// warp operations do not wait. False if the launch was abandoned.
 bool run_alone(Launch& launch, std::uint64_t block, std::uint32_t first_rank, std::uint32_t ranks);
 
+/// One call of an instruction that all lanes of a warp must make together. See collective.hpp.
+struct Collective {
+    const char* name = "";  ///< What findings call it, such as "ldmatrix".
+    void* code = nullptr;   ///< Where it is called.
+    /// It reads or writes memory. The lanes do so in one step, so it is ordered with all that they
+    /// do before and after, as if a `__syncwarp` stood on each side.
+    bool uses_memory = false;
+};
+
+/// Waits for the warp's other lanes. The first to go on gets the mask of those that came; the rest
+/// get 0, and wait until that one next waits or ends.
+unsigned rendezvous(const Collective& call, void* payload);
+
+/// After a rendezvous: makes another of its lanes the running thread, and returns its payload.
+void* act_as_lane(int other);
+
+/// From now on, each of these lanes of the running warp sees what the others have done.
+void order_own_warp(unsigned lanes);
+
 /// Lets the block's other threads run.
 void yield();
 

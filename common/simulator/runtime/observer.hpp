@@ -55,6 +55,15 @@ struct SplitBarrier {
     bool warp = false;               ///< It is a warp's meeting.
 };
 
+/// An instruction for a whole warp that only part of one has come to.
+struct SplitCollective {
+    const char* name = "";           ///< Such as "mma_sync".
+    std::uintptr_t code = 0;         ///< Where it is.
+    unsigned present = 0;            ///< The lanes that came. The running thread is the first.
+    std::uint32_t lanes = 0;         ///< How many the warp has. A block's last may be short.
+    std::uintptr_t absent_code = 0;  ///< Where the first absent lane waits; 0 if it has ended.
+};
+
 /// What a launch can break.
 enum class Limit {
     no_blocks,       ///< A side of the grid is 0.
@@ -122,8 +131,10 @@ struct Copy {
     }
 };
 
-struct LibraryWork;  // See libraries/work.hpp.
-struct Refusal;      // Likewise.
+struct LibraryWork;   // See libraries/work.hpp.
+struct Refusal;       // Likewise.
+struct Mma;           // See tensor_core.hpp.
+struct FragmentMove;  // See fragments.hpp.
 
 /// Hears of everything but ordinary accesses, which are too many for virtual calls: see Watchers.
 class Observer {
@@ -172,6 +183,12 @@ public:
     virtual void on_split_barrier(const SplitBarrier& /*barrier*/) {}
     /// The running thread's shuffle, at `code`, reads a lane that took no part in it.
     virtual void on_absent_lane(std::uintptr_t /*code*/, int /*lane*/) {}
+    /// Only some lanes have come to an instruction that needs all.
+    virtual void on_split_collective(const SplitCollective& /*split*/) {}
+    /// The running warp is about to multiply on the tensor cores, at `code`.
+    virtual void on_tensor_product(const Mma& /*mma*/, std::uintptr_t /*code*/) {}
+    /// The running warp is about to load or store a WMMA fragment.
+    virtual void on_fragment_move(const FragmentMove& /*move*/) {}
     /// The running thread has failed an assertion or trapped.
     virtual void on_trap(const std::string& /*what*/) {}
     /// The host has read a clock.

@@ -1,0 +1,147 @@
+// A tensor core does not add as IEEE 754 does. It takes a group of exact products and the old sum,
+// shifts them all to the largest exponent among them, drops what then lies over 25 bits behind the
+// point, and adds the rest exactly. That total is cut off to a float, or rounded to a half.
+#include "simulator/runtime/tensor_sums.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#if defined(__x86_64__) && !defined(__clang__)
+#define CLINIC_ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
+#else
+#define CLINIC_ALSO_FOR_AVX2
+#endif
+
+namespace clinic::sim {
+namespace {
+
+constexpr double kept_behind_point = 0x1p25;
+constexpr double least_scale = 0x1p-133;
+constexpr double least_normal_float = 0x1p-126;
+constexpr double least_normal_half = 0x1p-14;
+
+/// The columns that are summed side by side, in vector registers.
+constexpr int strip = 8;
+
+double masked(double value, std::uint64_t mask) {
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & mask);
+}
+
+/// The power of two that a number's exponent stands for. A zero has no say in the shift.
+double scale_of(double value, double least_normal) {
+    return value == 0 ? 0 : std::max(masked(value, 0x7FF0000000000000), least_normal);
+}
+
+double least_normal_of(ElementType type) {
+    return type == ElementType::float16 ? least_normal_half : least_normal_float;
+}
+
+/// Rounds towards zero, to a float that has this many bits of fraction.
+double cut_off(double value, int fraction_bits) {
+    if (std::abs(value) >= least_normal_float)
+        return masked(value, ~std::uint64_t{0} << (52 - fraction_bits));
+    if (value == 0 || std::isnan(value)) return value;
+    const double step = std::ldexp(least_normal_float, -fraction_bits);
+    return std::trunc(value / step) * step;
+}
+
+/// A or B, taken apart.
+struct Factors {
+    DenseTile values;  // With 0 for what is not finite.
+    DenseTile scales;
+    bool finite = true;
+
+    void read(const DenseTile& tile, int count, ElementType type) {
+        const double least_normal = least_normal_of(type);
+        finite = true;
+        for (int i = 0; i < count; ++i) {
+            finite &= std::isfinite(tile[i]);
+            values[i] = std::isfinite(tile[i]) ? tile[i] : 0;
+            if (type == ElementType::float32) values[i] = cut_off(values[i], 10);
+            scales[i] = scale_of(values[i], least_normal);
+        }
+    }
+};
+
+/// Adds the terms from `first` up to `end` to a strip of finite sums.
+CLINIC_ALSO_FOR_AVX2 void add_group(const Mma& mma, const Factors& a, const Factors& b,
+                                    Position corner, int first, int end,
+                                    std::array<double, strip>& sums) {
+    const double least_normal = least_normal_of(mma.c);
+    std::array<double, strip> factor{};  // First the largest scale; then what makes terms whole.
+    for (int j = 0; j < strip; ++j)
+        factor[j] = std::max(scale_of(sums[j], least_normal), least_scale);
+    for (int p = first; p < end; ++p) {
+        const double left = a.scales[corner.row * mma.k + p];
+        const double* right = &b.scales[p * mma.n + corner.column];
+        for (int j = 0; j < strip; ++j) {
+            const double scale = left * right[j];
+            factor[j] = factor[j] > scale ? factor[j] : scale;
+        }
+    }
+    std::array<double, strip> total{};
+    for (int j = 0; j < strip; ++j) {
+        factor[j] = kept_behind_point / factor[j];
+        total[j] = static_cast<std::int32_t>(sums[j] * factor[j]);
+    }
+    for (int p = first; p < end; ++p) {
+        const double left = a.values[corner.row * mma.k + p];
+        const double* right = &b.values[p * mma.n + corner.column];
+        for (int j = 0; j < strip; ++j)
+            total[j] += static_cast<std::int32_t>(left * right[j] * factor[j]);
+    }
+    for (int j = 0; j < strip; ++j) sums[j] = total[j] / factor[j];
+}
+
+/// One cell's sum, term by term, in doubles.
+double plain_sum(const Mma& mma, const DenseTile& a, const DenseTile& b, int cell, double sum) {
+    const int row = cell / mma.n;
+    const int column = cell % mma.n;
+    for (int p = 0; p < mma.k; ++p) {
+        const double left = a[row * mma.k + p];
+        const double right = b[p * mma.n + column];
+        sum = mma.a == ElementType::float64 ? std::fma(left, right, sum) : sum + left * right;
+    }
+    return sum;
+}
+
+void add_short_floats(const Mma& mma, const DenseTile& a, const DenseTile& b, DenseTile& sums) {
+    static Factors left;
+    static Factors right;
+    left.read(a, mma.m * mma.k, mma.a);
+    right.read(b, mma.k * mma.n, mma.b);
+    const bool to_half = mma.c == ElementType::float16 && mma.d == ElementType::float16;
+    for (int cell = 0; cell < mma.m * mma.n; cell += strip) {
+        std::array<double, strip> group{};
+        for (int j = 0; j < strip; ++j)
+            group[j] = std::isfinite(sums[cell + j]) ? sums[cell + j] : 0;
+        add_group(mma, left, right, {cell / mma.n, cell % mma.n}, 0, mma.k, group);
+        for (int j = 0; j < strip; ++j) {
+            double& sum = sums[cell + j];
+            if (!left.finite || !right.finite) sum = plain_sum(mma, a, b, cell + j, sum);
+            if (std::isfinite(sum)) sum = to_half ? group[j] : cut_off(group[j], 23);
+        }
+    }
+}
+
+double fit_to_int(double sum, bool saturate) {
+    using Limits = std::numeric_limits<std::int32_t>;
+    if (saturate) return std::clamp<double>(sum, Limits::min(), Limits::max());
+    return static_cast<std::int32_t>(static_cast<std::int64_t>(sum));
+}
+
+}  // namespace
+
+void add_products(const Mma& mma, const DenseTile& a, const DenseTile& b, DenseTile& sums) {
+    if (!is_integer(mma.a) && mma.a != ElementType::float64)
+        return add_short_floats(mma, a, b, sums);
+    for (int cell = 0; cell < mma.m * mma.n; ++cell) {
+        sums[cell] = plain_sum(mma, a, b, cell, sums[cell]);
+        if (is_integer(mma.a)) sums[cell] = fit_to_int(sums[cell], mma.saturate);
+    }
+}
+
+}  // namespace clinic::sim
