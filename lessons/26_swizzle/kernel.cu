@@ -10,9 +10,8 @@ constexpr int BLOCK_N = 128;
 constexpr int BLOCK_K = 64;  // adding BLOCK_K terms to each in one step
 constexpr int WARP_M = 64;   // a warp computes WARP_M x WARP_N of those cells,
 constexpr int WARP_N = 64;
-constexpr int PART = 16;   // from parts of the tiles that are PART x PART halves
-constexpr int CHUNK = 8;   // halves move in chunks of 16 bytes
-constexpr int STAGES = 3;  // the block works on one stage while the others are on their way
+constexpr int PART = 16;  // from parts of the tiles that are PART x PART halves
+constexpr int CHUNK = 8;  // halves move in chunks of 16 bytes
 constexpr int LANES = 32;
 constexpr int PARTS_M = WARP_M / PART;
 constexpr int PARTS_N = WARP_N / PART;
@@ -71,10 +70,9 @@ __device__ void commit_group() {
     asm volatile("cp.async.commit_group;" ::: "memory");
 }
 
-// Waits for all of this thread's groups but the newest PENDING.
-template <int PENDING>
+// Waits until none of this thread's groups is on its way.
 __device__ void wait_group() {
-    asm volatile("cp.async.wait_group %0;" : : "n"(PENDING) : "memory");
+    asm volatile("cp.async.wait_group 0;" ::: "memory");
 }
 
 // Where a row of a tile keeps a column. Any 8 rows in a run keep it in 8 different chunks, which
@@ -180,24 +178,20 @@ __global__ void __launch_bounds__(THREADS)
     const int warp_row = warp / (BLOCK_N / WARP_N) * WARP_M;
     const int warp_col = warp % (BLOCK_N / WARP_N) * WARP_N;
 
-    // Past the last step the group is empty, so that wait_group can always count the same way.
-    const int steps = ceil_div(k, BLOCK_K);
-    const auto start_copies = [&](int step) {
-        if (step < steps) {
-            Stage& stage = stages[step % STAGES];
-            copy_tile<ALIGNED>(stage.tile_a, a, m, k, block_row, step * BLOCK_K);
-            copy_tile<ALIGNED>(stage.tile_b, b, k, n, step * BLOCK_K, block_col);
-        }
+    const auto start_copies = [&](Stage& stage, int k0) {
+        copy_tile<ALIGNED>(stage.tile_a, a, m, k, block_row, k0);
+        copy_tile<ALIGNED>(stage.tile_b, b, k, n, k0, block_col);
         commit_group();
     };
-    for (int step = 0; step < STAGES - 1; ++step) start_copies(step);
+    start_copies(stages[0], 0);
 
+    const int steps = ceil_div(k, BLOCK_K);
     float sums[PARTS_M][2 * PARTS_N][4] = {};
     for (int step = 0; step < steps; ++step) {
-        wait_group<STAGES - 2>();  // this thread's copies for this step have arrived
-        __syncthreads();           // so have everyone's, and nobody still reads the last stage
-        start_copies(step + STAGES - 1);
-        add_products(sums, stages[step % STAGES], warp_row, warp_col);
+        wait_group();     // this thread's copies have arrived
+        __syncthreads();  // so have everyone's, and nobody still reads the other stage
+        if (step + 1 < steps) start_copies(stages[(step + 1) % 2], (step + 1) * BLOCK_K);
+        add_products(sums, stages[step % 2], warp_row, warp_col);
     }
 
     // Of an mma's 16 x 8 sums, a lane has a pair in row lane / 4, and the pair 8 rows below.
@@ -222,7 +216,7 @@ cudaError_t launch(const __half* a, const __half* b, __half* c, int m, int n, in
     const auto kernel = aligned ? matmul<true> : matmul<false>;
 
     // A kernel that wants more than 48 KiB of shared memory has to ask for it.
-    constexpr int BYTES = STAGES * sizeof(Stage);
+    constexpr int BYTES = 2 * sizeof(Stage);
     const cudaError_t status =
         cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, BYTES);
     if (status != cudaSuccess) return status;
