@@ -1,5 +1,5 @@
 /// @file
-/// A row-major matrix of floats, doubles or ints.
+/// A row-major matrix of any element type.
 #pragma once
 
 #include <cstddef>

@@ -33,7 +33,7 @@ private:
 };
 
 /// A matrix of both signs with no element near zero, so that every term of a product shows in its
-/// sum. Floats and doubles have a magnitude from 0.5 to 1, ints from 1 to 9.
+/// sum. Floating-point numbers have a magnitude from 0.5 to 1, ints from 1 to 9.
 Matrix random_matrix(ElementType type, int rows, int cols, Random& random);
 
 /// A matrix of whole numbers from `low` to `high`, both included.

@@ -41,7 +41,7 @@ struct Sum {
     void add(T a, T b) {
         const Wide<T> term = static_cast<Wide<T>>(a) * b;
         value += term;
-        if constexpr (std::is_floating_point_v<T>) {
+        if constexpr (!std::is_integral_v<T>) {
             term_magnitudes += std::abs(term);
             partial_magnitudes += std::abs(value);
         }
@@ -64,7 +64,7 @@ struct Sum {
         using Limits = std::numeric_limits<T>;
         Expected cell{static_cast<double>(value), 0,
                       value > Limits::max() || value < Limits::lowest()};
-        if constexpr (std::is_floating_point_v<T>) {
+        if constexpr (!std::is_integral_v<T>) {
             cell.tolerance = static_cast<double>(tolerance(k, whole_numbers));
             cell.overflows = term_magnitudes > Limits::max();
         }
@@ -124,11 +124,35 @@ std::vector<Expected> multiply(const Matrix& a, const Matrix& b, const std::vect
     return cells;
 }
 
+/// Allows for one rounding of the sum to a floating-point type. Rounding keeps numbers in order, so
+/// a right answer lies between the rounded ends of the sum's own range.
+void allow_for_rounding(Expected& cell, ElementType type) {
+    const double slack = cell.tolerance;
+    for (const double end : {cell.value - slack, cell.value + slack}) {
+        const double rounded = with_element_type(
+            type, [&]<typename T>(T) { return static_cast<double>(static_cast<T>(end)); });
+        if (std::isfinite(rounded)) {
+            cell.tolerance = std::max(cell.tolerance, std::abs(rounded - cell.value));
+        } else {
+            cell.overflows = true;
+        }
+    }
+}
+
 std::vector<Expected> cells_of(const Matrix& a, const Matrix& b, const std::vector<int>& rows,
-                               const std::vector<int>& cols) {
+                               const std::vector<int>& cols, std::optional<Precision> precision) {
     require_product(a, b);
-    return with_element_type(a.type(),
-                             [&](auto zero) { return multiply<decltype(zero)>(a, b, rows, cols); });
+    const auto [sum, result] = precision.value_or(Precision{sum_type_for(a.type()), a.type()});
+    std::vector<Expected> cells = with_element_type(
+        sum, [&](auto zero) { return multiply<decltype(zero)>(a, b, rows, cols); });
+    // Such factors may go to tensor cores, which cut digits off, and so lose up to twice as much.
+    if (sum_type_for(a.type()) != a.type()) {
+        for (Expected& cell : cells) cell.tolerance *= 2;
+    }
+    if (traits_of(result).rounding_unit > traits_of(sum).rounding_unit) {
+        for (Expected& cell : cells) allow_for_rounding(cell, result);
+    }
+    return cells;
 }
 
 std::vector<int> all_of(int size) {
@@ -164,32 +188,34 @@ bool Expected::accepts(double actual) const {
            std::abs(actual - value) <= tolerance;
 }
 
-Expected reference_cell(const Matrix& a, const Matrix& b, int row, int col) {
-    return cells_of(a, b, {row}, {col}).front();
+Expected reference_cell(const Matrix& a, const Matrix& b, int row, int col,
+                        std::optional<Precision> precision) {
+    return cells_of(a, b, {row}, {col}, precision).front();
 }
 
-Reference::Reference(const Matrix& a, const Matrix& b)
-    : Reference(a, b, all_of(a.rows()), all_of(b.cols())) {}
+Reference::Reference(const Matrix& a, const Matrix& b, std::optional<Precision> precision)
+    : Reference(a, b, all_of(a.rows()), all_of(b.cols()), precision) {}
 
 Reference::Reference(const Matrix& a, const Matrix& b, const std::vector<int>& rows,
-                     const std::vector<int>& cols)
-    : type_(a.type()),
+                     const std::vector<int>& cols, std::optional<Precision> precision)
+    : type_(precision ? precision->result : a.type()),
       row_slots_(slots_of(a.rows(), rows)),
       col_slots_(slots_of(b.cols(), cols)),
       chosen_cols_(cols.size()),
-      cells_(cells_of(a, b, rows, cols)) {}
+      cells_(cells_of(a, b, rows, cols, precision)) {}
 
-Reference Reference::sampled(const Matrix& a, const Matrix& b, std::uint64_t seed) {
+Reference Reference::sampled(const Matrix& a, const Matrix& b, std::uint64_t seed,
+                             std::optional<Precision> precision) {
     constexpr double quick_terms = 1 << 28;
     constexpr double quick_cells = 1 << 22;
     const double cells = static_cast<double>(a.rows()) * b.cols();
-    if (cells <= quick_cells && cells * a.cols() <= quick_terms) return {a, b};
+    if (cells <= quick_cells && cells * a.cols() <= quick_terms) return {a, b, precision};
 
     constexpr int side = 96;
     Random random(seed);
     const auto rows = sample_of(a.rows(), side * side / std::min(b.cols(), side), random);
     const auto cols = sample_of(b.cols(), side * side / std::min(a.rows(), side), random);
-    return {a, b, rows, cols};
+    return {a, b, rows, cols, precision};
 }
 
 const Expected* Reference::find(int row, int col) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "matrix/matrix.hpp"
@@ -20,20 +21,29 @@ struct Expected {
     [[nodiscard]] bool accepts(double actual) const;
 };
 
+/// The types that a product passes through. Where none is given, the terms are summed in
+/// sum_type_for() their type, and the result has their type.
+struct Precision {
+    ElementType sum;     ///< What the terms are added up in. It holds every factor exactly.
+    ElementType result;  ///< What the finished sum is rounded to.
+};
+
 /// One cell of `a` times `b`.
-Expected reference_cell(const Matrix& a, const Matrix& b, int row, int col);
+Expected reference_cell(const Matrix& a, const Matrix& b, int row, int col,
+                        std::optional<Precision> precision = {});
 
 /// The product of two matrices, at every cell or at a sample of them.
 class Reference {
 public:
     /// Every cell of `a` times `b`: about a second for 1024×1024×1024 floats.
-    Reference(const Matrix& a, const Matrix& b);
+    Reference(const Matrix& a, const Matrix& b, std::optional<Precision> precision = {});
 
     /// Every cell if that is quick. Otherwise the cells, some thousands, where the first, the last
     /// and randomly chosen rows and columns cross.
-    static Reference sampled(const Matrix& a, const Matrix& b, std::uint64_t seed);
+    static Reference sampled(const Matrix& a, const Matrix& b, std::uint64_t seed,
+                             std::optional<Precision> precision = {});
 
-    /// The element type of the factors.
+    /// The element type of the product.
     [[nodiscard]] ElementType type() const { return type_; }
     /// The product's height.
     [[nodiscard]] int rows() const { return static_cast<int>(row_slots_.size()); }
@@ -48,7 +58,7 @@ public:
 
 private:
     Reference(const Matrix& a, const Matrix& b, const std::vector<int>& rows,
-              const std::vector<int>& cols);
+              const std::vector<int>& cols, std::optional<Precision> precision);
 
     ElementType type_;
     /// For each row and column of the product, its place among the chosen ones, or -1.

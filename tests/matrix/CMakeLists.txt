@@ -1,4 +1,5 @@
-clinic_add_tests(matrix_tests SOURCES element_type_test.cpp read_test.cpp reference_test.cpp
+clinic_add_tests(matrix_tests SOURCES
+    element_type_test.cpp half_reference_test.cpp read_test.cpp reference_test.cpp
     LIBRARIES clinic_matrix)
 
 # Not a test: docs/reference/files.md says how to run it.

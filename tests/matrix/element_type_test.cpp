@@ -24,7 +24,7 @@ TEST(ElementType, EachHoldsWhatItsRowSays) {
         EXPECT_NE(stored(traits.type, traits.largest_exact + 1), traits.largest_exact + 1);
     }
     EXPECT_EQ(traits_of(ElementType::float32).rounding_unit, 0x1p-24);
-    EXPECT_EQ(type_named("half"), std::nullopt);
+    EXPECT_EQ(type_named("quad"), std::nullopt);
 }
 
 }  // namespace

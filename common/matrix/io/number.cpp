@@ -53,12 +53,26 @@ Number parse_as(std::string_view text, std::string_view field, std::string_view 
     return {0, too_large};
 }
 
+/// For the types of 16 bits, which from_chars does not know.
+template <typename T>
+Number parse_short(std::string_view text, std::string_view field, std::string_view too_large) {
+    const Number number = parse_as<double>(text, field, too_large);
+    const double rounded = T(number.value);
+    return std::isfinite(rounded) ? Number{rounded, number.problem} : Number{0, too_large};
+}
+
 Number parse_plain(std::string_view text, std::string_view field, ElementType type) {
     if (type == ElementType::float32) {
         return parse_as<float>(text, field, "is too large for a float");
     }
     if (type == ElementType::float64) {
         return parse_as<double>(text, field, "is too large for a double");
+    }
+    if (type == ElementType::float16) {
+        return parse_short<Half>(text, field, "is too large for a half, which ends at 65504");
+    }
+    if (type == ElementType::bfloat16) {
+        return parse_short<Bfloat16>(text, field, "is too large for a bfloat16");
     }
     constexpr std::string_view too_large = "is too large for an int";
     const Number number = parse_as<double>(text, field, too_large);

@@ -9,7 +9,8 @@ namespace clinic {
 
 std::string format_element(ElementType type, double value) {
     if (std::isnan(value)) return "nan";
-    if (type == ElementType::float32 && std::abs(value) <= std::numeric_limits<float>::max()) {
+    const bool fits_a_float = sum_type_for(type) == ElementType::float32;
+    if (fits_a_float && std::abs(value) <= std::numeric_limits<float>::max()) {
         return sformat("{}", static_cast<float>(value));
     }
     return sformat("{}", value);

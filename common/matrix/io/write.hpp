@@ -8,7 +8,8 @@
 
 namespace clinic {
 
-/// The shortest text that reads back as the same element of this type.
+/// The shortest text that reads back as the same element of this type. A half is written as the
+/// float that equals it.
 std::string format_element(ElementType type, double value);
 
 /// One row a line, with spaces between the elements, at full precision: the form of `--output`.
