@@ -37,11 +37,8 @@ constexpr std::array features = {
     Feature{"NVML", "nvml.h", "nvml[A-Z]*", ""},
     Feature{"this part of NVTX", "nvToolsExt*.h nvtx3/*", "nvtx[A-Z3]* nvtx3::* NVTX*", ""},
     Feature{"tensor cores", "mma.h", "nvcuda wmma", ""},
-    Feature{"16-bit and smaller floats",
-            "cuda_fp[468].h cuda_fp16.h cuda_bf16.h mma.h cublas.h cublas_v2.h cublasLt.h cudnn.h "
-            "cusparse.h",
-            "__half* __nv_bfloat* __nv_fp* __bfloat16* __float*2half* __float*2bfloat*",
-            "half half2 nv_bfloat* __h[a-z2]*"},
+    Feature{"floats of 8 bits and fewer", "cuda_fp[468].h",
+            "__nv_fp[468]* __nv_cvt_* __NV_E[2-5]M*", "__NV_SATFINITE __NV_NOSAT"},
     Feature{"libcu++, the <cuda/...> headers", "cuda/* cuda_awbarrier*.h nv/*", "",
             "cuda cuda::* __mbarrier_*"},
     Feature{"the driver API", "cuda.h cudaTypedefs.h",
@@ -78,7 +75,8 @@ constexpr const char* sample_names =
 /// Each is a part of what `cuda_runtime.h` declares.
 constexpr const char* runtime_headers =
     "cuda_runtime.h cuda_runtime_api.h cuda_device_runtime_api.h cuda_profiler_api.h "
-    "cuComplex.h cuda_occupancy.h cuda_pipeline.h cuda_pipeline_primitives.h "
+    "cuda_fp16.h cuda_fp16.hpp cuda_bf16.h cuda_bf16.hpp cuComplex.h cuda_occupancy.h "
+    "cuda_pipeline.h cuda_pipeline_primitives.h "
     "device_launch_parameters.h "
     "device_functions.h device_atomic_functions.h device_double_functions.h device_types.h "
     "driver_functions.h driver_types.h builtin_types.h library_types.h channel_descriptor.h "
@@ -108,8 +106,9 @@ constexpr const char* host_names =
     "cudaTrigger* cudaUserObject* cudaUUID_t make_cuda* CUDART_* CUDA_[RC]_[0-9]*";
 constexpr const char* device_names =
     "*4_16a *4_32a __cluster* __assume __barrier_sync* __*_r[nzud] __*_as_* __nv_* __cvta_* "
-    "__is[CGLS]* __match_all_sync __uni_sync __brkpt __brevll __byte_perm __fns __funnelshift_* "
-    "__dp2a* __*mul64hi __*hadd __usad __v*[24] __vi*_relu __hiloint2double __double2[hl][io]int "
+    "__is[CGLS]* __match_all_sync __uni_sync __brkpt __brevll __fns __funnelshift_* "
+    "__hcmadd __*mul64hi __[ur]hadd __urhadd __usad __v*[24] __vi*_relu __hiloint2double "
+    "__double2[hl][io]int "
     "__prof_trigger atomicCAS_block atomicCAS_system rcbrt rcbrtf rhypot rhypotf normf norm[34]d* "
     "rnorm* normcdf* erfinv* erfcinv* erfcx* sinpi cospi sincospi* cyl_bessel_i[01]* fdivide "
     "llmin llmax ullmin ullmax";
@@ -155,6 +154,8 @@ std::string simulator_header_for(const std::string& name) {
     if (name == "cuda_pipeline_primitives.h") return "cuda_pipeline.h";
     if (name == "cuda/cmath") return "clinic/cuda_cmath.h";
     if (matches_any(name, "nvToolsExt*.h nvtx3/*")) return "nvtx3/nvToolsExt.h";
+    if (matches_any(name, "cuda_fp[468].h cuda_[bf][fp]16.hpp cudnn.h cusparse.h"))
+        return "cuda_bf16.h";
     if (matches_any(name, "cublas_api.h cublas[LX]t.h")) return "cublas_v2.h";
     std::error_code ignored;
     return std::filesystem::is_regular_file(simulator_folder() / "include" / name, ignored) ? name

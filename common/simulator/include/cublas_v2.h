@@ -4,6 +4,7 @@
 
 #include "clinic/cublas_api.h"
 #include "cuComplex.h"
+#include "cuda_bf16.h"
 
 // Programs, and the helper headers of NVIDIA's samples, test these to see what is included.
 #define CUBLAS_API_H_

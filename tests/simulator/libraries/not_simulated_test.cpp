@@ -32,7 +32,7 @@ TEST_F(NotSimulated, StopsTheRunOnlyWhenItIsReached) {
     const std::vector<std::pair<std::string, std::string>> stops = {
         {"if (mode == 1)", "inline PTX"},
         {"mode == 2", "inline PTX"},
-        {"case 3", "16-bit"},
+        {"case 3", "8 bits"},
         {"cudaGraph_t", "graphs"},
         {"void solve", "cuSPARSE"},
         {"thrust::sort(", "Thrust (thrust::sort)"},

@@ -6,6 +6,8 @@
 #include <limits.h>
 #include <math.h>
 
+#include "vectors.h"
+
 /// @cond
 // These win over std::min, being more specialised, and give way to a program's own functions.
 #define CLINIC_MIN_MAX(A, B)            \
@@ -184,11 +186,40 @@ inline unsigned __umulhi(unsigned a, unsigned b) {
 inline unsigned __sad(int a, int b, unsigned sum) {
     return sum + (a < b ? b - a : a - b);
 }
-inline int __dp4a(int a, int b, int sum) {
-    for (int shift = 0; shift < 32; shift += 8)
-        sum += (signed char)(a >> shift) * (signed char)(b >> shift);
-    return sum;
+inline int __hadd(int a, int b) {
+    return int((1LL * a + b) >> 1);
 }
+inline unsigned __byte_perm(unsigned low, unsigned high, unsigned choices) {
+    unsigned chosen = 0;
+    for (int i = 0; i < 4; ++i) {
+        const unsigned choice = choices >> 4 * i & 7;
+        chosen |= ((choice < 4 ? low : high) >> choice % 4 * 8 & 0xff) << 8 * i;
+    }
+    return chosen;
+}
+
+// Dot products of bytes with bytes, or with 16-bit numbers. The bytes are in a word or in a vector.
+#define CLINIC_DOT_PRODUCTS(Word, Byte, Short, Bytes, Shorts)                \
+    inline Word __dp4a(Word a, Word b, Word sum) {                           \
+        for (int shift = 0; shift < 32; shift += 8)                          \
+            sum += (Byte)(a >> shift) * (Byte)(b >> shift);                  \
+        return sum;                                                          \
+    }                                                                        \
+    inline Word __dp2a_lo(Word a, Word b, Word sum) {                        \
+        return sum + (Short)a * (Byte)b + (Short)(a >> 16) * (Byte)(b >> 8); \
+    }                                                                        \
+    inline Word __dp2a_hi(Word a, Word b, Word sum) {                        \
+        return __dp2a_lo(a, b >> 16, sum);                                   \
+    }                                                                        \
+    CLINIC_DOT_OF_VECTORS(__dp4a, Word, Bytes, Bytes)                        \
+    CLINIC_DOT_OF_VECTORS(__dp2a_lo, Word, Shorts, Bytes)                    \
+    CLINIC_DOT_OF_VECTORS(__dp2a_hi, Word, Shorts, Bytes)
+#define CLINIC_DOT_OF_VECTORS(name, Word, Left, Right)                 \
+    CLINIC_INLINE Word name(const Left& a, const Right& b, Word sum) { \
+        return name(*(const Word*)&a, *(const Word*)&b, sum);          \
+    }
+CLINIC_DOT_PRODUCTS(int, signed char, short, char4, short2)
+CLINIC_DOT_PRODUCTS(unsigned, unsigned char, unsigned short, uchar4, ushort2)
 #if !defined(__clang__)
 #define __builtin_assume(condition) ((void)0)
 #endif
