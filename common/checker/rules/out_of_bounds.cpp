@@ -6,6 +6,7 @@
 #include "checker/findings/crowd.hpp"
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
+#include "checker/findings/fragments.hpp"
 #include "checker/rules/overrun_causes.hpp"
 #include "checker/rules/rules.hpp"
 #include "protocol/simulation.hpp"
@@ -71,7 +72,7 @@ Overrun describe_overrun(const sim::Access& access) {
             "",
             "an int ends at 2147483647, and this buffer is longer: work the index out in size_t",
             ""};
-    } else if (region.space == sim::Space::shared) {
+    } else if (region.space == sim::Space::shared && fragment_moved_at(access.code) == nullptr) {
         sim::Access end = access;
         end.address = region.base + region.bytes;
         overrun.explanation = explain_index(name_of(region), element_of(outside), element_of(end));
@@ -127,7 +128,8 @@ class OutOfBoundsCheck final : public sim::Observer {
         if (seen_.insert(access.code).second) add(describe_overrun(access));
         if (overruns_.empty() || access.region != overruns_.front().region) return;
         excursion_ = {access.region, excursion_.writes || access.touch != sim::Touch::read,
-                      std::max(excursion_.furthest, access.address + access.bytes - 1)};
+                      std::max(excursion_.furthest, access.address + access.bytes - 1),
+                      fragment_moved_at(overruns_.front().code)};
     }
 
     void on_subscript(const sim::Subscript& subscript) override {
@@ -165,6 +167,8 @@ class OutOfBoundsCheck final : public sim::Observer {
         const std::optional<Crowd::Edge> edge = crowd_.edge(launch);
         finding.details = {first.evidence, crowd_.describe(launch) +
                                                (edge ? ": all those with " + edge->text : "")};
+        if (excursion_.fragment != nullptr)
+            finding.details.back() = extent_of(*excursion_.fragment);
         std::set<std::string> told{first.message};
         constexpr std::size_t most_told = 4;
         for (const Overrun& other : overruns_) {

@@ -6,6 +6,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/coverage.hpp"
+#include "checker/rules/fragment_overrun.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -201,7 +202,10 @@ std::optional<Explanation> explain_overrun(sim::Launch& launch, const Excursion&
     if (!matrices || role_of(*matrices, excursion.region) == matrices->size()) return std::nullopt;
     if (auto found = small_buffer(launch, *matrices, excursion)) return found;
     return explain_by_footprints(launch, matrices, [&](const Footprints& footprints) {
-        return explain_walk(footprints, role_of(footprints.matrices, excursion.region));
+        const std::size_t role = role_of(footprints.matrices, excursion.region);
+        return excursion.fragment != nullptr
+                   ? explain_fragment_overrun(footprints, role, *excursion.fragment)
+                   : explain_walk(footprints, role);
     });
 }
 

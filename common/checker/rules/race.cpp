@@ -11,6 +11,7 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/coverage.hpp"
+#include "checker/rules/fragment_overrun.hpp"
 #include "checker/rules/missing_sync.hpp"
 #include "checker/rules/rules.hpp"
 #include "checker/shadow/numbers.hpp"
@@ -118,6 +119,8 @@ Finding describe_race(sim::Launch& launch, const Conflict& conflict, const Confl
             "before the barrier, and only after that barrier may the others read them",
             line_name(access.touch == Touch::land ? here : there));
         finding.lesson = "17_async_copies";
+    } else if (const auto overlap = explain_overlapping_lines(access.code)) {
+        explain(finding, overlap);
     } else if (shared) {
         finding.advice = shared_advice(conflict, all.share_a_target);
         finding.lesson = "07_barriers";

@@ -8,7 +8,9 @@ namespace clinic::checker {
 
 sim::Observer* allocation_check();       ///< `allocation`: a request for more than there is.
 sim::Observer* barrier_check();          ///< `barrier`.
+sim::Observer* collective_check();       ///< `barrier`: lanes that disagree in a collective call.
 sim::Observer* copy_check();             ///< `copy`.
+sim::Observer* fragment_check();         ///< `wrong-space` and `misaligned`, for a fragment.
 sim::Observer* launch_check();           ///< `launch`.
 sim::Observer* lifetime_check();         ///< `lifetime`.
 sim::Observer* misaligned_check();       ///< `misaligned`.

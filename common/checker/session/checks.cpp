@@ -1,5 +1,6 @@
 #include "checker/session/checks.hpp"
 
+#include "checker/findings/fragments.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/product.hpp"
 #include "checker/product/wrong_buffer.hpp"
@@ -20,12 +21,15 @@ void install_checks() {
     sim::observers() = {summary_keeper(),
                         writer_keeper(),
                         stamp_keeper(),
+                        fragment_keeper(),
                         allocation_check(),
                         library_argument_check(),
                         launch_check(),
                         copy_check(),
                         wrong_space_check(),
                         lifetime_check(),
+                        fragment_check(),
+                        collective_check(),
                         misaligned_check(),
                         out_of_bounds_check(),
                         barrier_check(),

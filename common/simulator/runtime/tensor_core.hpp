@@ -5,6 +5,7 @@
 #include <array>
 
 #include "matrix/element_type.hpp"
+#include "simulator/include/clinic/fragment_entry.h"
 
 namespace clinic::sim {
 
@@ -20,9 +21,6 @@ struct Mma {
     bool saturate = false;                 ///< A sum of integers stops at the ends of its range.
 };
 
-/// The part that a matrix plays in a product.
-enum class Role { a, b, sums };
-
 /// A row and a column.
 struct Position {
     int row = 0;     ///< From 0.
@@ -37,6 +35,10 @@ public:
 
     /// How many elements each lane holds.
     [[nodiscard]] int count() const { return count_; }
+    /// How many of them at a time are neighbours in a line. Four lanes share a line.
+    [[nodiscard]] int run() const { return run_; }
+    /// Whether the lines are columns, not rows.
+    [[nodiscard]] bool by_columns() const { return by_columns_; }
 
     /// Where in the matrix a lane's `i`th element belongs.
     [[nodiscard]] Position at(int lane, int i) const {
@@ -47,8 +49,8 @@ public:
 
 private:
     int count_;
-    int run_;          // A lane holds this many neighbours, and four lanes share a line.
-    bool by_columns_;  // The lines are columns, not rows.
+    int run_;
+    bool by_columns_;
     std::array<Position, 16> of_lane_0_;
 };
 

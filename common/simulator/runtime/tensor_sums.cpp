@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <limits>
 
-#if defined(__x86_64__) && !defined(__clang__)
+#if defined(__x86_64__)
 #define CLINIC_ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
 #else
 #define CLINIC_ALSO_FOR_AVX2
@@ -96,33 +96,69 @@ CLINIC_ALSO_FOR_AVX2 void add_group(const Mma& mma, const Factors& a, const Fact
     for (int j = 0; j < strip; ++j) sums[j] = total[j] / factor[j];
 }
 
-/// One cell's sum, term by term, in doubles.
-double plain_sum(const Mma& mma, const DenseTile& a, const DenseTile& b, int cell, double sum) {
-    const int row = cell / mma.n;
-    const int column = cell % mma.n;
-    for (int p = 0; p < mma.k; ++p) {
-        const double left = a[row * mma.k + p];
-        const double right = b[p * mma.n + column];
-        sum = mma.a == ElementType::float64 ? std::fma(left, right, sum) : sum + left * right;
+/// Adds the terms one by one, as doubles.
+CLINIC_ALSO_FOR_AVX2 void add_plainly(const Mma& mma, const DenseTile& a, const DenseTile& b,
+                                      DenseTile& sums) {
+    for (int row = 0; row < mma.m; ++row) {
+        for (int column = 0; column < mma.n; column += strip) {
+            std::array<double, strip> total{};
+            for (int p = 0; p < mma.k; ++p) {
+                const double left = a[row * mma.k + p];
+                const double* right = &b[p * mma.n + column];
+#pragma GCC unroll 8
+                for (int j = 0; j < strip; ++j) total[j] += left * right[j];
+            }
+            for (int j = 0; j < strip; ++j) sums[row * mma.n + column + j] += total[j];
+        }
     }
-    return sum;
+}
+
+/// Whether the first `count` elements are whole numbers, none further from 0 than `limit`.
+CLINIC_ALSO_FOR_AVX2 bool are_whole(const DenseTile& tile, int count, double limit) {
+    std::array<double, strip> lost{};
+    for (int i = 0; i < count; i += strip) {
+#pragma GCC unroll 8
+        for (int j = 0; j < strip; ++j) {
+            const double size = std::abs(tile[i + j]);
+            // Beside 2^52 a double has no room for a fraction.
+            lost[j] += std::abs((size < limit ? size : limit) + 0x1p52 - 0x1p52 - size);
+        }
+    }
+    return std::ranges::all_of(lost, [](double each) { return each == 0; });
 }
 
 void add_short_floats(const Mma& mma, const DenseTile& a, const DenseTile& b, DenseTile& sums) {
     static Factors left;
     static Factors right;
+    static DenseTile plain;
     left.read(a, mma.m * mma.k, mma.a);
     right.read(b, mma.k * mma.n, mma.b);
+    // Where an infinity or a NaN takes part, plain sums have the outcome.
+    std::copy_n(sums.begin(), mma.m * mma.n, plain.begin());
+    if (!left.finite || !right.finite) add_plainly(mma, a, b, plain);
+
     const bool to_half = mma.c == ElementType::float16 && mma.d == ElementType::float16;
+    // WMMA's one shape for TF32 is compiled to instructions of four terms.
+    const int group = mma.a == ElementType::float32 && mma.n == 16 ? 4 : mma.k;
     for (int cell = 0; cell < mma.m * mma.n; cell += strip) {
-        std::array<double, strip> group{};
-        for (int j = 0; j < strip; ++j)
-            group[j] = std::isfinite(sums[cell + j]) ? sums[cell + j] : 0;
-        add_group(mma, left, right, {cell / mma.n, cell % mma.n}, 0, mma.k, group);
-        for (int j = 0; j < strip; ++j) {
-            double& sum = sums[cell + j];
-            if (!left.finite || !right.finite) sum = plain_sum(mma, a, b, cell + j, sum);
-            if (std::isfinite(sum)) sum = to_half ? group[j] : cut_off(group[j], 23);
+        for (int first = 0; first < mma.k; first += group) {
+            std::array<double, strip> part{};
+            for (int j = 0; j < strip; ++j)
+                part[j] = std::isfinite(plain[cell + j]) ? sums[cell + j] : 0;
+            add_group(mma, left, right, {cell / mma.n, cell % mma.n}, first, first + group, part);
+            for (int j = 0; j < strip; ++j) {
+                const double sum = to_half ? part[j] : cut_off(part[j], 23);
+                sums[cell + j] = std::isfinite(plain[cell + j]) ? sum : plain[cell + j];
+            }
+        }
+    }
+}
+
+void add_doubles(const Mma& mma, const DenseTile& a, const DenseTile& b, DenseTile& sums) {
+    for (int cell = 0; cell < mma.m * mma.n; ++cell) {
+        for (int p = 0; p < mma.k; ++p) {
+            sums[cell] =
+                std::fma(a[cell / mma.n * mma.k + p], b[p * mma.n + cell % mma.n], sums[cell]);
         }
     }
 }
@@ -136,11 +172,18 @@ double fit_to_int(double sum, bool saturate) {
 }  // namespace
 
 void add_products(const Mma& mma, const DenseTile& a, const DenseTile& b, DenseTile& sums) {
-    if (!is_integer(mma.a) && mma.a != ElementType::float64)
-        return add_short_floats(mma, a, b, sums);
-    for (int cell = 0; cell < mma.m * mma.n; ++cell) {
-        sums[cell] = plain_sum(mma, a, b, cell, sums[cell]);
-        if (is_integer(mma.a)) sums[cell] = fit_to_int(sums[cell], mma.saturate);
+    const int cells = mma.m * mma.n;
+    if (mma.a == ElementType::float64) {
+        add_doubles(mma, a, b, sums);
+    } else if (is_integer(mma.a)) {
+        add_plainly(mma, a, b, sums);
+        for (int cell = 0; cell < cells; ++cell) sums[cell] = fit_to_int(sums[cell], mma.saturate);
+    } else if (are_whole(a, mma.m * mma.k, 0x1p9) && are_whole(b, mma.k * mma.n, 0x1p9) &&
+               are_whole(sums, cells, 0x1p23)) {
+        // No sum passes 2^24, so no bit is dropped. Replays have such numbers.
+        add_plainly(mma, a, b, sums);
+    } else {
+        add_short_floats(mma, a, b, sums);
     }
 }
 
