@@ -1,6 +1,6 @@
 include(add_lesson.cmake)
 
-#             folder              kind     element type
+#             folder              kind     type   needs
 clinic_lesson(00_first_kernel     multiply float)
 clinic_lesson(01_output_indexing  multiply float)
 clinic_lesson(02_bounds_guard     multiply float)
@@ -24,5 +24,9 @@ clinic_lesson(19_matvec_bandwidth matvec   double)
 clinic_lesson(20_lean_loop        launch   float)
 clinic_lesson(21_deep_pipeline    launch   float)
 clinic_lesson(22_last_wave        launch   float)
+clinic_lesson(23_half_precision   launch   half   75)
+clinic_lesson(24_wmma_fragments   launch   half   75)
+clinic_lesson(25_mma_tiles        launch   half   80)
+clinic_lesson(26_swizzle          launch   half   80)
 
 clinic_list_lessons()

@@ -1,10 +1,15 @@
 #!/usr/bin/env bash
 # Runs every fix and every speed kernel under compute-sanitizer's four tools, at awkward shapes,
-# and fails if one of them reports anything. It needs a GPU.
+# and fails if one of them reports anything. It needs a GPU. With lessons' numbers, it runs only those.
 #
-#   tests/sanitize_on_gpu.sh [CLINIC]
+#   tests/sanitize_on_gpu.sh [CLINIC] [NN...]
 set -euo pipefail
-clinic=$(realpath "${1:-$(dirname "$0")/../build/bin/clinic}")
+clinic=$(dirname "$0")/../build/bin/clinic
+if [[ ! ${1:-00} =~ ^[0-9][0-9]$ ]]; then
+    clinic=$1
+    shift
+fi
+clinic=$(realpath "$clinic")
 export clinic
 
 # is_silent TOOL LESSON VARIANT SIZE
@@ -14,6 +19,8 @@ is_silent() {
         "$clinic" "$2" --backend gpu --variant "$3" --size "$4" --seed 1 2>&1) &&
         grep -qE 'SUMMARY: 0 (errors|hazards)' <<<"$said"; then
         echo "silent: $*"
+    elif [[ $said == *"needs a GPU of compute capability"* ]]; then
+        echo "skipped, since this card is too old: $*"
     else
         printf 'NOT SILENT: %s\n%s\n' "$*" "$(grep -m 20 -E '^=====|FAIL' <<<"$said")"
         return 1
@@ -30,7 +37,18 @@ cases() {
     for size in 131x261x67 67x36x1031 801x799x35 1025x1028x259 4093x2047x19; do
         printf "%s kernel $size\n" 18 20 21 22
     done
+    # Halves move in chunks only where the rows are 16-byte aligned, as in the second.
+    for size in 131x261x67 133x136x200; do
+        printf "%s $size\n" "23 fixed" "24 fixed" "25 kernel" "26 kernel"
+    done
 }
+
+chosen=$(cases)
+if (($# > 0)); then
+    chosen=$(for number in "$@"; do
+        grep "^$number " <<<"$chosen" || { echo "there is no lesson $number" >&2 && exit 2; }
+    done)
+fi
 
 # A sanitizer that does not see the lessons' child processes would be silent on everything.
 control=$(is_silent memcheck 02 buggy 4x2x8 || true)
@@ -39,5 +57,5 @@ if [[ $control != *"Invalid __global__"* ]]; then
     exit 3
 fi
 for tool in memcheck racecheck initcheck synccheck; do
-    cases | sed "s/^/$tool /"
+    while read -r words; do echo "$tool $words"; done <<<"$chosen"
 done | xargs -L 1 -P "$(nproc)" bash -c 'is_silent "$@"' _

@@ -114,9 +114,11 @@ std::string table_text(const std::vector<Run>& runs) {
 
 std::string method_text() {
     return "Each result is first checked against the CPU. A time is the median of single launches "
-           "between events, taken in turn with cuBLAS (no tensor cores) on the same random inputs, "
-           "with the L2 cache emptied before each. The spread is the width of the middle half of "
-           "the times. A ratio above 1 is faster than cuBLAS.";
+           "between events, taken in turn with cuBLAS on the same random inputs, with the L2 cache "
+           "emptied before each. cuBLAS uses tensor cores only for halves, which it sums in "
+           "floats. "
+           "The spread is the width of the middle half of the times. A ratio above 1 is faster "
+           "than cuBLAS.";
 }
 
 std::string report_json(const Card& card, const std::string& command,

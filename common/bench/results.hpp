@@ -24,7 +24,9 @@ struct Run {
 
 /// Runs that belong in one table.
 struct Section {
-    std::string name;       ///< "ladder", "shapes", "nearby", "matvec" or "size".
+    /// "ladder", "shapes", "steps", "nearby", "matvec" or "size". Those for halves have "half_"
+    /// before their names.
+    std::string name;
     std::string heading;    ///< What stands above its table.
     std::vector<Run> runs;  ///< Its lines.
 };

@@ -22,8 +22,12 @@ int tour(const TourOptions& options) {
     int failures = 0;
     for (const Lesson& lesson : lessons()) {
         throw_if_interrupted();
-        const Glance glance = glance_at(lesson, backend);
-        show(sformat("{:21}{}{}\n", lesson.name, glance.passed ? "" : "FAILED: ", glance.summary));
+        const Backend used = backend_for(lesson, backend);
+        const Glance glance = glance_at(lesson, used);
+        show(sformat("{:21}{}{}{}\n", lesson.name, glance.passed ? "" : "FAILED: ", glance.summary,
+                     used.obstacle.empty()
+                         ? ""
+                         : sformat(" (on the simulator: it needs sm_{})", lesson.needs.name())));
         if (!glance.passed) ++failures;
     }
     if (failures > 0) show(sformat("\n{} did not go as told.\n", counted(failures, "lesson")));

@@ -25,57 +25,75 @@ constexpr Shape cube(std::int64_t side) {
     return {side, side, side};
 }
 
-std::vector<Variant> sources_of(bool matvec) {
+/// The speed lessons that multiply two matrices of one type.
+struct Ladder {
+    ElementType type;
+    const char* prefix;  ///< What its groups' names start with.
+    const char* words;   ///< What its headings call the type.
+    /// From this lesson on a step is meant for any shape, so one that is asked for gets them all.
+    const char* any_shape_from;
+    const char* compared_from;  ///< From this lesson on the steps are compared on several shapes.
+};
+
+constexpr Ladder in_floats = {ElementType::float32, "", "floats", "18", "17"};
+constexpr Ladder in_halves = {ElementType::float16, "half_", "halves", "26", "26"};
+
+std::vector<Variant> sources_of(ElementType type, bool matvec, const std::string& from = "") {
     std::vector<Variant> sources;
     for (const Lesson& lesson : lessons()) {
-        if (!lesson.showcase || lesson.is_matvec() != matvec) continue;
+        if (!lesson.showcase || lesson.type != type || lesson.is_matvec() != matvec) continue;
+        if (lesson.number() < from) continue;
         if (!lesson.baseline.empty()) sources.push_back(find_variant(lesson, lesson.baseline));
         sources.push_back(solution_of(lesson));
     }
     return sources;
 }
 
-/// The steps of the ladder from this lesson on.
-std::vector<Variant> steps_from(const std::string& number) {
-    std::vector<Variant> steps = sources_of(false);
-    std::erase_if(steps, [&](const Variant& step) { return lesson_of(step).number() < number; });
-    return steps;
+Group matvec_group(const char* name, std::vector<Shape> shapes) {
+    return {name, "Matrix times vector, in doubles", sources_of(ElementType::float64, true),
+            std::move(shapes)};
+}
+
+std::vector<Group> usual_groups(const Ladder& ladder, bool all_lessons) {
+    const std::vector<Shape> shapes = {cube(1000),        cube(1024),       cube(2048),
+                                       cube(4093),        cube(4096),       cube(8192),
+                                       {8192, 512, 2048}, {256, 256, 16384}};
+    const std::vector<Shape> nearby = {cube(800),         cube(1025),       cube(1111),
+                                       cube(2047),        cube(3000),       {4000, 4200, 3900},
+                                       {7000, 640, 1800}, {300, 200, 15000}};
+    const std::vector<Variant> steps = sources_of(ladder.type, false);
+    const std::vector<Variant> top = all_lessons
+                                         ? std::vector{steps.back()}
+                                         : sources_of(ladder.type, false, ladder.any_shape_from);
+    std::vector<Variant> below = sources_of(ladder.type, false, ladder.compared_from);
+    below.resize(below.size() - top.size());
+    const std::string prefix = ladder.prefix;
+    return {{prefix + "ladder", sformat("The ladder, in {}", ladder.words), steps, {cube(4096)}},
+            {prefix + "shapes", "From small to large and thin", top, shapes},
+            {prefix + "steps", "The steps before, on the same shapes", below, shapes},
+            {prefix + "nearby", "On shapes near those", top, nearby}};
+}
+
+Group size_group(const Ladder& ladder, const Shape& size) {
+    return {sformat("{}size", ladder.prefix),
+            sformat("{}, in {}", in_words(size), ladder.words),
+            sources_of(ladder.type, false),
+            {size}};
 }
 
 std::vector<Group> groups_for(const BenchOptions& options) {
-    const std::vector<Variant> ladder = sources_of(false);
-    const std::vector<Variant> matvec = sources_of(true);
-    const char* matvec_heading = "Matrix times vector, in doubles";
-    if (options.sizes.empty()) {
-        const std::vector<Shape> shapes = {cube(1000),        cube(1024),       cube(2048),
-                                           cube(4093),        cube(4096),       cube(8192),
-                                           {8192, 512, 2048}, {256, 256, 16384}};
-        // From lesson 18 on a step is meant for any shape, so one that is asked for gets them all.
-        const bool all = options.lessons.empty();
-        const std::vector<Variant> top = all ? std::vector{ladder.back()} : steps_from("18");
-        std::vector<Variant> below = steps_from("17");
-        below.erase(all ? below.end() - 1 : below.begin(), below.end());
-        return {{"ladder", "The ladder, in floats", ladder, {cube(4096)}},
-                {"shapes", "From small to large and thin", top, shapes},
-                {"steps", "The steps before, on the same shapes", below, shapes},
-                {"nearby",
-                 "On shapes near those",
-                 top,
-                 {cube(800),
-                  cube(1025),
-                  cube(1111),
-                  cube(2047),
-                  cube(3000),
-                  {4000, 4200, 3900},
-                  {7000, 640, 1800},
-                  {300, 200, 15000}}},
-                {"matvec", matvec_heading, matvec, {{4096, 1, 4096}, {16384, 1, 16384}}}};
-    }
     std::vector<Group> groups;
-    for (const Shape& size : options.sizes) {
-        groups.push_back({"size", in_words(size) + ", in floats", ladder, {size}});
-        if (size.n == 1) groups.push_back({"size", matvec_heading, matvec, {size}});
+    if (options.sizes.empty()) {
+        groups = usual_groups(in_floats, options.lessons.empty());
+        groups.push_back(matvec_group("matvec", {{4096, 1, 4096}, {16384, 1, 16384}}));
+        const std::vector<Group> more = usual_groups(in_halves, options.lessons.empty());
+        groups.insert(groups.end(), more.begin(), more.end());
     }
+    for (const Shape& size : options.sizes) {
+        groups.push_back(size_group(in_floats, size));
+        if (size.n == 1) groups.push_back(matvec_group("size", {size}));
+    }
+    for (const Shape& size : options.sizes) groups.push_back(size_group(in_halves, size));
     return groups;
 }
 
@@ -97,10 +115,23 @@ std::vector<const Lesson*> chosen_lessons(const BenchOptions& options) {
     return chosen;
 }
 
+std::string left_out_text(const Backend& backend) {
+    std::string text;
+    for (const Lesson& lesson : lessons()) {
+        const std::string obstacle = backend_for(lesson, backend).obstacle;
+        if (!obstacle.empty()) text += paragraph(sformat("Not timed: {}.", obstacle));
+    }
+    return text.empty() ? "" : '\n' + text;
+}
+
 }  // namespace
 
 std::vector<bench::Section> plan_benchmark(const BenchOptions& options, const Backend& backend) {
     const std::vector<const Lesson*> chosen = chosen_lessons(options);
+    for (const Lesson* lesson : chosen) {
+        const std::string obstacle = backend_for(*lesson, backend).obstacle;
+        if (!obstacle.empty()) throw CannotRun(obstacle);
+    }
     std::vector<bench::Section> sections;
     for (const Group& group : groups_for(options)) {
         bench::Section section{group.name, group.heading, {}};
@@ -109,6 +140,7 @@ std::vector<bench::Section> plan_benchmark(const BenchOptions& options, const Ba
                 const Lesson& lesson = lesson_of(source);
                 if (!chosen.empty() && std::count(chosen.begin(), chosen.end(), &lesson) == 0)
                     continue;
+                if (!backend_for(lesson, backend).gpu) continue;
                 // One of our own sizes that is too large for a small card is left out.
                 try {
                     require_room(lesson, backend, shape, lesson.type);
@@ -127,7 +159,8 @@ std::vector<bench::Section> plan_benchmark(const BenchOptions& options, const Ba
 int run_benchmark(const BenchOptions& options) {
     chosen_lessons(options);  // Bad usage comes before a missing GPU.
     if (!options.report.empty()) require_writable(options.report);
-    std::vector<bench::Section> sections = plan_benchmark(options, choose_backend("gpu"));
+    const Backend backend = choose_backend("gpu");
+    std::vector<bench::Section> sections = plan_benchmark(options, backend);
     if (sections.empty()) throw CannotRun("the GPU has too little free memory for the usual sizes");
 
     bool right = true;
@@ -137,6 +170,7 @@ int run_benchmark(const BenchOptions& options) {
             show(sformat("\n{}:\n{}", done.heading, bench::table_text(done.runs)));
             for (const bench::Run& run : done.runs) right = right && run.timing.failure.empty();
         });
+    if (options.lessons.empty()) show(left_out_text(backend));
     show('\n' + paragraph(bench::method_text()));
     if (!options.report.empty()) {
         replace_file(options.report, bench::report_json(card, options.command, sections));

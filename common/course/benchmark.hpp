@@ -18,7 +18,8 @@ struct BenchOptions {
     std::string command;               ///< The command line, for the report.
 };
 
-/// What is to be timed, on which shapes. Throws BadInput.
+/// What is to be timed, on which shapes. A lesson that the card cannot run is left out. Throws
+/// BadInput, or CannotRun if such a lesson was asked for.
 std::vector<bench::Section> plan_benchmark(const BenchOptions& options, const Backend& backend);
 
 /// Times it, prints the tables, writes the report and returns the exit status. Throws BadInput, or

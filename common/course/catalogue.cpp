@@ -61,12 +61,20 @@ Variant solution_of(const Lesson& lesson) {
     return built_in(lesson, lesson.solution());
 }
 
+const Lesson* step_before(const Lesson& lesson) {
+    const Lesson* before = nullptr;
+    for (const Lesson& other : lessons()) {
+        const bool alike = other.type == lesson.type && other.is_matvec() == lesson.is_matvec();
+        if (other.showcase && alike && other.name < lesson.name) before = &other;
+    }
+    return before;
+}
+
 std::optional<Variant> predecessor_of(const Lesson& lesson) {
     if (lesson.has_bug()) return built_in(lesson, "buggy");
     if (!lesson.baseline.empty()) return built_in(lesson, lesson.baseline);
-    if (&lesson == lessons().data()) return std::nullopt;
-    const Lesson* before = &lesson - 1;
-    while (before->is_matvec() != lesson.is_matvec()) --before;
+    const Lesson* before = step_before(lesson);
+    if (before == nullptr) return std::nullopt;
     return solution_of(*before);
 }
 

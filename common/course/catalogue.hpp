@@ -7,7 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "course/catalogue.hpp"
 #include "course/lesson.hpp"
 
 namespace clinic {
@@ -30,6 +29,9 @@ Variant find_variant(const Lesson& lesson, const std::string& name);
 
 /// The source that is right.
 Variant solution_of(const Lesson& lesson);
+
+/// The speed lesson before this one that multiplies the same things in the same type, or null.
+const Lesson* step_before(const Lesson& lesson);
 
 /// What the solution improves on: the bug, or the step before. The first lesson has none.
 std::optional<Variant> predecessor_of(const Lesson& lesson);

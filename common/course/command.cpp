@@ -100,7 +100,7 @@ public:
           options_(options),
           variant_(variant),
           colour_(colour),
-          backend_(choose_backend(options.backend)),
+          backend_(choose_backend(options.backend, lesson)),
           own_(own_problem(lesson, options, backend_, !variant || !variant->is_own())) {}
 
     int run() {

@@ -102,6 +102,15 @@ inline std::vector<Trial> on_any_card() {
     });
 }
 
+/// The same for halves, whose rows are 16-byte aligned if their length is a multiple of 8. Over a
+/// tile's edge: with no row aligned, with all, and with only a's or only b's. Then a k of many
+/// steps.
+inline std::vector<Trial> on_tiles_of_halves() {
+    return on_any_shape({random_trial(64, 64, 32), random_trial(131, 133, 67),
+                         random_trial(133, 136, 72), random_trial(19, 36, 40),
+                         random_trial(35, 24, 20), random_trial(17, 40, 328)});
+}
+
 /// What tells a kernel with shared tiles, even of 5×5, from one with none.
 inline Goal through_tiles(const Shape& shape) {
     return {shape, {{Measure::global_loads, 0.5}, {Measure::shared_share, 0.5}}};

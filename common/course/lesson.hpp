@@ -26,6 +26,7 @@ struct Lesson {
     Kind kind = Kind::multiply;               ///< CMake fills it in.
     ElementType type = ElementType::float32;  ///< Its usual element type. CMake fills it in.
     std::vector<std::string> variants = {};  ///< Its sources, such as "buggy". CMake fills them in.
+    Architecture needs = {};                 ///< The cards that can run them. CMake fills it in.
     std::string title = {};                  ///< What it teaches, in a few words.
     Range range = {};                        ///< Where its sources work.
     bool large_values = false;               ///< Random ints are as large as their sums allow.
@@ -57,7 +58,7 @@ struct Lesson {
     /// Whether it multiplies a matrix by a vector, in any element type.
     [[nodiscard]] bool is_matvec() const { return clinic::is_matvec(kind); }
     /// All that the harness and the judge need to know of it.
-    operator Contract() const { return {name, kind, type, range, large_values, trials}; }
+    operator Contract() const { return {name, kind, type, range, large_values, trials, needs}; }
 };
 
 }  // namespace clinic

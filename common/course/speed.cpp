@@ -19,8 +19,10 @@ std::string label_of(const Variant& variant) {
 std::vector<Variant> rivals_of(const Variant& variant) {
     const Lesson& lesson = lesson_of(variant);
     std::vector<Variant> rivals;
-    const std::optional<Variant> before = predecessor_of(lesson);
-    if (before && !lesson.has_bug() && before->source != variant.source) rivals.push_back(*before);
+    if (const Lesson* before = step_before(lesson)) rivals.push_back(solution_of(*before));
+    if (!lesson.baseline.empty() && variant.name != lesson.baseline) {
+        rivals.push_back(find_variant(lesson, lesson.baseline));
+    }
     if (variant.is_own()) rivals.push_back(solution_of(lesson));
     return rivals;
 }

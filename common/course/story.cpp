@@ -137,9 +137,12 @@ private:
 }  // namespace
 
 std::string heading(const Lesson& lesson, const Backend& backend, bool colour) {
-    return sformat("{}, on {}\n",
+    const std::string reason =
+        backend.obstacle.empty() ? ""
+                                 : paragraph(sformat("The GPU is not used: {}.", backend.obstacle));
+    return sformat("{}, on {}\n{}",
                    paint(sformat("Lesson {}: {}", lesson.name, lesson.title), Ink::strong, colour),
-                   backend.description());
+                   backend.description(), reason);
 }
 
 std::string diff_between(const Variant& before, const Variant& after, int context, bool colour) {

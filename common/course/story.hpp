@@ -16,7 +16,7 @@ struct StoryResult {
     Verdict solution;            ///< `fixed.cu` or `kernel.cu`.
 };
 
-/// The line that names the lesson and the backend.
+/// The line that names the lesson and the backend, and says why if a GPU is left unused.
 std::string heading(const Lesson& lesson, const Backend& backend, bool colour);
 
 /// The diff from one source to another, with this many unchanged lines around each change.

@@ -11,8 +11,12 @@
 namespace clinic {
 namespace {
 
+std::filesystem::path gpu_workers() {
+    return prefix() / "lib/clinic/workers/gpu";
+}
+
 Backend probe_gpu() {
-    const std::filesystem::path probe = prefix() / "lib/clinic/workers/gpu/probe";
+    const std::filesystem::path probe = gpu_workers() / "probe";
     if (!std::filesystem::exists(probe)) {
         throw CannotRun("this copy was built without the CUDA Toolkit, so it cannot use a GPU");
     }
@@ -31,6 +35,22 @@ Backend probe_gpu() {
     return backend;
 }
 
+std::string obstacle_to(const Contract& contract, const Backend& card) {
+    const Architecture& needs = contract.needs;
+    if (!needs.met_by(card.architecture)) {
+        return sformat(
+            "lesson {} needs a GPU of compute capability {:.1f}{}, and the {} has {:.1f}",
+            contract.name, needs.number / 10.0, needs.specific ? "" : " or later", card.device,
+            card.architecture / 10.0);
+    }
+    // add_lesson.cmake leaves this file in place of the workers.
+    if (std::filesystem::exists(gpu_workers() / (contract.name + ".unbuilt"))) {
+        return sformat("lesson {} needs sm_{}, which the nvcc that built this copy does not know",
+                       contract.name, needs.name());
+    }
+    return "";
+}
+
 }  // namespace
 
 std::string Backend::description() const {
@@ -45,6 +65,20 @@ Backend choose_backend(std::string_view wanted) {
         if (wanted == "gpu") throw;
         return {};
     }
+}
+
+Backend choose_backend(std::string_view wanted, const Contract& contract) {
+    Backend backend = backend_for(contract, choose_backend(wanted));
+    if (wanted == "gpu" && !backend.gpu) {
+        throw CannotRun(backend.obstacle + "; leave out --backend gpu to use the simulator");
+    }
+    return backend;
+}
+
+Backend backend_for(const Contract& contract, const Backend& backend) {
+    Backend simulator;
+    if (backend.gpu) simulator.obstacle = obstacle_to(contract, backend);
+    return simulator.obstacle.empty() ? backend : simulator;
 }
 
 }  // namespace clinic

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "harness/contract.hpp"
+
 namespace clinic {
 
 /// A GPU that our workers can use, or the simulator.
@@ -14,6 +16,8 @@ struct Backend {
     std::string device;       ///< The GPU's name.
     int architecture = 0;     ///< Its compute capability, such as 90.
     std::int64_t memory = 0;  ///< Its free memory, in bytes.
+    /// If the simulator stands in for a GPU that cannot run the lesson: why, as a clause.
+    std::string obstacle;
 
     /// "gpu" or "cpu", as options and reports spell it.
     [[nodiscard]] const char* name() const { return gpu ? "gpu" : "cpu"; }
@@ -24,5 +28,11 @@ struct Backend {
 /// Turns "auto", "gpu" or "cpu" into a backend. Throws CannotRun, with the cause, if "gpu" is asked
 /// for and there is no usable one.
 Backend choose_backend(std::string_view wanted);
+
+/// The same for one lesson, which may need a newer card than the one that is there.
+Backend choose_backend(std::string_view wanted, const Contract& contract);
+
+/// The backend itself if it can run the lesson, or else the simulator, with the obstacle.
+Backend backend_for(const Contract& contract, const Backend& backend);
 
 }  // namespace clinic

@@ -23,9 +23,14 @@ struct Function {
     std::string declaration;
 };
 
+/// The type as the lessons and the compiler write it.
+std::string_view cuda_name(ElementType type) {
+    return type == ElementType::float16 ? "__half" : type_name(type);
+}
+
 std::vector<Function> functions_of(const Contract& contract) {
     const std::string parameters = sformat(
-        "(const {0}* a, const {0}* b, {0}* c, int m, int n, int k)", type_name(contract.type));
+        "(const {0}* a, const {0}* b, {0}* c, int m, int n, int k)", cuda_name(contract.type));
     const Function launch = {"launch", "cudaError_t launch" + parameters};
     switch (contract.kind) {
         case Kind::multiply:
@@ -57,10 +62,10 @@ fs::path harness_for(const Backend& backend) {
 /// Another element type, if the text has pointers both to it and to the one that is wanted.
 std::optional<ElementType> mistaken_type(const std::string& text, ElementType wanted) {
     const auto points_to = [&](ElementType type) {
-        return matches_any(text, sformat("*[!_a-z]{0}[*]* *[!_a-z]{0}?[*]*", type_name(type)));
+        return matches_any(text, sformat("*[!_a-z]{0}[*]* *[!_a-z]{0}?[*]*", cuda_name(type)));
     };
     for (const ElementType type :
-         {ElementType::float32, ElementType::float64, ElementType::int32}) {
+         {ElementType::float32, ElementType::float64, ElementType::int32, ElementType::float16}) {
         if (type != wanted && points_to(type) && points_to(wanted)) return type;
     }
     return std::nullopt;
@@ -78,7 +83,7 @@ std::string explain(const std::string& compile_error, const Variant& variant) {
         text = sformat(
             "{0}: the matrices here hold {1}s, but this file takes them as {2}s: write "
             "{1} in place of {2}\n{3}",
-            variant.label(), type_name(contract.type), type_name(*mistaken), text);
+            variant.label(), cuda_name(contract.type), cuda_name(*mistaken), text);
     }
     for (const Function& function : functions_of(contract)) {
         if (compile_error.find("'" + function.name) == std::string::npos &&
@@ -98,11 +103,12 @@ void build_for_gpu(const Variant& variant, const Backend& backend, const fs::pat
     const TemporaryDirectory scratch;
     const fs::path& folder = scratch.path();
     fs::create_symlink(harness_for(backend), folder / "libharness.a");
-    const std::optional<ProcessResult> result =
-        run_nvcc(variant.source, adapter_of(variant.contract),
-                 {sformat("-arch=sm_{}", backend.architecture), sformat("-D{}", hide_main),
-                  "libharness.a", "-Xlinker=--undefined=clinic_time_worker", "-o", "worker"},
-                 folder);
+    const Architecture card = {backend.architecture, variant.contract.needs.specific};
+    const std::optional<ProcessResult> result = run_nvcc(
+        variant.source, adapter_of(variant.contract),
+        {sformat("-gencode=arch=compute_{0},code=sm_{0}", card.name()), sformat("-D{}", hide_main),
+         "libharness.a", "-Xlinker=--undefined=clinic_time_worker", "-o", "worker"},
+        folder);
     if (!result) {
         throw CannotRun(
             "your own file needs nvcc to run on a GPU: put it on the PATH, or add --backend cpu");

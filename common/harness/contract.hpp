@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/architecture.hpp"
 #include "matrix/matrix.hpp"
 #include "matrix/shape.hpp"
 
@@ -84,6 +85,7 @@ struct Contract {
     Range range;                              ///< The shapes.
     bool large_values = false;                ///< Random ints are as large as their sums allow.
     std::vector<Trial> trials;                ///< What a source must pass.
+    Architecture needs = {};                  ///< The cards that can run its sources.
     bool must_free = false;                   ///< Memory that is never freed fails a trial.
 };
 

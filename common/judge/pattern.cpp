@@ -16,7 +16,15 @@ constexpr std::size_t most_cells_to_search = 4096;
 class Sorter {
 public:
     explicit Sorter(const Outcome& outcome)
-        : outcome_(outcome), result_(*outcome.result), reference_(*outcome.problem.reference) {}
+        : outcome_(outcome), result_(*outcome.result), reference_(*outcome.problem.reference) {
+        for (int row = 0; row < reference_.rows(); ++row) {
+            for (int col = 0; col < reference_.cols(); ++col) {
+                const Expected* cell = reference_.find(row, col);
+                if (cell == nullptr || cell->overflows) continue;
+                largest_value_ = std::max(largest_value_, std::abs(cell->value));
+            }
+        }
+    }
 
     Flaw flaw_of(int row, int col) {
         if (!outcome_.comparison.is_wrong(row, col)) return Flaw::none;
@@ -85,9 +93,16 @@ private:
                 }));
     }
 
+    /// The most that storing this number in c changes it.
+    [[nodiscard]] double rounding_of(double value) const {
+        return traits_of(reference_.type()).rounding_unit * std::abs(value);
+    }
+
     bool is_rounded(double value, const Expected& expected) {
         const double error = std::abs(value - expected.value);
-        if (error > 1e-5 * std::abs(expected.value)) return false;
+        // A cell near 0 came through sums as large as any other's, and has their roundings.
+        if (error > std::max(1e-5 * std::abs(expected.value), 8 * rounding_of(largest_value_)))
+            return false;
         largest_error_ = std::max(largest_error_, error);
         return true;
     }
@@ -123,7 +138,7 @@ private:
         for (int missing = 1; missing < k && missing <= 128; ++missing) {
             sum -= problem.a->at(row, k - missing) * problem.b->at(k - missing, col);
             const bool candidate = missing_terms_ == 0 || missing == missing_terms_;
-            if (candidate && std::abs(value - sum) <= expected.tolerance) {
+            if (candidate && std::abs(value - sum) <= expected.tolerance + rounding_of(sum)) {
                 missing_terms_ = missing;
                 return true;
             }
@@ -140,6 +155,7 @@ private:
     int shift_ = 0;  ///< How far all misplaced values have moved; 0 if they differ.
     int missing_terms_ = 0;
     double largest_error_ = 0;
+    double largest_value_ = 0;  ///< Among the right ones.
 };
 
 /// A few cells can fit an explanation by chance. It stands only if it fits most of the cells that

@@ -20,10 +20,11 @@ class Lesson:
     name: str
     kind: str
     element_type: str
+    needs: str = ""  # An architecture, such as "80" or "90a".
 
 
 def lessons() -> dict[str, Lesson]:
-    listed = re.findall(r"(?m)^clinic_lesson\((\w+) +(\w+) +(\w+)",
+    listed = re.findall(r"(?m)^clinic_lesson\((\w+) +(\w+) +(\w+) *(\w*)",
                         read(ROOT / "lessons/CMakeLists.txt"))
     return {words[0]: Lesson(*words) for words in listed}
 

@@ -10,6 +10,7 @@ MAINS = {"multiply": ("multiply.cu", "37x19x53"), "files": ("files.cu", "503x1x5
          "timing": ("launch.cu", "4096x4096x4096"), "launch": ("launch.cu", "4096x4096x4096"),
          "matvec": ("matvec.cu", "16384x1x16384")}
 TEMPLATES = ("files", "matvec")  # These must be compiled together with their caller.
+TURING = 75  # The oldest card that the course is built for.
 
 
 def main_of(lesson: Lesson) -> Path:
@@ -21,9 +22,16 @@ def solution(lesson: Lesson) -> Path:
     return fixed if fixed.exists() else fixed.with_name("kernel.cu")
 
 
+def architecture(lesson: Lesson) -> str:
+    """The option with which the lesson compiles, whichever card is present."""
+    if lesson.needs.endswith("a"):
+        return f"-gencode=arch=compute_{lesson.needs},code=sm_{lesson.needs}"
+    return f"-arch=sm_{lesson.needs}" if int(lesson.needs or 0) > TURING else "-arch=native"
+
+
 def nvcc_line(lesson: Lesson, size: str = "") -> str:
-    words = ["nvcc -arch=native"]
-    if lesson.kind == "multiply" and lesson.element_type != "float":
+    words = ["nvcc", architecture(lesson)]
+    if lesson.kind not in TEMPLATES and lesson.element_type != "float":
         words.append(f"-DNUMBER={lesson.element_type}")
     if lesson.kind in TEMPLATES:
         words.append("-include")

@@ -37,6 +37,12 @@ std::vector<T> random_matrix(size_t rows, size_t cols, double largest = 1) {
     return matrix;
 }
 
+// How far rounding may move a sum, if its terms' magnitudes add up to this. An int's epsilon is 0.
+template <typename T>
+double tolerance(double /*sum*/, double magnitude) {
+    return 16 * std::numeric_limits<T>::epsilon() * magnitude;
+}
+
 // Works out cells of a × b on the CPU, and says whether c has them too.
 template <typename T>
 bool compare(const T* a, const T* b, const T* c, Size size) {
@@ -50,12 +56,12 @@ bool compare(const T* a, const T* b, const T* c, Size size) {
         const size_t row = cell / n, col = cell % n;
         double sum = 0, magnitude = 0;
         for (size_t i = 0; i < k; ++i) {
-            const double term = (double)a[row * k + i] * b[i * n + col];
+            const double term = (double)a[row * k + i] * (double)b[i * n + col];
             sum += term;
             magnitude += fabs(term);
         }
-        // Rounding grows with the terms. An int's epsilon is 0, and a NaN fails every <=.
-        if (fabs(c[cell] - sum) <= 16 * std::numeric_limits<T>::epsilon() * magnitude) continue;
+        // A NaN fails every <=.
+        if (fabs((double)c[cell] - sum) <= tolerance<T>(sum, magnitude)) continue;
         if (++wrong == 1) {
             printf("Cell (%zu, %zu) is %.10g, not %.10g.\n", row, col, (double)c[cell], sum);
         }

@@ -8,6 +8,10 @@
 #include "compare.cuh"
 
 inline void require(cudaError_t status) {
+    require(
+        status != cudaErrorNoKernelImageForDevice,
+        "this GPU cannot run code for the architecture that nvcc was given. If the lesson needs "
+        "a newer one, ./run runs it on the simulator");
     require(status == cudaSuccess, cudaGetErrorName(status));
 }
 

@@ -4,6 +4,7 @@ set(simulator_headers ${PROJECT_SOURCE_DIR}/common/simulator/include)
 
 add_library(fake_cublas MODULE fake_cublas.cpp)
 target_include_directories(fake_cublas SYSTEM PRIVATE ${simulator_headers})
+target_include_directories(fake_cublas PRIVATE ${PROJECT_SOURCE_DIR}/common)
 target_link_libraries(fake_cublas PRIVATE clinic_sim)
 set_target_properties(fake_cublas PROPERTIES OUTPUT_NAME cublas SUFFIX .so.99)
 
@@ -20,7 +21,8 @@ clinic_simulator_program(timer_sample OUTPUT ${worker}
     SOURCES sample_worker.cu ${timer}/sweep.cu INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/common
     OBJECTS simulated_timer clinic_matrix clinic_support)
 
-clinic_add_tests(bench_tests SOURCES bench_test.cpp speed_lessons_test.cpp LIBRARIES clinic_lessons)
+clinic_add_tests(bench_tests SOURCES bench_test.cpp ladders_test.cpp speed_lessons_test.cpp
+    LIBRARIES clinic_lessons)
 target_compile_definitions(bench_tests PRIVATE
     SAMPLE_WORKER="${worker}" PROJECT_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(bench_tests fake_cublas timer_sample)

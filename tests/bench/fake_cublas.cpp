@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "matrix/short_float.hpp"
+
 namespace {
 
 template <typename T>
@@ -14,8 +16,8 @@ std::vector<T> fetch(const T* device, int count) {
 }
 
 /// c = alpha × op(a) × b, where op(a) is m×k.
-template <typename T>
-int product(bool transpose, int m, int n, int k, T alpha, const T* d_a, int lda, const T* d_b,
+template <typename T, typename Sum>
+int product(bool transpose, int m, int n, int k, Sum alpha, const T* d_a, int lda, const T* d_b,
             int ldb, T* d_c, int ldc) {
     const std::vector<T> a = fetch(d_a, lda * (transpose ? m : k));
     const std::vector<T> b = fetch(d_b, ldb * n);
@@ -23,10 +25,11 @@ int product(bool transpose, int m, int n, int k, T alpha, const T* d_a, int lda,
     for (int cell = 0; cell < m * n; ++cell) {
         const int row = cell % m;
         const int col = cell / m;
+        Sum sum = 0;
         for (int i = 0; i < k; ++i) {
-            c[row + col * ldc] +=
-                alpha * a[transpose ? i + row * lda : row + i * lda] * b[i + col * ldb];
+            sum += a[transpose ? i + row * lda : row + i * lda] * b[i + col * ldb];
         }
+        c[row + col * ldc] = T(alpha * sum);
     }
     return cudaMemcpy(d_c, c.data(), sizeof(T) * c.size(), cudaMemcpyHostToDevice);
 }
@@ -46,6 +49,19 @@ int cublasCreate_v2(void** handle) {
 int cublasGetVersion_v2(void* /*handle*/, int* version) {
     *version = 130102;
     return 0;
+}
+
+int cublasSetMathMode(void* /*handle*/, int mode) {
+    return mode == 16 ? 0 : not_supported;  // Partial sums keep their type; no TF32.
+}
+
+int cublasGemmEx(void* /*handle*/, int op_a, int op_b, int m, int n, int k, const float* alpha,
+                 const clinic::Half* a, int a_type, int lda, const clinic::Half* b, int b_type,
+                 int ldb, const float* beta, clinic::Half* c, int c_type, int ldc, int sum_type,
+                 int /*algorithm*/) {
+    const bool halves_in_floats = a_type == 2 && b_type == 2 && c_type == 2 && sum_type == 68;
+    if (!halves_in_floats || op_b != 0 || *beta != 0) return not_supported;
+    return product(op_a == 1, m, n, k, *alpha, a, lda, b, ldb, c, ldc);
 }
 
 int cublasSgemm_v2(void* /*handle*/, int op_a, int op_b, int m, int n, int k, const float* alpha,

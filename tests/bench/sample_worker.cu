@@ -1,4 +1,5 @@
 // A worker for the timer's tests, on the simulator. Its kernel goes wrong for certain values of k.
+#include <cuda_fp16.h>
 #include <cuda_runtime.h>
 
 #include <cstdlib>
@@ -8,8 +9,9 @@
 
 template <typename T>
 __global__ void matmul(const T* a, const T* b, T* c, int n, int k) {
-    T sum = 0;
-    for (int i = 0; i < k; ++i) sum += a[blockIdx.x * k + i] * b[i * n + threadIdx.x];
+    double sum = 0;
+    for (int i = 0; i < k; ++i)
+        sum += double(a[blockIdx.x * k + i]) * double(b[i * n + threadIdx.x]);
     c[blockIdx.x * n + threadIdx.x] = sum;
 }
 
@@ -26,6 +28,7 @@ int launch(const T* a, const T* b, T* c, int m, int n, int k) {
 extern "C" int clinic_launch(const char* type, const void* a, const void* b, void* c, int m, int n,
                              int k) {
     if (type[0] == 'f') return launch((const float*)a, (const float*)b, (float*)c, m, n, k);
+    if (type[0] == 'h') return launch((const half*)a, (const half*)b, (half*)c, m, n, k);
     return launch((const double*)a, (const double*)b, (double*)c, m, n, k);
 }
 

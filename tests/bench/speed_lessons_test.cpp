@@ -185,6 +185,7 @@ INSTANTIATE_TEST_SUITE_P(
 Backend card_with(std::int64_t memory) {
     Backend backend;
     backend.gpu = true;
+    backend.architecture = 90;
     backend.memory = memory;
     return backend;
 }
@@ -197,7 +198,7 @@ TEST(Benchmark, RefusesALessonThatItCannotTime) {
 
 TEST(Benchmark, RunsTheLadderOnEachSizeGiven) {
     const auto plan = plan_benchmark({{{8, 9, 10}, {5, 1, 7}}, {}, "", ""}, card_with(1 << 20));
-    ASSERT_EQ(plan.size(), 3U);
+    ASSERT_EQ(plan.size(), 5U);
     ASSERT_EQ(plan[0].runs.size(), 11U);
     EXPECT_EQ(plan[0].runs.front().lesson, "11_timing");
     EXPECT_EQ(plan[2].runs.front().source, "row_per_thread.cu");

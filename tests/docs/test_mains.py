@@ -67,6 +67,11 @@ class OnTheSimulator(unittest.TestCase):
             self.assertRegex(simulate(*given, "i < k;", "i < k - 1;"),
                              r"^Cell .*\n0 of 10 cells are right.\nstatus 1$")
 
+    def test_halves_get_the_tolerance_of_a_float_sum(self) -> None:
+        given = "launch.cu", "-DNUMBER=half -- 5x2x301"
+        self.assertRegex(simulate("23_half_precision/fixed.cu", *given), r"(?s)^10 of 10 .*status 0$")
+        self.assertRegex(simulate("23_half_precision/buggy.cu", *given), r"(?s)^Cell .*status 1$")
+
     def test_a_bad_size_is_refused(self) -> None:
         self.assertEqual(simulate("03_index_math/fixed.cu", "multiply.cu", "-- 3x0x3"), "status 2")
 

@@ -1,5 +1,7 @@
-// Follows a source that defines `launch` for two matrices. See worker/entries.hpp.
+// Follows a source that defines `launch` for two matrices. See worker/entries.hpp. CMake fills in
+// the type, and the header that it needs.
+@header@
 extern "C" int clinic_launch(const char*, const void* a, const void* b, void* c, int m, int n,
                              int k) {
-    return launch((const float*)a, (const float*)b, (float*)c, m, n, k);
+    return launch((const @cuda_type@*)a, (const @cuda_type@*)b, (@cuda_type@*)c, m, n, k);
 }

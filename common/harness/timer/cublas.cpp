@@ -14,6 +14,14 @@ namespace {
 constexpr int as_stored = 0;
 constexpr int transposed = 1;
 
+// CUDA_R_16F, CUBLAS_COMPUTE_32F and CUBLAS_GEMM_DEFAULT.
+constexpr int holds_halves = 2;
+constexpr int sums_in_floats = 68;
+constexpr int any_algorithm = -1;
+/// CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION. Without it, cuBLAS may split k and keep the
+/// partial sums in halves. It changes nothing for floats and doubles.
+constexpr int full_partial_sums = 16;
+
 /// Looks where the system does, then in the toolkit that built this program.
 void* load(const std::string& name) {
     void* library = dlopen(name.c_str(), RTLD_LAZY);
@@ -42,6 +50,7 @@ Cublas::Cublas(int runtime_version) {
                         name));
         }
         call("cublasCreate_v2", &handle_);
+        call("cublasSetMathMode", handle_, full_partial_sums);
         call("cublasGetVersion_v2", handle_, &version_);
     } catch (const CannotRun& error) {
         problem_ = error.what();
@@ -55,7 +64,8 @@ Cublas::~Cublas() {
 }
 
 bool Cublas::takes(ElementType type) const {
-    return problem_.empty() && !is_integer(type);
+    return problem_.empty() && (type == ElementType::float16 || type == ElementType::float32 ||
+                                type == ElementType::float64);
 }
 
 // cuBLAS is column-major, so it sees each of our matrices as its transpose: cᵀ = bᵀ × aᵀ.
@@ -76,9 +86,21 @@ void Cublas::multiply_as(const T* a, const T* b, T* c, const Shape& shape) const
     }
 }
 
+void Cublas::multiply_halves(const void* a, const void* b, void* c, const Shape& shape) const {
+    const float one = 1;
+    const float zero = 0;
+    const auto m = static_cast<int>(shape.m);
+    const auto n = static_cast<int>(shape.n);
+    const auto k = static_cast<int>(shape.k);
+    call("cublasGemmEx", handle_, as_stored, as_stored, n, m, k, &one, b, holds_halves, n, a,
+         holds_halves, k, &zero, c, holds_halves, n, sums_in_floats, any_algorithm);
+}
+
 void Cublas::multiply(ElementType type, const void* a, const void* b, void* c,
                       const Shape& shape) const {
-    if (type == ElementType::float32) {
+    if (type == ElementType::float16) {
+        multiply_halves(a, b, c, shape);
+    } else if (type == ElementType::float32) {
         multiply_as(static_cast<const float*>(a), static_cast<const float*>(b),
                     static_cast<float*>(c), shape);
     } else {

@@ -9,7 +9,7 @@
 
 namespace clinic::bench {
 
-/// A session with the library. It keeps the default math mode, which uses no tensor cores for FP32.
+/// A session with the library. Floats get no tensor cores; halves do, and are summed in floats.
 class Cublas {
 public:
     /// Loads the library that goes with this version of the CUDA runtime, if there is one.
@@ -25,7 +25,8 @@ public:
     /// Whether multiply() can be called for this type.
     [[nodiscard]] bool takes(ElementType type) const;
 
-    /// Queues c = a × b on row-major device arrays: GEMV if b is one column, GEMM if not.
+    /// Queues c = a × b on row-major device arrays: GEMV if b is one column and the type has one,
+    /// GEMM if not.
     void multiply(ElementType type, const void* a, const void* b, void* c,
                   const Shape& shape) const;
 
@@ -35,6 +36,8 @@ private:
 
     template <typename T>
     void multiply_as(const T* a, const T* b, T* c, const Shape& shape) const;
+
+    void multiply_halves(const void* a, const void* b, void* c, const Shape& shape) const;
 
     void* library_ = nullptr;
     void* handle_ = nullptr;

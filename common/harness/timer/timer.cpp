@@ -42,7 +42,7 @@ Reference fill_inputs(ElementType type, const Shape& shape, const Buffer& d_a, c
 
 /// What is wrong with the result of one launch, if anything.
 std::string fault_of(const Launch& launch, const Buffer& d_c, const Reference& reference) {
-    // These bytes are NaN as a float or a double, which is wrong in any cell, sampled or not.
+    // These bytes are NaN in each floating-point type, which is wrong in any cell, sampled or not.
     d_c.fill(0xFF);
     launch();
     Matrix c(reference.type(), reference.rows(), reference.cols());

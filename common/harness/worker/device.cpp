@@ -1,9 +1,11 @@
 // The host's side of the lessons whose sources work on device pointers.
+#include <cuda_fp16.h>
 #include <cuda_runtime.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <type_traits>
 
 #include "harness/worker/entries.hpp"
 #include "harness/worker/job.hpp"
@@ -74,7 +76,9 @@ void run_as(const Job& job) {
 }  // namespace
 
 void run_on_device(const Job& job) {
-    with_element_type(job.type, [&]<typename T>(T /*zero*/) { run_as<T>(job); });
+    with_element_type(job.type, [&]<typename T>(T /*zero*/) {
+        run_as<std::conditional_t<std::is_same_v<T, Half>, __half, T>>(job);
+    });
 }
 
 }  // namespace clinic::worker

@@ -3,7 +3,7 @@
 ///
 /// A worker is one CUDA source, one adapter from `adapters/` and the harness. The adapter is
 /// compiled at the end of the source, and defines those of these functions that its kind of lesson
-/// has. The others stay null. `type` is "float", "double" or "int".
+/// has. The others stay null. `type` is "float", "double", "int" or "half".
 #pragma once
 
 extern "C" {

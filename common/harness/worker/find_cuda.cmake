@@ -60,3 +60,34 @@ if(CLINIC_GPU)
 else()
     message(STATUS "The lessons will run on the simulator only")
 endif()
+
+# The architectures to build a source for that needs `needed`, such as 80 or 90a: those of
+# CMAKE_CUDA_ARCHITECTURES that have it, and `needed` itself, so that every card that has it is
+# served. Nothing if this nvcc can build none of them.
+function(clinic_architectures_with needed result)
+    set(chosen "")
+    if(needed MATCHES "a$")
+        set(own ${needed}-real)
+    else()
+        # CMake has a list for each of native, all and all-major.
+        string(MAKE_C_IDENTIFIER "CMAKE_CUDA_ARCHITECTURES_${CMAKE_CUDA_ARCHITECTURES}" named)
+        string(TOUPPER ${named} named)
+        foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES ${named})
+            if(architecture MATCHES "^([0-9]+)" AND CMAKE_MATCH_1 GREATER_EQUAL needed)
+                list(APPEND chosen ${architecture})
+            endif()
+        endforeach()
+        set(own ${needed})
+        if(chosen AND NOT needed IN_LIST chosen)
+            set(own ${needed}-virtual)
+        endif()
+    endif()
+    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --dryrun -arch=compute_${needed} -c probe.cu
+        WORKING_DIRECTORY ${CMAKE_CURRENT_FUNCTION_LIST_DIR}
+        RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+    if(status EQUAL 0)
+        list(APPEND chosen ${own})
+    endif()
+    list(REMOVE_DUPLICATES chosen)
+    set(${result} "${chosen}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,81 @@
+// There is a ladder for each type, and a card climbs only as far as its architecture allows.
+#include "bench/measure.hpp"
+#include "course/benchmark.hpp"
+#include "course/fixtures.hpp"
+#include "course/story.hpp"
+
+namespace clinic {
+namespace {
+
+using Numbers = std::vector<std::string>;
+
+Backend card_of(int architecture) {
+    return {true, "Card", architecture, std::int64_t{1} << 32, ""};
+}
+
+/// The lesson of each run in the sections of this name.
+Numbers planned(const BenchOptions& options, int architecture, const std::string& name) {
+    Numbers numbers;
+    for (const bench::Section& section : plan_benchmark(options, card_of(architecture))) {
+        if (section.name != name) continue;
+        for (const bench::Run& run : section.runs) {
+            EXPECT_EQ(run.type == ElementType::float16, name.starts_with("half_"));
+            EXPECT_FALSE(run.baseline);
+            numbers.push_back(run.lesson.substr(0, 2));
+        }
+    }
+    return numbers;
+}
+
+TEST(Ladders, KeepTheirTypesApart) {
+    EXPECT_EQ(planned({}, 90, "ladder").back(), "22");
+    EXPECT_EQ(planned({}, 90, "half_ladder"), (Numbers{"23", "24", "25", "26"}));
+    EXPECT_EQ(planned({}, 90, "half_shapes"), Numbers(8, "26"));
+    EXPECT_EQ(planned({{{8, 9, 10}}, {"22", "24"}, "", ""}, 90, "half_size"), Numbers{"24"});
+
+    EXPECT_EQ(step_before(find_lesson("23")), nullptr);
+    EXPECT_EQ(step_before(find_lesson("24")), &find_lesson("23"));
+    EXPECT_EQ(step_before(find_lesson("20")), &find_lesson("18"));
+    EXPECT_EQ(predecessor_of(find_lesson("25")).value().source,
+              solution_of(find_lesson("24")).source);
+}
+
+TEST(Ladders, EndWhereTheCardDoes) {
+    EXPECT_EQ(planned({}, 75, "half_ladder"), (Numbers{"23", "24"}));
+    EXPECT_THROW(plan_benchmark({{}, {"25"}, "", ""}, card_of(75)), CannotRun);
+}
+
+TEST(Ladders, HalvesAreTimedBesideCublasInHalves) {
+    const bench::Timings timings =
+        bench::measure(SAMPLE_WORKER, ElementType::float16, {{3, 5, 7}, {3, 1, 7}, {3, 2, 13}},
+                       bench::Rival::required);
+    EXPECT_FALSE(timings.shapes.at(0).cublas_seconds.empty());
+    EXPECT_FALSE(timings.shapes.at(1).cublas_seconds.empty());
+    EXPECT_TRUE(has(timings.shapes.at(2).failure, "cell (2,0) is nan"));
+}
+
+TEST(Architectures, ALessonOnTooOldACardSaysSoAndUsesTheSimulator) {
+    EXPECT_TRUE(backend_for(find_lesson("24"), card_of(75)).gpu);
+    const Lesson& lesson = find_lesson("25");
+    EXPECT_TRUE(backend_for(lesson, card_of(86)).gpu);
+    EXPECT_EQ(backend_for(lesson, Backend{}).obstacle, "");
+
+    const Backend used = backend_for(lesson, card_of(75));
+    EXPECT_FALSE(used.gpu);
+    EXPECT_EQ(used.obstacle,
+              "lesson 25_mma_tiles needs a GPU of compute capability 8.0 or later, and the Card "
+              "has 7.5");
+    EXPECT_TRUE(
+        has(heading(lesson, used, false), "the CPU simulator\nThe GPU is not used: lesson"));
+}
+
+TEST(Architectures, ASpecificOneIsNotMetByALaterCard) {
+    Contract contract;
+    contract.needs = Architecture::named("90a");
+    EXPECT_EQ(contract.needs.name(), "90a");
+    EXPECT_TRUE(backend_for(contract, card_of(90)).gpu);
+    EXPECT_TRUE(has(backend_for(contract, card_of(100)).obstacle, "9.0, and the Card has 10.0"));
+}
+
+}  // namespace
+}  // namespace clinic
