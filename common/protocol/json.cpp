@@ -64,7 +64,7 @@ void from_json(const nlohmann::json& in, Factor& factor) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Term, a, b, step)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellTrace, cell, writers, value, terms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellTrace, cell, writers, value, terms, rounding, tensor_line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Patch, unwritten, contested, writer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, kernel, file, line, grid, block, refused, a, b, c,
                                    idle_threads, patch_rows, patch_cols, patches, cells,

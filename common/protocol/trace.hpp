@@ -38,7 +38,8 @@ struct TracedMatrix {
     std::int64_t stray_count = 0;  ///< How many such elements there are in all.
 };
 
-/// The stop that a value made in shared memory on its way to a thread.
+/// The stop that a value made in shared memory on its way to a thread. It is empty for a zero that
+/// reached the tensor cores, since nothing tells one zero from another.
 struct SharedHop {
     std::string slot;  ///< The shared element, such as "tile_a[12][0]".
     Xyz loader;        ///< The `threadIdx` of the thread that put it there.
@@ -69,6 +70,9 @@ struct CellTrace {
     std::vector<ThreadId> writers;  ///< Who wrote it, the last writer last.
     double value = 0;               ///< What it held after the launch.
     std::vector<Term> terms;        ///< The last writer's terms, in order.
+    double rounding = 0;  ///< How far from their sum the kernel's types alone can put the value.
+    int tensor_line =
+        0;  ///< Where the tensor cores multiplied them for its warp; 0 if they did not.
 };
 
 /// A rectangle of cells of C. It is one cell unless C has more than 64 rows or columns.

@@ -34,7 +34,7 @@ void add_up(const CellTrace& cell, Review& result) {
         magnitude += std::abs(term.a.value * term.b.value);
         whole = whole && is_whole(term.a.value) && is_whole(term.b.value);
     }
-    const double slack = whole ? 0 : 1e-4 * magnitude;
+    const double slack = cell.rounding + (whole ? 0 : 1e-4 * magnitude);
     result.sum_differs = !cell.terms.empty() && std::abs(result.sum - cell.value) > slack;
 }
 
@@ -283,7 +283,9 @@ Review review(const Trace& trace, const CellTrace& cell) {
 }
 
 std::string terms_phrase(const CellTrace& cell, const Review& review) {
-    if (cell.terms.empty()) return "is no sum of products";
+    if (cell.terms.empty())
+        return cell.tensor_line != 0 ? "has terms that cannot be followed"
+                                     : "is no sum of products";
     const std::int64_t count = static_cast<std::int64_t>(cell.terms.size()) - review.padding;
     const bool right = review.compared && review.foreign == 0 && review.lacking.empty();
     std::string phrase = "has " + counted(count, "term");

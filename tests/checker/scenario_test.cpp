@@ -97,6 +97,8 @@ std::string test_name(const testing::TestParamInfo<Scenario>& info) {
 
 INSTANTIATE_TEST_SUITE_P(Products, Checks, testing::ValuesIn(scenarios_of("products")), test_name);
 INSTANTIATE_TEST_SUITE_P(Verdicts, Checks, testing::ValuesIn(scenarios_of("verdicts")), test_name);
+INSTANTIATE_TEST_SUITE_P(Narrow, Checks, testing::ValuesIn(scenarios_of("narrow_types")),
+                         test_name);
 INSTANTIATE_TEST_SUITE_P(Rules, Checks, testing::ValuesIn(scenarios_of("rules")), test_name);
 INSTANTIATE_TEST_SUITE_P(Fragments, Checks, testing::ValuesIn(scenarios_of("fragments")),
                          test_name);

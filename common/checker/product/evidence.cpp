@@ -53,6 +53,16 @@ std::vector<std::string> compare_sums(const Probe& probe, const Mismatch& mismat
             "it is        " + sum_text(probe, has, focus, mismatch.found.complete)};
 }
 
+/// Whether the cell's terms add up as they should on the present inputs, before any rounding.
+bool has_right_value(const Probe& probe, const Mismatch& mismatch) {
+    double sum = 0;
+    for (const auto& [pair, weight] : mismatch.found.terms)
+        sum += weight / mismatch.scale * probe.a.get(pair.first) * probe.b.get(pair.second);
+    const Expected should =
+        Evaluator(mismatch.form, probe.a, probe.b)(mismatch.cell).value_or(Expected{});
+    return std::abs(sum - should.sum) <= 1e-9 * should.magnitude;
+}
+
 }  // namespace
 
 Mismatch find_mismatch(Probe& probe, const std::vector<DenseForm>& dense) {
@@ -84,7 +94,9 @@ Mismatch find_mismatch(Probe& probe, const std::vector<DenseForm>& dense) {
         if (wrong.empty() || score < best_score + 0.5) continue;
         best_score = score;
         best.form = form;
-        best.right_cells = values.size() - wrong.size();
+        // Small sums are right by chance in a few cells.
+        best.right_cells =
+            probe.narrowest && right_share < 0.125 ? 0 : values.size() - wrong.size();
         best.wrong_cells = std::move(wrong);
     }
     if (best.wrong_cells.empty()) throw CannotTell();
@@ -93,6 +105,8 @@ Mismatch find_mismatch(Probe& probe, const std::vector<DenseForm>& dense) {
     best.found = find_terms(probe, best.cell);
     best.most_terms = std::max(std::ssize(terms), std::ssize(best.found.terms));
     best.path = probe.follow(best.cell);
+    if (const auto& feeds = best.found.feeds)
+        best.path.sums_from_shared = (*feeds)[0].array != nullptr || (*feeds)[1].array != nullptr;
     const Path& path = best.path;
     // Terms that a cell merely lacks may have been left with another thread.
     const bool lacks = only_lacks_terms(best);
@@ -107,7 +121,8 @@ Mismatch find_mismatch(Probe& probe, const std::vector<DenseForm>& dense) {
     probe.restore();
     Sample own = probe.run();
     if (!own.contains(best.cell)) own[best.cell] = probe.run_cell(best.cell);
-    best.hidden = probe.agrees(best.form, best.scale, own);
+    best.hidden = probe.agrees(best.form, best.scale, own) &&
+                  (!probe.narrowest || has_right_value(probe, best));
     return best;
 }
 

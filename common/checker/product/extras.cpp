@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include "checker/product/rounding.hpp"
+
 namespace clinic::checker {
 namespace {
 
@@ -11,9 +13,7 @@ constexpr double old_value = 64;
 /// A cell of one term, which is 1 × 1, shows the factor with no rounding.
 double exact_scale(Probe& probe, const Form& form) {
     const std::int64_t cell = probe.sample.begin()->first;
-    const Pair term = *form.start_of(cell);
-    probe.a.assign([=](std::int64_t i) { return i == term.first ? 1 : 0; });
-    probe.b.assign([=](std::int64_t i) { return i == term.second ? 1 : 0; });
+    probe.light_term(*form.start_of(cell));
     return probe.run_cell(cell);
 }
 
@@ -34,7 +34,7 @@ std::optional<Bias> measure_bias(Probe& probe, const Form& form) {
     const Input& input = probe.others.front();
     const Roles roles = roles_of(form);
     probe.a.clear();
-    input.randomize(6, 1 << 20);
+    input.randomize(6, probe.narrowest ? 255 : 1 << 20);
     const Sample values = probe.run();
     for (const Layout& layout : {Layout{input.type, 0, 1}, Layout{input.type, 1, 0},
                                  Layout{input.type, roles.rows.c, roles.cols.c, roles.batch.c}}) {
@@ -50,8 +50,10 @@ std::optional<Bias> measure_bias(Probe& probe, const Form& form) {
     return std::nullopt;
 }
 
-/// Whether the extras account for the values, which a run on an output of `old_value` gave.
-bool explains(const Probe& probe, const Form& form, const Extras& extras, const Sample& values) {
+/// Whether the extras account for the values, which a run on an output of `old_value` gave. Each
+/// may be off by a further share of its magnitude.
+bool explains(const Probe& probe, const Form& form, const Extras& extras, const Sample& values,
+              double share = 0) {
     Evaluator evaluate(form, probe.a, probe.b);
     return std::ranges::all_of(values, [&](const auto& cell) {
         const Expected sum = evaluate(cell.first).value_or(Expected{});
@@ -60,13 +62,29 @@ bool explains(const Probe& probe, const Form& form, const Extras& extras, const 
             rest += extras.bias.weight * bias_at(probe, form, extras.bias.layout, cell.first);
         const double result = extras.alpha * sum.sum + rest;
         const double magnitude = std::abs(extras.alpha) * sum.magnitude + std::abs(rest);
+        const double value = cell.second + extras.constant;
+        const double due = extras.rectified && result < 0 ? 0 : result;
+        const double underflow =
+            traits_of(ElementType::float16).smallest * static_cast<double>(form.k);
+        if (share > 0 && std::abs(value - due) <= share * magnitude + underflow) return true;
         // Garbage, and what no float can hold, shows nothing. Equal terms round the same way each
         // time, and so get more room than random ones would need.
         return !(magnitude < std::numeric_limits<float>::max()) ||
-               probe.is_close(cell.second + extras.constant,
-                              {extras.rectified && result < 0 ? 0 : result, magnitude}, 1,
-                              form.k * form.k);
+               probe.is_close(value, {due, magnitude}, 1, form.k * form.k);
     });
+}
+
+/// Those need not be whole numbers, so their rounding shows.
+bool explains_own_inputs(Probe& probe, const Form& form, const Extras& extras) {
+    probe.restore();
+    const Sample values = probe.run(old_value);
+    if (explains(probe, form, extras, values)) return true;
+    if (probe.a.region == probe.b.region && !probe.narrowest) return false;
+    for (const Input& other : probe.others) other.clear();
+    const double share = coarse_error_of(probe, form, extras.short_sum);
+    for (const Input& other : probe.others) other.randomize(6);
+    probe.restore();
+    return explains(probe, form, extras, values, share);
 }
 
 bool is_signed(ElementType type) {
@@ -75,7 +93,7 @@ bool is_signed(ElementType type) {
 
 /// Floats that are summed in a double come out with one rounding, and not with thousands.
 ElementType type_of_sum(Probe& probe, const Form& form, const Extras& extras) {
-    if (probe.c.type != ElementType::float32) return probe.c.type;
+    if (probe.c.type != ElementType::float32 || probe.narrowest) return sum_type_for(probe.c.type);
     constexpr std::uint64_t fine = 1 << 20;
     for (const double unit : {1.0, 1.7, 2.3}) {
         probe.randomize(fine, unit / fine);
@@ -99,8 +117,10 @@ bool fits_in(const Numbers& numbers, std::int64_t first, const Layout& layout, s
 
 }  // namespace
 
-Extras measure_extras(Probe& probe, const Form& form, double scale) {
+Extras measure_extras(Probe& probe, const Form& form, double scale,
+                      std::optional<ElementType> short_sum) {
     Extras extras;
+    extras.short_sum = short_sum;
     extras.constant = probe.constant;
     extras.alpha =
         scale == 1 || probe.a.region == probe.b.region ? scale : exact_scale(probe, form);
@@ -117,18 +137,18 @@ Extras measure_extras(Probe& probe, const Form& form, double scale) {
         // So far all numbers were positive, and an activation may have left them alone.
         probe.randomize();
         if (bias) probe.others.front().randomize(6);
-        if (is_signed(probe.a.type) && is_signed(probe.c.type))
-            probe.a.randomize(1, probe.largest_input(), -1);
+        if (is_signed(probe.a.type) && is_signed(probe.c.type)) probe.fill(probe.a, 1, -1);
         const Sample values = probe.run(old_value);
-        extras.rectified = !explains(probe, form, extras, values);
-        if (extras.rectified && !explains(probe, form, extras, values)) {
+        // Each of the extras may be rounded by itself.
+        const double share = probe.narrowest ? 4 * traits_of(*probe.narrowest).rounding_unit : 0;
+        extras.rectified = !explains(probe, form, extras, values, share);
+        if (extras.rectified && !explains(probe, form, extras, values, share)) {
             extras.rectified = false;
             extras.doubt = "that holds for positive inputs; negative sums come out changed";
         }
     }
     // The program's own numbers may be larger than any so far, and meet a clamp or a modulus.
-    probe.restore();
-    if (extras.doubt.empty() && !explains(probe, form, extras, probe.run(old_value)))
+    if (extras.doubt.empty() && !explains_own_inputs(probe, form, extras))
         extras.doubt =
             "that holds for small numbers; with the program's own, the sums come out changed";
     for (const Input& other : probe.others) other.clear();

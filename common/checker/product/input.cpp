@@ -47,11 +47,7 @@ const Input::Values& Input::values() const {
 
 double Input::get(std::int64_t index) const {
     const std::size_t offset = index * element_size(type);
-    if (state_->values) {
-        std::uint64_t element = 0;
-        store_element(type, &element, state_->values(index));
-        return load_element(type, &element);
-    }
+    if (state_->values) return rounded_to(type, state_->values(index));
     const bool saved = state_->generations.as<std::uint32_t>()[offset / chunk_bytes] != 0;
     return saved ? load_element(type, state_->own.as<char>() + offset) : Numbers::get(index);
 }

@@ -35,6 +35,7 @@ struct Operand {
 std::string extras_text(const Probe& probe, const Extras& extras) {
     const std::string output = name_of(*probe.c.region);
     std::string text;
+    if (extras.short_sum) text += sformat(", summed in {}", type_name(*extras.short_sum));
     if (extras.alpha != 1) text += sformat(", scaled by {:.6g}", extras.alpha);
     if (extras.beta == 1) text += sformat(", added to what {} held", output);
     if (extras.beta != 1 && extras.beta != 0)

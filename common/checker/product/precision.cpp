@@ -23,11 +23,15 @@ struct Miss {
 };
 
 using Acceptable = std::function<bool(double value, const Expected& expected)>;
+/// Whether one cell's value shows that the launch does not have a fault.
+using Alibi = std::function<bool(double value)>;
 
 /// Runs the sample on the inputs as they are, and returns its first unacceptable cell.
 std::optional<Miss> first_miss(Probe& probe, const Form& form, double scale,
-                               const Acceptable& acceptable) {
+                               const Acceptable& acceptable, const Alibi& alibi = {}) {
     const Sample values = probe.run();
+    if (alibi && std::ranges::any_of(values, alibi, &Sample::value_type::second))
+        return std::nullopt;
     Evaluator evaluate(form, probe.a, probe.b);
     for (const auto& [cell, value] : values) {
         Expected expected = evaluate(cell).value_or(Expected{});
@@ -41,8 +45,9 @@ std::optional<Miss> first_miss(Probe& probe, const Form& form, double scale,
 /// Tries the random inputs that the probe holds, then the program's own. It is an error if those
 /// fail too, and otherwise has the pattern's severity.
 std::optional<Finding> try_inputs(Probe& probe, const Form& form, double scale,
-                                  const Acceptable& acceptable, Finding pattern) {
-    const std::optional<Miss> random = first_miss(probe, form, scale, acceptable);
+                                  const Acceptable& acceptable, Finding pattern,
+                                  const Alibi& alibi = {}) {
+    const std::optional<Miss> random = first_miss(probe, form, scale, acceptable, alibi);
     if (!random) return std::nullopt;
     probe.restore();
     const std::optional<Miss> own = first_miss(probe, form, scale, acceptable);
@@ -144,17 +149,26 @@ std::optional<Finding> check_integers(Probe& probe, const Form& form) {
 
 std::optional<Finding> check_floats(Probe& probe, const Form& form, double scale) {
     constexpr std::uint64_t fine = 1 << 20;
-    probe.randomize(fine, 3.7 / fine);
-    const auto keeps_fractions = [&](double value, const Expected& expected) {
+    if (probe.narrowest) {
+        // A short float has a fraction only while it is small.
+        probe.randomize();
+        probe.fill(probe.a, 1, 3.0 / 128);
+    } else {
+        probe.randomize(fine, 3.7 / fine);
+    }
+    const auto is_right = [&](double value, const Expected& expected) {
+        return probe.is_close(value, expected, 1, form.k * form.k);
+    };
+    const auto has_fraction = [&](double value) {
         const double sum = value / scale;
-        return probe.is_close(value, expected, 1, form.k * form.k) ||
-               std::abs(sum - std::round(sum)) > 1e-6 * std::abs(sum);
+        return !(std::abs(sum - std::round(sum)) <= 1e-6 * std::abs(sum));
     };
     if (auto finding =
-            try_inputs(probe, form, scale, keeps_fractions,
+            try_inputs(probe, form, scale, is_right,
                        pattern_of(Severity::error, "wrong-product",
                                   "the products are summed in an int, which drops their fractions",
-                                  "give the sum, and any tiles, the matrices' own type"))) {
+                                  "give the sum, and any tiles, the matrices' own type"),
+                       has_fraction)) {
         return finding;
     }
 
@@ -173,12 +187,81 @@ std::optional<Finding> check_floats(Probe& probe, const Form& form, double scale
                                  "give the sum, and any tiles, the matrices' own type"));
 }
 
+/// The cell that is furthest off on the program's own inputs, if it is off by far more than any
+/// rounding of a result. A cell whose terms cancel is held to the size of the others.
+std::optional<Miss> worst_loss(Probe& probe, const Form& form, double scale) {
+    constexpr double tolerated = 0.05;
+    probe.restore();
+    const Sample values = probe.run();
+    Evaluator evaluate(form, probe.a, probe.b);
+    std::optional<Miss> worst;
+    double most_lost = 0;
+    double largest = 0;
+    for (const auto& [cell, value] : values) {
+        const double exact = scale * evaluate(cell).value_or(Expected{}).sum;
+        // What becomes of a negative sum may be an activation's doing.
+        if (!std::isfinite(exact) || (exact < 0 && std::isfinite(value))) continue;
+        largest = std::max(largest, std::abs(exact));
+        const double lost = std::isfinite(value) ? std::abs(value - exact) : HUGE_VAL;
+        if (lost <= most_lost) continue;
+        most_lost = lost;
+        worst = {cell, value, exact};
+    }
+    // Below this, a half loses digits whatever is done.
+    constexpr double least_normal = 0x1p-14;
+    const double underflow = least_normal * static_cast<double>(form.k);
+    return most_lost > tolerated * std::max(largest, underflow) ? worst : std::nullopt;
+}
+
+/// Short sums are a fair choice, so only what they do to the program's own numbers counts.
+std::optional<Finding> check_short_floats(Probe& probe, const Form& form, double scale,
+                                          std::optional<ElementType> short_sum) {
+    if (!short_sum && probe.c.type != ElementType::float16) return std::nullopt;
+    const std::optional<Miss> miss = worst_loss(probe, form, scale);
+    if (!miss) return std::nullopt;
+    const ElementTraits& type = traits_of(short_sum.value_or(probe.c.type));
+    const bool overflows = !std::isfinite(miss->value);
+    const bool is_too_large = std::abs(miss->exact) > type.largest;
+    if (!short_sum && !(overflows && is_too_large)) return std::nullopt;
+
+    const sim::Place store = place_of(probe.launch.use_of(*probe.c.region)->write_code);
+    Finding finding = finding_at(
+        short_sum ? adding_line(probe.follow(miss->cell).summing) : store,
+        has_own_inputs() ? Severity::error : Severity::warning, "precision",
+        overflows ? sformat("the sum overflows a {}", type.name)
+                  : sformat("the sum is kept in a {}, which has too few digits for it", type.name));
+    finding.details = {sformat("on {} inputs, element {} of {} is {:.6g} and should be {:.6g}",
+                               has_own_inputs() ? "your" : "random", miss->cell,
+                               name_of(*probe.c.region), miss->value, miss->exact)};
+    finding.lesson = "23_half_precision";
+    if (is_too_large) {
+        finding.advice =
+            sformat("a {} ends at {:g}: sum and store in float, or use smaller numbers", type.name,
+                    type.largest);
+        return finding;
+    }
+    if (const double sum = std::abs(miss->value / scale); std::isnormal(sum)) {
+        finding.details.push_back(sformat(
+            "from {:g} on, a {} moves in steps of {:g}, and every addition is rounded to a step",
+            std::exp2(std::ilogb(sum)), type.name,
+            std::ldexp(2 * type.rounding_unit, std::ilogb(sum))));
+    }
+    finding.advice = sformat("keep the {} in float, and round to {} only once, at the store",
+                             probe.launch.tensor ? "accumulator" : "sum", type.name);
+    return finding;
+}
+
 }  // namespace
 
-std::optional<Finding> check_arithmetic(Probe& probe, const Form& form, double scale) {
+std::optional<Finding> check_arithmetic(Probe& probe, const Form& form, double scale,
+                                        std::optional<ElementType> short_sum) {
     if (!probe.c.are_integers()) {
-        return probe.a.are_integers() && probe.b.are_integers() ? std::nullopt
-                                                                : check_floats(probe, form, scale);
+        // The tensor cores have no way to sum floats in an int.
+        const bool may_drop_fractions =
+            !probe.launch.tensor && !(probe.a.are_integers() && probe.b.are_integers());
+        if (auto finding = may_drop_fractions ? check_floats(probe, form, scale) : std::nullopt)
+            return finding;
+        return check_short_floats(probe, form, scale, short_sum);
     }
     return probe.a.are_integers() && probe.b.are_integers() && scale == 1
                ? check_integers(probe, form)

@@ -8,7 +8,8 @@
 namespace clinic::checker {
 
 /// For a launch that computes `scale` times this form on small whole numbers: `wrong-product` if it
-/// drops fractions, and `precision` if it loses digits or overflows.
-std::optional<Finding> check_arithmetic(Probe& probe, const Form& form, double scale);
+/// drops fractions, and `precision` if it loses digits or overflows. See short_sum_of().
+std::optional<Finding> check_arithmetic(Probe& probe, const Form& form, double scale,
+                                        std::optional<ElementType> short_sum);
 
 }  // namespace clinic::checker

@@ -22,6 +22,17 @@ Elements scattered(const Elements& cells, std::size_t count) {
     return chosen;
 }
 
+/// What the types alone say about Probe::narrowest. Sums of bfloat16s are seldom kept in one unless
+/// the result is.
+std::optional<ElementType> narrowest_declared(const Probe& probe) {
+    if (probe.c.are_integers()) return std::nullopt;
+    if (is_short_float(probe.c.type)) return probe.c.type;
+    const std::optional<sim::TensorUse>& tensor = probe.launch.tensor;
+    const bool has_short_floats = is_short_float(probe.a.type) || is_short_float(probe.b.type) ||
+                                  (tensor && is_short_float(tensor->factors));
+    return has_short_floats ? std::optional(ElementType::float16) : std::nullopt;
+}
+
 }  // namespace
 
 Probe::Probe(sim::Launch& of, const std::vector<Input>& inputs, const Numbers& output)
@@ -35,6 +46,8 @@ Probe::Probe(sim::Launch& of, const std::vector<Input>& inputs, const Numbers& o
     const Elements checked = checked_elements(c);
     if (checked.empty() || !writers_are_complete()) throw CannotTell();
     for (const Input& other : others) other.clear();
+    draw_.largest = largest_input();
+    if (const auto type = narrowest_declared(*this)) narrow_to(*type, checked.front());
     const std::uint64_t affordable = sample_accesses / replayer_.block_cost();
     constexpr std::uint64_t fewest_blocks = 4;
     const bool all = affordable >= launch.blocks() || launch.blocks_checked() <= fewest_blocks ||
@@ -43,6 +56,54 @@ Probe::Probe(sim::Launch& of, const std::vector<Input>& inputs, const Numbers& o
     extend_sample(
         blocks_writing(c, all ? checked : scattered(checked, std::max(affordable, fewest_blocks))));
     if (sample.empty()) throw CannotTell();
+    // An infinity shows only that there is a half on the way, and there may be less.
+    while (const std::optional<ElementType> type = type_that_sample_shows()) {
+        narrow_to(*type, sample.begin()->first);
+        resample();
+    }
+}
+
+void Probe::narrow_to(ElementType type, std::int64_t cell) {
+    // Matrices of m×k and k×n make m×n cells. So do the parts of them that one block has.
+    double terms_squared = 1.0 * a.size() * b.size() / c.size();
+    if (cells.size() < c.size() && knows_writers_of(c, cell)) {
+        const auto& [of_a, of_b] = follow(cell).read;
+        const Elements own = elements_last_written_by(c, blocks_writing(c, {cell}));
+        terms_squared = 1.0 * of_a.size() * of_b.size() / own.size();
+    }
+    narrowest = type;
+    draw_ = draw_for_sums(traits_of(type).largest_exact, std::sqrt(terms_squared),
+                          traits_of(a.type).is_signed && traits_of(b.type).is_signed);
+    // A kernel may round each term to the type of its factors.
+    for (const ElementType factor : {a.type, b.type}) {
+        draw_.largest =
+            std::min(draw_.largest,
+                     static_cast<std::uint64_t>(std::sqrt(traits_of(factor).largest_exact / 2)));
+    }
+}
+
+/// A sum that went through a short float shows it: however large, it has no more digits than that.
+std::optional<ElementType> Probe::type_that_sample_shows() const {
+    if (c.are_integers() || narrowest == ElementType::bfloat16) return std::nullopt;
+    for (const ElementType type : {ElementType::float16, ElementType::bfloat16}) {
+        const auto fits = [&](const auto& cell) {
+            return rounded_to(type, cell.second) == cell.second;
+        };
+        const auto is_large = [&](const auto& cell) {
+            return std::abs(cell.second) >= traits_of(type).largest_exact;
+        };
+        if (type != narrowest && std::ranges::all_of(sample, fits) &&
+            std::ranges::any_of(sample, is_large))
+            return type;
+    }
+    return std::nullopt;
+}
+
+void Probe::resample() {
+    seed_ += 16;
+    runs_alone_.clear();
+    randomize();
+    sample = run_blocks(sample_blocks_, cells_of(sample), 0);
 }
 
 void Probe::extend_sample(const std::vector<std::uint64_t>& blocks) {
@@ -61,12 +122,30 @@ void Probe::extend_sample(const std::vector<std::uint64_t>& blocks) {
 
 std::uint64_t Probe::largest_input() const {
     constexpr double usual = 63;
-    return static_cast<std::uint64_t>(std::min(usual, std::sqrt(traits_of(c.type).largest_exact)));
+    const double largest_term =
+        narrowest ? traits_of(*narrowest).largest_exact / 4 : traits_of(c.type).largest_exact;
+    return static_cast<std::uint64_t>(std::min(usual, std::sqrt(largest_term)));
+}
+
+void Probe::fill(const Input& input, std::uint64_t seed, double unit) const {
+    if (!narrowest) return input.randomize(seed_ + seed, draw_.largest, unit);
+    input.assign(
+        [=, draw = draw_, seed = seed_ + seed](std::int64_t i) { return draw(seed, i) * unit; });
+}
+
+void Probe::randomize() const {
+    fill(a, 1);
+    fill(b, 2);
 }
 
 void Probe::randomize(std::uint64_t largest, double unit) const {
     a.randomize(1, largest, unit);
     b.randomize(2, largest, unit);
+}
+
+void Probe::light_term(const Pair& term) const {
+    a.assign([=](std::int64_t i) { return i == term.first ? 1 : 0; });
+    b.assign([=](std::int64_t i) { return i == term.second ? 1 : 0; });
 }
 
 void Probe::restore() const {
@@ -105,7 +184,7 @@ double Probe::run_alone(std::int64_t cell, double before) {
 /// to be like the sample's first.
 bool Probe::runs_alone(std::int64_t cell) {
     constexpr std::uint64_t light_block = 20'000;
-    if (replayer_.block_cost() < light_block || a.region == b.region ||
+    if (replayer_.block_cost() < light_block || a.region == b.region || launch.tensor ||
         writers_of(c, cell).size() > 1)
         return false;
     if (!sample.contains(cell)) return runs_alone(sample.begin()->first);
@@ -161,8 +240,12 @@ bool Probe::is_close(double value, const Expected& expected, double scale, std::
     const double step = 2 * traits_of(ElementType::float32).rounding_unit;
     const double magnitude = std::abs(scale) * expected.magnitude + std::abs(constant);
     const double underflow = std::numeric_limits<float>::min();
+    const double result = std::abs(scale * expected.sum) + std::abs(constant);
+    const double rounding = narrowest ? 2 * traits_of(*narrowest).rounding_unit * result +
+                                            traits_of(*narrowest).smallest
+                                      : 0;
     return std::abs(error) <=
-           (magnitude * step + underflow) * (8 + std::sqrt(static_cast<double>(k)));
+           rounding + (magnitude * step + underflow) * (8 + std::sqrt(static_cast<double>(k)));
 }
 
 std::vector<std::int64_t> Probe::differences(const Form& form, double scale, const Sample& values,
@@ -179,10 +262,18 @@ std::vector<std::int64_t> Probe::differences(const Form& form, double scale, con
 
 std::optional<double> Probe::scale_of(const Form& form) const {
     randomize();
-    const auto [cell, value] = *sample.begin();
-    const std::optional<Expected> first = Evaluator(form, a, b)(cell);
-    if (!first || first->sum == 0) return std::nullopt;
-    const double scale = is_close(value, *first, 1, form.k) ? 1 : value / first->sum;
+    // Where cells are rounded to few digits, only many of them together show the factor.
+    const std::size_t count = std::min<std::size_t>(narrowest ? 256 : 1, sample.size());
+    const Sample first(sample.begin(), std::next(sample.begin(), static_cast<int>(count)));
+    Evaluator evaluate(form, a, b);
+    double values = 0;
+    double sums = 0;
+    for (const auto& [cell, value] : first) {
+        values += value;
+        sums += evaluate(cell).value_or(Expected{}).sum;
+    }
+    if (sums == 0) return std::nullopt;
+    const double scale = agrees(form, 1, first) ? 1 : values / sums;
     // One cell agrees with anything, at some scale.
     if (scale == 0 || (sample.size() == 1 && scale != 1) || !agrees(form, scale, sample))
         return std::nullopt;
@@ -194,7 +285,7 @@ bool Probe::is_sum_of_products() {
     for (const Input& input : {a, b}) {
         randomize();
         const Input::Values one = input.values();
-        input.randomize(3, largest_input());
+        fill(input, 3);
         const Input::Values other = input.values();
         const Sample second = run();
         input.assign([=](std::int64_t i) { return one(i) + other(i); });

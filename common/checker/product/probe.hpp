@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "checker/findings/cells.hpp"
+#include "checker/product/draw.hpp"
 #include "checker/product/form.hpp"
 #include "checker/product/replayer.hpp"
 
@@ -32,18 +33,27 @@ public:
     /// What the standard inputs give: in all those cells, or in a large launch in a few blocks'.
     Sample sample;
     double constant = 0;  ///< This has been taken off every value.
+    /// The type with the fewest digits that a sum may pass through, if it has fewer than a float.
+    /// The standard inputs keep all sums exact in it.
+    std::optional<ElementType> narrowest;
 
     /// The largest whole number to give an input, so that the output can hold a term.
     [[nodiscard]] std::uint64_t largest_input() const;
     /// Gives the factors the standard inputs: random whole numbers.
-    void randomize() const { randomize(largest_input()); }
+    void randomize() const;
+    /// Gives an input numbers like the standard ones, times `unit`.
+    void fill(const Input& input, std::uint64_t seed, double unit = 1) const;
     /// Fills both factors with whole numbers from 1 to `largest`, times `unit`.
     void randomize(std::uint64_t largest, double unit = 1) const;
+    /// Makes both factors of one term 1, and all other elements 0.
+    void light_term(const Pair& term) const;
     /// Gives both factors the program's own values again.
     void restore() const;
 
     /// Adds the cells of more blocks to the sample.
     void extend_sample(const std::vector<std::uint64_t>& blocks);
+    /// Draws other standard inputs, and runs the sample on those.
+    void resample();
     /// Measures what a cell is when all inputs are zero, and leaves that out of all values.
     void take_off_constant();
 
@@ -60,8 +70,8 @@ public:
     /// The accesses of all replays so far.
     [[nodiscard]] std::uint64_t spent() const { return replayer_.spent(); }
 
-    /// Whether a value is `scale` times the expected one, but for the rounding of `k` floats or the
-    /// wrapping of an integer.
+    /// Whether a value is `scale` times the expected one, but for the rounding of `k` floats, two
+    /// roundings to the narrowest type, or the wrapping of an integer.
     [[nodiscard]] bool is_close(double value, const Expected& expected, double scale,
                                 std::int64_t k) const;
     /// The cells of a run that differ from what a form makes of the inputs as they are now. It
@@ -80,12 +90,16 @@ public:
     bool is_sum_of_products();
 
 private:
+    void narrow_to(ElementType type, std::int64_t cell);
+    [[nodiscard]] std::optional<ElementType> type_that_sample_shows() const;
     Sample run_blocks(const std::vector<std::uint64_t>& blocks, const Elements& wanted,
                       double before);
     bool runs_alone(std::int64_t cell);
     double run_alone(std::int64_t cell, double before);
 
     Replayer replayer_;
+    Draw draw_;
+    std::uint64_t seed_ = 0;  // Of the standard inputs.
     std::vector<std::uint64_t> sample_blocks_;
     std::map<std::int64_t, bool> runs_alone_;  // For cells of the sample.
 };

@@ -66,7 +66,7 @@ bool loads_like_a_product(const sim::Launch& launch) {
         static_cast<double>(counts.global_load_bytes + 4 * counts.shared_loads) / share;
     const auto stored = static_cast<double>(written_bytes());
     const bool reuses = loaded > 1.5 * array_bytes || loaded > 16 * stored;
-    return launch.trimmed ||
+    return launch.trimmed || launch.tensor ||
            (arrays >= 2 && stored > sizeof(double) && loaded >= 2 * arrays * stored && reuses);
 }
 

@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "checker/findings/describe.hpp"
+#include "checker/product/tensor_flow.hpp"
+#include "checker/shadow/partial_words.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/program.hpp"
@@ -53,7 +55,7 @@ public:
             storer_ = sim::running->number;
         } else if (access.touch == sim::Touch::read) {
             for (std::size_t offset = 0; offset < access.bytes;
-                 offset += element_size(inputs_[0].type))
+                 offset += element_size(type_in(*access.region)))
                 load(access, access.address + offset);
         }
     }
@@ -68,11 +70,20 @@ public:
     }
 
 private:
+    /// A tile has the inputs' type, unless it is declared with the other size of half and float.
+    [[nodiscard]] ElementType type_in(const sim::Region& region) const {
+        if (region.space != sim::Space::shared)
+            return inputs_[&region == inputs_[1].region ? 1 : 0].type;
+        const ElementType type = inputs_[0].type;
+        const std::vector<std::size_t>& steps = sim::steps_of(region);
+        const std::size_t bytes = steps.empty() ? 0 : steps.back();
+        if (is_short_float(type) && bytes == sizeof(float)) return ElementType::float32;
+        return type == ElementType::float32 && bytes == 2 ? ElementType::float16 : type;
+    }
+
     [[nodiscard]] double value_at(std::uintptr_t address, sim::Region* region) const {
-        const Numbers numbers{region, inputs_[0].type};
-        return *sim::at<std::uint32_t>(address) == sim::unwritten_word
-                   ? 0
-                   : numbers.get(numbers.index_of(address));
+        const ElementType type = type_in(*region);
+        return is_unwritten(type, address) ? 0 : load_element(type, sim::at(address));
     }
 
     void load(const sim::Access& access, std::uintptr_t address) {
@@ -82,7 +93,7 @@ private:
                 load = stored->second;
             load.array = access.region;
             load.slot = address;
-            load.index = Numbers{access.region, inputs_[0].type}.index_of(address);
+            load.index = Numbers{access.region, type_in(*access.region)}.index_of(address);
         } else if (access.region == inputs_[0].region || access.region == inputs_[1].region) {
             // If A and B are one buffer, the instruction that read it first stands for A.
             if (first_code_ == 0) first_code_ = access.code;
@@ -105,7 +116,7 @@ private:
         if (!store_) return;
         const sim::Access store = *std::exchange(store_, std::nullopt);
         for (std::size_t offset = 0; offset < store.bytes;
-             offset += element_size(inputs_[0].type)) {
+             offset += element_size(type_in(*store.region))) {
             const std::uintptr_t address = store.address + offset;
             Load stored;
             if (Load* source = find_source(address, store.region)) {
@@ -124,13 +135,16 @@ private:
     /// The oldest of the storing thread's recent loads that has the stored value and is not used
     /// up.
     Load* find_source(std::uintptr_t address, sim::Region* array) {
-        if (*sim::at<std::uint32_t>(address) == sim::unwritten_word) return nullptr;
+        const ElementType type = type_in(*array);
+        if (is_unwritten(type, address)) return nullptr;
+        const double stored = value_at(address, array);
         std::vector<Load>& own = loads[storer_];
         constexpr std::ptrdiff_t reach = 4096;
         const auto fits = [&](const Load& load) {
             if (load.array != nullptr || load.passed_on) return false;
+            if (is_short_float(type)) return rounded_to(type, load.value) == stored;
             // A tile of floats may hold ints.
-            return load.value == value_at(address, array) || load.value == *sim::at<float>(address);
+            return load.value == stored || load.value == *sim::at<float>(address);
         };
         const auto recent = own.end() - std::min(reach, std::ssize(own));
         const auto since_shared =
@@ -159,20 +173,23 @@ int input_of(const Recorder& recorder, const Load& load) {
                                                                              : staged->second;
 }
 
+std::string slot_name(const sim::Region& array, std::uintptr_t slot, std::int64_t index) {
+    const std::string subscripts = sim::subscripts_of(array, slot);
+    return array.name + (subscripts.empty() ? sformat("[{}]", index) : subscripts);
+}
+
 Factor factor_of(const Load& load, const MatrixView& matrix) {
     Factor factor{std::nullopt, load.value, place_of(load.code).line, std::nullopt};
     if (load.origin != 0) factor.element = matrix.cell_at(load.origin);
     if (load.array != nullptr && load.loader_code != 0) {
-        std::string subscripts = sim::subscripts_of(*load.array, load.slot);
-        if (subscripts.empty()) subscripts = sformat("[{}]", load.index);
-        factor.via = {load.array->name + subscripts,
+        factor.via = {slot_name(*load.array, load.slot, load.index),
                       sim::current_launch->thread_id(load.loader).thread,
                       place_of(load.loader_code).line};
     }
     return factor;
 }
 
-bool adds_up(const std::array<Loads, 2>& loads, double value) {
+bool adds_up(const std::array<Loads, 2>& loads, const CellTrace& cell) {
     if (loads[0].size() != loads[1].size() || loads[0].empty()) return false;
     double sum = 0;
     double magnitude = 0;
@@ -180,7 +197,7 @@ bool adds_up(const std::array<Loads, 2>& loads, double value) {
         sum += loads[0][i]->value * loads[1][i]->value;
         magnitude += std::abs(loads[0][i]->value * loads[1][i]->value);
     }
-    return std::abs(sum - value) <= 1e-4 * magnitude;
+    return std::abs(sum - cell.value) <= cell.rounding + 1e-4 * magnitude;
 }
 
 /// The loads of a cell's own row of A and column of B, once each and in the order of k.
@@ -221,11 +238,10 @@ std::vector<Term> terms_of(const Recorder& recorder, const Operands& operands,
     for (const std::optional<std::uint32_t> thread :
          {std::optional(writer), std::optional<std::uint32_t>()}) {
         // The many loads of a thread with several cells may add up to one of them by chance.
-        const bool fits = adds_up(loads, cell.value);
+        const bool fits = adds_up(loads, cell);
         if (fits && (one_sum || !thread)) break;
         const std::array<Loads, 2> own = own_loads(recorder, operands, cell.cell, thread);
-        if (adds_up(own, cell.value) || (!fits && !one_sum && thread && !own[0].empty()))
-            loads = own;
+        if (adds_up(own, cell) || (!fits && !one_sum && thread && !own[0].empty())) loads = own;
     }
 
     std::vector<Term> terms;
@@ -238,6 +254,58 @@ std::vector<Term> terms_of(const Recorder& recorder, const Operands& operands,
     return terms;
 }
 
+Factor tensor_factor(const FactorPath& path, const MatrixView& matrix, int line) {
+    if (path.is_zero) return {std::nullopt, 0, 0, SharedHop{}};
+    if (path.origin == 0) return {};
+    const ElementType type = matrix.numbers.type;
+    Factor factor{matrix.cell_at(path.origin),
+                  is_unwritten(type, path.origin) ? 0 : load_element(type, sim::at(path.origin)),
+                  path.array != nullptr ? line : place_of(path.load_code).line, std::nullopt};
+    if (path.array == nullptr) return factor;
+    const std::size_t index =
+        (path.slot - path.array->base) / element_size(sim::current_launch->tensor->factors);
+    factor.via = {slot_name(*path.array, path.slot, static_cast<std::int64_t>(index)),
+                  sim::current_launch->thread_id(path.loader).thread,
+                  place_of(path.load_code).line};
+    return factor;
+}
+
+/// For cells that have the same blocks.
+void recover_tensor_terms(sim::Launch& launch, const Operands& operands,
+                          const std::vector<CellTrace*>& cells) {
+    std::vector<Numbers> inputs{operands.a.numbers, operands.b.numbers};
+    for (const Numbers& input : inputs_of(launch)) {
+        if (input.size() > 1 && !input.are_integers()) inputs.push_back(input);
+    }
+    std::vector<std::int64_t> elements;
+    elements.reserve(cells.size());
+    for (const CellTrace* cell : cells) elements.push_back(operands.c.element_at(cell->cell));
+    const auto sums = follow_tensor_sums(launch, inputs, operands.c.numbers, elements);
+
+    // TF32 and conversions on the way may cut each factor off.
+    const ElementType factors = launch.tensor->factors;
+    const bool cuts = factors == ElementType::float32 || factors != operands.a.numbers.type;
+    const double lost_share =
+        cuts ? 4 * traits_of(is_short_float(factors) ? factors : ElementType::float16).rounding_unit
+             : 0;
+    const int tensor_line = launch.tensor->site.place().line;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        CellTrace& cell = *cells[i];
+        cell.tensor_line = tensor_line;
+        if (!sums[i]) continue;
+        const auto& [terms, scale, feeds] = *sums[i];
+        const std::array lines{feeds[0].site.place().line, feeds[1].site.place().line};
+        int step = 0;
+        for (std::size_t j = 0; j < terms.size(); ++j) {
+            step += j > 0 && terms[j].stage != terms[j - 1].stage ? 1 : 0;
+            const Factor a = tensor_factor(terms[j].factors[0], operands.a, lines[0]);
+            const Factor b = tensor_factor(terms[j].factors[1], operands.b, lines[1]);
+            cell.terms.push_back({a, b, step});
+            cell.rounding += lost_share * std::abs(a.value * b.value);
+        }
+    }
+}
+
 }  // namespace
 
 Cell MatrixView::cell_at(std::uintptr_t address) const {
@@ -248,16 +316,22 @@ Cell MatrixView::cell_at(std::uintptr_t address) const {
 
 void recover_terms(sim::Launch& launch, const Operands& operands, std::vector<CellTrace>& cells) {
     if (operands.a.numbers.region == nullptr || operands.b.numbers.region == nullptr) return;
-    const auto element_of = [&](const CellTrace& cell) {
-        return cell.cell.row * operands.c.pitch + cell.cell.col;
-    };
+    const auto element_of = [&](const CellTrace& cell) { return operands.c.element_at(cell.cell); };
     std::map<std::vector<std::uint64_t>, std::vector<CellTrace*>> by_blocks;
     for (CellTrace& cell : cells) {
+        if (const ElementType type = operands.c.numbers.type;
+            is_short_float(type) && std::isfinite(cell.value))
+            cell.rounding =
+                traits_of(type).rounding_unit * std::abs(cell.value) + traits_of(type).smallest;
         if (!cell.writers.empty())
             by_blocks[blocks_writing(operands.c.numbers, {element_of(cell)})].push_back(&cell);
     }
 
     for (const auto& [blocks, group] : by_blocks) {
+        if (launch.tensor) {
+            recover_tensor_terms(launch, operands, group);
+            continue;
+        }
         Recorder recorder(operands);
         const auto others = std::exchange(sim::observers(), {&recorder});
         for (const std::uint64_t& block : blocks) {

@@ -33,7 +33,8 @@ void sort_out(Elements& elements) {
 }
 
 /// Makes a Path. Meanwhile each element's value is a serial number, which shows in shared memory
-/// where it came from.
+/// where it came from. A short float has too few whole numbers, so there the number is in its bits,
+/// and starts again when those run out.
 class PathRecorder {
 public:
     PathRecorder(const std::vector<Input>& inputs, std::uint32_t writer)
@@ -45,7 +46,11 @@ public:
         for (const int which : {0, 1}) {
             inputs[which].assign([this, which](std::int64_t index) {
                 sources_.push_back(2 * index + which);
-                return static_cast<double>(sources_.size());
+                if (!is_short_float(inputs_[which].type))
+                    return static_cast<double>(sources_.size());
+                const auto bits =
+                    static_cast<std::uint16_t>((sources_.size() - 1) % finite_bits + 1);
+                return load_element(inputs_[which].type, &bits);
             });
         }
     }
@@ -75,6 +80,16 @@ public:
     }
 
 private:
+    static constexpr std::size_t finite_bits = 30000;  // All patterns up to here are numbers.
+
+    [[nodiscard]] double serial_at(std::uintptr_t address) const {
+        if (!is_short_float(inputs_[0].type))
+            return load_element(inputs_[0].type, sim::at(address));
+        const std::size_t bits = *sim::at<std::uint16_t>(address);
+        if (bits == 0 || bits > std::min(finite_bits, sources_.size())) return 0;
+        return static_cast<double>(sources_.size() - (sources_.size() - bits) % finite_bits);
+    }
+
     void see_input(const sim::Access& access, int which, bool own) {
         if (loads_[which].count(access.code)) path_.loads[which] = sim::Site::here();
         const std::int64_t last = inputs_[which].index_of(access.address + access.bytes - 1);
@@ -89,7 +104,7 @@ private:
         const ElementType type = inputs_[0].type;
         for (std::size_t at = 0; at + element_size(type) <= access.bytes;
              at += element_size(type)) {
-            const double serial = load_element(type, sim::at(access.address + at));
+            const double serial = serial_at(access.address + at);
             const bool known = serial >= 1 && serial <= static_cast<double>(sources_.size());
             const std::int64_t source = known ? sources_[std::lround(serial) - 1] : -1;
             path_.tape.push_back(source);
@@ -173,7 +188,7 @@ const Path& Replayer::follow(std::int64_t cell) {
     if (const auto known = paths_.find(key); known != paths_.end()) return known->second;
 
     PathRecorder recorder(inputs_, writer);
-    const bool hurry = block_cost_ > heavy_block && !launch_.trimmed;
+    const bool hurry = block_cost_ > heavy_block && !launch_.trimmed && !launch_.tensor;
     if (hurry) sim::cut_loops(sim::Cut::of_bystanders, writer);
     const std::uint64_t before = launch_.accesses;
     const bool ran = sim::rerun(launch_, blocks, [&](const sim::Access& access) {
@@ -185,7 +200,13 @@ const Path& Replayer::follow(std::int64_t cell) {
         }
     });
     if (hurry) sim::cut_loops(sim::Cut::none);
-    const Path& path = paths_[key] = recorder.finish();
+    Path& path = paths_[key] = recorder.finish();
+    if (launch_.tensor) {
+        // Whichever lane loads an element, the tensor cores bring it to the sum.
+        path.own = path.received = path.read;
+        path.summing = launch_.tensor->site;
+        path.tape.clear();
+    }
     charge(ran, launch_.accesses - before);
     return path;
 }

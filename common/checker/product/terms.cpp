@@ -6,6 +6,7 @@
 #include <set>
 
 #include "checker/product/provenance.hpp"
+#include "checker/shadow/writers.hpp"
 
 namespace clinic::checker {
 namespace {
@@ -92,6 +93,7 @@ private:
                        std::size_t b_end) {
         a_.light(a_begin, a_end);
         b_.light(b_begin, b_end);
+        if (probe_.narrowest) cancel_known_terms();
         Expected expected;
         for (const auto& [pair, weight] : terms_) {
             const double term = weight * probe_.a.get(pair.first) * probe_.b.get(pair.second);
@@ -99,6 +101,25 @@ private:
             expected.magnitude += std::abs(term);
         }
         return !probe_.is_close(probe_.run_cell(cell_), expected, 1, std::ssize(terms_));
+    }
+
+    /// Beside thousands of terms, a short float has no digit left for one more. So elements of `a`
+    /// change their sign such that the sum of the known terms stays small, and not negative.
+    void cancel_known_terms() {
+        Elements negated;
+        double sum = 0;
+        for (auto term = terms_.begin(); term != terms_.end();) {
+            const std::int64_t element = term->first.first;
+            double share = 0;
+            for (; term != terms_.end() && term->first.first == element; ++term)
+                share += term->second * probe_.a.get(element) * probe_.b.get(term->first.second);
+            const bool negate = share != 0 && std::abs(sum) >= std::abs(share);
+            if (negate) negated.push_back(element);
+            sum += negate ? -share : share;
+        }
+        probe_.a.assign([negated, values = probe_.a.values()](std::int64_t i) {
+            return std::ranges::binary_search(negated, i) ? -values(i) : values(i);
+        });
     }
 
     void drop_guesses_from(const Pair& pair) {
@@ -112,6 +133,8 @@ private:
         const Pair pair{a_.elements[i], b_.elements[j]};
         a_.light(i, i + 1);
         b_.light(j, j + 1);
+        // The result's rounding must not make equal weights differ.
+        if (probe_.narrowest) probe_.light_term(pair);
         const double weight =
             probe_.run_cell(cell_) / (probe_.a.get(pair.first) * probe_.b.get(pair.second));
         drop_guesses_from(pair);
@@ -158,7 +181,7 @@ std::optional<Form> form_of(const FoundTerms& found, std::int64_t cell) {
 
 /// The pairs that a cell's thread loads, or nothing if they do not make the cell's value.
 Terms loaded_terms(Probe& probe, std::int64_t cell) {
-    probe.randomize(1000);
+    probe.narrowest ? probe.randomize() : probe.randomize(1000);
     const double value = probe.run_cell(cell);
     // With every buffer as one long row, a column is an index.
     const auto flat = [](const Numbers& numbers) {
@@ -178,7 +201,25 @@ Terms loaded_terms(Probe& probe, std::int64_t cell) {
     return probe.is_close(value, expected, 1, std::ssize(terms)) ? terms : Terms{};
 }
 
+std::optional<FoundTerms> tensor_terms(Probe& probe, std::int64_t cell) {
+    if (!probe.launch.tensor || !knows_writers_of(probe.c, cell)) return std::nullopt;
+    std::vector<Numbers> inputs{probe.a, probe.b};
+    inputs.insert(inputs.end(), probe.others.begin(), probe.others.end());
+    const std::optional<TensorSum> sum =
+        follow_tensor_sums(probe.launch, inputs, probe.c, {cell})[0];
+    if (!sum) return std::nullopt;
+    FoundTerms found{{}, true, sum->feeds};
+    for (const auto& [factors, stage] : sum->terms) {
+        const auto& [a, b] = factors;
+        if (a.is_zero || b.is_zero) continue;
+        if (a.origin == 0 || b.origin == 0) return std::nullopt;
+        found.terms[{probe.a.index_of(a.origin), probe.b.index_of(b.origin)}] += sum->scale;
+    }
+    return found;
+}
+
 FoundTerms search_terms(Probe& probe, std::int64_t cell, int most_rounds) {
+    if (std::optional<FoundTerms> found = tensor_terms(probe, cell)) return *found;
     if (probe.a.region == probe.b.region) return {loaded_terms(probe, cell), true};
     return Search(probe, cell).run(most_rounds);
 }
@@ -236,7 +277,13 @@ std::optional<std::pair<Form, double>> fit_form(Probe& probe) {
             if (cell != cells.front() + steps * form->axes.back().c) return true;
             const double value =
                 probe.sample.contains(cell) ? probe.sample[cell] : probe.run_cell(cell);
-            return !probe.agrees(*form, scale, {{cell, value}});
+            if (!probe.agrees(*form, scale, {{cell, value}})) return true;
+            if (!probe.narrowest) return false;
+            // A small sum is right by chance now and then.
+            probe.fill(probe.a, 3);
+            const bool agrees = probe.agrees(*form, scale, {{cell, probe.run_cell(cell)}});
+            probe.randomize();
+            return !agrees;
         };
         form->axes.back().count = length_of_axis(probe.launch, most, breaks);
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checker/product/probe.hpp"
+#include "checker/product/tensor_flow.hpp"
 
 namespace clinic::checker {
 
@@ -10,6 +11,7 @@ namespace clinic::checker {
 struct FoundTerms {
     Terms terms;           ///< Its terms; if not complete, those with the lowest indices in `a`.
     bool complete = true;  ///< False if there were too many irregular ones to find them all.
+    std::optional<std::array<Feed, 2>> feeds = {};  ///< Set if they went through the tensor cores.
 };
 
 /// The terms of one cell, whose value must be a sum of products. It overwrites both inputs.
@@ -19,7 +21,7 @@ struct FoundTerms {
 /// even steps, and only a break in that pattern needs another search.
 ///
 /// Where both factors come from one buffer, they cannot be varied apart. The terms are then the
-/// pairs that the cell's thread loads.
+/// pairs that the cell's thread loads. Those of the tensor cores are followed through them.
 FoundTerms find_terms(Probe& probe, std::int64_t cell);
 
 /// For factors from one buffer: whether cells are the sums of the pairs that their threads load.

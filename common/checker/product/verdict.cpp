@@ -9,6 +9,7 @@
 #include "checker/product/intent.hpp"
 #include "checker/product/naming.hpp"
 #include "checker/product/precision.hpp"
+#include "checker/product/rounding.hpp"
 #include "checker/product/separate.hpp"
 #include "checker/product/strangers.hpp"
 #include "checker/product/terms.hpp"
@@ -39,13 +40,16 @@ Judgement accept(Probe& probe, const Form& form, double scale) {
     conclusion.verdict = ProductVerdict::product;
     conclusion.shape = shape_of(form);
     conclusion.row_step = form.axes.size() == 2 ? form.axes[1].c : 0;
-    if (std::optional<Finding> flaw = check_arithmetic(probe, form, scale)) {
+    const std::optional<ElementType> short_sum = short_sum_of(probe, form);
+    if (std::optional<Finding> flaw = check_arithmetic(probe, form, scale, short_sum)) {
         if (flaw->kind == "wrong-product") conclusion.verdict = ProductVerdict::wrong;
         judgement.findings.push_back(*flaw);
     }
     if (conclusion.verdict == ProductVerdict::wrong) return judgement;
 
-    const Extras extras = measure_extras(probe, form, scale);
+    Extras extras = measure_extras(probe, form, scale, short_sum);
+    // The error has said what becomes of the program's own numbers.
+    if (probe.narrowest && has_error(judgement.findings)) extras.doubt.clear();
     const auto [note, text] = describe_product(probe, form, extras);
     judgement.text = text;
     if (!extras.doubt.empty()) {
@@ -90,6 +94,12 @@ Judgement judge_misfit(Probe& probe, const std::vector<DenseForm>& dense, bool m
         "it sums products, but in no pattern of a matrix product that its buffers' sizes suggest";
     if (dense.empty() || dense.front().k == 1 || !may_accuse) return undecided(probe.launch, unfit);
     const Mismatch mismatch = find_mismatch(probe, dense);
+    if ((probe.narrowest || probe.launch.tensor) && only_lacks_terms(mismatch) &&
+        std::ssize(mismatch.found.terms) == mismatch.form.k) {
+        return undecided(probe.launch,
+                         "its cells have the terms of a product, but are rounded too coarsely to "
+                         "verify it");
+    }
     // With a spec there is no need to guess what was meant.
     const bool specified = request().spec && request().spec->shape == mismatch.form.shape;
     if (!specified && !was_meant(probe, mismatch)) return undecided(probe.launch, unfit);
@@ -235,7 +245,7 @@ std::optional<Judgement> judge_unread_input(const sim::Launch& launch, const Num
     std::vector<std::string> unread;
     for (const sim::PointerArgument& pointer : launch.pointers) {
         if (pointer.region == nullptr || pointer.region == c.region) continue;
-        given.push_back({pointer.region, c.type});
+        given.push_back({pointer.region, pointer.region->type.value_or(c.type)});
         if (launch.use_of(*pointer.region) == nullptr) unread.push_back(name_of(*pointer.region));
     }
     if (given.size() != 2 || unread.empty()) return std::nullopt;

@@ -6,6 +6,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
+#include "simulator/runtime/block.hpp"
 #include "simulator/runtime/call.hpp"
 #include "support/format.hpp"
 

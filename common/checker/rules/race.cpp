@@ -204,7 +204,9 @@ private:
         const Conflict conflict = *conflicts_[space].same_value;
         const auto answer = sim::experiment(launch, [&] {
             std::uint64_t seed = 0;
-            for (const Numbers& input : inputs_of(launch)) input.randomize(++seed);
+            // Sums that overflow a half are all equal.
+            for (const Numbers& input : inputs_of(launch))
+                input.randomize(++seed, 63, is_short_float(input.type) ? 1.0 / 64 : 1);
             std::vector<std::uint64_t> blocks{conflict.earlier.thread / launch.block_threads()};
             if (conflict.thread / launch.block_threads() != blocks[0])
                 blocks.push_back(conflict.thread / launch.block_threads());

@@ -29,14 +29,42 @@ constexpr std::size_t word_size = sizeof sim::unwritten_word;
 constexpr std::size_t most_remembered_words = 1 << 22;
 constexpr std::size_t most_replayed_blocks = 6;
 
-/// Turns unwritten words into zeros, and calls `each` on them.
+/// A longer access is a struct or a memcpy. It may carry garbage along, as a cudaMemcpy does.
+constexpr std::size_t widest_load = 16;
+
+/// Turns the marks among numbers of this type into zeros, and calls `each(address, bytes)` on them.
 template <typename Function>
-void zero_each_unwritten(std::uintptr_t address, std::size_t bytes, Function each) {
-    for (std::uintptr_t word = address; word + word_size <= address + bytes; word += word_size) {
-        if (std::memcmp(sim::at(word), &sim::unwritten_word, word_size) != 0) continue;
-        std::memset(sim::at(word), 0, word_size);
-        each(word);
+void zero_each_unwritten(std::uintptr_t address, std::size_t bytes, std::optional<ElementType> type,
+                         Function each) {
+    const auto scan = [&](auto size) {
+        for (std::uintptr_t mark = address; mark + size <= address + bytes; mark += size) {
+            if (!is_mark(mark, size)) continue;
+            std::memset(sim::at(mark), 0, size);
+            each(mark, size);
+        }
+    };
+    // Whole matrices go through here, so the size is a constant.
+    is_marked_by_halves(type) ? scan(std::integral_constant<std::size_t, 2>())
+                              : scan(std::integral_constant<std::size_t, word_size>());
+}
+
+/// The address of the first unwritten half that an access reads; 0 if there is none.
+std::uintptr_t first_unwritten_half(const sim::Access& access) {
+    for (std::size_t offset = 0; offset + 2 <= access.bytes; offset += 2) {
+        if (is_mark(access.address + offset, 2)) return access.address + offset;
     }
+    return 0;
+}
+
+/// The part of a wide load that a finding should name.
+sim::Access unwritten_part(sim::Access access) {
+    const bool of_halves = is_marked_by_halves(access.region->type) ||
+                           has_unwritten_byte(access.address, access.bytes);
+    if (const std::uintptr_t half = of_halves ? first_unwritten_half(access) : 0; half != 0) {
+        access.address = half;
+        access.bytes = 2;
+    }
+    return access;
 }
 
 /// A launch's reads of unwritten memory in one region.
@@ -74,7 +102,7 @@ public:
         const bool shared = access.region->space == sim::Space::shared;
         const auto [entry, fresh] = reads_.try_emplace(access.region->id);
         if (fresh)
-            entry->second = {access,
+            entry->second = {unwritten_part(access),
                              sim::running->number,
                              sim::Site::here().place(),
                              sim::copy_in_flight_to(access.address),
@@ -86,20 +114,30 @@ public:
         // The first few blocks, and the last, which is at the matrix's far corner.
         if (blocks_.size() == most_replayed_blocks) blocks_.back() = block;
         if (blocks_.empty() || blocks_.back() != block) blocks_.push_back(block);
-        zero_each_unwritten(access.address / word_size * word_size,
-                            std::max(access.bytes, word_size), [&](std::uintptr_t word) {
+        const std::size_t mark = mark_bytes(access.region->type);
+        zero_each_unwritten(access.address / mark * mark, std::max(access.bytes, mark),
+                            access.region->type, [&](std::uintptr_t address, std::size_t bytes) {
                                 if (!shared && zeroed_.size() < most_remembered_words)
-                                    zeroed_.push_back(word);
+                                    zeroed_.emplace_back(address, bytes);
                             });
-        // No replay can vary these, so only those in global memory are taken to matter.
-        read_partial_word_ |= !shared && has_unwritten_byte(access.address, access.bytes);
+        if (!has_unwritten_byte(access.address, access.bytes)) return;
+        // No replay can vary those in global memory, so they are taken to matter.
+        read_partial_word_ |= !shared;
+        for (std::uintptr_t byte = access.address; shared && byte < access.address + access.bytes;
+             ++byte) {
+            if (!has_unwritten_byte(byte, 1)) continue;
+            note_store(byte, 1);
+            *sim::at<char>(byte) = 0;
+        }
     }
 
     void read_by_host(const sim::Access& access) {
-        if (access.bytes > sizeof(double) ||
-            (access.bytes < word_size && access.bytes != access.region->element_bytes()))
+        const bool may_be_a_half = access.bytes == 2 && !access.region->type;
+        if (access.bytes > sizeof(double) || (access.bytes < word_size && !may_be_a_half &&
+                                              access.bytes != access.region->element_bytes()))
             return;
-        zero_unwritten(access.address / word_size * word_size, std::max(access.bytes, word_size));
+        zero_unwritten(access.address / word_size * word_size, std::max(access.bytes, word_size),
+                       access.region->type);
         if (spoiling_errors() > 0 || is_padded_output(*access.region) || !sim::left_out().empty())
             return;
         // The standard library's containers read spare memory on purpose.
@@ -231,10 +269,11 @@ private:
                     add(*byte, 1);
                 }
             };
-            zero_each_unwritten(to, copy.width, [&](std::uintptr_t word) {
-                add_bytes_before(from + (word - to));
-                add(from + (word - to), word_size);
-            });
+            zero_each_unwritten(to, copy.width, source.type,
+                                [&](std::uintptr_t mark, std::size_t size) {
+                                    add_bytes_before(from + (mark - to));
+                                    add(from + (mark - to), size);
+                                });
             add_bytes_before(UINTPTR_MAX);
         }
         return elements;
@@ -246,7 +285,8 @@ private:
         const auto output_with = [&](std::uint32_t garbage) {
             return sim::experiment(launch, [&] {
                 sim::fresh_shared_word = garbage;
-                for (const std::uintptr_t word : zeroed_) *sim::at<std::uint32_t>(word) = garbage;
+                for (const auto& [address, bytes] : zeroed_)
+                    std::memcpy(sim::at(address), &garbage, bytes);
                 return written_by(launch, blocks_);
             });
         };
@@ -327,8 +367,10 @@ private:
         const auto last = filled_.find(region.id);
         if (last == filled_.end() || is_output(region)) return read;
         const auto& [call, bytes, count] = last->second;
-        const bool half_of_doubles = bytes * 2 == region.bytes && region.element_bytes() == 8;
-        const bool is_slip = half_of_doubles || bytes * 4 == region.bytes ||
+        // Doubles counted as floats, or halves counted as bytes.
+        const bool is_half_of_it = bytes * 2 == region.bytes &&
+                                   (region.element_bytes() == 8 || region.element_bytes() == 2);
+        const bool is_slip = is_half_of_it || bytes * 4 == region.bytes ||
                              bytes * 8 == region.bytes || bytes == sizeof(void*);
         if (!is_slip || bytes >= region.bytes || count > 1) return read;
         Finding finding = describe_short_copy(call, region, bytes);
@@ -365,8 +407,8 @@ private:
     std::map<std::size_t, UnwrittenReads> reads_;  // By region id.
     std::map<std::size_t, Fill> filled_;           // Likewise.
     std::vector<std::uint64_t> blocks_;
-    std::vector<std::uintptr_t> zeroed_;
-    std::optional<sim::SplitBarrier> thinned_;  // The first in this block.
+    std::vector<std::pair<std::uintptr_t, std::size_t>> zeroed_;  // Addresses and sizes.
+    std::optional<sim::SplitBarrier> thinned_;                    // The first in this block.
     bool read_partial_word_ = false;
     GarbageResults& garbage_ = garbage_results();
 };
@@ -379,8 +421,6 @@ UninitializedCheck& uninitialized() {
 }  // namespace
 
 void on_unwritten_read(const sim::Access& access) {
-    // A long access is a struct or a memcpy. It may carry garbage along, as a cudaMemcpy does.
-    constexpr std::size_t widest_load = 16;
     if (access.bytes > widest_load) return;
     if (sim::running != nullptr) {
         uninitialized().read_by_thread(access);
@@ -389,17 +429,24 @@ void on_unwritten_read(const sim::Access& access) {
     }
 }
 
-void zero_unwritten(std::uintptr_t address, std::size_t bytes) {
-    zero_each_unwritten(address, bytes, [](std::uintptr_t /*word*/) {});
+void zero_unwritten(std::uintptr_t address, std::size_t bytes, std::optional<ElementType> type) {
+    zero_each_unwritten(address, bytes, type, [](std::uintptr_t /*mark*/, std::size_t /*size*/) {});
 }
 
 void watch_partial_words(const sim::Access& access) {
-    if (access.touch != sim::Touch::read) {
-        note_store(access.address, access.bytes);
-    } else if (access.bytes == access.region->element_bytes() &&
-               has_unwritten_byte(access.address, access.bytes)) {
-        uninitialized().read_by_thread(access);
+    const sim::Region& region = *access.region;
+    if (is_marked_by_halves(region.type)) {
+        const bool reads = access.touch != sim::Touch::write && access.touch != sim::Touch::land;
+        if (reads && access.bytes <= widest_load && first_unwritten_half(access) != 0)
+            uninitialized().read_by_thread(access);
+        return;
     }
+    if (access.touch != sim::Touch::read) return note_store(access.address, access.bytes);
+    // Elsewhere a wider read may be that of a struct with its padding.
+    const bool counts = region.space == sim::Space::shared ? access.bytes <= widest_load
+                                                           : access.bytes == region.element_bytes();
+    if (counts && has_unwritten_byte(access.address, access.bytes))
+        uninitialized().read_by_thread(access);
 }
 
 sim::Observer* uninitialized_check() {

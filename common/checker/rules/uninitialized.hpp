@@ -9,15 +9,15 @@ namespace clinic::checker {
 /// Handles a read that is about to get sim::unwritten_word.
 void on_unwritten_read(const sim::Access& access);
 
-/// Turns unwritten words into zeros, as fresh memory usually is on a GPU.
-void zero_unwritten(std::uintptr_t address, std::size_t bytes);
+/// Turns unwritten numbers of this type into zeros, as fresh memory usually is on a GPU.
+void zero_unwritten(std::uintptr_t address, std::size_t bytes, std::optional<ElementType> type);
 
 /// The same for a whole region.
 inline void zero_unwritten(const sim::Region& region) {
-    zero_unwritten(region.base, region.bytes);
+    zero_unwritten(region.base, region.bytes, region.type);
 }
 
-/// Sees a thread's access while bytes and shorts may be unwritten in part of a word.
+/// Sees a thread's access while numbers of one or two bytes may be unwritten in part of a word.
 void watch_partial_words(const sim::Access& access);
 
 /// Sees any access, by a thread or by the host.

@@ -7,6 +7,7 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
+#include "checker/shadow/partial_words.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "support/format.hpp"
@@ -42,6 +43,8 @@ bool is_suspect(const Numbers& output, std::int64_t element) {
 /// Whether an element is a pattern times `unit` and a round factor. Asking for a round factor tells
 /// it from a -1e38 that the program chose.
 bool is_pattern(const Numbers& output, std::int64_t element, double unit) {
+    // Rounding to 16 bits leaves nothing of it but its size.
+    if (is_short_float(output.type)) return is_suspect(output, element);
     if (output.are_integers()) return is_near_pattern(top_word(output, element), 0);
     const auto is_multiple_of = [&](double pattern) {
         const double hundredths = std::abs(output.get(element) / (pattern * unit) * 100);
@@ -91,12 +94,15 @@ bool replay_shows_pattern(sim::Launch& launch, const Numbers& output, std::int64
 
 void look_for_unset_local(sim::Launch& launch) {
     for (const Numbers& output : outputs_of(launch)) {
-        if (element_size(output.type) < sizeof(std::uint32_t)) continue;
+        if (output.are_integers() && element_size(output.type) < sizeof(std::uint32_t)) continue;
         const std::vector<std::int64_t> written = checked_elements(output);
         const auto looks_unset = [&](std::int64_t element) { return is_suspect(output, element); };
         const auto suspect = std::find_if(written.begin(), written.end(), looks_unset);
         if (suspect == written.end()) continue;
         const auto spoiled = std::ranges::count_if(written, looks_unset);
+        // Other kernels have their own reasons for an infinity.
+        const bool is_product = launch.tensor || inputs_of(launch).size() == 2;
+        if (is_short_float(output.type) && (!is_product || spoiled < std::ssize(written))) continue;
         const bool own_tiles = spoiled == std::ssize(written) && has_tiles_of_its_own(launch);
         if (!replay_shows_pattern(launch, output, *suspect, own_tiles)) continue;
 
@@ -112,7 +118,12 @@ void look_for_unset_local(sim::Launch& launch) {
             "a local variable starts as garbage: begin a sum with `float sum = 0;`, and an array "
             "of sums with `= {}`";
         finding.lesson = "00_first_kernel";
-        if (own_tiles) {
+        if (launch.tensor) {
+            finding.advice =
+                "an accumulator starts as garbage: set it to 0 before the loop over k, with "
+                "fill_fragment or with `= {}`";
+            finding.lesson = "24_wmma_fragments";
+        } else if (own_tiles) {
             finding.details.emplace_back(
                 "the threads wait at __syncthreads(), but they share no memory");
             finding.advice =
@@ -126,7 +137,9 @@ void look_for_unset_local(sim::Launch& launch) {
 }
 
 void mark_unset_locals(const sim::Copy& copy) {
-    if (copy.to.region == nullptr || copy.to.region->element_bytes() < 4) return;
+    if (copy.to.region == nullptr ||
+        (copy.to.region->element_bytes() < 4 && !is_marked_by_halves(copy.to.region->type)))
+        return;
     const bool floats = !is_integer(*copy.to.region->type);
     for (std::size_t row = 0; row < copy.height; ++row) {
         auto* words = sim::at<std::uint32_t>(copy.to.address + row * copy.to.pitch);
@@ -134,7 +147,7 @@ void mark_unset_locals(const sim::Copy& copy) {
             return word == patterns[0] || word == (floats ? nan_pattern : patterns[1]);
         };
         // Whole elements only: half of a double can be anything.
-        const std::size_t each = copy.to.region->element_bytes() / 4;
+        const std::size_t each = (copy.to.region->element_bytes() + 3) / 4;
         for (std::size_t i = 0; i + each <= copy.width / 4; i += each) {
             if (std::all_of(words + i, words + i + each, is_unset))
                 std::fill_n(words + i, each, sim::unwritten_word);

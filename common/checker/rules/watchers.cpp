@@ -15,7 +15,8 @@ namespace {
 /// This runs billions of times, so all that it calls is inline until something is amiss.
 void watch_device(const sim::Access& access) {
     stamp(access);
-    if (access.bytes < sizeof sim::unwritten_word || !partial_words.empty())
+    if (access.bytes < sizeof sim::unwritten_word || !partial_words.empty() ||
+        is_marked_by_halves(access.region->type))
         watch_partial_words(access);
     watch_for_unwritten(access);
     count_access(access);

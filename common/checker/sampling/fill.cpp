@@ -22,7 +22,7 @@ void for_unwritten(std::uintptr_t start, const Layout& layout, std::int64_t rows
             const std::uintptr_t address =
                 start +
                 (at.row * layout.row_step + at.col * layout.col_step) * element_size(layout.type);
-            if (sim::reads_unwritten(address, element_size(layout.type))) visit(at, address);
+            if (is_unwritten(layout.type, address)) visit(at, address);
         }
     }
 }
@@ -48,7 +48,9 @@ Filling fill_for(sim::Launch& launch, const Recipe& recipe) {
                     sim::run_observed_block(launch, block);
                 checked = true;
             }
-            zero_unwritten(address / 4 * 4, std::max<std::size_t>(4, element_size(layout.type)));
+            const std::size_t mark = mark_bytes(layout.type);
+            zero_unwritten(address / mark * mark, std::max(mark, element_size(layout.type)),
+                           layout.type);
         };
         const auto [m, n, k] = spec.shape;
         for_unwritten(start(recipe.addresses.a, spec.a), spec.a, m, k, [&](Cell at, auto address) {

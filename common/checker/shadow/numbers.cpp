@@ -22,11 +22,30 @@ ElementType guess_type(const sim::Use& use) {
     return wide ? ElementType::int64 : ElementType::int32;
 }
 
+/// Kernels written in PTX often declare their halves as integers, or not at all.
+bool holds_raw_factors(const sim::Launch& launch, const sim::Use& use) {
+    const sim::Region& region = *use.region;
+    if (!launch.tensor || !is_short_float(launch.tensor->factors) || region.opaque) return false;
+    if (!region.type) return use.write_code == 0;
+    return is_integer(*region.type) && region.element_bytes() == 2;
+}
+
 std::vector<Numbers> global_numbers(const sim::Launch& launch, bool written) {
+    const auto is_byte_input = [](const sim::Use& use) {
+        return use.region->element_bytes() == 1 && use.write_code == 0;
+    };
+    // Two inputs of bytes are a product's, however many of them a load takes.
+    const bool has_byte_matrices = std::ranges::count_if(launch.uses, is_byte_input) >= 2;
     std::vector<Numbers> found;
     for (const sim::Use& use : launch.uses) {
         if (use.region->space == sim::Space::shared || (use.write_code != 0) != written) continue;
-        if (const std::optional<Numbers> numbers = numbers_in(use)) found.push_back(*numbers);
+        if (holds_raw_factors(launch, use)) {
+            found.push_back({use.region, launch.tensor->factors});
+        } else if (has_byte_matrices && is_byte_input(use)) {
+            found.push_back({use.region, *use.region->type});
+        } else if (const std::optional<Numbers> numbers = numbers_in(use)) {
+            found.push_back(*numbers);
+        }
     }
     return found;
 }

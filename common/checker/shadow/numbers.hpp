@@ -9,6 +9,18 @@
 
 namespace clinic::checker {
 
+/// Whether a type is half or bfloat16.
+constexpr bool is_short_float(ElementType type) {
+    return sum_type_for(type) != type;
+}
+
+/// What a value becomes when it is stored as this type.
+inline double rounded_to(ElementType type, double value) {
+    std::uint64_t element = 0;
+    store_element(type, &element, value);
+    return load_element(type, &element);
+}
+
 /// Reads and writes a region's elements as doubles.
 struct Numbers {
     sim::Region* region = nullptr;            ///< Where they are.

@@ -10,6 +10,11 @@ unsigned bits_of(std::uintptr_t address, std::size_t bytes) {
     return ((1U << std::min(bytes, word_bytes)) - 1) << address % word_bytes & whole_word;
 }
 
+/// An unwritten byte still holds its part of the mark, which spares most searches.
+bool may_be_unwritten(std::uintptr_t byte) {
+    return *sim::at<std::uint8_t>(byte) == (sim::unwritten_word >> 8 * (byte % word_bytes) & 0xFF);
+}
+
 }  // namespace
 
 void note_store(std::uintptr_t address, std::size_t bytes) {
@@ -40,8 +45,13 @@ std::vector<std::uintptr_t> take_unwritten_bytes(std::uintptr_t address, std::si
 }
 
 bool has_unwritten_byte(std::uintptr_t address, std::size_t bytes) {
-    const auto partial = partial_words.find(address - address % word_bytes);
-    return partial != partial_words.end() && (partial->second & bits_of(address, bytes)) != 0;
+    for (std::uintptr_t byte = address; byte < address + bytes && !partial_words.empty(); ++byte) {
+        if (!may_be_unwritten(byte)) continue;
+        const auto partial = partial_words.find(byte - byte % word_bytes);
+        if (partial != partial_words.end() && (partial->second & bits_of(byte, 1)) != 0)
+            return true;
+    }
+    return false;
 }
 
 }  // namespace clinic::checker

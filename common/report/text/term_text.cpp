@@ -36,7 +36,7 @@ void add_factor(Row& row, const TracedMatrix& matrix, const Factor& factor, bool
     if (factor.element && !inside(matrix, *factor.element)) origin += " outside";
     row.push_back(origin + (misfit ? " !" : ""));
     if (tiled) {
-        row.push_back(factor.via ? position_text(factor.via->loader) : "");
+        row.push_back(factor.via && factor.via->line != 0 ? position_text(factor.via->loader) : "");
         row.push_back(factor.via ? factor.via->slot : "");
     }
     row.push_back(value_text(factor.value));
@@ -85,11 +85,16 @@ std::string terms_text(const Trace& trace, const CellTrace& cell, const Review& 
     std::set<int> loads;
     for (const Term& term : cell.terms) {
         for (const Factor* factor : {&term.a, &term.b}) {
-            reads.insert(factor->line);
-            if (factor->via) loads.insert(factor->via->line);
+            if (factor->line != 0) reads.insert(factor->line);
+            if (factor->via && factor->via->line != 0) loads.insert(factor->via->line);
         }
     }
     std::string text = sformat("That thread read its factors at {}.\n", lines_text(reads));
+    if (cell.tensor_line != 0) {
+        text = sformat(
+            "Its warp loaded the factors at {}.\nThe tensor cores multiplied them at line {}.\n",
+            lines_text(reads), cell.tensor_line);
+    }
     if (!loads.empty()) {
         text += sformat("A loader, a thread of its block, had put each into shared memory at {}.\n",
                         lines_text(loads));

@@ -30,6 +30,13 @@ struct Use {
     std::uintptr_t widest_code = 0;  ///< The first instruction that made one so wide.
 };
 
+/// A launch's first product on the tensor cores.
+struct TensorUse {
+    ElementType factors;  ///< What it multiplies. A float stands for TF32.
+    ElementType sums;     ///< What it adds up in.
+    Site site;            ///< Where.
+};
+
 /// One launch.
 struct Launch {
     Configuration configuration;            ///< What stood between `<<<` and `>>>`.
@@ -38,11 +45,14 @@ struct Launch {
     std::vector<PointerArgument> pointers;  ///< Its pointers, in order.
     std::vector<std::int64_t> integers;     ///< What could be sizes among its arguments.
     std::vector<Use> uses;                  ///< The regions it touched, in order of first touch.
-    std::uint64_t accesses = 0;             ///< By all threads, to global and shared memory.
-    std::uint64_t barriers = 0;             ///< Passed by all blocks, each counted once a block.
-    cudaError_t fault = cudaSuccess;        ///< The error that it leaves behind.
-    bool finished = false;                  ///< Every thread ran to its end.
-    bool recalled = false;                  ///< No thread ran: its result was known. See Repeats.
+    std::optional<TensorUse> tensor;        ///< Set if it used the tensor cores.
+    /// By all threads, to global and shared memory. It is the measure of work, so the tensor cores
+    /// add one for every 16 terms.
+    std::uint64_t accesses = 0;
+    std::uint64_t barriers = 0;       ///< Passed by all blocks, each counted once a block.
+    cudaError_t fault = cudaSuccess;  ///< The error that it leaves behind.
+    bool finished = false;            ///< Every thread ran to its end.
+    bool recalled = false;            ///< No thread ran: its result was known. See Repeats.
     /// If only a sample of its blocks ran with every check, those. Launch::accesses is then an
     /// estimate for all.
     std::vector<std::uint64_t> sample;

@@ -24,8 +24,9 @@ enum class Space {
 };
 
 /// Every word of fresh memory holds this until something writes it. Copies carry it along, so no
-/// other record is needed. As a float or a double it is a NaN; as an int, near the largest.
-inline constexpr std::uint32_t unwritten_word = 0x7FFDC3E1;
+/// other record is needed. As a float or a double it is a NaN; as an int, near the largest. Each of
+/// its halves is a NaN too, as a half and as a bfloat16.
+inline constexpr std::uint32_t unwritten_word = 0x7FFD7FE1;
 
 /// A range of addresses with one owner.
 struct Region {

@@ -41,7 +41,7 @@ void multiply(const Mma& mma, const Lanes<Registers>& lanes) {
     }
     // Part of a warp has no product to add, and passes C on.
     gather(lanes, &Registers::c, of_sums, mma.c, mma.n, sums);
-    if (lanes.whole()) add_products(mma, a, b, sums);
+    if (lanes.whole()) tensor_arithmetic(mma, a, b, sums);
     with_element_type(mma.d, [&]<typename T>(T /*zero*/) {
         lanes.each([&](int lane, const Registers& registers) {
             for (int i = 0; i < of_sums.count(); ++i) {
@@ -53,6 +53,8 @@ void multiply(const Mma& mma, const Lanes<Registers>& lanes) {
 }
 
 }  // namespace
+
+decltype(tensor_arithmetic) tensor_arithmetic = add_products;
 
 // The unit is a square of 8 lines, each with the runs of four lanes. The hardware's A and sums are
 // two squares high, and a larger matrix is several of the hardware's, one after the other. A wide
@@ -80,6 +82,9 @@ void multiply_fragments(const Mma& mma, const char* name, void* code, void* d, c
     Registers registers{d, a, b, c};
     collective({name, code}, registers, [&](const Lanes<Registers>& lanes) {
         notify(&Observer::on_tensor_product, mma, address_of(code));
+        Launch& launch = *current_launch;
+        if (!launch.tensor) launch.tensor = {mma.a, mma.d, Site::here()};
+        launch.accesses += lanes.whole() ? mma.m * mma.n * mma.k / 16 : 1;
         multiply(mma, lanes);
     });
 }
