@@ -1,6 +1,7 @@
 /// @file
 /// What a library's call is given. Its faults are those of a launch, and get the same kinds:
 /// `launch`, `wrong-space`, `out-of-bounds`, `lifetime`, `misaligned`, `race` and `missing-sync`.
+/// Only `wrong-type` is its own.
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/operands.hpp"
@@ -57,6 +58,40 @@ Finding factor_on_device(const sim::Operand& operand) {
     return finding;
 }
 
+/// Such as "a float".
+std::string with_article(ElementType type) {
+    return sformat("{} {}", type == ElementType::int32 ? "an" : "a", type_name(type));
+}
+
+Finding misread_factor(const sim::Operand& operand, ElementType declared) {
+    Finding finding = error_in_call(
+        "wrong-type", sformat("reads {} as {}, but is given the address of {}", operand.role,
+                              with_article(operand.type), with_article(declared)));
+    const void* factor = sim::at(operand.address);
+    finding.details.push_back(
+        element_size(declared) < element_size(operand.type)
+            ? sformat("so it reads past the end of {}, and makes another number of it",
+                      operand.role)
+            : sformat("so it takes {:g} for {:g}", load_element(declared, factor),
+                      load_element(operand.type, factor)));
+    finding.advice = sformat(
+        "alpha and beta have the compute type, whatever the matrices hold: declare both as {}",
+        type_name(operand.type));
+    return finding;
+}
+
+/// Only a warning, since a buffer may hold other numbers than its pointer says.
+Finding misread_matrix(const sim::Operand& operand, ElementType declared) {
+    Finding finding = error_in_call(
+        "wrong-type", sformat("takes each element of {} for {}, but it is a pointer to {}",
+                              name_of(operand), with_article(operand.type), type_name(declared)));
+    finding.severity = Severity::warning;
+    finding.advice =
+        sformat("cuBLAS converts nothing: the CUDA_R_ type after {} must be what the buffer holds",
+                operand.role);
+    return finding;
+}
+
 Finding operand_overrun(const sim::Operand& operand) {
     const sim::Region& region = *operand.region;
     const auto each = static_cast<std::int64_t>(element_size(operand.type));
@@ -80,6 +115,8 @@ Finding describe_flaw(const sim::Operand& operand) {
     if (operand.flaw == OperandFlaw::not_device) return operand_on_host(operand);
     if (operand.flaw == OperandFlaw::not_host) return factor_on_device(operand);
     if (operand.flaw == OperandFlaw::too_small) return operand_overrun(operand);
+    if (operand.flaw == OperandFlaw::wrong_type && operand.declared)
+        return misread_factor(operand, *operand.declared);
     if (operand.flaw == OperandFlaw::freed) {
         Finding finding =
             error_in_call("lifetime", sformat("uses {} after it was freed", name_of(operand)));
@@ -144,6 +181,8 @@ class LibraryArgumentCheck final : public sim::Observer {
 
     void on_library_work(const sim::LibraryWork& work) override {
         for (const sim::Operand& operand : work.operands) {
+            if (operand.declared && operand.kind == OperandKind::matrix)
+                report(misread_matrix(operand, *operand.declared));
             if (operand.flaw == OperandFlaw::none) {
                 check_stream_order(operand);
             } else if (operand.flaw != OperandFlaw::too_small ||

@@ -2,7 +2,6 @@
 /// `uninitialized`: a library reads what nothing wrote. A program that only warms up or takes the
 /// time does that on purpose, so it is a warning until the host fetches what came of it.
 #include <map>
-#include <span>
 
 #include "checker/findings/findings.hpp"
 #include "checker/findings/operands.hpp"
@@ -14,20 +13,30 @@
 namespace clinic::checker {
 namespace {
 
+/// Zeroes each aligned Unit of a stretch that holds its part of the mark, and counts their bytes.
+template <typename Unit>
+std::int64_t zero_unset_units(std::uintptr_t address, std::size_t bytes) {
+    std::int64_t count = 0;
+    for (std::uintptr_t at = address + -address % sizeof(Unit);
+         at + sizeof(Unit) <= address + bytes; at += sizeof(Unit)) {
+        if (*sim::at<Unit>(at) != static_cast<Unit>(sim::unwritten_word >> at % 4 * 8)) continue;
+        *sim::at<Unit>(at) = 0;
+        count += sizeof(Unit);
+    }
+    return count;
+}
+
 /// Turns an operand's unwritten elements into zeros, as fresh memory usually is on a GPU. Returns
-/// how many there were.
+/// how many there were. One byte can have any value, so bytes count only four at a time.
 std::int64_t zero_unset_elements(const sim::Operand& operand) {
-    constexpr std::size_t word = sizeof sim::unwritten_word;
-    std::int64_t words = 0;
+    const std::size_t each = element_size(operand.type);
+    std::int64_t unset = 0;
     operand.for_each_stretch([&](std::uintptr_t address, std::size_t bytes) {
-        for (std::uint32_t& bits : std::span(sim::at<std::uint32_t>(address), bytes / word)) {
-            if (bits != sim::unwritten_word) continue;
-            bits = 0;
-            ++words;
-        }
+        unset += each == 2 ? zero_unset_units<std::uint16_t>(address, bytes)
+                           : zero_unset_units<std::uint32_t>(address, bytes);
     });
-    if (words > 0) ++operand.region->version;
-    return words * word / element_size(operand.type);
+    if (unset > 0) ++operand.region->version;
+    return unset / each;
 }
 
 Finding describe_unset(const sim::LibraryWork& work, const sim::Operand& operand,

@@ -1,6 +1,7 @@
 /// @file
 /// `product`: what a library's product computes. cuBLAS stores matrices by columns and most
 /// programs store them by rows, so it is said both ways.
+#include <algorithm>
 #include <set>
 
 #include "checker/findings/findings.hpp"
@@ -92,6 +93,11 @@ class LibraryProductCheck final : public sim::Observer {
         }
         if (!work.product) return;
         const Shape shape = work.product->spec.shape;
+        if (std::ranges::count(work.operands, sim::OperandFlaw::wrong_type, &sim::Operand::flaw) >
+            0) {
+            return record_once(
+                {work.name, ProductVerdict::wrong, "it misreads alpha or beta", shape});
+        }
         if (work.is_flawed()) {
             return record_once(
                 {work.name, ProductVerdict::wrong, "it is given memory that it cannot use", shape});

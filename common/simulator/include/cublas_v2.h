@@ -1,5 +1,5 @@
 /// @file
-/// The simulator's stand-in for cuBLAS: its products in float and double, and what they need.
+/// The simulator's stand-in for cuBLAS: its products of real numbers, and what they need.
 #pragma once
 
 #include "clinic/cublas_api.h"
@@ -17,6 +17,7 @@
 #define cublasSetPointerMode_v2 cublasSetPointerMode
 #define cublasSgemm_v2 cublasSgemm
 #define cublasDgemm_v2 cublasDgemm
+#define cublasGetStream_v2 cublasGetStream
 #define cublasSgemv_v2 cublasSgemv
 #define cublasDgemv_v2 cublasDgemv
 
@@ -29,26 +30,26 @@ inline cublasComputeType_t sums_in(cudaDataType type) {
 }
 }  // namespace clinic::sim
 
-inline cublasStatus_t cublasGemmEx(CLINIC_GEMM_HEAD(void), const void* a, cudaDataType a_type,
-                                   int lda, const void* b, cudaDataType b_type, int ldb,
-                                   const void* beta, void* c, cudaDataType c_type, int ldc,
-                                   cudaDataType sums, cublasGemmAlgo_t algorithm) {
+inline cublasStatus_t cublasGemmEx(CLINIC_GEMM_EX_HEAD, CLINIC_ANY a, cudaDataType a_type, int lda,
+                                   CLINIC_ANY b, cudaDataType b_type, int ldb, CLINIC_ANY beta,
+                                   CLINIC_ANY c, cudaDataType c_type, int ldc, cudaDataType sums,
+                                   cublasGemmAlgo_t algorithm) {
     return cublasGemmEx(handle, transa, transb, m, n, k, alpha, a, a_type, lda, b, b_type, ldb,
                         beta, c, c_type, ldc, clinic::sim::sums_in(sums), algorithm);
 }
-inline cublasStatus_t cublasGemmBatchedEx(CLINIC_GEMM_HEAD(void), const void* const* a,
+inline cublasStatus_t cublasGemmBatchedEx(CLINIC_GEMM_EX_HEAD, const void* const* a,
                                           cudaDataType a_type, int lda, const void* const* b,
-                                          cudaDataType b_type, int ldb, const void* beta,
+                                          cudaDataType b_type, int ldb, CLINIC_ANY beta,
                                           void* const* c, cudaDataType c_type, int ldc, int batches,
                                           cudaDataType sums, cublasGemmAlgo_t algorithm) {
     return cublasGemmBatchedEx(handle, transa, transb, m, n, k, alpha, a, a_type, lda, b, b_type,
                                ldb, beta, c, c_type, ldc, batches, clinic::sim::sums_in(sums),
                                algorithm);
 }
-inline cublasStatus_t cublasGemmStridedBatchedEx(CLINIC_GEMM_HEAD(void), const void* a,
+inline cublasStatus_t cublasGemmStridedBatchedEx(CLINIC_GEMM_EX_HEAD, CLINIC_ANY a,
                                                  cudaDataType a_type, int lda, long long a_stride,
-                                                 const void* b, cudaDataType b_type, int ldb,
-                                                 long long b_stride, const void* beta, void* c,
+                                                 CLINIC_ANY b, cudaDataType b_type, int ldb,
+                                                 long long b_stride, CLINIC_ANY beta, CLINIC_ANY c,
                                                  cudaDataType c_type, int ldc, long long c_stride,
                                                  int batches, cudaDataType sums,
                                                  cublasGemmAlgo_t algorithm) {

@@ -3,7 +3,7 @@
 /// real library does.
 #include "simulator/libraries/cublas_arguments.hpp"
 #include "simulator/libraries/cublas_handles.hpp"
-#include "simulator/libraries/cublas_product.hpp"
+#include "simulator/libraries/cublas_types.hpp"
 #include "simulator/runtime/observer.hpp"
 #include "support/format.hpp"
 
@@ -20,19 +20,16 @@ struct Routine {
     int batches = 14;  // 0 if it does not check their count, and fails to launch instead.
 };
 
-/// The types that a gemm is given.
-struct GemmTypes {
-    cudaDataType a;
-    cudaDataType b;
-    cudaDataType c;
-    cublasComputeType_t sums;
-};
+constexpr GemmTypes all_halves = {CUDA_R_16F, CUDA_R_16F, CUDA_R_16F, CUBLAS_COMPUTE_16F};
+constexpr GemmTypes all_floats = {CUDA_R_32F, CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F};
+constexpr GemmTypes all_doubles = {CUDA_R_64F, CUDA_R_64F, CUDA_R_64F, CUBLAS_COMPUTE_64F};
 
-template <typename Number>
-cublasStatus_t gemm(const Routine& routine, cublasHandle_t handle, const Shape& shape,
-                    const Number* alpha, const Number* beta, const BlasArray& a, const BlasArray& b,
-                    const BlasArray& c, const BlasBatch& batch = {}) {
+cublasStatus_t gemm(const Routine& routine, const GemmTypes& told, cublasHandle_t handle,
+                    const Shape& shape, AnyPointer alpha, AnyPointer beta, const BlasArray& a,
+                    const BlasArray& b, const BlasArray& c, const BlasBatch& batch = {}) {
     if (!accepts_handle(routine.name, handle)) return CUBLAS_STATUS_NOT_INITIALIZED;
+    const std::optional<BlasTypes> types = accepted_types(routine.name, told, handle->math);
+    if (!types) return CUBLAS_STATUS_NOT_SUPPORTED;
     const auto [m, n, k] = shape;
     ArgumentCheck check(
         routine.name, routine.title,
@@ -47,37 +44,8 @@ cublasStatus_t gemm(const Routine& routine, cublasHandle_t handle, const Shape& 
     check.step(routine.ldc, "ldc", c.step, "m", m);
     if (routine.batches != 0) check.count(routine.batches, "batchCount", batch.count);
     if (!check.passed()) return CUBLAS_STATUS_INVALID_VALUE;
-    return queue_product({routine.name, type_of_number<Number>, shape, alpha, beta, a, b, c, batch},
-                         *handle);
-}
-
-cublasStatus_t gemm_ex(const Routine& routine, const GemmTypes& types, cublasHandle_t handle,
-                       const Shape& shape, const void* alpha, const void* beta, const BlasArray& a,
-                       const BlasArray& b, const BlasArray& c, const BlasBatch& batch = {}) {
-    if (types.a != CUDA_R_32F && types.a != CUDA_R_64F) {
-        give_up(
-            sformat("the simulator does not cover {} on other types than float and double; run "
-                    "this program on a GPU",
-                    routine.name));
-    }
-    const bool in_doubles =
-        types.sums == CUBLAS_COMPUTE_64F || types.sums == CUBLAS_COMPUTE_64F_PEDANTIC;
-    const bool in_floats = types.sums == CUBLAS_COMPUTE_32F ||
-                           types.sums == CUBLAS_COMPUTE_32F_PEDANTIC ||
-                           types.sums >= CUBLAS_COMPUTE_32F_FAST_16F;
-    if (types.b != types.a || types.c != types.a ||
-        !(types.a == CUDA_R_32F ? in_floats : in_doubles)) {
-        return refuse_cublas(routine.name, CUBLAS_STATUS_NOT_SUPPORTED,
-                             "its types do not go together",
-                             "floats take CUDA_R_32F thrice and CUBLAS_COMPUTE_32F; doubles take "
-                             "CUDA_R_64F thrice and CUBLAS_COMPUTE_64F");
-    }
-    if (in_doubles) {
-        return gemm(routine, handle, shape, static_cast<const double*>(alpha),
-                    static_cast<const double*>(beta), a, b, c, batch);
-    }
-    return gemm(routine, handle, shape, static_cast<const float*>(alpha),
-                static_cast<const float*>(beta), a, b, c, batch);
+    const BlasProduct product{routine.name, *types, shape, alpha, beta, a, b, c, batch};
+    return accepts_layout(product) ? queue_product(product, *handle) : CUBLAS_STATUS_NOT_SUPPORTED;
 }
 
 template <typename Number>
@@ -92,8 +60,9 @@ cublasStatus_t gemv(const char* name, cublasHandle_t handle, int m, int n, const
     check.step(6, "lda", a.step, "m", m);
     if (!check.passed()) return CUBLAS_STATUS_INVALID_VALUE;
     const Shape shape = a.transposed() ? Shape{n, 1, m} : Shape{m, 1, n};
-    return queue_product(
-        {name, type_of_number<Number>, shape, alpha, beta, a, x, y, {batches}, true}, *handle);
+    constexpr ElementType type = type_of_number<Number>;
+    return queue_product({name, {type, type, type}, shape, alpha, beta, a, x, y, {batches}, true},
+                         *handle);
 }
 
 }  // namespace
@@ -103,15 +72,15 @@ extern "C" {
 
 cublasStatus_t cublasSgemm(CLINIC_GEMM_HEAD(float), const float* a, int lda, const float* b,
                            int ldb, const float* beta, float* c, int ldc) {
-    return gemm({__func__, "SGEMM "}, handle, {m, n, k}, alpha, beta, {a, lda, 0, transa},
-                {b, ldb, 0, transb}, {c, ldc});
+    return gemm({__func__, "SGEMM "}, all_floats, handle, {m, n, k}, alpha, beta,
+                {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc});
 }
 
 cublasStatus_t cublasSgemmStridedBatched(CLINIC_GEMM_HEAD(float), const float* a, int lda,
                                          long long a_stride, const float* b, int ldb,
                                          long long b_stride, const float* beta, float* c, int ldc,
                                          long long c_stride, int batches) {
-    return gemm({__func__, "SgemmStridedBatched"}, handle, {m, n, k}, alpha, beta,
+    return gemm({__func__, "SgemmStridedBatched"}, all_floats, handle, {m, n, k}, alpha, beta,
                 {a, lda, a_stride, transa}, {b, ldb, b_stride, transb}, {c, ldc, c_stride},
                 {batches});
 }
@@ -119,8 +88,8 @@ cublasStatus_t cublasSgemmStridedBatched(CLINIC_GEMM_HEAD(float), const float* a
 cublasStatus_t cublasSgemmBatched(CLINIC_GEMM_HEAD(float), const float* const* a, int lda,
                                   const float* const* b, int ldb, const float* beta,
                                   float* const* c, int ldc, int batches) {
-    return gemm({__func__, "SgemmBatched"}, handle, {m, n, k}, alpha, beta, {a, lda, 0, transa},
-                {b, ldb, 0, transb}, {c, ldc}, {batches, true});
+    return gemm({__func__, "SgemmBatched"}, all_floats, handle, {m, n, k}, alpha, beta,
+                {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc}, {batches, true});
 }
 
 cublasStatus_t cublasSgemv(CLINIC_GEMV_HEAD(float), const float* a, int lda, const float* x,
@@ -138,15 +107,15 @@ cublasStatus_t cublasSgemvStridedBatched(CLINIC_GEMV_HEAD(float), const float* a
 
 cublasStatus_t cublasDgemm(CLINIC_GEMM_HEAD(double), const double* a, int lda, const double* b,
                            int ldb, const double* beta, double* c, int ldc) {
-    return gemm({__func__, "DGEMM "}, handle, {m, n, k}, alpha, beta, {a, lda, 0, transa},
-                {b, ldb, 0, transb}, {c, ldc});
+    return gemm({__func__, "DGEMM "}, all_doubles, handle, {m, n, k}, alpha, beta,
+                {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc});
 }
 
 cublasStatus_t cublasDgemmStridedBatched(CLINIC_GEMM_HEAD(double), const double* a, int lda,
                                          long long a_stride, const double* b, int ldb,
                                          long long b_stride, const double* beta, double* c, int ldc,
                                          long long c_stride, int batches) {
-    return gemm({__func__, "DgemmStridedBatched"}, handle, {m, n, k}, alpha, beta,
+    return gemm({__func__, "DgemmStridedBatched"}, all_doubles, handle, {m, n, k}, alpha, beta,
                 {a, lda, a_stride, transa}, {b, ldb, b_stride, transb}, {c, ldc, c_stride},
                 {batches});
 }
@@ -154,8 +123,8 @@ cublasStatus_t cublasDgemmStridedBatched(CLINIC_GEMM_HEAD(double), const double*
 cublasStatus_t cublasDgemmBatched(CLINIC_GEMM_HEAD(double), const double* const* a, int lda,
                                   const double* const* b, int ldb, const double* beta,
                                   double* const* c, int ldc, int batches) {
-    return gemm({__func__, "DgemmBatched"}, handle, {m, n, k}, alpha, beta, {a, lda, 0, transa},
-                {b, ldb, 0, transb}, {c, ldc}, {batches, true});
+    return gemm({__func__, "DgemmBatched"}, all_doubles, handle, {m, n, k}, alpha, beta,
+                {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc}, {batches, true});
 }
 
 cublasStatus_t cublasDgemv(CLINIC_GEMV_HEAD(double), const double* a, int lda, const double* x,
@@ -171,41 +140,63 @@ cublasStatus_t cublasDgemvStridedBatched(CLINIC_GEMV_HEAD(double), const double*
                 {y, incy, y_stride}, batches);
 }
 
-cublasStatus_t cublasSgemmEx(CLINIC_GEMM_HEAD(float), const void* a, cudaDataType a_type, int lda,
-                             const void* b, cudaDataType b_type, int ldb, const float* beta,
-                             void* c, cudaDataType c_type, int ldc) {
-    return gemm_ex({__func__, "SGEMM_EX "}, {a_type, b_type, c_type, CUBLAS_COMPUTE_32F}, handle,
-                   {m, n, k}, alpha, beta, {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc});
+cublasStatus_t cublasHgemm(CLINIC_GEMM_HEAD(__half), const __half* a, int lda, const __half* b,
+                           int ldb, const __half* beta, __half* c, int ldc) {
+    return gemm({__func__, "HGEMM "}, all_halves, handle, {m, n, k}, alpha, beta,
+                {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc});
 }
 
-cublasStatus_t cublasGemmEx(CLINIC_GEMM_HEAD(void), const void* a, cudaDataType a_type, int lda,
-                            const void* b, cudaDataType b_type, int ldb, const void* beta, void* c,
-                            cudaDataType c_type, int ldc, cublasComputeType_t sums,
+cublasStatus_t cublasHgemmStridedBatched(CLINIC_GEMM_HEAD(__half), const __half* a, int lda,
+                                         long long a_stride, const __half* b, int ldb,
+                                         long long b_stride, const __half* beta, __half* c, int ldc,
+                                         long long c_stride, int batches) {
+    return gemm({__func__, "HgemmStridedBatched"}, all_halves, handle, {m, n, k}, alpha, beta,
+                {a, lda, a_stride, transa}, {b, ldb, b_stride, transb}, {c, ldc, c_stride},
+                {batches});
+}
+
+cublasStatus_t cublasHgemmBatched(CLINIC_GEMM_HEAD(__half), const __half* const* a, int lda,
+                                  const __half* const* b, int ldb, const __half* beta,
+                                  __half* const* c, int ldc, int batches) {
+    return gemm({__func__, "HgemmBatched"}, all_halves, handle, {m, n, k}, alpha, beta,
+                {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc}, {batches, true});
+}
+
+cublasStatus_t cublasSgemmEx(CLINIC_GEMM_HEAD(float), CLINIC_ANY a, cudaDataType a_type, int lda,
+                             CLINIC_ANY b, cudaDataType b_type, int ldb, const float* beta,
+                             CLINIC_ANY c, cudaDataType c_type, int ldc) {
+    return gemm({__func__, "SGEMM_EX "}, {a_type, b_type, c_type, CUBLAS_COMPUTE_32F}, handle,
+                {m, n, k}, alpha, beta, {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc});
+}
+
+cublasStatus_t cublasGemmEx(CLINIC_GEMM_EX_HEAD, CLINIC_ANY a, cudaDataType a_type, int lda,
+                            CLINIC_ANY b, cudaDataType b_type, int ldb, CLINIC_ANY beta,
+                            CLINIC_ANY c, cudaDataType c_type, int ldc, cublasComputeType_t sums,
                             cublasGemmAlgo_t /*algorithm*/) {
-    return gemm_ex({__func__, "GEMM_EX ", 9, 12, 16}, {a_type, b_type, c_type, sums}, handle,
-                   {m, n, k}, alpha, beta, {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc});
+    return gemm({__func__, "GEMM_EX ", 9, 12, 16}, {a_type, b_type, c_type, sums}, handle,
+                {m, n, k}, alpha, beta, {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc});
 }
 
-cublasStatus_t cublasGemmBatchedEx(CLINIC_GEMM_HEAD(void), const void* const* a,
-                                   cudaDataType a_type, int lda, const void* const* b,
-                                   cudaDataType b_type, int ldb, const void* beta, void* const* c,
-                                   cudaDataType c_type, int ldc, int batches,
-                                   cublasComputeType_t sums, cublasGemmAlgo_t /*algorithm*/) {
-    return gemm_ex({__func__, "GEMM_EX ", 9, 12, 16, 0}, {a_type, b_type, c_type, sums}, handle,
-                   {m, n, k}, alpha, beta, {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc},
-                   {batches, true});
+cublasStatus_t cublasGemmBatchedEx(CLINIC_GEMM_EX_HEAD, const void* const* a, cudaDataType a_type,
+                                   int lda, const void* const* b, cudaDataType b_type, int ldb,
+                                   CLINIC_ANY beta, void* const* c, cudaDataType c_type, int ldc,
+                                   int batches, cublasComputeType_t sums,
+                                   cublasGemmAlgo_t /*algorithm*/) {
+    return gemm({__func__, "GEMM_EX ", 9, 12, 16, 0}, {a_type, b_type, c_type, sums}, handle,
+                {m, n, k}, alpha, beta, {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc},
+                {batches, true});
 }
 
-cublasStatus_t cublasGemmStridedBatchedEx(CLINIC_GEMM_HEAD(void), const void* a,
-                                          cudaDataType a_type, int lda, long long a_stride,
-                                          const void* b, cudaDataType b_type, int ldb,
-                                          long long b_stride, const void* beta, void* c,
-                                          cudaDataType c_type, int ldc, long long c_stride,
-                                          int batches, cublasComputeType_t sums,
+cublasStatus_t cublasGemmStridedBatchedEx(CLINIC_GEMM_EX_HEAD, CLINIC_ANY a, cudaDataType a_type,
+                                          int lda, long long a_stride, CLINIC_ANY b,
+                                          cudaDataType b_type, int ldb, long long b_stride,
+                                          CLINIC_ANY beta, CLINIC_ANY c, cudaDataType c_type,
+                                          int ldc, long long c_stride, int batches,
+                                          cublasComputeType_t sums,
                                           cublasGemmAlgo_t /*algorithm*/) {
-    return gemm_ex({__func__, "GEMM_EX ", 9, 13, 18, 0}, {a_type, b_type, c_type, sums}, handle,
-                   {m, n, k}, alpha, beta, {a, lda, a_stride, transa}, {b, ldb, b_stride, transb},
-                   {c, ldc, c_stride}, {batches});
+    return gemm({__func__, "GEMM_EX ", 9, 13, 18, 0}, {a_type, b_type, c_type, sums}, handle,
+                {m, n, k}, alpha, beta, {a, lda, a_stride, transa}, {b, ldb, b_stride, transb},
+                {c, ldc, c_stride}, {batches});
 }
 }
 #pragma GCC visibility pop

@@ -10,7 +10,7 @@
 struct cublasContext {
     cudaStream_t stream = nullptr;                            ///< Where its work is queued.
     cublasPointerMode_t pointers = CUBLAS_POINTER_MODE_HOST;  ///< Where alpha and beta are.
-    cublasMath_t math = CUBLAS_DEFAULT_MATH;                  ///< It changes no result here.
+    cublasMath_t math = CUBLAS_DEFAULT_MATH;                  ///< Whether floats go through TF32.
     bool destroyed = false;                                   ///< The program has destroyed it.
 };
 

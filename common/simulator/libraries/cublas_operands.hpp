@@ -9,7 +9,7 @@ namespace clinic::sim {
 
 /// A matrix or a vector, as a call is given it. Steps count elements.
 struct BlasArray {
-    const void* pointer = nullptr;              ///< To it, or to a table of pointers.
+    AnyPointer pointer;                         ///< To it, or to a table of pointers.
     int step = 0;                               ///< Its leading dimension, or a vector's increment.
     std::int64_t stride = 0;                    ///< From one of a batch to the next.
     cublasOperation_t operation = CUBLAS_OP_N;  ///< How the call takes it.
@@ -38,8 +38,9 @@ BlasView matrix_view(const char* role, ElementType type, const BlasArray& array,
 BlasView vector_view(const char* role, ElementType type, const BlasArray& array,
                      std::int64_t length, int batches = 1);
 
-/// Reads alpha or beta. It becomes an operand if the device is to read it, or is where it lies.
-double read_factor(LibraryWork& work, const char* role, const void* pointer, ElementType type,
+/// Reads alpha or beta. It becomes an operand if the device is to read it, or is where it lies, or
+/// if it is of another type.
+double read_factor(LibraryWork& work, const char* role, AnyPointer pointer, ElementType type,
                    cublasPointerMode_t mode);
 
 /// Turns a call down for a null pointer.

@@ -29,14 +29,14 @@ std::vector<std::uintptr_t> add_operands(LibraryWork& work, BlasView view, const
 
 /// Stored by columns, C is its own transpose stored by rows. That is the order in which multiply()
 /// writes fastest, and each cell's terms stay the same.
-void multiply_by_columns(const ProductSpec& spec, const ProductAddresses& where) {
-    if (spec.shape.n == 1) return multiply(spec, where);
+void multiply_by_columns(const ProductSpec& spec, const ProductAddresses& where, bool tf32) {
+    if (spec.shape.n == 1) return multiply(spec, where, tf32);
     ProductSpec mirrored = spec;
     std::swap(mirrored.shape.m, mirrored.shape.n);
     std::swap(mirrored.a, mirrored.b);
     for (Layout* layout : {&mirrored.a, &mirrored.b, &mirrored.c})
         std::swap(layout->row_step, layout->col_step);
-    multiply(mirrored, {where.b, where.a, where.c});
+    multiply(mirrored, {where.b, where.a, where.c}, tf32);
 }
 
 }  // namespace
@@ -48,19 +48,20 @@ cublasStatus_t queue_product(const BlasProduct& product, const cublasContext& ha
                              sformat("batchCount is {}", product.batch.count));
     }
     if (m == 0 || n == 0 || product.batch.count == 0) return CUBLAS_STATUS_SUCCESS;
-    if (product.alpha == nullptr) return refuse_null(product.name, "alpha");
-    if (product.beta == nullptr) return refuse_null(product.name, "beta");
+    if (product.alpha.address == nullptr) return refuse_null(product.name, "alpha");
+    if (product.beta.address == nullptr) return refuse_null(product.name, "beta");
 
     LibraryWork work{product.name};
-    const double alpha = read_factor(work, "alpha", product.alpha, product.type, handle.pointers);
-    const double beta = read_factor(work, "beta", product.beta, product.type, handle.pointers);
-    const ElementType type = product.type;
+    const BlasTypes& types = product.types;
+    const double alpha = read_factor(work, "alpha", product.alpha, types.sums, handle.pointers);
+    const double beta = read_factor(work, "beta", product.beta, types.sums, handle.pointers);
     const int batches = product.batch.in_tables ? 1 : product.batch.count;
-    const BlasView a = matrix_view("A", type, product.a, m, k, batches);
-    const BlasView b = product.of_vectors ? vector_view("x", type, product.b, k, batches)
-                                          : matrix_view("B", type, product.b, k, n, batches);
-    BlasView c = product.of_vectors ? vector_view("y", type, product.c, m, batches)
-                                    : matrix_view("C", type, product.c, m, n, batches);
+    const BlasView a = matrix_view("A", types.inputs, product.a, m, k, batches);
+    const BlasView b = product.of_vectors
+                           ? vector_view("x", types.inputs, product.b, k, batches)
+                           : matrix_view("B", types.inputs, product.b, k, n, batches);
+    BlasView c = product.of_vectors ? vector_view("y", types.output, product.c, m, batches)
+                                    : matrix_view("C", types.output, product.c, m, n, batches);
     c.operand.written = true;
     c.operand.read = beta != 0;
 
@@ -80,7 +81,7 @@ cublasStatus_t queue_product(const BlasProduct& product, const cublasContext& ha
     if (!has_terms) lefts = rights = outputs;
 
     const ProductSpec spec{
-        {m, n, has_terms ? k : 0}, a.layout, b.layout, c.layout, product.type, alpha, beta,
+        {m, n, has_terms ? k : 0}, a.layout, b.layout, c.layout, types.sums, alpha, beta,
         c.operand.batches};
     std::vector<ProductAddresses> addresses;
     for (std::size_t i = 0; i < std::min({lefts.size(), rights.size(), outputs.size()}); ++i)
@@ -89,7 +90,8 @@ cublasStatus_t queue_product(const BlasProduct& product, const cublasContext& ha
                     product.of_vectors};
 
     return submit_to_cublas(work, handle, [&] {
-        for (const ProductAddresses& where : addresses) multiply_by_columns(spec, where);
+        for (const ProductAddresses& where : addresses)
+            multiply_by_columns(spec, where, types.tf32);
     });
 }
 

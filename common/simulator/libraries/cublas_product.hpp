@@ -14,18 +14,26 @@ struct BlasBatch {
     bool in_tables = false;  ///< Each array is a table of pointers, with one for each product.
 };
 
+/// The types of a product's numbers.
+struct BlasTypes {
+    ElementType inputs;  ///< Of A and B.
+    ElementType output;  ///< Of C.
+    ElementType sums;    ///< Of the sums, and of alpha and beta.
+    bool tf32 = false;   ///< The inputs are floats that are rounded to TF32 first.
+};
+
 /// C = alpha × A × B + beta × C, with sizes and steps that have been checked.
 struct BlasProduct {
-    const char* name = "";                    ///< Such as "cublasSgemm".
-    ElementType type = ElementType::float32;  ///< That of all its numbers.
-    Shape shape;                              ///< The sizes.
-    const void* alpha = nullptr;              ///< On the host or the device, as the handle says.
-    const void* beta = nullptr;               ///< Likewise.
-    BlasArray a;                              ///< The left input.
-    BlasArray b;                              ///< The right input.
-    BlasArray c;                              ///< The output.
-    BlasBatch batch;                          ///< How many there are.
-    bool of_vectors = false;                  ///< B and C are the x and y of a gemv.
+    const char* name = "";    ///< Such as "cublasSgemm".
+    BlasTypes types;          ///< Those of its numbers.
+    Shape shape;              ///< The sizes.
+    AnyPointer alpha;         ///< On the host or the device, as the handle says.
+    AnyPointer beta;          ///< Likewise.
+    BlasArray a;              ///< The left input.
+    BlasArray b;              ///< The right input.
+    BlasArray c;              ///< The output.
+    BlasBatch batch;          ///< How many there are.
+    bool of_vectors = false;  ///< B and C are the x and y of a gemv.
 };
 
 /// Queues a product in the handle's stream, and returns the call's status.

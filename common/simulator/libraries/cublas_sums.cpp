@@ -53,7 +53,8 @@ cublasStatus_t geam(const char* name, cublasHandle_t handle, int m, int n, const
     check.step(12, "ldc", c.step, "m", m);
     if (!check.passed()) return CUBLAS_STATUS_INVALID_VALUE;
     for (const BlasArray& input : {a, b}) {
-        if (input.pointer == c.pointer && (input.transposed() || input.step != c.step)) {
+        if (input.pointer.address == c.pointer.address &&
+            (input.transposed() || input.step != c.step)) {
             return refuse_cublas(name, CUBLAS_STATUS_INVALID_VALUE,
                                  "it cannot transpose a matrix in place");
         }

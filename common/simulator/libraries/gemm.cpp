@@ -1,9 +1,11 @@
 #include "simulator/libraries/gemm.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <map>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "simulator/libraries/cores.hpp"
@@ -74,6 +76,35 @@ CLINIC_WITH_WIDE_VECTORS void add_terms_as(ElementType type, const void* a, cons
         });
 }
 
+/// Rounds floats to the 11 digits that TF32 and a half have, and those beyond `largest` to
+/// infinity.
+CLINIC_WITH_WIDE_VECTORS void round_to_11_digits(std::span<float> numbers, float largest) {
+    constexpr std::uint32_t sign = 0x80000000, infinity = 0x7F800000, dropped = 0x1FFF;
+    const auto most = std::bit_cast<std::uint32_t>(largest);
+    for (float& number : numbers) {
+        const auto bits = std::bit_cast<std::uint32_t>(number);
+        const std::uint32_t size = bits & ~sign;
+        const std::uint32_t rounded = (size + dropped / 2 + (size >> 13 & 1)) & ~dropped;
+        number = std::bit_cast<float>((bits & sign) |
+                                      (rounded > most ? std::max(size, infinity) : rounded));
+    }
+}
+
+/// Adds terms to a tile, as the type of its sums has it.
+template <typename Sum>
+void add_to_tile(ElementType type, const Sum* a, const Sum* b, std::int64_t depth, Sum* sums) {
+    if constexpr (std::is_same_v<Sum, float>) {
+        constexpr std::int64_t step = 16;
+        for (std::int64_t i = 0; type == ElementType::float16 && i < depth; i += step) {
+            add_terms_as(type, a + i * tile_rows, b + i * tile_cols<Sum>, std::min(step, depth - i),
+                         sums);
+            round_to_11_digits({sums, tile_rows * tile_cols<Sum>},
+                               traits_of(ElementType::float16).largest);
+        }
+    }
+    if (type != ElementType::float16) add_terms_as(type, a, b, depth, sums);
+}
+
 /// Some rows of A, or some columns of B, over part of k.
 struct Panel {
     ElementType type;
@@ -87,7 +118,7 @@ struct Panel {
 
 /// Copies a panel into strips of `width` lines, in the order that add_terms() reads them.
 template <typename Sum>
-void pack(const Panel& panel, std::int64_t width, std::vector<Sum>& strips) {
+void pack(const Panel& panel, std::int64_t width, bool tf32, std::vector<Sum>& strips) {
     strips.assign(rounded_up(panel.lines, width) * panel.depth, 0);
     with_element_type(panel.type, [&]<typename T>(T) {
         for (std::int64_t line = 0; line < panel.lines; line += width) {
@@ -102,6 +133,9 @@ void pack(const Panel& panel, std::int64_t width, std::vector<Sum>& strips) {
             }
         }
     });
+    if constexpr (std::is_same_v<Sum, float>) {
+        if (tf32) round_to_11_digits(strips, std::numeric_limits<float>::max());
+    }
 }
 
 /// The sums of one product, tile after tile.
@@ -128,7 +162,7 @@ private:
 
 /// Works out `m` rows, from `top` on.
 template <typename Sum>
-void add_up(const ProductSpec& spec, const ProductAddresses& where, std::int64_t batch,
+void add_up(const ProductSpec& spec, const ProductAddresses& where, bool tf32, std::int64_t batch,
             std::int64_t top, std::int64_t m, const Sums<Sum>& sums) {
     const std::int64_t n = spec.shape.n;
     const std::int64_t k = spec.shape.k;
@@ -139,18 +173,18 @@ void add_up(const ProductSpec& spec, const ProductAddresses& where, std::int64_t
         pack({spec.a.type, where.a,
               batch * spec.a.batch_step + top * spec.a.row_step + i * spec.a.col_step, m,
               spec.a.row_step, depth, spec.a.col_step},
-             tile_rows, a);
+             tile_rows, tf32, a);
         for (std::int64_t left = 0; left < n; left += panel_cols) {
             if (top == 0) ++progress_made;
             const std::int64_t cols = std::min(panel_cols, n - left);
             pack({spec.b.type, where.b,
                   batch * spec.b.batch_step + i * spec.b.row_step + left * spec.b.col_step, cols,
                   spec.b.col_step, depth, spec.b.row_step},
-                 tile_cols<Sum>, b);
+                 tile_cols<Sum>, tf32, b);
             for (std::int64_t row = 0; row < m; row += tile_rows) {
                 for (std::int64_t col = 0; col < cols; col += tile_cols<Sum>)
-                    add_terms_as(spec.sum, &a[row * depth], &b[col * depth], depth,
-                                 &sums(top + row, left + col));
+                    add_to_tile(spec.sum, &a[row * depth], &b[col * depth], depth,
+                                &sums(top + row, left + col));
             }
         }
     }
@@ -180,6 +214,7 @@ struct Factors {
         offsets;  // Within their buffers, so that new copies of them count as the same.
     std::size_t a = 0;
     std::size_t b = 0;
+    bool tf32 = false;
 
     bool operator==(const Factors&) const = default;
 };
@@ -194,12 +229,12 @@ std::size_t contents_of(const Region& region) {
     return entry->second;
 }
 
-Factors factors_of(ProductSpec spec, const ProductAddresses& where) {
+Factors factors_of(ProductSpec spec, const ProductAddresses& where, bool tf32) {
     spec.c = {};
     spec.alpha = spec.beta = 0;
     const Region& a = *region_near(where.a);
     const Region& b = *region_near(where.b);
-    return {spec, {where.a - a.base, where.b - b.base}, contents_of(a), contents_of(b)};
+    return {spec, {where.a - a.base, where.b - b.base}, contents_of(a), contents_of(b), tf32};
 }
 
 /// The last product.
@@ -231,10 +266,10 @@ bool can_afford(double work) {
 
 }  // namespace
 
-void multiply(const ProductSpec& spec, const ProductAddresses& addresses) {
+void multiply(const ProductSpec& spec, const ProductAddresses& addresses, bool tf32) {
     LastProduct& last = last_product;
     Region& output = *region_near(addresses.c);
-    const Factors factors = factors_of(spec, addresses);
+    const Factors factors = factors_of(spec, addresses, tf32);
     const bool known = factors == last.factors;
     if (known && spec == last.spec && spec.beta == 0 && addresses.c == last.c &&
         fingerprint(output) == last.result)
@@ -252,7 +287,7 @@ void multiply(const ProductSpec& spec, const ProductAddresses& addresses) {
             const Sums<Sum> sums(spec.shape, last.sums.as<char>() + batch * bytes);
             const std::int64_t band = rounded_up((spec.shape.m + bands - 1) / bands, tile_rows);
             in_parallel(worked_out ? (spec.shape.m + band - 1) / band : 0, [&](std::int64_t nth) {
-                add_up(spec, addresses, batch, nth * band,
+                add_up(spec, addresses, tf32, batch, nth * band,
                        std::min(band, spec.shape.m - nth * band), sums);
             });
             store(spec, addresses.c, batch, sums);

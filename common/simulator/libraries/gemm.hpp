@@ -21,7 +21,9 @@ struct ProductAddresses {
 };
 
 /// Computes a product, whose matrices must lie within regions. It checks nothing. A large product
-/// that is asked for again, as in a timing loop, is not worked out again.
-void multiply(const ProductSpec& spec, const ProductAddresses& addresses);
+/// that is asked for again, as in a timing loop, is not worked out again. With `tf32`, inputs
+/// are rounded to that type first. A sum that is a half is rounded after each 16 terms, as on a
+/// tensor core.
+void multiply(const ProductSpec& spec, const ProductAddresses& addresses, bool tf32 = false);
 
 }  // namespace clinic::sim

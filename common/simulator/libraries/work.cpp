@@ -60,7 +60,8 @@ bool Operand::is_dense() const {
 
 bool Operand::is_reachable() const {
     if (flaw != OperandFlaw::too_small)
-        return flaw == OperandFlaw::none || flaw == OperandFlaw::not_host;
+        return flaw == OperandFlaw::none || flaw == OperandFlaw::not_host ||
+               flaw == OperandFlaw::wrong_type;
     return region->is_near(begin()) && region->is_near(begin() + span() - 1);
 }
 

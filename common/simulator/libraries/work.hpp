@@ -22,6 +22,7 @@ enum class OperandFlaw {
     freed,       ///< Its region has been freed.
     too_small,   ///< It does not fit in its region.
     misaligned,  ///< Its address is no multiple of an element's size.
+    wrong_type,  ///< It is a factor whose bits mean another number in the call's type.
 };
 
 /// What an operand is to its call.
@@ -34,19 +35,20 @@ enum class OperandKind {
 
 /// Memory that a call uses. Steps count elements.
 struct Operand {
-    const char* role = "";                    ///< Its name in the library's manual, such as "A".
-    OperandKind kind = OperandKind::matrix;   ///< What it is.
-    std::uintptr_t address = 0;               ///< The pointer that the call was given.
-    ElementType type = ElementType::float32;  ///< What it holds.
-    std::int64_t rows = 1;                    ///< The elements in a column.
-    std::int64_t cols = 1;                    ///< The number of columns.
-    std::int64_t col_step = 1;                ///< From one column to the next.
-    std::int64_t batches = 1;                 ///< How many such matrices there are.
-    std::int64_t batch_step = 0;              ///< From one to the next.
-    bool read = true;                         ///< The call reads it.
-    bool written = false;                     ///< The call writes it.
-    Region* region = nullptr;                 ///< What it points into, if anything.
-    OperandFlaw flaw = OperandFlaw::none;     ///< What is wrong with it.
+    const char* role = "";                     ///< Its name in the library's manual, such as "A".
+    OperandKind kind = OperandKind::matrix;    ///< What it is.
+    std::uintptr_t address = 0;                ///< The pointer that the call was given.
+    ElementType type = ElementType::float32;   ///< What it holds.
+    std::int64_t rows = 1;                     ///< The elements in a column.
+    std::int64_t cols = 1;                     ///< The number of columns.
+    std::int64_t col_step = 1;                 ///< From one column to the next.
+    std::int64_t batches = 1;                  ///< How many such matrices there are.
+    std::int64_t batch_step = 0;               ///< From one to the next.
+    bool read = true;                          ///< The call reads it.
+    bool written = false;                      ///< The call writes it.
+    Region* region = nullptr;                  ///< What it points into, if anything.
+    OperandFlaw flaw = OperandFlaw::none;      ///< What is wrong with it.
+    std::optional<ElementType> declared = {};  ///< Set if it was passed as another type.
 
     /// Its lowest address.
     [[nodiscard]] std::uintptr_t begin() const;

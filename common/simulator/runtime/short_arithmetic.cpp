@@ -84,6 +84,14 @@ std::uint16_t short_nearest(ShortFormat format, double value) {
     return format == ShortFormat::float16 ? Half(value).bits() : Bfloat16(value).bits();
 }
 
+std::uint16_t short_from_double(ShortFormat format, double value) {
+    if (!std::isnan(value)) return short_nearest(format, value);
+    const auto bits = std::bit_cast<std::uint64_t>(value);
+    const bool is_half = format == ShortFormat::float16;
+    const std::uint16_t quiet = is_half ? 0x7E00 : 0x7FC0;
+    return (bits >> 48 & short_sign) | quiet | (bits >> (is_half ? 42 : 45) & 0x7FFF);
+}
+
 std::uint16_t short_rounded(ShortFormat format, long double value, Rounding rounding) {
     const auto rounded = static_cast<double>(value);
     const double odd = rounded_to_odd(rounded, static_cast<double>(value - rounded));

@@ -2,7 +2,12 @@
 /// The types and calls of cuBLAS that the simulator has.
 #pragma once
 
+#include <type_traits>
+
 #include "api_types.h"
+#include "entry.h"
+
+struct __half;
 
 #define CUBLAS_VER_MAJOR 13
 #define CUBLAS_VER_MINOR 0
@@ -77,10 +82,38 @@ enum cublasGemmAlgo_t {
 };
 // clang-format on
 
+namespace clinic::sim {
+
+/// Stands for a `void*` parameter, and remembers what its argument pointed to.
+struct AnyPointer {
+    const void* address;            ///< The argument.
+    const char* element = nullptr;  ///< The element_name of what it points to.
+
+    /// From `void*`, or from null.
+    CLINIC_INLINE AnyPointer(const void* pointer) : address(pointer) {}
+    /// From any other pointer.
+    template <typename Element>
+    CLINIC_INLINE AnyPointer(const Element* pointer)
+        : address(pointer), element(element_name<Element>) {}
+    /// From an object that converts to one.
+    template <typename Owner, std::enable_if_t<std::is_class_v<std::decay_t<Owner>> &&
+                                                   std::is_convertible_v<Owner, const void*>,
+                                               int> = 0>
+    CLINIC_INLINE AnyPointer(Owner&& owner) : address(owner) {}
+};
+
+}  // namespace clinic::sim
+
 /// The parameters that every gemm starts with.
 #define CLINIC_GEMM_HEAD(Number)                                                             \
     cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, \
         int k, const Number *alpha
+/// The same, for one that is told its types.
+#define CLINIC_GEMM_EX_HEAD                                                                  \
+    cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, \
+        int k, CLINIC_ANY alpha
+/// What such a gemm takes in the place of `void*`.
+#define CLINIC_ANY ::clinic_sim::AnyPointer
 /// @cond
 // NOLINTBEGIN(bugprone-macro-parentheses): Number is a type.
 // The heads of the calls that add up vectors and matrices. `letter` is S or D.
@@ -190,24 +223,32 @@ cublasStatus_t cublasDgemvStridedBatched(CLINIC_GEMV_HEAD(double), const double*
                                          long long a_stride, const double* x, int incx,
                                          long long x_stride, const double* beta, double* y,
                                          int incy, long long y_stride, int batches);
-cublasStatus_t cublasSgemmEx(CLINIC_GEMM_HEAD(float), const void* a, cudaDataType a_type, int lda,
-                             const void* b, cudaDataType b_type, int ldb, const float* beta,
-                             void* c, cudaDataType c_type, int ldc);
-cublasStatus_t cublasGemmEx(CLINIC_GEMM_HEAD(void), const void* a, cudaDataType a_type, int lda,
-                            const void* b, cudaDataType b_type, int ldb, const void* beta, void* c,
-                            cudaDataType c_type, int ldc, cublasComputeType_t sums,
+cublasStatus_t cublasHgemm(CLINIC_GEMM_HEAD(__half), const __half* a, int lda, const __half* b,
+                           int ldb, const __half* beta, __half* c, int ldc);
+cublasStatus_t cublasHgemmStridedBatched(CLINIC_GEMM_HEAD(__half), const __half* a, int lda,
+                                         long long a_stride, const __half* b, int ldb,
+                                         long long b_stride, const __half* beta, __half* c, int ldc,
+                                         long long c_stride, int batches);
+cublasStatus_t cublasHgemmBatched(CLINIC_GEMM_HEAD(__half), const __half* const* a, int lda,
+                                  const __half* const* b, int ldb, const __half* beta,
+                                  __half* const* c, int ldc, int batches);
+cublasStatus_t cublasSgemmEx(CLINIC_GEMM_HEAD(float), CLINIC_ANY a, cudaDataType a_type, int lda,
+                             CLINIC_ANY b, cudaDataType b_type, int ldb, const float* beta,
+                             CLINIC_ANY c, cudaDataType c_type, int ldc);
+cublasStatus_t cublasGemmEx(CLINIC_GEMM_EX_HEAD, CLINIC_ANY a, cudaDataType a_type, int lda,
+                            CLINIC_ANY b, cudaDataType b_type, int ldb, CLINIC_ANY beta,
+                            CLINIC_ANY c, cudaDataType c_type, int ldc, cublasComputeType_t sums,
                             cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasGemmBatchedEx(CLINIC_GEMM_HEAD(void), const void* const* a,
-                                   cudaDataType a_type, int lda, const void* const* b,
-                                   cudaDataType b_type, int ldb, const void* beta, void* const* c,
-                                   cudaDataType c_type, int ldc, int batches,
-                                   cublasComputeType_t sums, cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasGemmStridedBatchedEx(CLINIC_GEMM_HEAD(void), const void* a,
-                                          cudaDataType a_type, int lda, long long a_stride,
-                                          const void* b, cudaDataType b_type, int ldb,
-                                          long long b_stride, const void* beta, void* c,
-                                          cudaDataType c_type, int ldc, long long c_stride,
-                                          int batches, cublasComputeType_t sums,
-                                          cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasGemmBatchedEx(CLINIC_GEMM_EX_HEAD, const void* const* a, cudaDataType a_type,
+                                   int lda, const void* const* b, cudaDataType b_type, int ldb,
+                                   CLINIC_ANY beta, void* const* c, cudaDataType c_type, int ldc,
+                                   int batches, cublasComputeType_t sums,
+                                   cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasGemmStridedBatchedEx(CLINIC_GEMM_EX_HEAD, CLINIC_ANY a, cudaDataType a_type,
+                                          int lda, long long a_stride, CLINIC_ANY b,
+                                          cudaDataType b_type, int ldb, long long b_stride,
+                                          CLINIC_ANY beta, CLINIC_ANY c, cudaDataType c_type,
+                                          int ldc, long long c_stride, int batches,
+                                          cublasComputeType_t sums, cublasGemmAlgo_t algorithm);
 }
 #pragma GCC visibility pop

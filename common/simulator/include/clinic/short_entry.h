@@ -42,6 +42,8 @@ struct Relation {
 float short_value(ShortFormat format, uint16_t bits);
 /// The bits of the nearest number.
 uint16_t short_nearest(ShortFormat format, double value);
+/// The same for a double of the program, of whose NaN a GPU keeps what fits.
+uint16_t short_from_double(ShortFormat format, double value);
 /// The bits of a number that is rounded once. A long double holds any float and any integer.
 uint16_t short_rounded(ShortFormat format, long double value, Rounding rounding);
 /// Rounds to an integer of so many bytes. It saturates, as a GPU does.

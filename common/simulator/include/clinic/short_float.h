@@ -82,6 +82,8 @@ private:
     static CLINIC_INLINE unsigned short nearest_to(Number number) {
         if constexpr (std::is_integral_v<Number> && sizeof(Number) == 8)
             return ::clinic_sim::short_rounded(CLINIC_FORMAT, number, ::clinic_sim::Rounding::rn);
+        if constexpr (std::is_same_v<Number, double>)
+            return ::clinic_sim::short_from_double(CLINIC_FORMAT, number);
         return ::clinic_sim::short_nearest(CLINIC_FORMAT, number);
     }
 #endif
@@ -139,7 +141,8 @@ CLINIC_WIDEN(char, signed char, rz) CLINIC_WIDEN(uchar, unsigned char, rz)
 CLINIC_NARROW(float, float, rz) CLINIC_NARROW(float, float, rd) CLINIC_NARROW(float, float, ru)
 CLINIC_CONVERT(CLINIC_ONE, CLINIC_TYPED(__float2, _rn), float a, {CLINIC_FORMAT, CLINIC_NEAREST(a)})
 CLINIC_CONVERT(CLINIC_ONE, CLINIC_TYPED(__float2, ), float a, {CLINIC_FORMAT, CLINIC_NEAREST(a)})
-CLINIC_CONVERT(CLINIC_ONE, CLINIC_TYPED(__double2, ), double a, {CLINIC_FORMAT, CLINIC_NEAREST(a)})
+CLINIC_CONVERT(CLINIC_ONE, CLINIC_TYPED(__double2, ), double a,
+               {CLINIC_FORMAT, ::clinic_sim::short_from_double(CLINIC_FORMAT, a)})
 CLINIC_CONVERT(float, CLINIC_TYPED(__, 2float), const CLINIC_ONE& a,
                ::clinic_sim::short_value(CLINIC_FORMAT, a.clinic_bits))
 CLINIC_CONVERT(short, CLINIC_TYPED(__, _as_short), const CLINIC_ONE& a, a.clinic_bits)
@@ -235,7 +238,8 @@ CLINIC_COMPARISONS(gt, CLINIC_IS(above))
 CLINIC_COMPARISONS(ge, CLINIC_IS(above) | CLINIC_IS(equal))
 CLINIC_CONVERT(bool, __hisnan, CLINIC_ONE a, __hneu(a, a))
 CLINIC_CONVERT(CLINIC_TWO, __hisnan2, CLINIC_TWO a, __hneu2(a, a))
-CLINIC_CONVERT(int, __hisinf, const CLINIC_ONE& a, __builtin_isinf_sign(CLINIC_TYPED(__, 2float)(a)))
+CLINIC_CONVERT(int, __hisinf, const CLINIC_ONE& a,
+               __builtin_isinf_sign(CLINIC_TYPED(__, 2float)(a)))
 
 // Math, by way of a float.
 #define CLINIC_MATH(name, function)                                                   \
