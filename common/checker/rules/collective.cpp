@@ -49,7 +49,8 @@ class CollectiveCheck final : public sim::Observer {
             error_at(sim::Site::here().place(), "barrier",
                      sformat("all 32 threads of a warp must call {} together, but only {} {}",
                              split.name, present, present == 1 ? "does" : "do"));
-        finding.details = {"each of a warp's threads holds a part of every matrix in this call"};
+        finding.details = {
+            "each holds a part of the matrices: without it, a GPU computes garbage or hangs"};
         if (static_cast<std::uint32_t>(present) == split.lanes) {
             const std::uint32_t threads = sim::current_launch->block_threads();
             explain(finding,

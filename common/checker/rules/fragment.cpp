@@ -19,7 +19,7 @@ Finding in_local_memory(const sim::FragmentMove& move) {
                                            : "a fragment cannot be loaded from a local array");
     finding.details = {
         "each thread has its own copy of a local array, and a fragment is the whole warp's",
-        "on a GPU the result is garbage, and no call reports an error"};
+        "that ends the launch with cudaErrorLaunchFailure"};
     finding.advice = "declare the array __shared__, with a part of its own for each warp";
     finding.lesson = tensor_lesson;
     return finding;

@@ -185,7 +185,7 @@ std::string limit_behind(const CompileError& error, const Sources& sources) {
         const std::string_view message = error.message;
         if (!name.empty() &&
             matches_any(message.substr(0, message.find("; did you")),
-                        sformat("*'{0}'* *{0}::*", space)) &&
+                        sformat("*'{0}'* *[!a-z]{0}::*", space)) &&
             name != space)
             name = sformat("{}::{}", space, name);
     }

@@ -31,6 +31,9 @@ std::string advice_on_slip(std::string_view message, std::string_view line) {
         return "a float4 is a struct: its four floats are .x, .y, .z and .w";
     if (says("'__pipeline_*not?declared* *undeclared*'__pipeline_*"))
         return "the asynchronous copies need #include <cuda_pipeline.h>";
+    if (says("*namespace?name *namespace-name *not*declared* *undeclared*") &&
+        (says("*'wmma'* *'nvcuda'*") || matches_any(line, "*namespace?nvcuda*")))
+        return "WMMA needs #include <mma.h>, and its names are in nvcuda::wmma";
     return "";
 }
 

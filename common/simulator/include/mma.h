@@ -103,6 +103,14 @@ public:
                                                            clinic::sim::fragment_type<T>(),
                                                            num_elements};
 
+    template <typename Element>
+    static CLINIC_INLINE Element* clinic_typed(Element* pointer) {
+        static_assert(std::is_same_v<const Element, const storage_element_type>,
+                      "the array and the fragment must hold the same type: a load or a store of a "
+                      "fragment converts nothing");
+        return pointer;
+    }
+
     storage_element_type x[num_elements];
 };
 
@@ -112,31 +120,27 @@ CLINIC_INLINE void fill_fragment(Fragment& part,
     for (int i = 0; i < Fragment::num_elements; ++i) part.x[i] = value;
 }
 
-template <typename Use, int m, int n, int k, typename T, typename Layout>
-CLINIC_INLINE void load_matrix_sync(
-    fragment<Use, m, n, k, T, Layout>& part,
-    const typename fragment<Use, m, n, k, T, Layout>::storage_element_type* from,
-    unsigned leading_dimension) {
+template <typename Use, int m, int n, int k, typename T, typename Layout, typename Element>
+CLINIC_INLINE void load_matrix_sync(fragment<Use, m, n, k, T, Layout>& part, const Element* from,
+                                    unsigned leading_dimension) {
     static_assert(!std::is_same_v<Use, accumulator>,
                   "the load of an accumulator needs a fourth argument: mem_row_major or "
                   "mem_col_major");
-    clinic::sim::load_fragment(part.clinic_kind, part.x, from, leading_dimension,
+    clinic::sim::load_fragment(part.clinic_kind, part.x, part.clinic_typed(from), leading_dimension,
                                std::is_same_v<Layout, col_major>);
 }
 
-template <int m, int n, int k, typename T>
-CLINIC_INLINE void load_matrix_sync(fragment<accumulator, m, n, k, T>& part,
-                                    const clinic::sim::Undeduced<T>* from,
+template <int m, int n, int k, typename T, typename Element>
+CLINIC_INLINE void load_matrix_sync(fragment<accumulator, m, n, k, T>& part, const Element* from,
                                     unsigned leading_dimension, layout_t layout) {
-    clinic::sim::load_fragment(part.clinic_kind, part.x, from, leading_dimension,
+    clinic::sim::load_fragment(part.clinic_kind, part.x, part.clinic_typed(from), leading_dimension,
                                layout != mem_row_major);
 }
 
-template <int m, int n, int k, typename T>
-CLINIC_INLINE void store_matrix_sync(clinic::sim::Undeduced<T>* to,
-                                     const fragment<accumulator, m, n, k, T>& part,
+template <int m, int n, int k, typename T, typename Element>
+CLINIC_INLINE void store_matrix_sync(Element* to, const fragment<accumulator, m, n, k, T>& part,
                                      unsigned leading_dimension, layout_t layout) {
-    clinic::sim::store_fragment(part.clinic_kind, part.x, to, leading_dimension,
+    clinic::sim::store_fragment(part.clinic_kind, part.x, part.clinic_typed(to), leading_dimension,
                                 layout != mem_row_major);
 }
 

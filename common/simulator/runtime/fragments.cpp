@@ -12,7 +12,7 @@ namespace {
 
 ElementType element_type_of(FragmentType type) {
     using enum ElementType;
-    constexpr std::array types{float16, bfloat16, float32, float64, int8, uint8, int32};
+    static constexpr std::array types{float16, bfloat16, float32, float64, int8, uint8, int32};
     return types[static_cast<std::size_t>(type)];
 }
 
@@ -40,6 +40,15 @@ Position transposed_in_square(Position cell) {
     return {(cell.row & ~7) | (cell.column & 7), (cell.column & ~7) | (cell.row & 7)};
 }
 
+/// Most pieces are words, and a copy of a fixed size needs no call.
+void copy_piece(void* to, const void* from, std::size_t bytes) {
+    if (bytes == sizeof(std::uint32_t)) {
+        std::memcpy(to, from, sizeof(std::uint32_t));
+    } else {
+        std::memcpy(to, from, bytes);
+    }
+}
+
 /// Whether the card loads it with `ldmatrix`, which takes whole lines of 16 bytes.
 bool goes_by_ldmatrix(const FragmentMove& move, bool along_runs) {
     const Region* region = region_near(move.placement.address);
@@ -62,12 +71,12 @@ void move_shares(FragmentMove& move, const FragmentKind& kind, const Lanes<Share
     move.is_local = move.placement.address - thread_stacks.base < thread_stacks.bytes;
     if ((move.placement.address | move.pitch()) % fragment_boundary != 0) {
         move.boundary = goes_by_ldmatrix(move, along_runs) ? fragment_boundary : piece;
-        // The card counts a line in pieces and drops the rest, unless it goes by ldmatrix.
-        const std::size_t pitch = move.boundary > piece ? move.pitch() : 0;
+        // Where the card counts a line in pairs, it drops an odd element and does not fault.
+        const std::size_t pitch = move.boundary == 2 * bytes ? 0 : move.pitch();
         move.faults = (move.placement.address | pitch) % move.boundary != 0;
     }
     notify(&Observer::on_fragment_move, move);
-    if (move.is_local) return;
+    if (move.is_local) abandon_launch(cudaErrorLaunchFailure);
     if (move.faults) abandon_launch(cudaErrorMisalignedAddress);
 
     if (transposes && move.stores) transpose_squares(lanes, spread.count());
@@ -81,7 +90,7 @@ void move_shares(FragmentMove& move, const FragmentKind& kind, const Lanes<Share
                                                              : row * pitch + column * bytes));
             void* own = at(address_of(&share.registers) + i * bytes);
             touch(memory, piece, 1, move.stores ? Touch::write : Touch::read, at(move.code));
-            std::memcpy(move.stores ? memory : own, move.stores ? own : memory, piece);
+            copy_piece(move.stores ? memory : own, move.stores ? own : memory, piece);
         }
     });
     if (transposes && !move.stores) transpose_squares(lanes, spread.count());

@@ -35,7 +35,7 @@ struct FragmentMove {
     int columns = 0;                          ///< Likewise.
     Placement placement;                      ///< What the running lane passes.
     std::optional<Dissent> dissent;           ///< The first lane that disagrees, if any.
-    bool is_local = false;                    ///< It lies in a thread's own memory.
+    bool is_local = false;                    ///< It lies in a thread's own memory. That faults.
     /// What the card needs the start of each line to be a multiple of, in bytes. It is set only if
     /// some line starts off the boundary that CUDA's rules ask for.
     std::size_t boundary = 0;

@@ -39,6 +39,11 @@ double least_normal_of(ElementType type) {
     return type == ElementType::float16 ? least_normal_half : least_normal_float;
 }
 
+/// Where only one of C and D is a half, it is converted, and the tensor core sums in floats.
+ElementType sum_type_of(const Mma& mma) {
+    return mma.c == mma.d ? mma.c : ElementType::float32;
+}
+
 /// Rounds towards zero, to a float that has this many bits of fraction.
 double cut_off(double value, int fraction_bits) {
     if (std::abs(value) >= least_normal_float)
@@ -70,7 +75,7 @@ struct Factors {
 CLINIC_ALSO_FOR_AVX2 void add_group(const Mma& mma, const Factors& a, const Factors& b,
                                     Position corner, int first, int end,
                                     std::array<double, strip>& sums) {
-    const double least_normal = least_normal_of(mma.c);
+    const double least_normal = least_normal_of(sum_type_of(mma));
     std::array<double, strip> factor{};  // First the largest scale; then what makes terms whole.
     for (int j = 0; j < strip; ++j)
         factor[j] = std::max(scale_of(sums[j], least_normal), least_scale);
@@ -133,11 +138,11 @@ void add_short_floats(const Mma& mma, const DenseTile& a, const DenseTile& b, De
     static DenseTile plain;
     left.read(a, mma.m * mma.k, mma.a);
     right.read(b, mma.k * mma.n, mma.b);
-    // Where an infinity or a NaN takes part, plain sums have the outcome.
+    // Where an infinity or a NaN takes part, or arises, plain sums have the outcome.
     std::copy_n(sums.begin(), mma.m * mma.n, plain.begin());
     if (!left.finite || !right.finite) add_plainly(mma, a, b, plain);
 
-    const bool to_half = mma.c == ElementType::float16 && mma.d == ElementType::float16;
+    const bool to_half = sum_type_of(mma) == ElementType::float16;
     // WMMA's one shape for TF32 is compiled to instructions of four terms.
     const int group = mma.a == ElementType::float32 && mma.n == 16 ? 4 : mma.k;
     for (int cell = 0; cell < mma.m * mma.n; cell += strip) {
@@ -148,7 +153,10 @@ void add_short_floats(const Mma& mma, const DenseTile& a, const DenseTile& b, De
             add_group(mma, left, right, {cell / mma.n, cell % mma.n}, first, first + group, part);
             for (int j = 0; j < strip; ++j) {
                 const double sum = to_half ? part[j] : cut_off(part[j], 23);
-                sums[cell + j] = std::isfinite(plain[cell + j]) ? sum : plain[cell + j];
+                double& outcome = plain[cell + j];
+                if (std::isfinite(outcome) && std::abs(sum) > std::numeric_limits<float>::max())
+                    outcome = std::copysign(HUGE_VAL, sum);
+                sums[cell + j] = std::isfinite(outcome) ? sum : outcome;
             }
         }
     }
