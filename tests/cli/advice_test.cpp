@@ -578,6 +578,7 @@ TEST_F(FirstAttempts, ThatDoNotCompileAreToldWhatToWrite) {
         {{"c[row * n + col]", "c[row][col]"}, "[row * columns + col]"},
         {{"v.w *", "v[3] *"}, ".x, .y, .z and .w"},
         {{"float sum = 0;", "float sum = 0; __pipeline_commit();"}, "<cuda_pipeline.h>"},
+        {{"float sum = 0;", "float sum = 0; using namespace nvcuda;"}, "<mma.h>"},
         {{"(&d_b,", "(&d_b, 1, 2,"}, ""}};
     for (const auto& [edit, advice] : slips) {
         const ProcessResult result = check_text(edited(wide, edit.first, edit.second));
