@@ -99,6 +99,8 @@ INSTANTIATE_TEST_SUITE_P(Products, Checks, testing::ValuesIn(scenarios_of("produ
 INSTANTIATE_TEST_SUITE_P(Verdicts, Checks, testing::ValuesIn(scenarios_of("verdicts")), test_name);
 INSTANTIATE_TEST_SUITE_P(Narrow, Checks, testing::ValuesIn(scenarios_of("narrow_types")),
                          test_name);
+INSTANTIATE_TEST_SUITE_P(Tensor, Checks, testing::ValuesIn(scenarios_of("tensor_products")),
+                         test_name);
 INSTANTIATE_TEST_SUITE_P(Rules, Checks, testing::ValuesIn(scenarios_of("rules")), test_name);
 INSTANTIATE_TEST_SUITE_P(Fragments, Checks, testing::ValuesIn(scenarios_of("fragments")),
                          test_name);
@@ -131,6 +133,37 @@ TEST(Tracer, FollowsACellToTheElementsThatItReallyUses) {
     EXPECT_EQ(cell.terms[0].a.element.value_or(Cell{-1, -1}).row, 0);
     EXPECT_EQ(cell.terms[0].a.element.value_or(Cell{}).col, 11);
     EXPECT_EQ(cell.terms[19].b.element.value_or(Cell{}).row, 19);
+}
+
+CellTrace traced_cell(const std::string& scenario, Cell cell) {
+    SimulationRequest request;
+    request.trace.emplace().cell = cell;
+    return run("tensor_products", scenario, request).result.trace.value_or(Trace{}).cells.at(0);
+}
+
+TEST(Tracer, FollowsFactorsThroughTilesAndTensorCores) {
+    const CellTrace cell = traced_cell("floats_rounded_into_tiles", {21, 37});
+    ASSERT_EQ(cell.terms.size(), 64U);
+    double sum = 0;
+    for (int k = 0; k < 64; ++k) {
+        const auto& [a, b, step] = cell.terms[k];
+        const Cell in_a = a.element.value_or(Cell{});
+        const Cell in_b = b.element.value_or(Cell{});
+        EXPECT_EQ(std::tuple(in_a.row, in_a.col, in_b.row, in_b.col, step),
+                  std::tuple(21, k, k, 37, k / 16));
+        EXPECT_EQ(b.via.value_or(SharedHop{}).slot, sformat("tile_b[{}][5]", k % 16));
+        EXPECT_EQ(b.via.value_or(SharedHop{}).loader.x, (k % 16 * 24 + 5) % 32U);
+        sum += a.value * b.value;
+    }
+    EXPECT_NEAR(cell.value, sum, cell.rounding);
+}
+
+TEST(Tracer, ShowsWhatAWrongLeadingDimensionTakes) {
+    const CellTrace cell = traced_cell("m_for_a_leading_dimension", {3, 0});
+    ASSERT_EQ(cell.terms.size(), 64U);
+    // Row 3 starts 96 elements in, which is the middle of row 1.
+    EXPECT_EQ(cell.terms[0].a.element.value_or(Cell{}).row, 1);
+    EXPECT_EQ(cell.terms[0].a.element.value_or(Cell{}).col, 32);
 }
 
 TEST(Tracer, CountsTheCellsThatNoThreadWrote) {

@@ -104,10 +104,11 @@ std::string size_of(const sim::Region& region, std::size_t access_bytes) {
     const auto count =
         static_cast<std::int64_t>(region.bytes / element_bytes(region, access_bytes));
     const bool countable = region.element_bytes() != 0 || access_bytes != 0;
-    std::string text =
-        sformat("{} has {}", name_of(region),
-                countable ? counted(count, region.type ? type_name(*region.type) : "element")
-                          : counted(static_cast<std::int64_t>(region.bytes), "byte"));
+    std::string amount = countable
+                             ? counted(count, region.type ? type_name(*region.type) : "element")
+                             : counted(static_cast<std::int64_t>(region.bytes), "byte");
+    if (amount.ends_with("halfs")) amount = sformat("{} halves", count);
+    std::string text = sformat("{} has {}", name_of(region), amount);
     const std::vector<sim::Place> places = region.allocated_at.places();
     if (places.empty() || region.space == sim::Space::shared) return text;
     if (places.size() == 1 || !shares_its_name(region))

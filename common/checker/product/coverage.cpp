@@ -73,7 +73,8 @@ void Coverage::orient() {
         x.length = m * n;
         return;
     }
-    const bool flat = y.threads == 1;
+    // The lanes of a warp share a fragment, so their steps say nothing about the grid's.
+    const bool flat = y.threads == 1 || footprints_.launch.tensor;
     const auto step = [&](const Travel& travel) {
         const std::int64_t of_thread = travel.thread_step.value_or(0);
         return of_thread == 0 || (flat && travel.block_step > 0) ? travel.block_step.value_or(0)

@@ -7,6 +7,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/source_code.hpp"
+#include "checker/product/fragment_slips.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -33,6 +34,12 @@ public:
         if (should_.empty())
             return at(path_.loads[0].place(), "the kernel writes to the padding between two rows");
         if (std::ranges::includes(should_, has_)) return miscount();
+        for (const int input : {0, 1}) {
+            const Elements wanted = elements_of(should_, input == 0);
+            const Elements used = elements_of(has_, input == 0);
+            if (std::ranges::includes(wanted, used)) continue;
+            if (std::optional<Finding> slip = misread_tile(probe_, mismatch_, input)) return *slip;
+        }
         if (std::optional<Finding> mixed = mixed_cells()) return *mixed;
         if (std::ranges::includes(has_, should_)) {
             return at(
@@ -60,13 +67,14 @@ private:
     [[nodiscard]] bool is_left(int input) const { return (form_.axes[1].a != 0) == (input == 0); }
 
     [[nodiscard]] sim::Place sum_line() const {
-        return adding_line(path_.sums_from_shared ? path_.summing : path_.loads[0]);
+        return probe_.adding_place(path_.sums_from_shared ? path_.summing : path_.loads[0]);
     }
 
     /// If the right elements arrive, the fault is in how they are used.
     [[nodiscard]] sim::Place line_for(int input) const {
         if (!mismatch_.loads_all) return path_.loads[input].place();
-        return adding_line(path_.sums_from_shared ? path_.summing : path_.loads[input]);
+        if (mismatch_.found.feeds) return (*mismatch_.found.feeds)[input].site.place();
+        return probe_.adding_place(path_.sums_from_shared ? path_.summing : path_.loads[input]);
     }
 
     [[nodiscard]] bool reaches_writer(const Pair& term) const {
@@ -232,6 +240,7 @@ private:
                               has_[1].second - has_[0].second == form_.step.second;
         const std::int64_t other = could_be ? probe_.cells.find(has_these_terms) : -1;
         if (other < 0) return std::nullopt;
+        if (std::optional<Finding> slip = misstored_tile(probe_, mismatch_, other)) return slip;
         const std::string store =
             line_name(place_of(probe_.launch.use_of(*probe_.c.region)->write_code));
         const Cell here = form_.position(mismatch_.cell);
@@ -281,7 +290,7 @@ private:
         const Elements wanted = elements_of(should_, input == 0);
         const sim::Place place = line_for(input);
         if (used == wanted) {
-            return at(place,
+            return at(probe_.launch.tensor ? sum_line() : place,
                       sformat("this sum pairs the right elements of {} and {} in the wrong order",
                               name(0), name(1)),
                       "each term takes its two factors from the same k", "03_index_math");
@@ -318,6 +327,8 @@ private:
                       "03_index_math");
         }
         const std::string message = sformat("this sum takes the wrong elements of {}", name(input));
+        if (const std::optional<Explanation> start = explain_tile_start(probe_, mismatch_, input))
+            return at(place, message, start->advice, start->lesson.c_str());
         if (!path_.sums_from_shared) return at(place, message);
         if (mismatch_.loads_all) {
             return at(place, message,

@@ -6,9 +6,9 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/findings/source_code.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/diagnosis.hpp"
+#include "checker/product/fragment_slips.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/program.hpp"
 #include "support/format.hpp"
@@ -69,7 +69,8 @@ Mismatch find_mismatch(Probe& probe, const std::vector<DenseForm>& dense) {
     // A cell off the diagonal and off the edges tells the ways of storing a matrix apart.
     const std::int64_t telling =
         cells_of(probe.sample)[probe.sample.size() * 5 / 8 + (probe.sample.size() > 8 ? 1 : 0)];
-    const Terms terms = find_terms(probe, telling).terms;
+    const FoundTerms found = find_terms(probe, telling);
+    const Terms& terms = found.terms;
     const std::vector<Pair> has = pairs_of(terms);
     Mismatch best;
     if (!terms.empty()) {
@@ -89,7 +90,9 @@ Mismatch find_mismatch(Probe& probe, const std::vector<DenseForm>& dense) {
         const std::vector<Pair> should = form.terms_of(telling);
         const double right_share =
             1 - static_cast<double>(wrong.size()) / static_cast<double>(values.size());
-        const double score = right_share + overlap(has, should, true) + overlap(has, should, false);
+        const double score = right_share + overlap(has, should, true) +
+                             overlap(has, should, false) +
+                             (request().spec ? 0 : support_from_fragments(form, telling, found));
         // Most programs mean the first, plain form: another must fit clearly better.
         if (wrong.empty() || score < best_score + 0.5) continue;
         best_score = score;
@@ -168,7 +171,7 @@ Finding describe_wrong_k(const Probe& probe, std::int64_t k, const Shape& full) 
 Finding describe_unused(Probe& probe, const Input& unused) {
     const Path& path = probe.follow(probe.sample.begin()->first);
     const std::string name = name_of(*unused.region);
-    Finding finding = error_at(adding_line(path.summing), "wrong-product",
+    Finding finding = error_at(probe.adding_place(path.summing), "wrong-product",
                                sformat("{} reads {}, but its result does not depend on it",
                                        probe.launch.configuration.kernel, name));
     finding.details = {

@@ -229,7 +229,7 @@ bool was_meant(const Probe& probe, const Mismatch& mismatch) {
                                            (n > 1 ? times_passed(launch, n) : 0) >
                                        0;
     // A convolution has far more terms than the product that its buffers' sizes happen to fit.
-    return sizes_passed && mismatch.most_terms <= 2 * k &&
+    return (sizes_passed || launch.tensor) && mismatch.most_terms <= 2 * k &&
            (mismatch.most_terms > 1 || only_lacks_terms(mismatch));
 }
 

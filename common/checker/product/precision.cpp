@@ -6,7 +6,6 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/findings/source_code.hpp"
 #include "checker/findings/summary.hpp"
 #include "support/format.hpp"
 
@@ -54,7 +53,7 @@ std::optional<Finding> try_inputs(Probe& probe, const Form& form, double scale,
     const Miss& miss = own ? *own : *random;
 
     Finding finding =
-        finding_at(adding_line(probe.follow(miss.cell).summing),
+        finding_at(probe.adding_place(probe.follow(miss.cell).summing),
                    own ? Severity::error : pattern.severity, pattern.kind, pattern.message);
     const int digits = probe.c.type == ElementType::float32 ? 7 : 15;
     finding.details = {sformat("on {} inputs, element {} of {} is {:.{}g} and should be {:.{}g}",
@@ -104,7 +103,7 @@ std::optional<Finding> check_overflow(Probe& probe, const Form& form) {
     const std::int64_t shown = miss ? miss->cell : probe.sample.begin()->first;
     if (all_exact && probe.c.type == ElementType::int32) miss = find_large_sum(probe, form);
     if (!miss || probe.c.type == ElementType::uint32) return std::nullopt;
-    Finding finding = error_at(adding_line(probe.follow(shown).summing), "precision",
+    Finding finding = error_at(probe.adding_place(probe.follow(shown).summing), "precision",
                                "the sum overflows " + a_type);
     finding.details = {sformat("on {} inputs, element {} of {} {} {:.0f} and should be {:.0f}",
                                has_own_inputs() ? "your" : "random", miss->cell,
@@ -226,7 +225,7 @@ std::optional<Finding> check_short_floats(Probe& probe, const Form& form, double
 
     const sim::Place store = place_of(probe.launch.use_of(*probe.c.region)->write_code);
     Finding finding = finding_at(
-        short_sum ? adding_line(probe.follow(miss->cell).summing) : store,
+        short_sum ? probe.adding_place(probe.follow(miss->cell).summing) : store,
         has_own_inputs() ? Severity::error : Severity::warning, "precision",
         overflows ? sformat("the sum overflows a {}", type.name)
                   : sformat("the sum is kept in a {}, which has too few digits for it", type.name));

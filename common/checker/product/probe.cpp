@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "checker/findings/source_code.hpp"
 #include "checker/shadow/writers.hpp"
 
 namespace clinic::checker {
@@ -226,6 +227,10 @@ double Probe::run_cell(std::int64_t cell, double before) {
         throw CannotTell();
     if (runs_alone(cell)) return run_alone(cell, before);
     return run_blocks(blocks_writing(c, {cell}), {cell}, before)[cell];
+}
+
+sim::Place Probe::adding_place(const sim::Site& load) const {
+    return launch.tensor ? launch.tensor->site.place() : adding_line(load);
 }
 
 const std::array<Elements, 2>& Probe::sources_of(std::int64_t cell) {

@@ -63,6 +63,8 @@ public:
     double run_cell(std::int64_t cell, double before = 0);
     /// The way that data takes to a cell.
     const Path& follow(std::int64_t cell) { return replayer_.follow(cell); }
+    /// The line that adds up what is loaded here.
+    [[nodiscard]] sim::Place adding_place(const sim::Site& load) const;
     /// The elements of each factor that a cell can depend on.
     const std::array<Elements, 2>& sources_of(std::int64_t cell);
     /// The blocks that wrote the sample.

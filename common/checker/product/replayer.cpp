@@ -204,7 +204,6 @@ const Path& Replayer::follow(std::int64_t cell) {
     if (launch_.tensor) {
         // Whichever lane loads an element, the tensor cores bring it to the sum.
         path.own = path.received = path.read;
-        path.summing = launch_.tensor->site;
         path.tape.clear();
     }
     charge(ran, launch_.accesses - before);

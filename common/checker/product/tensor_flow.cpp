@@ -194,7 +194,8 @@ private:
     void note_feed(std::ptrdiff_t input, const sim::Access& access) {
         const bool shared = access.region->space == sim::Space::shared;
         if (!std::exchange(has_feed_[input][shared ? 1 : 0], true))
-            feeds_[input][shared ? 1 : 0] = {sim::Site::here(), shared ? access.region : nullptr};
+            feeds_[input][shared ? 1 : 0] = {sim::Site::here(), access.code,
+                                             shared ? access.region : nullptr};
     }
 
     /// 0 or 1, or -1 for neither.

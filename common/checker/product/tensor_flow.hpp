@@ -36,6 +36,7 @@ struct TensorTerm {
 /// How the elements of one input get from memory into a warp's registers.
 struct Feed {
     sim::Site site;                      ///< The first load that does it.
+    std::uintptr_t code = 0;             ///< Its instruction.
     const sim::Region* array = nullptr;  ///< The shared array that it reads; null for the input.
 };
 
