@@ -1,7 +1,8 @@
 # The library that a simulated program links to: the simulator, and the checks that watch it.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(clinic_sim SHARED ${sources})
-target_link_libraries(clinic_sim PRIVATE clinic_sim_libraries clinic_sim_runtime clinic_protocol)
+target_link_libraries(clinic_sim
+    PRIVATE clinic_sim_libraries clinic_sim_ptx clinic_sim_runtime clinic_protocol)
 clinic_simulator_settings(clinic_sim)
 
 # The program is compiled with hooks in its copies of the standard library's templates. With a

@@ -4,6 +4,7 @@
 
 #include "checker/findings/findings.hpp"
 #include "simulator/runtime/block.hpp"
+#include "simulator/runtime/tensor_core.hpp"
 
 namespace clinic::checker {
 
@@ -46,6 +47,10 @@ public:
             ++current->stores_outside;
     }
 
+    void on_tensor_product(const sim::Mma& mma, std::uintptr_t /*code*/) override {
+        (mma.by_ptx ? access_counts.mma_terms : access_counts.wmma_terms) += mma.m * mma.n * mma.k;
+    }
+
     void on_launch_end(sim::Launch& launch) override {
         if (launch.recalled) return;
         const auto& [global, shared] = access_counts.by_touch;
@@ -57,6 +62,8 @@ public:
         current->shared_loads = of(shared, sim::Touch::read);
         current->global_stores = of(global, sim::Touch::write);
         current->async_copies = of(shared, sim::Touch::land);
+        current->mma_terms = access_counts.mma_terms;
+        current->wmma_terms = access_counts.wmma_terms;
         current->barriers = static_cast<std::int64_t>(launch.barriers);
         current->clock_seconds = launch.clock_seconds;
     }

@@ -37,6 +37,8 @@ sim::Observer* summary_keeper();
 struct AccessCounts {
     std::array<std::array<std::int64_t, 5>, 2> by_touch{};  ///< Global, then shared.
     std::int64_t global_read_bytes = 0;                     ///< The size of all global reads.
+    std::int64_t mma_terms = 0;                             ///< See LaunchSummary.
+    std::int64_t wmma_terms = 0;                            ///< Likewise.
 };
 
 /// The one AccessCounts.

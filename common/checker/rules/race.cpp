@@ -139,7 +139,7 @@ public:
     void consider(const sim::Access& access, const Stamp& earlier) {
         if (earlier.time < sim::order.acquired && earlier.time >= sim::order.operation) return;
         const bool shared = access.region->space == sim::Space::shared;
-        if (may_meet(access.is_volatile && !shared ? Touch::swap : access.touch, earlier.touch()))
+        if (may_meet(access.is_volatile() && !shared ? Touch::swap : access.touch, earlier.touch()))
             return;
         if (earlier.time < sim::order.operation) {
             const sim::Operation* other = sim::concurrent_operation_at(earlier.time);

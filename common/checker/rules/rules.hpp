@@ -16,6 +16,7 @@ sim::Observer* lifetime_check();         ///< `lifetime`.
 sim::Observer* misaligned_check();       ///< `misaligned`.
 sim::Observer* missing_sync_check();     ///< `missing-sync`.
 sim::Observer* out_of_bounds_check();    ///< `out-of-bounds`.
+sim::Observer* ptx_address_check();      ///< `wrong-space` and `misaligned`, in inline PTX.
 sim::Observer* race_check();             ///< `race`.
 sim::Observer* removed_api_check();      ///< `removed-api`.
 sim::Observer* shuffle_check();          ///< `barrier`: a shuffle from an absent lane.

@@ -36,6 +36,7 @@ struct Instruction {
     bool write;
     const sim::Region* region;
     std::size_t bytes;
+    bool by_rows;  // It is an ldmatrix or an stmatrix.
     // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 of a comparison for a pointer.
     auto operator<=>(const Instruction&) const = default;
 };
@@ -63,7 +64,8 @@ std::vector<std::uintptr_t> pieces(std::span<const std::uintptr_t> addresses, st
     return all;
 }
 
-void count_sectors(LineCounts& counts, const Request& request, std::size_t bytes) {
+void count_sectors(LineCounts& counts, const Request& request, const Instruction& instruction) {
+    const std::size_t bytes = instruction.bytes;
     counts.cost += std::ssize(pieces(request, bytes, sector_bytes));
     const std::size_t words = pieces(request, bytes, bank_bytes).size();
     counts.least +=
@@ -80,20 +82,22 @@ bool pairs_up(const Request& request, std::size_t bit) {
 }
 
 /// A pass serves 128 bytes: a warp's words, half its 8-byte accesses or a quarter of its 16-byte
-/// ones, or twice that if lanes read in pairs.
-std::size_t lanes_in_a_pass(const Request& request, std::size_t bytes, bool write) {
-    const std::size_t together = std::clamp<std::size_t>(banks * bank_bytes / bytes, 8, lanes);
-    const bool in_pairs = !write && (pairs_up(request, 1) || pairs_up(request, 2));
+/// ones, or twice that if lanes read in pairs. Of an ldmatrix, it always serves one matrix.
+std::size_t lanes_in_a_pass(const Request& request, const Instruction& instruction) {
+    const std::size_t together =
+        std::clamp<std::size_t>(banks * bank_bytes / instruction.bytes, 8, lanes);
+    const bool in_pairs = !instruction.write && !instruction.by_rows &&
+                          (pairs_up(request, 1) || pairs_up(request, 2));
     return together < lanes && in_pairs ? 2 * together : together;
 }
 
 /// A pass gets one word from each bank.
-void count_passes(LineCounts& counts, const Request& request, std::size_t bytes) {
-    const std::size_t together = lanes_in_a_pass(request, bytes, counts.write);
+void count_passes(LineCounts& counts, const Request& request, const Instruction& instruction) {
+    const std::size_t together = lanes_in_a_pass(request, instruction);
     for (std::size_t first = 0; first < lanes; first += together) {
         std::array<std::int64_t, banks> words{};
         for (const std::uintptr_t word :
-             pieces(std::span(request).subspan(first, together), bytes, bank_bytes))
+             pieces(std::span(request).subspan(first, together), instruction.bytes, bank_bytes))
             ++words[word % banks];
         const std::int64_t passes = *std::max_element(words.begin(), words.end());
         counts.cost += passes;
@@ -119,7 +123,7 @@ void keep_if_costliest(Recording& recording, const Instruction& instruction, con
              counts.shared,
              static_cast<int>(instruction.bytes),
              offsets,
-             static_cast<int>(lanes_in_a_pass(request, instruction.bytes, false)),
+             static_cast<int>(lanes_in_a_pass(request, instruction)),
              counts.cost,
              counts.least};
 }
@@ -145,6 +149,13 @@ void note_if_slow(const Instruction& instruction, const LineCounts& counts) {
             "for speed, let threadIdx.x pick the last index, or pad each row of the array";
         finding.lesson = "16_warp_tiles";
     }
+    if (instruction.by_rows) {
+        finding.details = {
+            "a pass serves the 8 rows of one matrix, if no two of them share a bank"};
+        finding.advice =
+            "for speed, pad each row of the array by 16 bytes, or swizzle its chunks of 16 bytes";
+        finding.lesson = "26_swizzle";
+    }
     report(finding);
 }
 
@@ -164,7 +175,7 @@ public:
             if (!recording_requests || is_left_out(access)) return;
         }
         const Instruction instruction{access.code, access.touch != sim::Touch::read, access.region,
-                                      access.bytes};
+                                      access.bytes, access.manner == sim::Manner::matrix_row};
         Uses& uses = uses_[{instruction, warp}];
         const std::size_t nth = uses.made[sim::lane()]++;
         if (nth >= most_recorded / lanes) return;
@@ -224,7 +235,7 @@ private:
             counts.overlapped_bytes += static_cast<std::int64_t>(uses.overlapped_bytes);
             for (const Request& request : uses.requests) {
                 LineCounts one{0, counts.shared, counts.write};
-                (counts.shared ? count_passes : count_sectors)(one, request, instruction.bytes);
+                (counts.shared ? count_passes : count_sectors)(one, request, instruction);
                 counts.cost += one.cost;
                 counts.least += one.least;
                 if (recording && !one.write)

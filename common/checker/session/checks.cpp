@@ -31,6 +31,7 @@ void install_checks() {
                         fragment_check(),
                         collective_check(),
                         misaligned_check(),
+                        ptx_address_check(),
                         out_of_bounds_check(),
                         barrier_check(),
                         race_check(),

@@ -96,7 +96,7 @@ inline bool met_since(const Stamp& stamp) {
     const bool shared = region.space == sim::Space::shared;
     const sim::Time horizon = shared ? sim::order.barrier : sim::order.settled;
     // In global memory, volatile is how older code spells a flag that threads signal with.
-    const sim::Touch touch = access.is_volatile && !shared ? sim::Touch::swap : access.touch;
+    const sim::Touch touch = access.is_volatile() && !shared ? sim::Touch::swap : access.touch;
     const Stamp mine{
         sim::order.now, sim::running->number,
         static_cast<std::uint32_t>(access.code * 8) + static_cast<std::uint32_t>(touch)};

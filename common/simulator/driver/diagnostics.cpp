@@ -175,7 +175,6 @@ std::vector<CompileError> parse_errors(std::string_view output, const Sources& s
 }
 
 std::string limit_behind(const CompileError& error, const Sources& sources) {
-    if (error.message.find(inline_ptx_marker) != npos) return not_simulated("inline PTX");
     // Our Thrust is a small part of the real one, so a use that it cannot take may well be right.
     if (matches_any(error.origin, "thrust*.h:*") ||
         (error.missing_name.empty() && error.message.find("thrust::") != npos))

@@ -61,8 +61,7 @@ std::optional<std::size_t> culprit_of(const CompileError& error, std::string_vie
          i < code.size() && code[i].text.data() < line.end(); ++i) {
         int rank = code[i].kind == TokenKind::word ? 2 : 1;
         if (macros.contains(std::string(code[i].text))) rank = 3;
-        if (name.empty() ? code[i].is_any({inline_ptx_marker, "thrust"}) : code[i] == name)
-            rank = 4;
+        if (name.empty() ? code[i] == "thrust" : code[i] == name) rank = 4;
         if (rank <= best_rank) continue;
         best = i;
         best_rank = rank;

@@ -23,31 +23,6 @@ std::string look_alike_error(const Token& token) {
     return "GCC error " + string_literal(message);
 }
 
-/// PTX's instructions have dotted suffixes, as in `ld.global.f32`; those of x86 have none.
-bool is_ptx(const Token& token) {
-    if (token.kind != TokenKind::literal) return false;
-    const std::string_view text = token.text;
-    const auto is_letter = [](char byte) { return byte >= 'a' && byte <= 'z'; };
-    for (std::size_t i = 2; i + 1 < text.size(); ++i) {
-        if (text[i] == '.' && is_letter(text[i - 1]) && is_letter(text[i + 1]) &&
-            text[i - 2] != '\\')
-            return true;
-    }
-    return token.is_any({"\"trap;\"", "\"exit;\"", "\"brkpt;\""});
-}
-
-/// `tokens` starts at the keyword. Assembly for the host is left alone.
-void rewrite_assembly(Tokens tokens, Edits& edits) {
-    const std::size_t open = tokens.size() > 1 && tokens[1].kind == TokenKind::word ? 2 : 1;
-    if (open >= tokens.size() || tokens[open] != "(") return;
-    const Tokens statement = tokens.first(partner(tokens, open).value_or(0) + 1);
-    if (std::none_of(statement.begin(), statement.end(), is_ptx)) return;
-    edits.insert_before(
-        tokens.front(),
-        sformat(R"(({{ void {0}() __attribute__((error("{0}"))); {0}(); }}))", inline_ptx_marker));
-    edits.erase(statement);
-}
-
 /// Visual C++ allows `void main()`, and nvcc a `main()` with no type. `tokens` starts at the name.
 void rewrite_main(const Token& before, Tokens tokens, Edits& edits) {
     const std::size_t body = partner(tokens, 1).value_or(tokens.size()) + 1;
@@ -89,8 +64,6 @@ void rewrite_words(Tokens tokens, Edits& edits) {
         } else if (token == "__noinline__" && !before.is_any({"(", ",", "::"})) {
             // It cannot be a macro, since the standard library uses the word in attributes.
             edits.replace(token.text, "__attribute__((noinline))");
-        } else if (token.is_any({"asm", "__asm", "__asm__"})) {
-            rewrite_assembly(tokens.subspan(i), edits);
         } else if (token == "main" && after == "(") {
             rewrite_main(before, tokens.subspan(i), edits);
         } else if (token == "__launch_bounds__") {
@@ -125,6 +98,7 @@ std::string Rewriter::rewrite(std::string_view source, const IncludeResolver& re
         if (directive.front() == "include") rewrite_include(directive, resolve, edits);
         if (directive.front() == "define") rewrite_define(directive, edits);
     }
+    assembly_.rewrite(tokens, edits);
     loops_.rewrite_code(tokens.code, edits);
     rewrite_code(tokens.code, false, chevron_macros_, edits);
     return edits.apply();
@@ -147,14 +121,8 @@ void Rewriter::rewrite_include(Tokens directive, const IncludeResolver& resolve,
 
 void Rewriter::rewrite_define(Tokens directive, Edits& edits) {
     const std::string_view name = directive[1].text;
-    Tokens body = directive.subspan(2);
-    const bool has_parameters =
-        !body.empty() && body.front() == "(" && body.front().text.begin() == name.end();
-    if (has_parameters) {
-        body = body.subspan(partner(body, 0).value_or(0) + 1);
-    } else {
-        note_header_macro(name, spell(body));
-    }
+    const Tokens body = macro_body(directive);
+    if (body.size() + 2 == directive.size()) note_header_macro(name, spell(body));
     if (rewrite_chevron_macro(body, edits)) {
         chevron_macros_.emplace(name);
     } else {

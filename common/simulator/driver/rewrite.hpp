@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "simulator/driver/assembly.hpp"
 #include "simulator/driver/launches.hpp"
 #include "simulator/driver/loops.hpp"
 
@@ -22,13 +23,10 @@ struct Include {
 /// Gives the `"name"` or `<name>` to include instead, or nothing to leave the directive as it is.
 using IncludeResolver = std::function<std::optional<std::string>(const Include&)>;
 
-/// The name that the compiler's messages hold where a program uses inline PTX.
-inline constexpr std::string_view inline_ptx_marker = "clinic_inline_ptx";
-
 /// Rewrites the files of one program, and remembers the macros that matter from one to the next.
 ///
-/// What cannot work (a curly quote, inline PTX) becomes code that makes the compiler say so. That
-/// way it costs nothing under `#if 0`, or in a function that nothing calls.
+/// What cannot work (a curly quote) becomes code that makes the compiler say so. That way it costs
+/// nothing under `#if 0`.
 class Rewriter {
 public:
     /// Takes note of a `-D` option: `NAME` or `NAME=VALUE`.
@@ -43,6 +41,7 @@ private:
     void note_header_macro(std::string_view name, std::string_view value);
 
     ChevronMacros chevron_macros_;
+    AssemblyRewriter assembly_;
     LoopRewriter loops_;
     /// For `#include MACRO`. A macro with several values has none here: the compiler must choose.
     std::map<std::string, std::string, std::less<>> header_macros_;

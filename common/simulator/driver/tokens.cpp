@@ -22,6 +22,13 @@ std::optional<std::size_t> partner(Tokens tokens, std::size_t index) {
     return std::nullopt;
 }
 
+Tokens macro_body(Tokens directive) {
+    const Tokens rest = directive.subspan(2);
+    const bool has_parameters = !rest.empty() && rest.front() == "(" &&
+                                rest.front().text.begin() == directive[1].text.end();
+    return has_parameters ? rest.subspan(partner(rest, 0).value_or(0) + 1) : rest;
+}
+
 std::string spell(Tokens tokens) {
     std::string line;
     const char* previous_end = nullptr;

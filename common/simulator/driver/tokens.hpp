@@ -51,6 +51,9 @@ std::string clean_characters(std::string_view text);
 /// The index of the partner of the bracket at `index`, which may open or close: `()`, `[]`, `{}`.
 std::optional<std::size_t> partner(Tokens tokens, std::size_t index);
 
+/// What a `#define` stands for, without its name and its parameters.
+Tokens macro_body(Tokens directive);
+
 /// Tokens on one line, with one space wherever the source had anything between them.
 std::string spell(Tokens tokens);
 

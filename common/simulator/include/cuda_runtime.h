@@ -21,6 +21,7 @@
 #include "clinic/atomics.h"
 #include "clinic/device_math.h"
 #include "clinic/launch.h"
+#include "clinic/ptx.h"
 #include "clinic/qualifiers.h"
 #include "clinic/source_facts.h"
 #include "clinic/threads.h"

@@ -187,7 +187,7 @@ void forget_routes() {
 }
 
 void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignment, Touch how,
-                   std::uintptr_t code, bool is_volatile) {
+                   std::uintptr_t code, Manner manner) {
     Route& route = route_of(code, how);
     if (running == nullptr && --route.credit <= 0) {
         route.credit = accesses_per_tick;
@@ -197,7 +197,7 @@ void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignm
         route.code == code && address >= route.base && address + bytes <= route.base + route.bytes;
     if (!known && !find_route({address, bytes, nullptr, code, how}, route)) return;
 
-    const Access access{address, bytes, route.region, code, how, is_volatile};
+    const Access access{address, bytes, route.region, code, how, manner};
     if (running == nullptr) return route.region != nullptr ? watchers.host(access) : void();
     route.credit = accesses_per_tick;
     if (route.region == nullptr) return;

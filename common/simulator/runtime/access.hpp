@@ -34,7 +34,7 @@ void forget_routes();
 
 /// Handles an access that touch() cannot wave through.
 void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignment, Touch how,
-                   std::uintptr_t code, bool is_volatile);
+                   std::uintptr_t code, Manner manner);
 
 /// Whether a read is about to get unwritten_word.
 [[gnu::always_inline]] inline bool reads_unwritten(std::uintptr_t address, std::size_t bytes) {
@@ -48,7 +48,7 @@ void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignm
 /// what needs no watcher is settled here, with no call.
 [[gnu::always_inline]] inline void touch(const volatile void* pointer, std::size_t bytes,
                                          std::size_t alignment, Touch how, void* code,
-                                         bool is_volatile = false) {
+                                         Manner manner = Manner::plain) {
     const auto address = reinterpret_cast<std::uintptr_t>(pointer);
     if (address - thread_stacks.base < thread_stacks.bytes) return;
 
@@ -57,7 +57,7 @@ void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignm
         address - route.base + bytes <= route.bytes && address % alignment == 0 &&
         (how == Touch::write || !reads_unwritten(address, bytes)) && --route.credit > 0)
         return;
-    touch_watched(address, bytes, alignment, how, address_of(code), is_volatile);
+    touch_watched(address, bytes, alignment, how, address_of(code), manner);
 }
 
 }  // namespace clinic::sim

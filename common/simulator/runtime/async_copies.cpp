@@ -29,8 +29,12 @@ Time crossed = 0;                  // The last barrier that a copy started befor
 }  // namespace
 
 void copy_later(void* to, const void* from, std::size_t bytes, std::size_t zeros) {
+    start_copy(to, from, bytes, zeros, __builtin_return_address(0));
+}
+
+void start_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros, void* code) {
     Pipeline& pipeline = pipelines[running->rank];
-    AsyncCopy copy{to, {}, bytes, pipeline.batches, __builtin_return_address(0)};
+    AsyncCopy copy{to, {}, bytes, pipeline.batches, code};
     if ((bytes != 4 && bytes != 8 && bytes != 16) || zeros > bytes) trap();
     if (zeros < bytes) {
         touch(from, bytes - zeros, bytes, Touch::read, copy.code);

@@ -2,9 +2,13 @@
 /// Copies to shared memory that a thread has started and not yet waited for.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace clinic::sim {
+
+/// Like copy_later(), for the instruction at `code`.
+void start_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros, void* code);
 
 /// Forgets the running thread's copies, as it ends.
 void drop_async_copies();

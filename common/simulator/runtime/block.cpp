@@ -356,8 +356,12 @@ void abandon_launch(cudaError_t fault) {
 }
 
 int block_barrier(bool predicate) {
+    return wait_at_barrier(__builtin_return_address(0), predicate);
+}
+
+int wait_at_barrier(void* code, bool predicate) {
     running_fiber().bits = predicate ? 1 : 0;
-    suspend(State::at_barrier, __builtin_return_address(0));
+    suspend(State::at_barrier, code);
     return scheduler.barrier_votes;
 }
 

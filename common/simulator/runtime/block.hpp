@@ -79,6 +79,9 @@ void* act_as_lane(int other);
 /// From now on, each of these lanes of the running warp sees what the others have done.
 void order_own_warp(unsigned lanes);
 
+/// Like block_barrier(), for the barrier at `code`.
+int wait_at_barrier(void* code, bool predicate);
+
 /// Lets the block's other threads run.
 void yield();
 

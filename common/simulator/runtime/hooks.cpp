@@ -36,7 +36,7 @@ void touch_volatile(void* address, std::size_t bytes, Touch how, void* code) {
         yield();
         signal();
     }
-    touch(address, bytes, alignment_of(address, bytes), how, code, true);
+    touch(address, bytes, alignment_of(address, bytes), how, code, Manner::as_volatile);
 }
 
 void touch_range(const void* address, std::size_t bytes, Touch how, void* code) {

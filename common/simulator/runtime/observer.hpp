@@ -19,14 +19,24 @@ enum class Touch : std::uint8_t {
     swap,    ///< An atomic exchange or compare-and-swap.
 };
 
+/// How an access is made, where that matters to a check.
+enum class Manner : std::uint8_t {
+    plain,        ///< In no special way.
+    as_volatile,  ///< Through a `volatile` pointer.
+    matrix_row,   ///< As the row that a lane points at in `ldmatrix` or `stmatrix`.
+};
+
 /// One access to memory, just before it happens.
 struct Access {
-    std::uintptr_t address = 0;  ///< Its first byte.
-    std::size_t bytes = 0;       ///< Its size.
-    Region* region = nullptr;    ///< What it is in or nearest to. Null only for a Stray.
-    std::uintptr_t code = 0;     ///< The instruction that makes it.
-    Touch touch = Touch::read;   ///< What it does.
-    bool is_volatile = false;    ///< It is through a `volatile` pointer.
+    std::uintptr_t address = 0;     ///< Its first byte.
+    std::size_t bytes = 0;          ///< Its size.
+    Region* region = nullptr;       ///< What it is in or nearest to. Null only for a Stray.
+    std::uintptr_t code = 0;        ///< The instruction that makes it.
+    Touch touch = Touch::read;      ///< What it does.
+    Manner manner = Manner::plain;  ///< How it is made.
+
+    /// Whether threads may be signalling through it.
+    [[nodiscard]] bool is_volatile() const { return manner == Manner::as_volatile; }
 };
 
 /// Why an access is not a normal one.
@@ -131,6 +141,7 @@ struct Copy {
     }
 };
 
+struct BadAddress;    // See ptx/addresses.hpp.
 struct LibraryWork;   // See libraries/work.hpp.
 struct Refusal;       // Likewise.
 struct Mma;           // See tensor_core.hpp.
@@ -179,6 +190,8 @@ public:
     virtual void on_stray(const Access& /*access*/, Stray /*why*/) {}
     /// The running thread, or the host, is about to use an index beyond an array's size.
     virtual void on_subscript(const Subscript& /*subscript*/) {}
+    /// The running thread has given an instruction of PTX an address that it cannot use.
+    virtual void on_bad_address(const BadAddress& /*address*/) {}
     /// Only some threads have come to a barrier.
     virtual void on_split_barrier(const SplitBarrier& /*barrier*/) {}
     /// The running thread's shuffle, at `code`, reads a lane that took no part in it.

@@ -26,6 +26,10 @@ void signal() {
 }
 
 std::uint64_t begin_atomic(void* address, std::size_t bytes, bool swap) {
+    return start_atomic(address, bytes, swap, __builtin_return_address(0));
+}
+
+std::uint64_t start_atomic(void* address, std::size_t bytes, bool swap, void* code) {
     if (running != nullptr && address_of(address) - thread_stacks.base < thread_stacks.bytes) {
         notify(&Observer::on_trap,
                "an atomic is used on a local variable, but works only on global or shared memory");
@@ -36,7 +40,7 @@ std::uint64_t begin_atomic(void* address, std::size_t bytes, bool swap) {
         idle_atomics = 0;
         yield();
     }
-    touch(address, bytes, bytes, swap ? Touch::swap : Touch::update, __builtin_return_address(0));
+    touch(address, bytes, bytes, swap ? Touch::swap : Touch::update, code);
     signal();
     std::uint64_t bits = 0;
     std::memcpy(&bits, address, bytes);

@@ -2,10 +2,16 @@
 /// Atomics and fences: how threads hand data to each other with no barrier.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+
 namespace clinic::sim {
 
 /// The running thread uses an atomic or a volatile. After a fence, that publishes what came before;
 /// and it receives what others have published.
 void signal();
+
+/// Like begin_atomic(), for the instruction at `code`.
+std::uint64_t start_atomic(void* address, std::size_t bytes, bool swap, void* code);
 
 }  // namespace clinic::sim

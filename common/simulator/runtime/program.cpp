@@ -225,6 +225,11 @@ std::size_t static_shared_bytes(const void* function) {
     return bytes_declared_in(function, program().shared_arrays, "");
 }
 
+std::uintptr_t static_shared_base() {
+    const auto& arrays = program().shared_arrays;
+    return arrays.empty() ? 0 : std::ranges::min(arrays, {}, &Symbol::address).address;
+}
+
 const std::vector<std::size_t>& steps_of(const Region& array) {
     static auto& known = *new std::map<std::uintptr_t, std::vector<std::size_t>>;
     const auto [steps, is_new] = known.try_emplace(array.base);

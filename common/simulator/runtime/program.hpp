@@ -33,6 +33,9 @@ std::size_t variable_bytes(std::string_view name);
 /// The bytes of the shared arrays that are declared in a function's own body.
 std::size_t static_shared_bytes(const void* function);
 
+/// The lowest address of any shared array that has a fixed size; 0 if there is none.
+std::uintptr_t static_shared_base();
+
 /// The bytes that each index of a shared array steps by. Empty if its dimensions are not known.
 const std::vector<std::size_t>& steps_of(const Region& array);
 

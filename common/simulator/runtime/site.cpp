@@ -36,7 +36,7 @@ bool reading_line_tables = false;
 void ignore_error(void* /*data*/, const char* /*message*/, int /*number*/) {}
 
 /// Several lines, if the code at this return address was inlined.
-const std::vector<Place>& places_at(std::uintptr_t address) {
+std::vector<Place>& places_at(std::uintptr_t address) {
     static backtrace_state* state =
         backtrace_create_state("/proc/self/exe", 0, ignore_error, nullptr);
     static auto* known = new std::unordered_map<std::uintptr_t, std::vector<Place>>;
@@ -66,6 +66,10 @@ SourceText::SourceText(const char* name, const char* text) {
 
 const std::vector<const SourceFile*>& source_files() {
     return files();
+}
+
+void pass_over(std::uintptr_t address) {
+    places_at(address).clear();
 }
 
 void load_line_tables() {

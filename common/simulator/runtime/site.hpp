@@ -50,6 +50,10 @@ private:
 /// The learner's files, the main one first.
 const std::vector<const SourceFile*>& source_files();
 
+/// From now on, this return address counts as none of the learner's, so a stack leads to its
+/// caller.
+void pass_over(std::uintptr_t address);
+
 /// Reads the program's line tables now, so that forked copies of it need not.
 void load_line_tables();
 

@@ -19,6 +19,7 @@ struct Mma {
     ElementType c = ElementType::float32;  ///< What the sums start from.
     ElementType d = ElementType::float32;  ///< What they end in.
     bool saturate = false;                 ///< A sum of integers stops at the ends of its range.
+    bool by_ptx = false;                   ///< It is an `mma.sync`, not a call of WMMA.
 };
 
 /// A row and a column.

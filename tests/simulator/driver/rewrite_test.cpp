@@ -119,7 +119,7 @@ TEST(Rewrite, GivesMainItsType) {
 
 TEST(Rewrite, TellsPtxFromHostAssembly) {
     const std::string text = rewritten(R"(asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane));)");
-    EXPECT_NE(text.find(inline_ptx_marker), std::string::npos);
+    EXPECT_NE(text.find("run_ptx"), std::string::npos);
     expect_unchanged(R"(asm volatile("" ::: "memory"); asm("rdtsc" : "=a"(low), "=d"(high));)");
 }
 

@@ -1,0 +1,121 @@
+#include "simulator/ptx/addresses.hpp"
+
+#include <algorithm>
+
+#include "simulator/include/clinic/ptx.h"
+#include "simulator/runtime/block.hpp"
+#include "simulator/runtime/observer.hpp"
+#include "simulator/runtime/program.hpp"
+
+namespace clinic::sim {
+namespace {
+
+/// Each shared array starts in the middle of a window of so many addresses. That aligns it at least
+/// as well as a GPU does, and an overrun is blamed on the right one.
+constexpr std::uint32_t window_bytes = 1 << 20;
+
+/// The first window is for what lies in no shared array.
+std::vector<const Region*>& windows = *new std::vector<const Region*>(1);
+
+/// The last pointer that was converted though it led into no shared array.
+std::uintptr_t last_stranger = 0;
+constexpr std::uint32_t strangers_address = window_bytes / 2;
+
+const Region* shared_array_near(std::uintptr_t pointer) {
+    const Region* region = region_near(pointer);
+    return region != nullptr && region->space == Space::shared ? region : nullptr;
+}
+
+/// The pointer for a shared address. A GPU also takes the low 32 bits of a pointer for one.
+std::uintptr_t pointer_for(std::uint32_t address) {
+    const std::size_t window = address / window_bytes;
+    const Region* array = window < windows.size() ? windows[window] : nullptr;
+    const std::uintptr_t pointer =
+        array != nullptr ? array->base + address % window_bytes - window_bytes / 2 : 0;
+    if (array != nullptr && array->holds(pointer)) return pointer;
+    for (const std::uintptr_t start : {dynamic_shared_region().base, static_shared_base()}) {
+        const std::uintptr_t whole = start + static_cast<std::uint32_t>(address - start);
+        if (const Region* other = shared_array_near(whole); other != nullptr && other->holds(whole))
+            return whole;
+    }
+    return array != nullptr && array->is_near(pointer) ? pointer : 0;
+}
+
+}  // namespace
+
+std::uint32_t to_shared_address(const volatile void* pointer) {
+    const auto place = reinterpret_cast<std::uintptr_t>(pointer);
+    const Region* array = shared_array_near(place);
+    if (array == nullptr) {
+        last_stranger = place;
+        return strangers_address;
+    }
+    // The running kernel's arrays are the latest.
+    std::size_t window = windows.rend() - std::find(windows.rbegin(), windows.rend(), array);
+    if (window == 0) {
+        windows.push_back(array);
+        window = windows.size();
+    }
+    return static_cast<std::uint32_t>(window * window_bytes - window_bytes / 2 + place -
+                                      array->base);
+}
+
+void* from_shared_address(std::uint32_t address) {
+    return at(pointer_for(address));
+}
+
+bool is_in_shared(const void* pointer) {
+    return shared_array_near(address_of(pointer)) != nullptr;
+}
+
+bool is_in_global(const void* pointer) {
+    return address_of(pointer) - thread_stacks.base >= thread_stacks.bytes &&
+           !is_in_shared(pointer);
+}
+
+namespace ptx {
+
+StateSpace state_space(Pieces& pieces) {
+    const std::string name = pieces.suffix("global shared shared::cta");
+    if (name.empty()) return StateSpace::generic;
+    return name == "global" ? StateSpace::global : StateSpace::shared;
+}
+
+void* Address::in(const Frame& frame) const {
+    const std::uint64_t given = frame[slot_] + offset_;
+    const auto low = static_cast<std::uint32_t>(given);
+    std::uintptr_t pointer = given;
+    if (given != low && is_in_shared(at(given))) {
+        if (space_ == StateSpace::global) refuse(AddressFlaw::not_global, given);
+    } else if (space_ == StateSpace::shared) {
+        pointer = pointer_for(low);
+        if (pointer == 0)
+            refuse(AddressFlaw::not_shared, given < window_bytes ? last_stranger : given);
+    } else {
+        if (given == low && pointer_for(low) != 0)
+            refuse(AddressFlaw::not_pointer, pointer_for(low));
+        return at(given);
+    }
+    if (pointer % bytes_ != 0) refuse(AddressFlaw::misaligned, pointer);
+    return at(pointer);
+}
+
+void Address::refuse(AddressFlaw flaw, std::uintptr_t pointer) const {
+    notify(&Observer::on_bad_address, BadAddress{name_, flaw, pointer, bytes_});
+    abandon_launch(flaw == AddressFlaw::misaligned ? cudaErrorMisalignedAddress
+                                                   : cudaErrorIllegalAddress);
+}
+
+Action decode_cvta(Pieces& pieces) {
+    const bool from_generic = pieces.flag("to");
+    const StateSpace space = state_space(pieces);
+    pieces.require(pieces.type().bits == 64);
+    const Slot to = pieces.slot();
+    const Slot from = pieces.slot();
+    if (space != StateSpace::shared) return [=](Frame& frame) { frame[to] = frame[from]; };
+    if (from_generic) return [=](Frame& frame) { frame[to] = to_shared_address(at(frame[from])); };
+    return [=](Frame& frame) { frame[to] = pointer_for(static_cast<std::uint32_t>(frame[from])); };
+}
+
+}  // namespace ptx
+}  // namespace clinic::sim
