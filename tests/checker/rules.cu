@@ -141,12 +141,32 @@ SCENARIO(atomic_beside_plain_store) {
 SCENARIO(two_barriers_in_two_branches) {
     run(1, 64, [](float* data, int i) {
         if (i < 32) {
-            // expect: error barrier: 32 of the block's 64 threads
+            // expect: warning barrier: 32 of the block's 64 threads
             __syncthreads();
         } else {
             data[i] = 0;
             __syncthreads();
         }
+    });
+}
+
+SCENARIO(two_barriers_part_a_warp) {
+    run(1, 64, [](float* data, int i) {
+        if (i < 16) {
+            // expect: error barrier: 16 of the block's 64 threads
+            __syncthreads();
+        } else {
+            data[i] = 0;
+            __syncthreads();
+        }
+    });
+}
+
+SCENARIO(one_warp_has_a_barrier_more) {
+    run(1, 64, [](float* /*data*/, int i) {
+        // expect: error barrier: 32 of the block's 64 threads
+        if (i < 32) __syncthreads();
+        __syncthreads();
     });
 }
 

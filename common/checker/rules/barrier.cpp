@@ -97,10 +97,35 @@ std::optional<StaleElement> find_stale(const sim::Region& region, sim::Time sinc
     return std::nullopt;
 }
 
+Finding describe_split(const sim::SplitBarrier& barrier) {
+    const char* group = barrier.warp ? "warp" : "block";
+    Finding finding = error_at(place_of(barrier.code), "barrier",
+                               sformat("only part of a {} reaches this {}", group,
+                                       barrier.warp ? "warp operation" : "barrier"));
+    const std::string instead =
+        barrier.absent_code == 0
+            ? "goes round it, and on with the kernel"
+            : sformat("waits at {} instead", line_name(place_of(barrier.absent_code)));
+    const std::uint32_t size = barrier.warp ? 32 : sim::current_launch->block_threads();
+    finding.details = {sformat("{} of the {}'s {} threads wait here", barrier.present, group, size),
+                       sformat("{} {}", thread_name(barrier.absent), instead)};
+    finding.advice =
+        barrier.warp
+            ? "every lane in the mask must make the call: move it out of the branch"
+            : "every thread that is still running must reach it: move it out of the branch";
+    finding.lesson = "07_barriers";
+    return finding;
+}
+
 class BarrierCheck final : public sim::Observer {
     void on_split_barrier(const sim::SplitBarrier& barrier) override {
         // Once some threads are out of step, every later barrier is split too.
         if (launch_broke_a_rule()) return;
+        if (barrier.by_whole_warps) {
+            if (!parted_) parted_ = barrier;
+            return;
+        }
+        if (parted_) return report(describe_split(*parted_));
         if (barrier.absent_code == 0 && !barrier.warp) {
             const auto [known, fresh] = bypassed_.try_emplace(barrier.code);
             if (fresh) known->second = is_bypassed(place_of(barrier.code));
@@ -110,27 +135,26 @@ class BarrierCheck final : public sim::Observer {
                 return;
             }
         }
-        const char* group = barrier.warp ? "warp" : "block";
-        Finding finding = error_at(place_of(barrier.code), "barrier",
-                                   sformat("only part of a {} reaches this {}", group,
-                                           barrier.warp ? "warp operation" : "barrier"));
-        const std::string instead =
-            barrier.absent_code == 0
-                ? "goes round it, and on with the kernel"
-                : sformat("waits at {} instead", line_name(place_of(barrier.absent_code)));
-        const std::uint32_t size = barrier.warp ? 32 : sim::current_launch->block_threads();
-        finding.details = {
-            sformat("{} of the {}'s {} threads wait here", barrier.present, group, size),
-            sformat("{} {}", thread_name(barrier.absent), instead)};
-        finding.advice =
-            barrier.warp
-                ? "every lane in the mask must make the call: move it out of the branch"
-                : "every thread that is still running must reach it: move it out of the branch";
-        finding.lesson = "07_barriers";
+        report(describe_split(barrier));
+    }
+
+    void on_launch_begin(const sim::Launch& /*launch*/) override { parted_.reset(); }
+
+    /// A GPU counts the warps that wait, wherever they do. So branches that whole warps take work,
+    /// if each has as many barriers as the other.
+    void warn_of_parted_warps() {
+        const std::optional<sim::SplitBarrier> barrier = std::exchange(parted_, std::nullopt);
+        if (!barrier || launch_broke_a_rule()) return;
+        Finding finding = describe_split(*barrier);
+        finding.severity = Severity::warning;
+        finding.details.emplace_back(
+            "every warp passes as many barriers as the others, which works on an H100, but CUDA "
+            "does not promise it");
         report(finding);
     }
 
     void on_block_end(const sim::Launch& launch, std::uint64_t /*block*/) override {
+        warn_of_parted_warps();
         const std::optional<sim::SplitBarrier> barrier = std::exchange(first_missed_, std::nullopt);
         const sim::Time since = std::exchange(thinned_since_, 0);
         for (const sim::Use& use : launch.uses) {
@@ -154,7 +178,8 @@ class BarrierCheck final : public sim::Observer {
         report(finding);
     }
 
-    std::map<std::uintptr_t, bool> bypassed_;        // By barrier.
+    std::map<std::uintptr_t, bool> bypassed_;  // By barrier.
+    std::optional<sim::SplitBarrier> parted_;  // The first in this block that whole warps missed.
     std::optional<sim::SplitBarrier> first_missed_;  // In this block, by threads that had ended.
     sim::Time thinned_since_ = 0;                    // The last barrier before that one.
 };

@@ -204,8 +204,12 @@ void open_barrier(std::span<Fiber> fibers) {
     if (absent != fibers.end()) {
         const auto present =
             static_cast<std::uint32_t>(std::count_if(fibers.begin(), fibers.end(), is_with_first));
+        const auto is_with_warp = [&](const Fiber& f) {
+            return waits(f) && f.code == fibers[f.rank - f.rank % card::warp_lanes].code;
+        };
         notify(&Observer::on_split_barrier,
-               SplitBarrier{first.code, present, absent->number, absent->code, false});
+               SplitBarrier{first.code, present, absent->number, absent->code, false,
+                            std::ranges::all_of(fibers, is_with_warp)});
     }
     order.barrier = ++order.now;
     ++scheduler.launch->barriers;

@@ -63,6 +63,7 @@ struct SplitBarrier {
     std::uint32_t absent = 0;        ///< The number of a thread that does not.
     std::uintptr_t absent_code = 0;  ///< Where that one waits instead; 0 if it has ended.
     bool warp = false;               ///< It is a warp's meeting.
+    bool by_whole_warps = false;     ///< All threads wait, and those of each warp at one barrier.
 };
 
 /// An instruction for a whole warp that only part of one has come to.
