@@ -181,11 +181,10 @@ SCENARIO(two_warps_need_one) {
     });
 }
 
-__global__ void tiled_product(const half* a, const half* b, float* c, int m, int n, int k,
-                              int lda) {
+__global__ void tiled_product(const half* a, const half* b, float* c, int m, int n, int k, int lda,
+                              int ldc) {
     const int row = blockIdx.y * 16;
     const int col = blockIdx.x * 16;
-    if (row >= m || col >= n) return;
     Left left;
     Right right;
     Sums sums = filled_with(0);
@@ -194,30 +193,49 @@ __global__ void tiled_product(const half* a, const half* b, float* c, int m, int
         load_matrix_sync(right, b + p * n + col, n);
         mma_sync(sums, left, right, sums);
     }
-    store_matrix_sync(c + row * n + col, sums, n, mem_row_major);
+    store_matrix_sync(c + row * ldc + col, sums, ldc, mem_row_major);
 }
 
-void multiply_tiles(int m, int n, int k, int lda) {
+void multiply_tiles(int m, int n, int k, int lda, int ldc, int spare = 0) {
     const Buffer<half> a(m * k, 1.0F);
     const Buffer<half> b(k * n, 1.0F);
     const Buffer c(m * n);
-    tiled_product<<<dim3((n + 15) / 16, (m + 15) / 16), 32>>>(a.data, b.data, c.data, m, n, k, lda);
+    tiled_product<<<dim3((n + 15) / 16, (m + 15) / 16 + spare), 32>>>(a.data, b.data, c.data, m, n,
+                                                                      k, lda, ldc);
     c.fetch();
 }
 
 SCENARIO(whole_tiles) {
-    // verdict: right: 64
-    multiply_tiles(64, 48, 32, 32);
+    // verdict: right: 64×32 by 32×48
+    // expect anywhere: note uncoalesced: take fragments from there
+    multiply_tiles(64, 48, 32, 32, 48);
 }
 
 SCENARIO(leading_dimension_too_long) {
     // expect anywhere: error out-of-bounds: is 64×32, so its rows are 32 long
-    multiply_tiles(64, 48, 32, 64);
+    multiply_tiles(64, 48, 32, 64, 48);
 }
 
 SCENARIO(tiles_hang_over_the_edge) {
     // expect anywhere: error out-of-bounds: a fragment is always loaded whole
-    multiply_tiles(40, 48, 32, 32);
+    multiply_tiles(40, 48, 32, 32, 48);
+}
+
+SCENARIO(warps_with_no_tile) {
+    // expect anywhere: error out-of-bounds: has only 12 tiles
+    multiply_tiles(64, 48, 32, 32, 48, 1);
+}
+
+SCENARIO(leading_dimension_of_the_store_too_short) {
+    // expect anywhere: error race: is 64×48, so its rows are 48 long
+    multiply_tiles(64, 48, 32, 32, 32);
+}
+
+SCENARIO(two_warps_store_one_tile) {
+    run(64, [](const half* /*in*/, float* out) {
+        // expect: error race: give each warp a tile of its own
+        store_matrix_sync(out, filled_with(threadIdx.x), 16, mem_row_major);
+    });
 }
 
 SCENARIO(half_a_tile_is_filled) {

@@ -66,7 +66,7 @@ class CollectiveCheck final : public sim::Observer {
                 split.absent_code == 0
                     ? "ends without it"
                     : sformat("waits at {} instead", line_name(place_of(split.absent_code)))));
-            explain(finding, explain_difference(absent, "a condition that decides on this call"));
+            explain(finding, explain_difference(absent, "the guard"));
         }
         report(finding);
     }

@@ -1,46 +1,108 @@
 #include "checker/rules/fragment_overrun.hpp"
 
+#include "checker/findings/describe.hpp"
 #include "checker/findings/fragments.hpp"
+#include "simulator/runtime/card.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
+namespace {
 
-std::optional<Explanation> explain_fragment_overrun(const Footprints& footprints,
-                                                    std::size_t matrix,
-                                                    const sim::FragmentMove& move) {
-    auto [m, n, k] = footprints.shape;
-    if (footprints.by_columns) std::swap(m, n);
-    const std::int64_t rows = move.role == sim::Role::b ? k : m;
-    const std::int64_t columns = move.role == sim::Role::a ? k : n;
-    if (rows * columns != footprints.matrices[matrix].size()) return std::nullopt;
+/// One of a product's matrices, as a fragment's role and layout make it out to be.
+class FragmentedMatrix {
+public:
+    FragmentedMatrix(const Footprints& footprints, const sim::Region& region,
+                     const sim::FragmentMove& move)
+        : footprints_(footprints), move_(move), name_(name_of(region)) {
+        auto [m, n, k] = footprints.shape;
+        if (footprints.by_columns) std::swap(m, n);
+        rows_ = move.role == sim::Role::b ? k : m;
+        columns_ = move.role == sim::Role::a ? k : n;
+        fits_ = rows_ * columns_ * element_size(move.type) == region.bytes;
+    }
 
-    const std::string name = footprints.name(matrix);
-    const std::int64_t length = move.placement.by_columns ? rows : columns;
-    if (move.placement.leading_dimension != length) {
+    [[nodiscard]] std::optional<Explanation> wrong_leading_dimension() const {
+        const std::int64_t length = move_.placement.by_columns ? rows_ : columns_;
+        if (!fits_ || move_.placement.leading_dimension == length) return std::nullopt;
         return Explanation{
             sformat("the leading dimension is {}, but {} is {}×{}, so its {}s are {} long",
-                    move.placement.leading_dimension, name, rows, columns, line_of(move), length),
+                    move_.placement.leading_dimension, name_, rows_, columns_, line_of(move_),
+                    length),
             sformat("with {}, the leading dimension is the length of a {}: use {}, in the pointer "
                     "too",
-                    layout_of(move), line_of(move), length),
+                    layout_of(move_), line_of(move_), length),
             tensor_lesson};
     }
-    if (rows % move.rows == 0 && columns % move.columns == 0) return std::nullopt;
-    return Explanation{
-        sformat("{} is {}×{}, and the last fragments of {}×{} hang over its edge", name, rows,
-                columns, move.rows, move.columns),
-        move.stores ? "a fragment is always stored whole: store one at the edge to shared memory, "
-                      "and copy the cells that exist from there"
-                    : "a fragment is always loaded whole: copy a tile at the edge to shared "
-                      "memory, with 0 for what is missing, and load it from there",
-        tensor_lesson};
+
+    [[nodiscard]] std::optional<Explanation> overhang() const {
+        if (!fits_ || (rows_ % move_.rows == 0 && columns_ % move_.columns == 0))
+            return std::nullopt;
+        return Explanation{
+            sformat("{} is {}×{}, and the last fragments of {}×{} hang over its edge", name_, rows_,
+                    columns_, move_.rows, move_.columns),
+            move_.stores
+                ? "a fragment is always stored whole: store one at the edge to shared memory, "
+                  "and copy the cells that exist from there"
+                : "a fragment is always loaded whole: copy a tile at the edge to shared "
+                  "memory, with 0 for what is missing, and load it from there",
+            tensor_lesson};
+    }
+
+    /// The last block stores beyond the output, and the launch has warps to spare.
+    [[nodiscard]] std::optional<Explanation> spare_warps() const {
+        const sim::Launch& launch = footprints_.launch;
+        const std::int64_t cells = footprints_.matrices[2].size();
+        const std::uint64_t warps =
+            launch.blocks() * launch.block_threads() / sim::card::warp_lanes;
+        // In every shape of 16 terms, a fragment of sums has this many.
+        const std::uint64_t tiles = cells / 256;
+        const dim3 grid = launch.configuration.grid;
+        const Cells stored = footprints_.of_block(grid.x - 1, grid.y - 1)[2];
+        if (!fits_ || move_.type == ElementType::float64 || warps <= tiles || stored.empty() ||
+            stored.back() < cells)
+            return std::nullopt;
+        return Explanation{sformat("the launch has {} warps, and {} has only {}", warps,
+                                   footprints_.name(2), counted(tiles, "tile")),
+                           "a warp whose tile lies beyond the matrix must do nothing: guard it",
+                           tensor_lesson};
+    }
+
+private:
+    const Footprints& footprints_;
+    const sim::FragmentMove& move_;
+    std::string name_;
+    std::int64_t rows_ = 0;
+    std::int64_t columns_ = 0;
+    bool fits_ = false;  // The buffer has that size.
+};
+
+}  // namespace
+
+std::optional<Explanation> explain_fragment_overrun(const Footprints& footprints,
+                                                    const sim::Region& region,
+                                                    const sim::FragmentMove& move) {
+    return first_answer(FragmentedMatrix(footprints, region, move),
+                        {&FragmentedMatrix::wrong_leading_dimension, &FragmentedMatrix::overhang,
+                         &FragmentedMatrix::spare_warps});
 }
 
-std::optional<Explanation> explain_overlapping_lines(std::uintptr_t code) {
-    const sim::FragmentMove* move = fragment_moved_at(code);
+std::optional<Explanation> explain_fragment_race(sim::Launch& launch, const sim::Access& access) {
+    const sim::FragmentMove* move = fragment_moved_at(access.code);
     if (move == nullptr || !move->stores) return std::nullopt;
+    if (access.region->space != sim::Space::shared) {
+        const auto question = [&](const Footprints& footprints) {
+            return first_answer(
+                FragmentedMatrix(footprints, *access.region, *move),
+                {&FragmentedMatrix::wrong_leading_dimension, &FragmentedMatrix::overhang});
+        };
+        if (auto found = explain_by_footprints(launch, matrices_of(launch), question)) return found;
+    }
     const unsigned length = move->placement.by_columns ? move->rows : move->columns;
-    if (move->placement.leading_dimension >= length) return std::nullopt;
+    if (move->placement.leading_dimension >= length) {
+        return Explanation{extent_of(*move),
+                           "a warp stores all of a fragment: give each warp a tile of its own",
+                           tensor_lesson};
+    }
     return Explanation{
         extent_of(*move),
         sformat("the leading dimension is the distance from one {} to the next, so it must be at "

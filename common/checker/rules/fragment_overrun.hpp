@@ -1,19 +1,20 @@
 /// @file
-/// Why the load or the store of a fragment left its matrix, or overlapped itself.
+/// Why the load or the store of a fragment left its matrix, or met another.
 #pragma once
 
 #include "checker/findings/findings.hpp"
 #include "checker/product/footprint.hpp"
 #include "simulator/runtime/fragments.hpp"
+#include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
 
 /// The cause that the product's sizes show, if any, for a fragment of one of the Matrices.
 std::optional<Explanation> explain_fragment_overrun(const Footprints& footprints,
-                                                    std::size_t matrix,
+                                                    const sim::Region& region,
                                                     const sim::FragmentMove& move);
 
-/// If this instruction stores a fragment whose lines overlap, the explanation of its race.
-std::optional<Explanation> explain_overlapping_lines(std::uintptr_t code);
+/// If this access is part of a fragment's store, why another thread stores there too.
+std::optional<Explanation> explain_fragment_race(sim::Launch& launch, const sim::Access& access);
 
 }  // namespace clinic::checker

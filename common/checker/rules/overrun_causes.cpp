@@ -204,7 +204,7 @@ std::optional<Explanation> explain_overrun(sim::Launch& launch, const Excursion&
     return explain_by_footprints(launch, matrices, [&](const Footprints& footprints) {
         const std::size_t role = role_of(footprints.matrices, excursion.region);
         return excursion.fragment != nullptr
-                   ? explain_fragment_overrun(footprints, role, *excursion.fragment)
+                   ? explain_fragment_overrun(footprints, *excursion.region, *excursion.fragment)
                    : explain_walk(footprints, role);
     });
 }

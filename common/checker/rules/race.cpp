@@ -100,6 +100,7 @@ Finding describe_race(sim::Launch& launch, const Conflict& conflict, const Confl
     const bool both_write = access.touch != Touch::read && conflict.earlier.touch() != Touch::read;
     const sim::Place here = place_of(access.code);
     const sim::Place there = place_of(conflict.earlier.code());
+    const bool both_store = both_write && access.code == conflict.earlier.code();
     const std::string name = name_of(*access.region);
 
     Finding finding =
@@ -119,8 +120,9 @@ Finding describe_race(sim::Launch& launch, const Conflict& conflict, const Confl
             "before the barrier, and only after that barrier may the others read them",
             line_name(access.touch == Touch::land ? here : there));
         finding.lesson = "17_async_copies";
-    } else if (const auto overlap = explain_overlapping_lines(access.code)) {
-        explain(finding, overlap);
+    } else if (const auto cause =
+                   both_store ? explain_fragment_race(launch, access) : std::nullopt) {
+        explain(finding, cause);
     } else if (shared) {
         finding.advice = shared_advice(conflict, all.share_a_target);
         finding.lesson = "07_barriers";

@@ -9,6 +9,7 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
+#include "checker/findings/fragments.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/rules/rules.hpp"
 #include "simulator/runtime/async_copies.hpp"
@@ -148,6 +149,17 @@ void note_if_slow(const Instruction& instruction, const LineCounts& counts) {
         finding.advice =
             "for speed, let threadIdx.x pick the last index, or pad each row of the array";
         finding.lesson = "16_warp_tiles";
+    }
+    if (const sim::FragmentMove* move = fragment_moved_at(instruction.code)) {
+        // Sums are moved once, and not in the loop over k.
+        if (move->role == sim::Role::sums) return;
+        finding.details = {extent_of(*move)};
+        finding.advice =
+            counts.shared
+                ? sformat("for speed, make each {} of the array 16 bytes longer", line_of(*move))
+                : "for speed, copy a tile to shared memory with wide loads, and take fragments "
+                  "from there";
+        finding.lesson = counts.shared ? "26_swizzle" : "25_mma_tiles";
     }
     if (instruction.by_rows) {
         finding.details = {
