@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "simulator/runtime/block.hpp"
+#include "simulator/runtime/knowledge.hpp"
 #include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
@@ -63,13 +64,15 @@ void settle_write();
 /// Checks an access by the running thread against a shadow's spans.
 void check_spans(const Shadow& shadow, const sim::Access& access);
 
-/// Whether the running thread's warp has met since that access by one of its lanes.
+/// Whether the running thread has met the maker of that access since: as a lane of its warp, or
+/// through a barrier for some threads.
 inline bool met_since(const Stamp& stamp) {
     const std::uint32_t first_lane =
         sim::running->number - sim::running->rank % sim::card::warp_lanes;
     const std::uint32_t lane = stamp.thread - first_lane;
-    return stamp.time >= sim::order.block && lane < sim::card::warp_lanes &&
-           stamp.time < sim::running->met[lane];
+    return (stamp.time >= sim::order.block && lane < sim::card::warp_lanes &&
+            stamp.time < sim::running->met[lane]) ||
+           (sim::knowledge_in_use && sim::has_heard_of(stamp.thread, stamp.time));
 }
 
 /// Whether a stamp is surely behind the running thread. Those before `horizon` are.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "simulator/runtime/asynchronous.hpp"
 #include "simulator/runtime/host_loops.hpp"
 #include "simulator/runtime/kernel_loops.hpp"
 #include "simulator/runtime/program.hpp"
@@ -95,6 +96,10 @@ void stray_outside(Launch& launch, const Access& access) {
 }
 
 bool route_in_kernel(Launch& launch, Access access, Route& route) {
+    if (access.address - thread_stacks.base < thread_stacks.bytes) {
+        check_for_lent_sums(access.address, access.bytes, access.touch != Touch::read, access.code);
+        return false;
+    }
     if (is_argument(launch.kernel, access.address)) return pass(access, route);
     if (access.bytes == 1 && is_guard(access.address)) return pass(access, route);
     Region* previous = route.code == access.code ? route.region : nullptr;

@@ -50,7 +50,7 @@ void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignm
                                          std::size_t alignment, Touch how, void* code,
                                          Manner manner = Manner::plain) {
     const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-    if (address - thread_stacks.base < thread_stacks.bytes) return;
+    if (address - unwatched_stacks.base < unwatched_stacks.bytes) return;
 
     Route& route = route_of(address_of(code), how);
     if (route.quiet_code == address_of(code) && address - route.base < route.bytes &&

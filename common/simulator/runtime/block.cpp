@@ -7,7 +7,9 @@
 #include <span>
 
 #include "simulator/runtime/async_copies.hpp"
+#include "simulator/runtime/asynchronous.hpp"
 #include "simulator/runtime/kernel_loops.hpp"
+#include "simulator/runtime/knowledge.hpp"
 #include "simulator/runtime/observer.hpp"
 
 #pragma GCC visibility push(default)
@@ -21,6 +23,7 @@ namespace clinic::sim {
 Order order;
 Thread* running = nullptr;
 Stacks thread_stacks;
+Stacks unwatched_stacks;
 std::uint32_t fresh_shared_word = unwritten_word;
 std::uint64_t absent_lane_bits = 0;
 
@@ -142,6 +145,7 @@ unsigned lanes_with(std::span<Fiber> warp, const Fiber& first) {
 /// From now on, each of these lanes sees what the others have done.
 void order_lanes(std::span<Fiber> warp, unsigned lanes) {
     order.warp_sync = ++order.now;
+    if (knowledge_in_use) pool_lanes(warp[0].number, lanes);
     std::array<Time, card::warp_lanes> met{};
     for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
@@ -212,6 +216,7 @@ void open_barrier(std::span<Fiber> fibers) {
                             std::ranges::all_of(fibers, is_with_warp)});
     }
     order.barrier = ++order.now;
+    if (knowledge_in_use) pool_block(fibers[0].number);
     ++scheduler.launch->barriers;
     scheduler.barrier_votes = 0;
     for (Fiber& fiber : fibers) {
@@ -266,6 +271,8 @@ std::span<Fiber> prepare(Launch& launch, std::uint64_t block, std::uint32_t firs
     start_counting_rounds();
     scheduler.threads_alone = 0;
     if (scheduler.free_stacks.size() != card::threads_per_block) free_all_stacks();
+    unwatched_stacks = thread_stacks;
+    forget_knowledge();
     scheduler.launch = &launch;
     scheduler.abandoned = false;
     gridDim = launch.configuration.grid;
@@ -348,6 +355,25 @@ void order_own_warp(unsigned lanes) {
     if (scheduler.threads_alone == 0) order_lanes(warp_of(running_fiber()), lanes);
 }
 
+bool gather_warp(void* code) {
+    meet(~0U, 0, code, Purpose::order);
+    return lane() == std::countr_zero(running_fiber().mask);
+}
+
+unsigned ended_warps() {
+    const Fiber* first = &running_fiber() - running->rank;
+    unsigned warps = 0;
+    for (std::size_t rank = 0; rank < scheduler.launch->block_threads(); rank += card::warp_lanes) {
+        const auto is_alive = [](const Fiber& f) { return f.state != State::done; };
+        warps += lanes_where(warp_of(first[rank]), is_alive) == 0 ? 1 : 0;
+    }
+    return warps;
+}
+
+bool runs_alone() {
+    return scheduler.threads_alone > 0;
+}
+
 void yield() {
     suspend(State::yielded);
 }
@@ -355,6 +381,7 @@ void yield() {
 void abandon_launch(cudaError_t fault) {
     scheduler.launch->fault = fault;
     scheduler.abandoned = true;
+    async_work = nullptr;
     suspend(State::done);
     std::abort();
 }

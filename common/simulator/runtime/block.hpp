@@ -47,6 +47,9 @@ struct Stacks {
 /// Where the threads' local variables are.
 extern Stacks thread_stacks;
 
+/// The same, or none while a wgmma's sums must be watched. See lend_sums().
+extern Stacks unwatched_stacks;
+
 /// What shared memory holds when a block begins.
 extern std::uint32_t fresh_shared_word;
 
@@ -81,6 +84,15 @@ void order_own_warp(unsigned lanes);
 
 /// Like block_barrier(), for the barrier at `code`.
 int wait_at_barrier(void* code, bool predicate);
+
+/// Waits for the lanes of the warp that have not ended, as `__syncwarp` does. True for the first.
+bool gather_warp(void* code);
+
+/// How many warps of the running block have ended.
+unsigned ended_warps();
+
+/// Whether the running thread is in run_alone().
+bool runs_alone();
 
 /// Lets the block's other threads run.
 void yield();

@@ -1,5 +1,6 @@
 #include "simulator/runtime/kernel_loops.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "simulator/runtime/block.hpp"
@@ -43,6 +44,12 @@ void cut_loops(Cut which, std::uint32_t spared_thread) {
 void start_counting_rounds() {
     block_loads = 0;
     clinic_cutting = loops_to_cut != Cut::none && loops_to_cut != Cut::cells_if_long ? 1 : 0;
+}
+
+void stop_cutting_loops() {
+    if (runs_alone()) return;
+    clinic_cutting = 0;
+    block_loads = std::max(block_loads, loads_of_a_long_block);
 }
 
 void count_for_rounds(const Access& access) {

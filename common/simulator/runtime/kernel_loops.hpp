@@ -28,6 +28,9 @@ void cut_loops(Cut which, std::uint32_t spared_thread = 0);
 /// A block begins.
 void start_counting_rounds();
 
+/// The running block's threads hand work to each other, so all must stay in their loops.
+void stop_cutting_loops();
+
 /// Sees an access to global memory, and for Cut::of_bystanders a store to shared memory too.
 void count_for_rounds(const Access& access);
 

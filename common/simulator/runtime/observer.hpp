@@ -148,6 +148,13 @@ struct Refusal;       // Likewise.
 struct Mma;           // See tensor_core.hpp.
 struct FragmentMove;  // See fragments.hpp.
 
+struct PhasedBarrier;  // See phased_barrier.hpp.
+struct Arrival;        // Likewise.
+struct BarrierMisuse;  // Likewise.
+struct AsyncWork;      // See asynchronous.hpp.
+struct EarlySums;      // Likewise.
+struct StuckThread;    // See waiting.hpp.
+
 /// Hears of everything but ordinary accesses, which are too many for virtual calls: see Watchers.
 class Observer {
 public:
@@ -203,6 +210,20 @@ public:
     virtual void on_tensor_product(const Mma& /*mma*/, std::uintptr_t /*code*/) {}
     /// The running warp is about to load or store a WMMA fragment.
     virtual void on_fragment_move(const FragmentMove& /*move*/) {}
+    /// The running thread, or its copy, has been counted in a barrier's present phase, at `code`.
+    /// If that completes the phase, it ends next.
+    virtual void on_arrival(const PhasedBarrier& /*barrier*/, const Arrival& /*arrival*/,
+                            std::uintptr_t /*code*/) {}
+    /// The running thread's wait at `code` ends: it finds the phase before the present one over.
+    virtual void on_phase_awaited(const PhasedBarrier& /*barrier*/, std::uintptr_t /*code*/) {}
+    /// The running thread has misused an mbarrier or a named barrier.
+    virtual void on_barrier_misuse(const BarrierMisuse& /*misuse*/) {}
+    /// No thread can go on, and these poll for what will never come.
+    virtual void on_deadlock(const std::vector<StuckThread>& /*threads*/) {}
+    /// The running thread starts an asynchronous operation.
+    virtual void on_async_work(const AsyncWork& /*work*/) {}
+    /// The running thread is about to use sums that a wgmma still has.
+    virtual void on_early_sums(const EarlySums& /*use*/) {}
     /// The running thread has failed an assertion or trapped.
     virtual void on_trap(const std::string& /*what*/) {}
     /// The host has read a clock.

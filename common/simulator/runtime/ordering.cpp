@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "simulator/runtime/access.hpp"
+#include "simulator/runtime/knowledge.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 // This errs towards order: it does not ask which flag was used, nor by which thread of a block.
 Time last_fence = 0;
 Time last_release = 0;
+struct Fenced : Knowledge {};
 
 /// Atomics in a row that changed nothing: the thread is waiting for another.
 int idle_atomics = 0;
@@ -18,11 +20,15 @@ int idle_atomics = 0;
 
 void fence() {
     last_fence = ++order.now;
+    if (!knowledge_in_use || running == nullptr) return;
+    fence_for_relaxed(true);
+    release(for_residents<Fenced>());
 }
 
 void signal() {
     if (last_fence >= order.block) last_release = ++order.now;
     order.acquired = last_release;
+    if (knowledge_in_use && running != nullptr) acquire(for_residents<Fenced>());
 }
 
 std::uint64_t begin_atomic(void* address, std::size_t bytes, bool swap) {
