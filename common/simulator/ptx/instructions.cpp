@@ -23,26 +23,6 @@ Action decode_branch(Pieces& pieces) {
     return [label = pieces.slot()](Frame& frame) { frame.next = frame[label]; };
 }
 
-Action decode_barrier(Pieces& pieces) {
-    pieces.ignore("cta aligned");
-    pieces.require(pieces.flag("sync"));
-    const bool of_warp = pieces.flag("warp");
-    const Slot first = pieces.slot();
-    if (of_warp) return [=](Frame& frame) { warp_barrier(static_cast<unsigned>(frame[first])); };
-    const std::optional<Slot> threads =
-        pieces.operands_left() > 0 ? std::optional(pieces.slot()) : std::nullopt;
-    return [=](Frame& frame) {
-        if (threads && static_cast<unsigned>(frame[*threads]) != current_launch->block_threads())
-            not_covered("a barrier for part of a block");
-        wait_at_barrier(frame.code, false);
-    };
-}
-
-Action decode_fence(Pieces& pieces) {
-    pieces.ignore("sc acq_rel cta gl gpu sys");
-    return [](Frame& /*frame*/) { fence(); };
-}
-
 Action decode_trap(Pieces& /*pieces*/) {
     return [](Frame& /*frame*/) { trap(); };
 }
@@ -70,6 +50,8 @@ constexpr std::array families = {
     Family{"selp", decode_selp},
     Family{"bra", decode_branch},
     Family{"bar barrier", decode_barrier},
+    Family{"mbarrier", decode_mbarrier},
+    Family{"elect", decode_elect},
     Family{"membar fence", decode_fence},
     Family{"trap", decode_trap},
     Family{"prefetch prefetchu createpolicy nanosleep", decode_hint},

@@ -87,6 +87,12 @@ Action decode_access(Pieces& pieces);  ///< `ld` and `st`.
 Action decode_atomic(Pieces& pieces);  ///< `atom.add` and `red.add`.
 Action decode_cp(Pieces& pieces);      ///< `cp.async` and its groups.
 
+Action decode_barrier(Pieces& pieces);            ///< `bar` and `barrier`.
+Action decode_mbarrier(Pieces& pieces);           ///< All that begin with `mbarrier`.
+Action decode_arrival_of_copies(Pieces& pieces);  ///< `cp.async.mbarrier.arrive`.
+Action decode_fence(Pieces& pieces);              ///< `fence` and `membar`.
+Action decode_elect(Pieces& pieces);              ///< Picks one lane.
+
 Action decode_matrix_access(Pieces& pieces);  ///< `ldmatrix` and `stmatrix`.
 Action decode_movmatrix(Pieces& pieces);      ///< Transposes a matrix in registers.
 Action decode_mma(Pieces& pieces);            ///< `mma.sync`.

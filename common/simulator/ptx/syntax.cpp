@@ -172,6 +172,7 @@ private:
             operand.slots = {read_value()};
             operand.is_predicate = predicates_.contains(operand.slots[0]);
             if (is_number) operand.constant = listing_.slots.back();
+            if (take("|")) operand.slots.push_back(read_value());
         }
         return operand;
     }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "simulator/runtime/access.hpp"
+#include "simulator/runtime/asynchronous.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -25,6 +26,19 @@ struct Pipeline {
 std::vector<Pipeline>& pipelines = *new std::vector<Pipeline>(card::threads_per_block);
 std::size_t copies_in_flight = 0;  // In all of them.
 Time crossed = 0;                  // The last barrier that a copy started before, and landed after.
+
+/// Lands the copies of the running thread's first so many batches.
+void land_batches(std::size_t count) {
+    Pipeline& pipeline = pipelines[running->rank];
+    auto copy = pipeline.copies.begin();
+    for (; copy != pipeline.copies.end() && copy->batch < count; ++copy) {
+        if (copy->barrier != order.barrier) crossed = order.barrier;
+        touch(copy->to, copy->bytes, copy->bytes, Touch::land, copy->code);
+        std::memcpy(copy->to, copy->data.data(), copy->bytes);
+    }
+    copies_in_flight -= copy - pipeline.copies.begin();
+    pipeline.copies.erase(pipeline.copies.begin(), copy);
+}
 
 }  // namespace
 
@@ -52,15 +66,13 @@ void commit_copies() {
 }
 
 void wait_for_copies(std::size_t keep) {
-    Pipeline& pipeline = pipelines[running->rank];
-    auto copy = pipeline.copies.begin();
-    for (; copy != pipeline.copies.end() && copy->batch + keep < pipeline.batches; ++copy) {
-        if (copy->barrier != order.barrier) crossed = order.barrier;
-        touch(copy->to, copy->bytes, copy->bytes, Touch::land, copy->code);
-        std::memcpy(copy->to, copy->data.data(), copy->bytes);
-    }
-    copies_in_flight -= copy - pipeline.copies.begin();
-    pipeline.copies.erase(pipeline.copies.begin(), copy);
+    const std::size_t batches = pipelines[running->rank].batches;
+    land_batches(batches - std::min(keep, batches));
+    if (knowledge_in_use) wait_for_groups(Engine::thread_copy, 0, nullptr);
+}
+
+void land_all_copies() {
+    land_batches(SIZE_MAX);
 }
 
 void drop_async_copies() {

@@ -10,6 +10,9 @@ namespace clinic::sim {
 /// Like copy_later(), for the instruction at `code`.
 void start_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros, void* code);
 
+/// Lands all the running thread's copies, committed or not.
+void land_all_copies();
+
 /// Forgets the running thread's copies, as it ends.
 void drop_async_copies();
 

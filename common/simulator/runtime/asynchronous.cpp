@@ -30,12 +30,15 @@ struct Groups {
 };
 
 struct Queues {
+    Groups copies;
     Groups stores;
     Groups products;
     bool fenced = false;
     std::vector<Loan> loans;
 
-    Groups& of(Engine engine) { return engine == Engine::wgmma ? products : stores; }
+    Groups& of(Engine engine) {
+        return engine == Engine::wgmma ? products : engine == Engine::bulk_store ? stores : copies;
+    }
 };
 
 Queues& queues_of(std::uint32_t thread) {
@@ -79,6 +82,8 @@ AsyncOperation::AsyncOperation(Engine engine, void* code, const void* barrier) {
     if (found == nullptr) return;
     work_ = {
         engine, {running->number, address_of(code), order.now}, found->end_of(found->phase), found};
+    if (engine == Engine::thread_copy)
+        work_.or_done = {agent_for(engine), ++queues_of(running->number).copies.committed};
     async_work = &work_;
     notify(&Observer::on_async_work, work_);
 }

@@ -22,6 +22,13 @@ struct AsyncWork {
     Deed start;                         ///< Its instruction.
     Milestone done;                     ///< When it is complete.
     PhasedBarrier* barrier = nullptr;   ///< What it completes on, if it is in no group.
+    /// A `cp.async` is complete once its thread has waited for it in the usual way, too.
+    std::optional<Milestone> or_done = {};
+
+    /// Whether someone who knows this much knows that it is complete.
+    [[nodiscard]] bool is_done_for(const Knowledge& known) const {
+        return known.has(done) || (or_done && known.has(*or_done));
+    }
 };
 
 /// While it lives, the running thread's accesses are those of an operation that it starts.

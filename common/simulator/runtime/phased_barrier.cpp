@@ -1,5 +1,6 @@
 #include "simulator/runtime/phased_barrier.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -67,6 +68,11 @@ void init_mbarrier(void* pointer, std::int64_t count, void* code) {
     barrier.block = running_block();
     barrier.address = address_of(pointer);
     barrier.init = {running->number, address_of(code), order.now};
+    barrier.number = std::ranges::count_if(resident_barriers(), [&](const auto& entry) {
+        const PhasedBarrier& other = entry.second;
+        return other.block == barrier.block && other.init.code == barrier.init.code &&
+               other.address < barrier.address;
+    });
     barrier.count = barrier.present.due = count;
     barrier.made = made;
     learn(made);
@@ -99,7 +105,7 @@ void arrive(PhasedBarrier& barrier, const Arrival& arrival, void* code) {
     if (arrival.delivered > 0) ++tally.copies;
     if (arrival.drops) barrier.count -= arrival.count;
     if (arrival.count > 0) tally.arrivals.push_back({running->number, address_of(code), order.now});
-    if (tally.arrived > tally.due)
+    if (tally.arrived + (arrival.must_not_end ? 1 : 0) > tally.due)
         refuse_use({BarrierFlaw::surplus, address_of(code), barrier.address, &barrier});
     notify(&Observer::on_arrival, barrier, arrival, address_of(code));
     // A copy hands over what its thread had done, too: it cannot have started before that.

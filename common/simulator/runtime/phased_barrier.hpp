@@ -33,16 +33,16 @@ struct Tally {
 struct PhasedBarrier {
     std::uint32_t block = 0;     ///< The Thread::number of its block's first thread.
     std::uintptr_t address = 0;  ///< Where that block has it; 0 for a named barrier.
-    unsigned number = 0;         ///< That of a named barrier.
-    Deed init;                   ///< What made it.
-    bool valid = true;           ///< `mbarrier.inval` has not ended it.
-    std::int64_t count = 0;      ///< The arrivals that later phases take.
-    std::int64_t phase = 0;      ///< The present one, from 0.
-    Tally present;               ///< What has come in it.
-    Tally previous;              ///< And in the one before.
-    Milestone made;       ///< Its initialisation. The ends of its phases count on from there.
-    Knowledge gathered;   ///< What all arrivals so far have handed over.
-    Knowledge published;  ///< The same, as it was when the last phase ended.
+    unsigned number = 0;     ///< A named barrier has one; mbarriers count from 0 at each `init`.
+    Deed init;               ///< What made it.
+    bool valid = true;       ///< `mbarrier.inval` has not ended it.
+    std::int64_t count = 0;  ///< The arrivals that later phases take.
+    std::int64_t phase = 0;  ///< The present one, from 0.
+    Tally present;           ///< What has come in it.
+    Tally previous;          ///< And in the one before.
+    Milestone made;          ///< Its initialisation. The ends of its phases count on from there.
+    Knowledge gathered;      ///< What all arrivals so far have handed over.
+    Knowledge published;     ///< The same, as it was when the last phase ended.
 
     /// The end of a phase.
     [[nodiscard]] Milestone end_of(std::int64_t which) const {
@@ -75,6 +75,7 @@ struct Arrival {
     std::int64_t delivered = 0;  ///< Bytes that have come.
     bool drops = false;          ///< Later phases take `count` arrivals fewer.
     bool is_extra = false;       ///< It adds `count` to what is due, too.
+    bool must_not_end = false;   ///< It has promised not to be the last.
 };
 
 /// `mbarrier.init`.
