@@ -19,7 +19,7 @@ constexpr double work_for_each_function = 4e8;
 
 bool launches(const sim::DefinedFunction& function) {
     return std::ranges::any_of(function.words, [](const std::string& word) {
-        return matches_any(word, "CLINIC_KERNEL cudaLaunchKernel cublas?gem* cublasGemm*");
+        return matches_any(word, "CLINIC_KERNEL cudaLaunchKernel* cublas?gem* cublasGemm*");
     });
 }
 

@@ -69,9 +69,9 @@ TEST_P(Conformance, PrintsWhatTheH100Printed) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Simulator, Conformance,
-                         testing::Values("device_code", "errors", "fragments", "launches",
-                                         "libraries", "memory", "short_floats", "threads",
-                                         "typed_products"),
+                         testing::Values("clusters", "device_code", "errors", "fragments",
+                                         "launches", "libraries", "memory", "short_floats",
+                                         "threads", "typed_products"),
                          [](const auto& test) { return test.param; });
 
 /// Requests and their cost for global loads, global stores, shared loads and shared stores: the

@@ -19,10 +19,11 @@ std::optional<Crowd::Edge> Crowd::edge(const sim::Launch& launch) const {
     const dim3& grid = launch.configuration.grid;
     const dim3& block = launch.configuration.block;
     const auto for_each_thread = [&](bool member, const auto& visit) {
-        for (std::uint64_t nth = 0; nth < launch.blocks_checked(); ++nth) {
+        for (std::uint64_t nth = 0; nth < launch.clusters_checked(); ++nth) {
             const std::uint64_t first =
-                (launch.sample.empty() ? nth : launch.sample[nth]) * launch.block_threads();
-            for (std::uint64_t number = first; number < first + launch.block_threads(); ++number) {
+                (launch.sample.empty() ? nth : launch.sample[nth]) * launch.cluster_threads();
+            for (std::uint64_t number = first; number < first + launch.cluster_threads();
+                 ++number) {
                 if ((number < members_.size() && members_[number]) != member) continue;
                 const ThreadId id = launch.thread_id(number);
                 visit(std::uint64_t{id.block.x} * block.x + id.thread.x,
@@ -61,10 +62,11 @@ std::optional<Crowd::Edge> Crowd::edge(const sim::Launch& launch) const {
 
 std::string Crowd::describe(const sim::Launch& launch) const {
     if (!launch.finished) return "the launch ended early, so more threads may do this";
-    const std::uint64_t threads = launch.blocks_checked() * launch.block_threads();
+    const std::uint64_t threads = launch.clusters_checked() * launch.cluster_threads();
     if (!launch.sample.empty()) {
         return sformat("in the {} checked, {} of {} threads do this",
-                       counted(std::ssize(launch.sample), "block"), count_, threads);
+                       counted(static_cast<std::int64_t>(launch.blocks_checked()), "block"), count_,
+                       threads);
     }
     if (count_ == threads && threads > 1) return sformat("all {} threads do this", threads);
     return sformat("{} of {} {} this", count_,

@@ -132,6 +132,8 @@ bool Footprints::has_tiles() const {
 std::optional<Explanation> explain_by_footprints(
     sim::Launch& launch, const std::optional<Matrices>& matrices,
     const std::function<std::optional<Explanation>(const Footprints&)>& question) {
+    // They ask what one block does, and a block of a cluster cannot run without the others.
+    if (launch.cluster_blocks() > 1) return std::nullopt;
     const std::optional<Shape> shape = matrices ? shape_meant(launch, *matrices) : std::nullopt;
     if (!shape || launch.configuration.grid.z > 1 || launch.configuration.block.z > 1)
         return std::nullopt;

@@ -51,7 +51,8 @@ Probe::Probe(sim::Launch& of, const std::vector<Input>& inputs, const Numbers& o
     if (const auto type = narrowest_declared(*this)) narrow_to(*type, checked.front());
     const std::uint64_t affordable = sample_accesses / replayer_.block_cost();
     constexpr std::uint64_t fewest_blocks = 4;
-    const bool all = affordable >= launch.blocks() || launch.blocks_checked() <= fewest_blocks ||
+    const bool all = affordable >= launch.clusters() ||
+                     launch.clusters_checked() <= fewest_blocks ||
                      (!launch.sample.empty() &&
                       fewest_blocks * replayer_.block_cost() < accesses_of_four_blocks);
     extend_sample(
@@ -109,7 +110,7 @@ void Probe::resample() {
 
 void Probe::extend_sample(const std::vector<std::uint64_t>& blocks) {
     const auto is_run = [&](std::uint32_t thread) {
-        return std::ranges::binary_search(blocks, thread / launch.block_threads());
+        return std::ranges::binary_search(blocks, thread / launch.cluster_threads());
     };
     Elements wanted;
     for (const std::int64_t cell : elements_last_written_by(c, blocks)) {

@@ -135,7 +135,7 @@ Replayer::Replayer(sim::Launch& launch, std::vector<Input> inputs, const Numbers
       inputs_(std::move(inputs)),
       output_(output),
       // Starting a thread costs about as much as ten accesses.
-      block_cost_(launch.block_accesses + std::uint64_t{10} * launch.block_threads()) {}
+      block_cost_(launch.block_accesses + std::uint64_t{10} * launch.cluster_threads()) {}
 
 void Replayer::prepare(const sim::Access& access) const {
     for (const Input& input : inputs_) {

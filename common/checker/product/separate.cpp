@@ -88,7 +88,7 @@ std::map<const sim::Region*, std::uintptr_t> separate_operands(sim::Launch& laun
     std::vector<std::uint64_t> blocks = launch.sample;
     if (!sampled) {
         forget_writers();
-        blocks.resize(launch.blocks());
+        blocks.resize(launch.clusters());
         std::iota(blocks.begin(), blocks.end(), 0);
     }
     StrayWatch watch;

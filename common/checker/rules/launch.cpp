@@ -66,6 +66,15 @@ std::optional<Explanation> explain_refusal(const sim::Launch& launch, sim::Limit
                 ""};
         case sim::Limit::registers:
             return Explanation{"", "use a block with fewer threads", lesson};
+        case sim::Limit::cluster_size:
+            return Explanation{
+                "", "give a cluster from 1 to 8 blocks; a side that is not used is 1", ""};
+        case sim::Limit::cluster_grid:
+            return Explanation{
+                "", "the grid counts blocks, not clusters: round it up to whole clusters", ""};
+        case sim::Limit::cluster_declared:
+            return Explanation{
+                "", "give the cluster's size in one place: the kernel, or the launch", ""};
         case sim::Limit::stream:
             break;
     }

@@ -150,7 +150,7 @@ public:
             return;
         }
 
-        const sim::Time last_write = stamp_state.last_shared_write[sim::running->rank];
+        const sim::Time last_write = stamp_state.last_shared_write[sim::running->seat];
         const bool lands = access.touch == Touch::land || earlier.touch() == Touch::land;
         const Conflict conflict{
             access, sim::running->number, earlier,
@@ -182,6 +182,10 @@ public:
 
     void on_launch_begin(const sim::Launch& /*launch*/) override { conflicts_ = {}; }
 
+    void on_shared_move(const sim::Region& /*from*/, const sim::Region& /*to*/) override {
+        settle();
+    }
+
     void on_block_end(const sim::Launch& /*launch*/, std::uint64_t /*block*/) override {
         settle();
         if (conflicts_[0].harmful || conflicts_[1].harmful) expect_error();
@@ -209,9 +213,9 @@ private:
             // Sums that overflow a half are all equal.
             for (const Numbers& input : inputs_of(launch))
                 input.randomize(++seed, 63, is_short_float(input.type) ? 1.0 / 64 : 1);
-            std::vector<std::uint64_t> blocks{conflict.earlier.thread / launch.block_threads()};
-            if (conflict.thread / launch.block_threads() != blocks[0])
-                blocks.push_back(conflict.thread / launch.block_threads());
+            std::vector<std::uint64_t> blocks{conflict.earlier.thread / launch.cluster_threads()};
+            if (conflict.thread / launch.cluster_threads() != blocks[0])
+                blocks.push_back(conflict.thread / launch.cluster_threads());
             const bool ran =
                 sim::rerun(launch, blocks, [](const sim::Access& access) { stamp(access); });
             settle();

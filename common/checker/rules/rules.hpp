@@ -6,15 +6,16 @@
 
 namespace clinic::checker {
 
-sim::Observer* allocation_check();       ///< `allocation`: a request for more than there is.
-sim::Observer* barrier_check();          ///< `barrier`.
-sim::Observer* collective_check();       ///< `barrier`: lanes that disagree in a collective call.
-sim::Observer* copy_check();             ///< `copy`.
-sim::Observer* fragment_check();         ///< `wrong-space` and `misaligned`, for a fragment.
-sim::Observer* launch_check();           ///< `launch`.
-sim::Observer* lifetime_check();         ///< `lifetime`.
-sim::Observer* misaligned_check();       ///< `misaligned`.
-sim::Observer* missing_sync_check();     ///< `missing-sync`.
+sim::Observer* allocation_check();    ///< `allocation`: a request for more than there is.
+sim::Observer* barrier_check();       ///< `barrier`.
+sim::Observer* cluster_check();       ///< `lifetime` and `out-of-bounds`, for a block of a cluster.
+sim::Observer* collective_check();    ///< `barrier`: lanes that disagree in a collective call.
+sim::Observer* copy_check();          ///< `copy`.
+sim::Observer* fragment_check();      ///< `wrong-space` and `misaligned`, for a fragment.
+sim::Observer* launch_check();        ///< `launch`.
+sim::Observer* lifetime_check();      ///< `lifetime`.
+sim::Observer* misaligned_check();    ///< `misaligned`.
+sim::Observer* missing_sync_check();  ///< `missing-sync`.
 sim::Observer* out_of_bounds_check();    ///< `out-of-bounds`.
 sim::Observer* ptx_address_check();      ///< `wrong-space` and `misaligned`, in inline PTX.
 sim::Observer* race_check();             ///< `race`.

@@ -49,7 +49,7 @@ class ShuffleCheck final : public sim::Observer {
         if (!absent || !launch.finished || !launch_is_new() || launch_broke_a_rule()) return;
         constexpr std::uint64_t garbage =
             std::uint64_t{sim::unwritten_word} << 32 | sim::unwritten_word;
-        const std::uint64_t block = absent->reader / launch.block_threads();
+        const std::uint64_t block = absent->reader / launch.cluster_threads();
         if (output_if_absent_give(launch, block, 0) ==
             output_if_absent_give(launch, block, garbage))
             return;

@@ -174,7 +174,7 @@ void note_if_slow(const Instruction& instruction, const LineCounts& counts) {
 class SpeedCheck final : public sim::Observer {
 public:
     void record(const sim::Access& access) {
-        if (is_left_out(access)) return;
+        if (sim::running->block_rank != 0 || is_left_out(access)) return;
         const std::uint32_t warp = sim::running->rank / lanes;
         const sim::Time together =
             std::max(sim::order.barrier, std::ranges::min(sim::running->met));

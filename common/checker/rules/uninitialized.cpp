@@ -110,7 +110,7 @@ public:
                              {}};
         ++entry->second.count;
 
-        const std::uint64_t block = sim::running->number / sim::current_launch->block_threads();
+        const std::uint64_t block = sim::running->number / sim::current_launch->cluster_threads();
         // The first few blocks, and the last, which is at the matrix's far corner.
         if (blocks_.size() == most_replayed_blocks) blocks_.back() = block;
         if (blocks_.empty() || blocks_.back() != block) blocks_.push_back(block);
@@ -178,6 +178,10 @@ public:
 
     void on_split_barrier(const sim::SplitBarrier& barrier) override {
         if (!thinned_ && barrier.absent_code == 0 && !barrier.warp) thinned_ = barrier;
+    }
+
+    void on_shared_move(const sim::Region& from, const sim::Region& to) override {
+        move_partial_words(from, to);
     }
 
     void on_block_end(const sim::Launch& launch, std::uint64_t /*block*/) override {

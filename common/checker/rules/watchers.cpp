@@ -51,7 +51,7 @@ sim::Watchers light_watch(bool record_writers) {
         sim::Launch& launch = *sim::current_launch;
         const std::optional<std::uint32_t> previous = record_writer(access, false);
         if (previous && access.touch == sim::Touch::write &&
-            *previous / launch.block_threads() != sim::running->number / launch.block_threads())
+            *previous / launch.cluster_threads() != sim::running->number / launch.cluster_threads())
             launch.all_writers_known = false;
     };
     const auto ignores = [](const sim::Access& access) {

@@ -41,7 +41,7 @@ constexpr std::uint64_t accesses_per_word_of_a_product = 16;
 
 double estimate(const sim::Launch& launch, std::uint64_t blocks_run) {
     return static_cast<double>(launch.accesses) / static_cast<double>(blocks_run) *
-           static_cast<double>(launch.blocks());
+           static_cast<double>(launch.clusters());
 }
 
 class Sampler final : public sim::Observer {
@@ -57,11 +57,11 @@ public:
         sim::cut_loops(request().may_sample ? sim::Cut::cells_if_long : sim::Cut::none);
         std::uint64_t next = 0;
         bool large = false;
-        for (bool going = true; going && !large && next < launch.blocks(); ++next) {
+        for (bool going = true; going && !large && next < launch.clusters(); ++next) {
             going = sim::run_observed_block(launch, next);
             finished_ = going;
             // A repeat is worth learning to fill in, even if its one block has run.
-            const bool more_to_come = next + 1 < launch.blocks() || (repeat && sparing);
+            const bool more_to_come = next + 1 < launch.clusters() || (repeat && sparing);
             large = going && request().may_sample &&
                     (launch.trimmed || (more_to_come && estimate(launch, next + 1) > allowance));
         }
@@ -132,7 +132,7 @@ private:
         const sim::Watchers full = std::exchange(sim::watchers, light_watch(record_writers));
         sim::forget_routes();
         bool going = true;
-        for (std::uint64_t block = 0; going && block < launch.blocks(); ++block) {
+        for (std::uint64_t block = 0; going && block < launch.clusters(); ++block) {
             if (launch.trimmed || !std::ranges::binary_search(launch.sample, block))
                 going = sim::run_observed_block(launch, block);
         }
@@ -158,7 +158,7 @@ private:
             sim::leave_out(
                 launch.site.place(),
                 sformat("only {} of the {} of this launch ran{}: the rest would take too long",
-                        launch.sample.size(),
+                        launch.blocks_checked(),
                         counted(static_cast<std::int64_t>(launch.blocks()), "block"),
                         launch.trimmed ? ", and only in part" : ""));
             for (const Numbers& output : outputs_of(launch)) zero_unwritten(*output.region);

@@ -73,7 +73,7 @@ public:
     /// Runs all of a block's threads. False if it faulted.
     bool run(std::uint64_t block) {
         begin(block);
-        const bool ran = sim::run_alone(launch_, block, 0, launch_.block_threads());
+        const bool ran = sim::run_alone(launch_, block, 0, launch_.cluster_threads());
         end();
         if (store_counts_.insert(store_count_).second) suspect(Oddity::count, block);
         stencil_ = ran && stores_.size() == store_count_ ? Stencil(stores_) : Stencil();
@@ -135,7 +135,7 @@ private:
         if (journal_.size() == stores_between_undoing) journal_.undo();
         journal_.keep(access);
         if (store_count_++ == 0) trail_.store = access.address;
-        const Store store{access, sim::running->rank};
+        const Store store{access, sim::running->seat};
         if (stores_.size() < largest_stencil) stores_.push_back(store);
         if (!recording_) {
             was_written(access) ? void(matched_.emplace(access.address, access.bytes))
@@ -183,25 +183,25 @@ private:
 }  // namespace
 
 Survey scout(sim::Launch& launch) {
-    const std::uint64_t threads = launch.blocks() * launch.block_threads();
+    const std::uint64_t threads = launch.clusters() * launch.cluster_threads();
     if (threads >= UINT32_MAX) return {};
     const cudaError_t fault = launch.fault;
-    trails.resize(launch.blocks() <= most_trails ? launch.blocks() : 0);
+    trails.resize(launch.clusters() <= most_trails ? launch.clusters() : 0);
     Scout scout(launch, false);
     const bool faithful = scout.is_faithful();
     Survey survey{faithful, {}};
-    const std::uint64_t accesses = scout.spent() / launch.sample.size() * launch.blocks();
+    const std::uint64_t accesses = scout.spent() / launch.sample.size() * launch.clusters();
     const bool by_witnesses = accesses + cost_of_a_thread * threads > most_for_all_threads;
     const std::uint64_t budget = has_gone_wrong() ? most_scouted_in_vain : most_scouted_accesses;
     std::uint64_t block = 0;
-    for (; faithful && block < launch.blocks() && scout.spent() < budget; ++block) {
+    for (; faithful && block < launch.clusters() && scout.spent() < budget; ++block) {
         const bool known = !launch.trimmed && std::ranges::binary_search(launch.sample, block);
         if (!known && !(by_witnesses && scout.run_witnesses(block)))
             survey.complete &= scout.run(block);
         ++sim::progress_made;
     }
     launch.fault = fault;
-    survey.complete &= block == launch.blocks() && !scout.too_many_print;
+    survey.complete &= block == launch.clusters() && !scout.too_many_print;
     for (const auto& [oddity, blocks] : scout.suspects)
         survey.suspects.insert(survey.suspects.end(), blocks.begin(), blocks.end());
     return survey;

@@ -7,7 +7,7 @@
 namespace clinic::checker {
 
 std::vector<std::uint32_t> witnesses_of(const sim::Launch& launch, std::uint64_t block) {
-    const std::uint32_t threads = launch.block_threads();
+    const std::uint32_t threads = launch.cluster_threads();
     const std::uint32_t width = launch.configuration.block.x;
     const double any = random_number(2, static_cast<std::int64_t>(block), threads) - 1;
     std::vector<std::uint32_t> ranks{0, width - 1, threads - width, threads - 1,

@@ -28,6 +28,7 @@ void install_checks() {
                         copy_check(),
                         wrong_space_check(),
                         lifetime_check(),
+                        cluster_check(),
                         fragment_check(),
                         collective_check(),
                         misaligned_check(),

@@ -43,7 +43,7 @@ Entry& add_entry(const char* name, const void* function, const sim::Callable& ca
 
 class EntryKeeper final : public sim::Observer {
     void on_launch_end(sim::Launch& launch) override {
-        const auto& [name, text, grid, block, shared_bytes, stream] = launch.configuration;
+        const auto& [name, text, grid, block, shared_bytes, stream, cluster] = launch.configuration;
         const Conclusion& conclusion = launch_conclusion();
         if (conclusion.verdict != ProductVerdict::product || launch.kernel.callable == nullptr ||
             std::ranges::count(result().entries, name, &Entry::name) > 0)

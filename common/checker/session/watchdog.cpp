@@ -92,7 +92,7 @@ void Watchdog::on_launch_begin(const sim::Launch& launch) {
 void Watchdog::on_block_end(const sim::Launch& launch, std::uint64_t block) {
     idle_ticks_in_block_ = 0;
     if (launch_counts()) ++sim::progress_made;
-    if (bar_) bar_->update(static_cast<double>(block + 1) / static_cast<double>(launch.blocks()));
+    if (bar_) bar_->update(static_cast<double>(block + 1) / static_cast<double>(launch.clusters()));
 }
 
 void Watchdog::on_launch_end(sim::Launch& /*launch*/) {

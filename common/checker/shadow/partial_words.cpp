@@ -44,6 +44,15 @@ std::vector<std::uintptr_t> take_unwritten_bytes(std::uintptr_t address, std::si
     return found;
 }
 
+void move_partial_words(const sim::Region& from, const sim::Region& to) {
+    note_store(to.base, std::max(to.bytes, word_bytes));
+    auto word = partial_words.lower_bound(from.base);
+    while (word != partial_words.end() && from.holds(word->first)) {
+        partial_words.emplace(word->first - from.base + to.base, word->second);
+        word = partial_words.erase(word);
+    }
+}
+
 bool has_unwritten_byte(std::uintptr_t address, std::size_t bytes) {
     for (std::uintptr_t byte = address; byte < address + bytes && !partial_words.empty(); ++byte) {
         if (!may_be_unwritten(byte)) continue;

@@ -44,6 +44,9 @@ void note_store(std::uintptr_t address, std::size_t bytes);
 /// Forgets the partial words among these bytes. Returns the addresses of their unwritten bytes.
 std::vector<std::uintptr_t> take_unwritten_bytes(std::uintptr_t address, std::size_t bytes);
 
+/// The contents of a region go to another.
+void move_partial_words(const sim::Region& from, const sim::Region& to);
+
 /// Whether one of these bytes is an unwritten byte of a partial word.
 bool has_unwritten_byte(std::uintptr_t address, std::size_t bytes);
 

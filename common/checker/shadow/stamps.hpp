@@ -46,7 +46,7 @@ struct Shadow {
 struct StampState {
     std::vector<Shadow> shadows;  ///< By region id.
     bool write_in_doubt = false;  ///< settle_write() must see what the last access stored.
-    std::array<sim::Time, sim::card::threads_per_block> last_shared_write{};  ///< By rank.
+    std::array<sim::Time, sim::card::threads_per_cluster> last_shared_write{};  ///< By seat.
 };
 
 /// The one StampState.
@@ -79,7 +79,8 @@ inline bool met_since(const Stamp& stamp) {
 [[gnu::always_inline]] inline bool is_behind(const Stamp& stamp, sim::Time horizon) {
     if (stamp.time < horizon) return true;
     if (stamp.time < sim::order.block) return false;
-    return stamp.time < sim::order.barrier || stamp.thread == sim::running->number ||
+    return stamp.time < sim::order.all_met || stamp.thread == sim::running->number ||
+           (stamp.time < sim::order.barrier && sim::is_in_running_block(stamp.thread)) ||
            (stamp.time < sim::order.warp_sync && met_since(stamp));
 }
 
@@ -97,7 +98,7 @@ inline bool met_since(const Stamp& stamp) {
 
     // Each block has its own shared memory, so what earlier blocks did there does not count.
     const bool shared = region.space == sim::Space::shared;
-    const sim::Time horizon = shared ? sim::order.barrier : sim::order.settled;
+    const sim::Time horizon = shared ? sim::order.all_met : sim::order.settled;
     // In global memory, volatile is how older code spells a flag that threads signal with.
     const sim::Touch touch = access.is_volatile() && !shared ? sim::Touch::swap : access.touch;
     const Stamp mine{
@@ -126,7 +127,7 @@ inline bool met_since(const Stamp& stamp) {
         if (touch == sim::Touch::update && write.touch() == sim::Touch::write) reads[1] = write;
         write = mine;
         shadow->last_write = mine.time;
-        if (shared) stamp_state.last_shared_write[sim::running->rank] = mine.time;
+        if (shared) stamp_state.last_shared_write[sim::running->seat] = mine.time;
     }
 }
 

@@ -74,7 +74,7 @@ void keep_earlier(WrittenWords& words, std::size_t word, std::uint32_t thread) {
     if (!words.checked[word]) return;
     if (writers().earlier_writers >= most_earlier_writers) return;
     std::vector<std::uint32_t>& earlier = words.earlier[word];
-    const std::uint32_t block_threads = sim::current_launch->block_threads();
+    const std::uint32_t block_threads = sim::current_launch->cluster_threads();
     if (earlier.size() >= writers_per_word &&
         earlier.back() / block_threads == thread / block_threads)
         return;
@@ -124,7 +124,7 @@ std::optional<std::uint64_t> record_writers(std::span<const Store> stores, std::
                                             std::uint64_t block) {
     WriterKeeper& keeper = writers();
     WrittenWords& words = words_of(*stores.front().access.region);
-    const std::uint32_t threads = sim::current_launch->block_threads();
+    const std::uint32_t threads = sim::current_launch->cluster_threads();
     std::optional<std::uint64_t> other;
     for (auto [access, rank] : stores) {
         access.address += shift;
@@ -174,8 +174,8 @@ std::vector<std::int64_t> elements_last_written_by(const Numbers& output,
                                                    const std::vector<std::uint64_t>& blocks) {
     const WrittenWords& words = writers().regions[output.region];
     const std::size_t step = words.word_of(output, 1);
-    const std::uint32_t block_threads = sim::current_launch->block_threads();
-    std::vector<bool> wanted(sim::current_launch->blocks());
+    const std::uint32_t block_threads = sim::current_launch->cluster_threads();
+    std::vector<bool> wanted(sim::current_launch->clusters());
     for (const std::uint64_t block : blocks) wanted[block] = true;
     const auto is_wanted = [&](std::size_t word) {
         const std::uint32_t last = words.last.as<std::uint32_t>()[word];
@@ -219,7 +219,7 @@ std::vector<std::uint64_t> blocks_writing(const Numbers& output,
     std::vector<std::uint64_t> blocks;
     for (const std::int64_t element : elements) {
         for (const std::uint32_t thread : writers_of(output, element)) {
-            blocks.push_back(thread / sim::current_launch->block_threads());
+            blocks.push_back(thread / sim::current_launch->cluster_threads());
         }
     }
     std::sort(blocks.begin(), blocks.end());

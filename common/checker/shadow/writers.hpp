@@ -15,7 +15,7 @@ namespace clinic::checker {
 /// A store to global memory.
 struct Store {
     sim::Access access;      ///< Where, and how.
-    std::uint32_t rank = 0;  ///< Its thread's Thread::rank.
+    std::uint32_t rank = 0;  ///< Its thread's Thread::seat.
 };
 
 /// Notes the running thread as a writer. Returns the thread that wrote there last, if one did.

@@ -35,7 +35,7 @@ public:
         }
         // After a long loop there is still room for the stores of the results.
         std::vector<Transfer>& thread = followed_->thread;
-        if (sim::running->rank != 0) return;
+        if (sim::running->seat != 0) return;
         if (thread.size() >= (load || shared ? 1 : 2) * most_transfers) {
             followed_->whole = false;
             return;
@@ -64,7 +64,7 @@ private:
             for (const auto& [element, times] : std::exchange(loaded_, {}))
                 followed_->loaded.push_back({element, times});
         }
-        followed_ = block + 2 == launch.blocks() ? &recording_->last : nullptr;
+        followed_ = block + 2 == launch.clusters() ? &recording_->last : nullptr;
         barriers_before_ = launch.barriers;
     }
 

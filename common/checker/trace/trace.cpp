@@ -190,7 +190,7 @@ class Tracer final : public sim::Observer {
         strays_[access.region].insert(access.address);
         if (access.touch == sim::Touch::read) return;
         std::set<std::uint32_t>& threads = stray_writers_[access.region];
-        const std::uint32_t size = sim::current_launch->block_threads();
+        const std::uint32_t size = sim::current_launch->cluster_threads();
         if (threads.empty() || *threads.begin() / size == sim::running->number / size)
             threads.insert(sim::running->number);
     }
@@ -214,7 +214,8 @@ class Tracer final : public sim::Observer {
         Trace trace = outline(launch);
         trace.suspect = settled_;
         trace.idle_threads =
-            static_cast<std::int64_t>(launch.blocks() * launch.block_threads()) - writing_threads();
+            static_cast<std::int64_t>(launch.clusters() * launch.cluster_threads()) -
+            writing_threads();
         const Operands operands = fill_in(trace, launch);
         if (!trace.cells.empty() && launch.finished) follow_cells(trace, launch, operands);
         result().trace = trace;

@@ -36,9 +36,9 @@ void rewrite_main(const Token& before, Tokens tokens, Edits& edits) {
     }
 }
 
-/// `tokens` starts at `__launch_bounds__`. Its first argument may depend on a template's, so only
-/// the compiler can work it out: it becomes the size of an array in the kernel's body.
-void rewrite_launch_bounds(Tokens tokens, Edits& edits) {
+/// `tokens` starts at `__launch_bounds__` or its like. Its arguments may depend on a template's, so
+/// only the compiler can work them out: `function` makes them the size of an array in the kernel.
+void rewrite_qualifier(Tokens tokens, const char* array, const char* function, Edits& edits) {
     const std::size_t close =
         tokens.size() > 1 && tokens[1] == "(" ? partner(tokens, 1).value_or(0) : 0;
     if (close == 0) return;
@@ -46,10 +46,8 @@ void rewrite_launch_bounds(Tokens tokens, Edits& edits) {
     const auto body = std::find_if(tokens.begin(), tokens.end(), ends_head);
     if (body == tokens.end() || *body == ";") return;
     edits.insert_after(
-        *body,
-        sformat(
-            " __attribute__((used)) static char clinic_launch_bound[::clinic_sim::first_of({})];",
-            spell(tokens.subspan(2, close - 2))));
+        *body, sformat(" __attribute__((used)) static char {}[::clinic_sim::{}({})];", array,
+                       function, spell(tokens.subspan(2, close - 2))));
 }
 
 /// The rewrites that need to see no more than a token's neighbours.
@@ -67,7 +65,9 @@ void rewrite_words(Tokens tokens, Edits& edits) {
         } else if (token == "main" && after == "(") {
             rewrite_main(before, tokens.subspan(i), edits);
         } else if (token == "__launch_bounds__") {
-            rewrite_launch_bounds(tokens.subspan(i), edits);
+            rewrite_qualifier(tokens.subspan(i), "clinic_launch_bound", "first_of", edits);
+        } else if (token == "__cluster_dims__") {
+            rewrite_qualifier(tokens.subspan(i), "clinic_cluster_dims", "packed_sizes", edits);
         } else if (i >= 2 && tokens[i - 2] == "system" && before == "(" &&
                    token.is_any({"\"pause\"", "\"PAUSE\"", "\"Pause\"", "\"cls\""})) {
             edits.replace(token.text, "\"\"");

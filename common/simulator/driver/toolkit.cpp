@@ -55,9 +55,9 @@ constexpr std::array features = {
     Feature{"CUDA graphs", "",
             "cudaGraph* cuda*GraphMem* cudaThread*Capture* cudaStream*Captur* cuda*NodeParams*",
             ""},
-    Feature{"cooperative groups beyond a block's sync and warp tiles",
+    Feature{"cooperative groups beyond clusters, blocks and warp tiles",
             "cooperative_groups.h cooperative_groups/*", "cudaLaunchCooperativeKernel*",
-            "this_grid grid_group this_multi_grid multi_grid_group this_cluster cluster_group "
+            "this_grid grid_group this_multi_grid multi_grid_group "
             "coalesced_group coalesced_threads labeled_partition binary_partition thread_group "
             "this_thread reduce inclusive_scan exclusive_scan memcpy_async wait wait_prior "
             "invoke_one block_tile_memory match_any match_all"},

@@ -1,7 +1,8 @@
 /// @file
-/// From cooperative groups: a block, and tiles of a warp.
+/// From cooperative groups: a cluster, a block, and tiles of a warp.
 #pragma once
 
+#include "clinic/cluster_entry.h"
 #include "cuda_runtime.h"
 
 /// @cond
@@ -72,6 +73,53 @@ struct thread_block_tile : thread_group {
     }
 };
 
+struct cluster_group {
+    struct arrival_token {};
+
+    static dim3 dim_blocks() { return clinic::sim::cluster_size(); }
+    static dim3 dim_threads() {
+        const dim3 size = dim_blocks();
+        return {size.x * blockDim.x, size.y * blockDim.y, size.z * blockDim.z};
+    }
+    static dim3 block_index() {
+        const dim3 size = dim_blocks();
+        return {blockIdx.x % size.x, blockIdx.y % size.y, blockIdx.z % size.z};
+    }
+    static unsigned num_blocks() { return dim_blocks().x * dim_blocks().y * dim_blocks().z; }
+    static unsigned block_rank() {
+        const dim3 index = block_index();
+        return (index.z * dim_blocks().y + index.y) * dim_blocks().x + index.x;
+    }
+    static unsigned num_threads() { return num_blocks() * thread_block().size(); }
+    static unsigned size() { return num_threads(); }
+    static unsigned thread_rank() {
+        return block_rank() * thread_block().size() + thread_block().thread_rank();
+    }
+
+    template <typename T>
+    static T* map_shared_rank(T* pointer, int rank) {
+        return (T*)clinic::sim::in_block((const void*)pointer, rank);
+    }
+    static unsigned query_shared_rank(const void* pointer) {
+        return clinic::sim::block_of(pointer);
+    }
+
+    static arrival_token barrier_arrive() {
+        clinic::sim::arrive_in_cluster(false);
+        return {};
+    }
+    CLINIC_INLINE static void barrier_wait(arrival_token /*token*/ = {}) {
+        clinic::sim::wait_for_cluster();
+    }
+    CLINIC_INLINE static void sync() { barrier_wait(barrier_arrive()); }
+};
+
+inline cluster_group this_cluster() {
+    return {};
+}
+CLINIC_INLINE void sync(const cluster_group& /*group*/) {
+    cluster_group::sync();
+}
 inline thread_block this_thread_block() {
     return {};
 }

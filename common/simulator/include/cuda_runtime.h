@@ -20,6 +20,7 @@
 #include "clinic/api_overloads.h"
 #include "clinic/atomics.h"
 #include "clinic/device_math.h"
+#include "clinic/extended_launch.h"
 #include "clinic/launch.h"
 #include "clinic/ptx.h"
 #include "clinic/qualifiers.h"

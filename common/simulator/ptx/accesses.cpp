@@ -55,7 +55,7 @@ Action decode_access(Pieces& pieces) {
     const bool loads = pieces.opcode() == "ld";
     const bool has_policy = ignore_caching(pieces);
     const std::string ordering = pieces.suffix("volatile relaxed acquire release");
-    pieces.ignore("weak cta gpu sys");
+    pieces.ignore("weak cta cluster gpu sys");
     const StateSpace space = state_space(pieces);
     const std::string vector = pieces.suffix("v2 v4");
     const std::size_t count = vector.empty() ? 1 : vector[1] - '0';
@@ -92,7 +92,7 @@ Action decode_access(Pieces& pieces) {
 Action decode_atomic(Pieces& pieces) {
     pieces.require(pieces.flag("add"));
     const bool releases = pieces.flag("release acq_rel");
-    pieces.ignore("relaxed acquire cta gpu sys noftz");
+    pieces.ignore("relaxed acquire cta cluster gpu sys noftz");
     const StateSpace space = state_space(pieces);
     const Type type = pieces.type();
     const bool returns = pieces.opcode() == "atom";

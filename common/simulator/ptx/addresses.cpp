@@ -76,7 +76,7 @@ bool is_in_global(const void* pointer) {
 namespace ptx {
 
 StateSpace state_space(Pieces& pieces) {
-    const std::string name = pieces.suffix("global shared shared::cta");
+    const std::string name = pieces.suffix("global shared shared::cta shared::cluster");
     if (name.empty()) return StateSpace::generic;
     return name == "global" ? StateSpace::global : StateSpace::shared;
 }

@@ -101,6 +101,7 @@ Action decode_arrival_of_copies(Pieces& pieces) {
 }
 
 Action decode_barrier(Pieces& pieces) {
+    if (pieces.flag("cluster")) return decode_cluster_barrier(pieces);
     pieces.ignore("cta aligned");
     const bool waits = pieces.flag("sync");
     pieces.require(waits || pieces.flag("arrive"));

@@ -40,6 +40,7 @@ constexpr std::array families = {
     Family{"ld st", decode_access},
     Family{"atom red", decode_atomic},
     Family{"cvta", decode_cvta},
+    Family{"mapa getctarank", decode_block_address},
     Family{"cvt", decode_cvt},
     Family{"mov", decode_mov},
     Family{"add sub mul mad fma min max", decode_arithmetic},

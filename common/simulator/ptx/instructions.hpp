@@ -93,6 +93,9 @@ Action decode_arrival_of_copies(Pieces& pieces);  ///< `cp.async.mbarrier.arrive
 Action decode_fence(Pieces& pieces);              ///< `fence` and `membar`.
 Action decode_elect(Pieces& pieces);              ///< Picks one lane.
 
+Action decode_cluster_barrier(Pieces& pieces);  ///< `barrier.cluster`, from its third part on.
+Action decode_block_address(Pieces& pieces);    ///< `mapa` and `getctarank`.
+
 Action decode_matrix_access(Pieces& pieces);  ///< `ldmatrix` and `stmatrix`.
 Action decode_movmatrix(Pieces& pieces);      ///< Transposes a matrix in registers.
 Action decode_mma(Pieces& pieces);            ///< `mma.sync`.

@@ -20,6 +20,18 @@ std::function<std::uint64_t()> special_register(const std::string& name) {
             if (name == std::string(stem) + axis) return [value = value] { return *value; };
         }
     }
+    for (const auto& [axis, side] :
+         {std::pair{".x", &uint3::x}, {".y", &uint3::y}, {".z", &uint3::z}}) {
+        const auto size = [side = side] { return uint3(current_launch->cluster).*side; };
+        const auto is = [&, axis = axis](const std::string& stem) { return name == stem + axis; };
+        if (is("%cluster_nctaid")) return size;
+        if (is("%cluster_ctaid")) return [=, side = side] { return blockIdx.*side % size(); };
+        if (is("%clusterid")) return [=, side = side] { return blockIdx.*side / size(); };
+        if (is("%nclusterid")) return [=, side = side] { return gridDim.*side / size(); };
+    }
+    if (name == "%cluster_ctarank") return [] { return running->block_rank; };
+    if (name == "%cluster_nctarank") return [] { return current_launch->cluster_blocks(); };
+    if (name == "%is_explicit_cluster") return [] { return current_launch->has_clusters; };
     if (name == "%laneid") return lane;
     if (name == "%warpid") return [] { return running->rank / card::warp_lanes; };
     if (name == "%lanemask_eq") return [] { return 1U << lane(); };
@@ -46,7 +58,7 @@ std::function<std::uint64_t()> special_register(const std::string& name) {
 
 std::uint64_t* lasting_register(const std::string& name, bool declare) {
     static auto& all =
-        *new std::map<std::string, std::array<std::uint64_t, card::threads_per_block>>;
+        *new std::map<std::string, std::array<std::uint64_t, card::threads_per_cluster>>;
     return declare || all.contains(name) ? all[name].data() : nullptr;
 }
 

@@ -70,14 +70,14 @@ public:
                 copy_register(&slots[i], variable, bytes);
         }
         for (const auto& [slot, read] : specials_) slots[slot] = read();
-        for (const auto& [slot, values] : lasting_) slots[slot] = values[running->rank];
+        for (const auto& [slot, values] : lasting_) slots[slot] = values[running->seat];
 
         while (frame.next < steps_.size()) {
             const Step& step = steps_[frame.next++];
             if (!step.guard || frame.holds(*step.guard)) step.action(frame);
         }
 
-        for (const auto& [slot, values] : lasting_) values[running->rank] = slots[slot];
+        for (const auto& [slot, values] : lasting_) values[running->seat] = slots[slot];
         for (std::size_t i = 0; i < outputs_.size(); ++i) {
             void* variable = at(arguments[i].bits);
             touch(variable, outputs_[i].bytes, outputs_[i].bytes, Touch::write, frame.code);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "simulator/runtime/asynchronous.hpp"
+#include "simulator/runtime/cluster.hpp"
 #include "simulator/runtime/host_loops.hpp"
 #include "simulator/runtime/kernel_loops.hpp"
 #include "simulator/runtime/program.hpp"
@@ -65,7 +66,9 @@ void record_use(Launch& launch, const Access& access) {
 /// A GPU packs a block's shared arrays together, and faults only past the end of them all.
 bool leaves_shared_memory(const Launch& launch, const Access& access) {
     constexpr std::size_t granule = 128;
-    const Region& array = *access.region;
+    const Region& array =
+        access.region->original != nullptr ? *access.region->original : *access.region;
+    const std::uintptr_t base = access.region->base;
     std::size_t before = 0;
     std::size_t total = launch.use_of(array) == nullptr ? array.bytes : 0;
     for (const Use& use : launch.uses) {
@@ -74,8 +77,8 @@ bool leaves_shared_memory(const Launch& launch, const Access& access) {
         if (use.region->id < array.id) before += use.region->bytes;
     }
     total = std::max(total, static_shared_bytes(launch.kernel.function));
-    return access.address >= array.base &&
-           before + (access.address - array.base) >= (total + granule - 1) / granule * granule;
+    return access.address >= base &&
+           before + (access.address - base) >= (total + granule - 1) / granule * granule;
 }
 
 [[noreturn]] void fault(const Access& access, Stray why) {
@@ -137,6 +140,10 @@ bool route_in_kernel(Launch& launch, Access access, Route& route) {
     if (!region.holds(access.address, access.bytes)) {
         stray_outside(launch, access);
         return false;
+    }
+    if (region.original != nullptr) {
+        visit_twin(access);
+        access.region = region.original;
     }
     record_use(launch, access);
     route = {access.code, region.base, region.bytes, &region};

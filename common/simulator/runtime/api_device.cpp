@@ -7,6 +7,7 @@
 #include "simulator/include/clinic/api.h"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/card.hpp"
+#include "simulator/runtime/cluster_launch.hpp"
 #include "simulator/runtime/program.hpp"
 #include "simulator/runtime/streams.hpp"
 
@@ -168,6 +169,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
     return call(__func__, [&] {
+        if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed)
+            allow_large_clusters(kernel, value != 0);
         if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
         if (value < 0 || value + static_shared_bytes(kernel) > card::shared_per_block_at_most)
             return cudaErrorInvalidValue;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/asynchronous.hpp"
@@ -23,13 +24,13 @@ struct Pipeline {
     std::size_t batches = 0;  // Committed so far.
 };
 
-std::vector<Pipeline>& pipelines = *new std::vector<Pipeline>(card::threads_per_block);
+std::vector<Pipeline>& pipelines = *new std::vector<Pipeline>(card::threads_per_cluster);
 std::size_t copies_in_flight = 0;  // In all of them.
 Time crossed = 0;                  // The last barrier that a copy started before, and landed after.
 
 /// Lands the copies of the running thread's first so many batches.
 void land_batches(std::size_t count) {
-    Pipeline& pipeline = pipelines[running->rank];
+    Pipeline& pipeline = pipelines[running->seat];
     auto copy = pipeline.copies.begin();
     for (; copy != pipeline.copies.end() && copy->batch < count; ++copy) {
         if (copy->barrier != order.barrier) crossed = order.barrier;
@@ -47,7 +48,7 @@ void copy_later(void* to, const void* from, std::size_t bytes, std::size_t zeros
 }
 
 void start_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros, void* code) {
-    Pipeline& pipeline = pipelines[running->rank];
+    Pipeline& pipeline = pipelines[running->seat];
     AsyncCopy copy{to, {}, bytes, pipeline.batches, code};
     if ((bytes != 4 && bytes != 8 && bytes != 16) || zeros > bytes) trap();
     if (zeros < bytes) {
@@ -62,11 +63,11 @@ void start_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros
 }
 
 void commit_copies() {
-    ++pipelines[running->rank].batches;
+    ++pipelines[running->seat].batches;
 }
 
 void wait_for_copies(std::size_t keep) {
-    const std::size_t batches = pipelines[running->rank].batches;
+    const std::size_t batches = pipelines[running->seat].batches;
     land_batches(batches - std::min(keep, batches));
     if (knowledge_in_use) wait_for_groups(Engine::thread_copy, 0, nullptr);
 }
@@ -76,8 +77,8 @@ void land_all_copies() {
 }
 
 void drop_async_copies() {
-    copies_in_flight -= pipelines[running->rank].copies.size();
-    pipelines[running->rank].copies.clear();
+    copies_in_flight -= pipelines[running->seat].copies.size();
+    pipelines[running->seat].copies.clear();
 }
 
 bool has_copies_in_flight() {
@@ -89,7 +90,9 @@ bool copy_landed_across_barrier() {
 }
 
 std::uintptr_t copy_in_flight_to(std::uintptr_t address) {
-    for (const Pipeline& pipeline : pipelines) {
+    const std::span of_block(&pipelines[running->seat - running->rank],
+                             current_launch->block_threads());
+    for (const Pipeline& pipeline : of_block) {
         for (const AsyncCopy& copy : pipeline.copies) {
             if (address - address_of(copy.to) < copy.bytes) return address_of(copy.code);
         }

@@ -4,10 +4,12 @@
 #include <bit>
 #include <boost/context/detail/fcontext.hpp>
 #include <cstdlib>
+#include <deque>
 #include <span>
 
 #include "simulator/runtime/async_copies.hpp"
 #include "simulator/runtime/asynchronous.hpp"
+#include "simulator/runtime/cluster.hpp"
 #include "simulator/runtime/kernel_loops.hpp"
 #include "simulator/runtime/knowledge.hpp"
 #include "simulator/runtime/observer.hpp"
@@ -53,7 +55,9 @@ struct Fiber : Thread {
 
 struct Scheduler {
     Launch* launch = nullptr;
-    std::array<Fiber, card::threads_per_block> fibers;
+    std::uint64_t cluster = 0;
+    std::vector<Fiber> fibers;  // By seat.
+    LazyZeros stacks;
     /// The stack that was used last comes first, so threads that never wait all share one.
     std::vector<std::uintptr_t> free_stacks;
     context::fcontext_t resume = nullptr;
@@ -76,14 +80,23 @@ void suspend(State state, void* code = nullptr) {
     scheduler.resume = context::jump_fcontext(scheduler.resume, nullptr).fctx;
 }
 
+void enter_block(std::uint32_t rank) {
+    const Xyz position = scheduler.launch->block_id(scheduler.cluster, rank);
+    blockIdx = {position.x, position.y, position.z};
+}
+
 /// Threads that run alone share one fiber.
 bool become_next_thread() {
     --scheduler.threads_alone;
     ++running->number;
     ++running->rank;
+    ++running->seat;
     if (++threadIdx.x < blockDim.x) return true;
     threadIdx.x = 0;
     if (++threadIdx.y == blockDim.y) threadIdx = {0, 0, threadIdx.z + 1};
+    if (threadIdx.z < blockDim.z) return true;
+    threadIdx.z = running->rank = 0;
+    enter_block(++running->block_rank);
     return true;
 }
 
@@ -94,17 +107,21 @@ void thread_main(context::transfer_t from) {
         kernel.run(kernel.closure.address);
         drop_async_copies();
     } while (scheduler.threads_alone > 1 && become_next_thread());
+    if (scheduler.launch->cluster_blocks() > 1) arrive_in_cluster(false);
     suspend(State::done);
 }
 
-void free_all_stacks() {
-    if (thread_stacks.base == 0) {
-        thread_stacks.bytes = stack_bytes * card::threads_per_block;
-        thread_stacks.base = address_of((new LazyZeros(thread_stacks.bytes))->as<void>());
+void make_room_for(std::size_t threads) {
+    if (scheduler.fibers.size() < threads) {
+        scheduler.fibers.resize(std::max<std::size_t>(threads, card::threads_per_block));
+        thread_stacks.bytes = stack_bytes * scheduler.fibers.size();
+        scheduler.stacks = LazyZeros(thread_stacks.bytes);
+        thread_stacks.base = address_of(scheduler.stacks.as<void>());
     }
+    if (scheduler.free_stacks.size() == scheduler.fibers.size()) return;
     scheduler.free_stacks.clear();
     // The lowest stack is used first: a thread that outgrows it meets no other's.
-    for (std::size_t i = card::threads_per_block; i > 0; --i) {
+    for (std::size_t i = scheduler.fibers.size(); i > 0; --i) {
         scheduler.free_stacks.push_back(thread_stacks.base + i * stack_bytes);
     }
 }
@@ -216,6 +233,7 @@ void open_barrier(std::span<Fiber> fibers) {
                             std::ranges::all_of(fibers, is_with_warp)});
     }
     order.barrier = ++order.now;
+    if (scheduler.launch->cluster_blocks() == 1) order.all_met = order.barrier;
     if (knowledge_in_use) pool_block(fibers[0].number);
     ++scheduler.launch->barriers;
     scheduler.barrier_votes = 0;
@@ -230,7 +248,8 @@ void open_barrier(std::span<Fiber> fibers) {
 std::span<Fiber> warp_of(const Fiber& fiber) {
     const std::size_t first = std::size_t{fiber.rank} / card::warp_lanes * card::warp_lanes;
     const std::size_t rest = scheduler.launch->block_threads() - first;
-    return {&scheduler.fibers[first], std::min<std::size_t>(card::warp_lanes, rest)};
+    return {&scheduler.fibers[fiber.seat - fiber.rank + first],
+            std::min<std::size_t>(card::warp_lanes, rest)};
 }
 
 /// Called when no thread can run: ends a meeting that waits for lanes that will never come.
@@ -246,8 +265,10 @@ void break_meeting(const Fiber& waiting) {
     hold_meeting(warp, lanes);
 }
 
-/// Makes some thread ready again. False if all have ended.
-bool wake(std::span<Fiber> fibers) {
+enum class Woken { nobody, yielders, waiters };
+
+/// Makes some thread ready again, unless all have ended.
+Woken wake(std::span<Fiber> fibers) {
     bool yielded = false;
     bool at_barrier = false;
     const Fiber* stuck = nullptr;
@@ -257,39 +278,88 @@ bool wake(std::span<Fiber> fibers) {
         if (fiber.state == State::yielded) fiber.state = State::ready;
         if (fiber.state == State::at_meeting && stuck == nullptr) stuck = &fiber;
     }
-    if (yielded) return true;
+    if (yielded) return Woken::yielders;
     if (stuck != nullptr) {
         break_meeting(*stuck);
     } else if (at_barrier) {
         open_barrier(fibers);
     }
-    return stuck != nullptr || at_barrier;
+    return stuck != nullptr || at_barrier ? Woken::waiters : Woken::nobody;
 }
 
-std::span<Fiber> prepare(Launch& launch, std::uint64_t block, std::uint32_t first_rank,
-                         std::uint32_t ranks) {
+/// Runs a block until it may need another to go on. False if it is over instead.
+bool run_turn(std::span<Fiber> fibers) {
+    for (;;) {
+        for (std::size_t first = 0; first < fibers.size(); first += card::warp_lanes) {
+            run_warp(fibers.subspan(
+                first, std::min<std::size_t>(card::warp_lanes, fibers.size() - first)));
+            if (scheduler.abandoned) return false;
+        }
+        if (const Woken woken = wake(fibers); woken != Woken::waiters)
+            return woken == Woken::yielders;
+    }
+}
+
+void take_turns(std::span<Fiber> fibers) {
+    struct Block {
+        std::uint32_t rank;
+        Time barrier;
+    };
+    const Launch& launch = *scheduler.launch;
+    new_agent();  // Only Knowledge orders two blocks.
+    std::deque<Block> queue;
+    for (std::uint32_t rank = 0; rank < launch.cluster_blocks(); ++rank)
+        queue.push_back({rank, order.block});
+    for (; !queue.empty() && !scheduler.abandoned; queue.pop_front()) {
+        const auto [rank, barrier] = queue.front();
+        const std::size_t threads = launch.block_threads();
+        const std::span own = fibers.subspan(rank * threads, threads);
+        enter_block(rank);
+        give_turn_to_block(launch, rank);
+        order.barrier = barrier;
+        if (run_turn(own)) {
+            queue.push_back({rank, order.barrier});
+        } else if (!scheduler.abandoned) {
+            retire_block(own.front().number);
+        }
+    }
+    disband_cluster();
+}
+
+std::span<Fiber> prepare(Launch& launch, std::uint64_t cluster, std::uint32_t first_seat,
+                         std::uint32_t seats) {
     start_counting_rounds();
     scheduler.threads_alone = 0;
-    if (scheduler.free_stacks.size() != card::threads_per_block) free_all_stacks();
+    make_room_for(launch.cluster_threads());
     unwatched_stacks = thread_stacks;
     forget_knowledge();
     scheduler.launch = &launch;
     scheduler.abandoned = false;
     gridDim = launch.configuration.grid;
     blockDim = launch.configuration.block;
-    const Xyz position = coordinates(block, gridDim);
-    blockIdx = {position.x, position.y, position.z};
-    order.block = order.barrier = ++order.now;
+    scheduler.cluster = cluster;
+    const std::uint32_t threads = launch.block_threads();
+    const std::uint64_t first_number = cluster * launch.cluster_threads();
+    enter_block(first_seat / threads);
+    order.block = order.barrier = order.all_met = ++order.now;
     order.acquired = 0;
     for (const Use& use : launch.uses) {
         if (use.region->space == Space::shared) fill(*use.region, fresh_shared_word);
     }
 
-    const std::span fibers(scheduler.fibers.data(), ranks);
-    for (std::uint32_t rank = first_rank; rank < first_rank + ranks; ++rank) {
-        Fiber& fiber = fibers[rank - first_rank];
-        fiber.number = static_cast<std::uint32_t>(block * launch.block_threads() + rank);
+    const std::span fibers(scheduler.fibers.data(), seats);
+    std::uint32_t block_rank = first_seat / threads;
+    std::uint32_t rank = first_seat % threads;
+    for (std::uint32_t seat = first_seat; seat < first_seat + seats; ++seat, ++rank) {
+        if (rank == threads) {
+            rank = 0;
+            ++block_rank;
+        }
+        Fiber& fiber = fibers[seat - first_seat];
+        fiber.number = static_cast<std::uint32_t>(first_number + seat);
         fiber.rank = rank;
+        fiber.seat = seat;
+        fiber.block_rank = block_rank;
         fiber.index = {rank % blockDim.x, rank / blockDim.x % blockDim.y,
                        rank / blockDim.x / blockDim.y};
         fiber.state = State::ready;
@@ -309,21 +379,21 @@ void meet(unsigned mask, std::uint64_t bits, void* code, Purpose purpose = Purpo
 }  // namespace
 
 bool run_block(Launch& launch, std::uint64_t block) {
-    const std::span fibers = prepare(launch, block, 0, launch.block_threads());
-    do {
-        for (std::size_t first = 0; first < fibers.size(); first += card::warp_lanes) {
-            run_warp(fibers.subspan(
-                first, std::min<std::size_t>(card::warp_lanes, fibers.size() - first)));
-            if (scheduler.abandoned) return false;
+    const std::span fibers = prepare(launch, block, 0, launch.cluster_threads());
+    if (launch.cluster_blocks() > 1) {
+        take_turns(fibers);
+    } else {
+        while (run_turn(fibers)) {
         }
-    } while (wake(fibers));
-    return true;
+    }
+    return !scheduler.abandoned;
 }
 
-bool run_alone(Launch& launch, std::uint64_t block, std::uint32_t first_rank, std::uint32_t ranks) {
-    Fiber& fiber = prepare(launch, block, first_rank, 1).front();
-    scheduler.threads_alone = ranks;
+bool run_alone(Launch& launch, std::uint64_t block, std::uint32_t first_seat, std::uint32_t seats) {
+    Fiber& fiber = prepare(launch, block, first_seat, 1).front();
+    scheduler.threads_alone = seats;
     run_fiber(fiber);
+    if (launch.cluster_blocks() > 1) disband_cluster();
     return !scheduler.abandoned;
 }
 
@@ -372,6 +442,10 @@ unsigned ended_warps() {
 
 bool runs_alone() {
     return scheduler.threads_alone > 0;
+}
+
+bool has_ended(std::uint32_t seat) {
+    return scheduler.fibers[seat].state == State::done;
 }
 
 void yield() {

@@ -1,5 +1,6 @@
 /// @file
-/// Runs the threads of a block, one at a time and in a fixed order, so that runs repeat.
+/// Runs the threads of a block, one at a time and in a fixed order, so that runs repeat. The blocks
+/// of a cluster take turns.
 #pragma once
 
 #include <array>
@@ -18,8 +19,9 @@ struct Order {
     Time now = 1;        ///< The present.
     Time settled = 1;    ///< Everything before this is complete, in every stream.
     Time operation = 1;  ///< When the current launch or copy began.
-    Time block = 1;      ///< When the current block began.
+    Time block = 1;      ///< When the current block began, with all its cluster.
     Time barrier = 1;    ///< When its threads last passed a barrier.
+    Time all_met = 1;    ///< The same if the block is all of its cluster; otherwise `block`.
     Time warp_sync = 0;  ///< When any lanes last passed a `__syncwarp`.
     Time acquired = 0;   ///< A fence and an atomic have handed this block everything before this.
 };
@@ -29,14 +31,21 @@ extern Order order;
 
 /// A thread of the running block.
 struct Thread {
-    std::uint32_t number = 0;  ///< Counts through the whole grid, block by block.
-    std::uint32_t rank = 0;    ///< Counts through its block.
+    std::uint32_t number = 0;      ///< Counts through the whole grid, cluster by cluster.
+    std::uint32_t rank = 0;        ///< Counts through its block.
+    std::uint32_t seat = 0;        ///< Counts through its cluster.
+    std::uint32_t block_rank = 0;  ///< Its block's place in the cluster.
     /// For each lane of its warp: this thread sees what that lane did before this time.
     std::array<Time, card::warp_lanes> met{};
 };
 
 /// The thread that is running, or null while the host is.
 extern Thread* running;
+
+/// Whether the thread with this Thread::number is in the running block.
+inline bool is_in_running_block(std::uint32_t thread) {
+    return thread - (running->number - running->rank) < current_launch->block_threads();
+}
 
 /// The addresses of all threads' stacks.
 struct Stacks {
@@ -56,12 +65,13 @@ extern std::uint32_t fresh_shared_word;
 /// What a shuffle reads from a lane that takes no part in it.
 extern std::uint64_t absent_lane_bits;
 
-/// Runs one block to its end. False if the launch was abandoned instead.
+/// Runs one block to its end, or all those of one cluster. False if the launch was abandoned
+/// instead.
 bool run_block(Launch& launch, std::uint64_t block);
 
 /// Runs some of a block's threads, each to its end, as if the others were not there: barriers and
 /// warp operations do not wait. False if the launch was abandoned.
-bool run_alone(Launch& launch, std::uint64_t block, std::uint32_t first_rank, std::uint32_t ranks);
+bool run_alone(Launch& launch, std::uint64_t block, std::uint32_t first_seat, std::uint32_t seats);
 
 /// One call of an instruction that all lanes of a warp must make together. See collective.hpp.
 struct Collective {
@@ -94,7 +104,10 @@ unsigned ended_warps();
 /// Whether the running thread is in run_alone().
 bool runs_alone();
 
-/// Lets the block's other threads run.
+/// Whether the thread with this Thread::seat has ended.
+bool has_ended(std::uint32_t seat);
+
+/// Lets the cluster's other threads run.
 void yield();
 
 /// Ends the running launch at once, as a fault does on a GPU.

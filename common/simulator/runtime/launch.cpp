@@ -9,6 +9,7 @@
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/card.hpp"
 #include "simulator/runtime/clocks.hpp"
+#include "simulator/runtime/cluster_launch.hpp"
 #include "simulator/runtime/host_loops.hpp"
 #include "simulator/runtime/observer.hpp"
 #include "simulator/runtime/printing.hpp"
@@ -33,7 +34,8 @@ std::map<const void*, std::size_t>& shared_allowances() {
 }
 
 std::optional<Objection> objection_to(const Launch& launch) {
-    const auto& [kernel, arguments, grid, block, shared_bytes, stream] = launch.configuration;
+    const auto& [kernel, arguments, grid, block, shared_bytes, stream, asked_cluster] =
+        launch.configuration;
     if (find_stream(stream) == nullptr) return {{Limit::stream, "its stream does not exist"}};
     if (grid.x == 0 || grid.y == 0 || grid.z == 0)
         return {{Limit::no_blocks, "the grid has no blocks"}};
@@ -60,6 +62,7 @@ std::optional<Objection> objection_to(const Launch& launch) {
         return {{Limit::grid,
                  sformat("the grid has {} blocks in {}, and the limit is {}", blocks, axis, most)}};
     }
+    if (std::optional<Objection> objection = objection_to_clusters(launch)) return objection;
     if (const std::size_t bytes = static_shared_bytes(launch.kernel.function);
         bytes > card::shared_per_block) {
         return {
@@ -75,6 +78,21 @@ std::optional<Objection> objection_to(const Launch& launch) {
     if (std::string shortage = register_shortage(launch); !shortage.empty())
         return {{Limit::registers, std::move(shortage)}};
     return std::nullopt;
+}
+
+cudaError_t status_for(Limit limit) {
+    switch (limit) {
+        case Limit::stream:
+            return cudaErrorInvalidResourceHandle;
+        case Limit::registers:
+            return cudaErrorLaunchOutOfResources;
+        case Limit::cluster_size:
+        case Limit::cluster_grid:
+        case Limit::cluster_declared:
+            return cudaErrorInvalidClusterSize;
+        default:
+            return cudaErrorInvalidValue;
+    }
 }
 
 /// Sorts the words of one argument, which may be a struct, into pointers and possible sizes.
@@ -107,7 +125,7 @@ void read_arguments(Launch& launch) {
 
 void run_all_blocks(Launch& launch) {
     launch.finished = true;
-    for (std::uint64_t block = 0; block < launch.blocks() && launch.finished; ++block)
+    for (std::uint64_t block = 0; block < launch.clusters() && launch.finished; ++block)
         launch.finished = run_observed_block(launch, block);
 }
 
@@ -148,44 +166,57 @@ bool run_observed_block(Launch& launch, std::uint64_t block) {
     return finished;
 }
 
-void start(const Configuration& configuration, const BoundKernel& kernel) {
+cudaError_t start(const Configuration& configuration, const BoundKernel& kernel) {
     if (running != nullptr) give_up("a kernel that launches a kernel is not simulated");
-    call(launch_call, [&] {
+    return call(launch_call, [&] {
         Launch launch;
         launch.configuration = configuration;
         launch.kernel = kernel;
         launch.site = current_call().site;
         read_arguments(launch);
+        form_clusters(launch);
 
         if (const std::optional<Objection> objection = objection_to(launch)) {
             notify(&Observer::on_refused_launch, launch, *objection);
-            if (objection->limit == Limit::stream) return cudaErrorInvalidResourceHandle;
-            return objection->limit == Limit::registers ? cudaErrorLaunchOutOfResources
-                                                        : cudaErrorInvalidValue;
+            return status_for(objection->limit);
         }
         if (!machine.idle_kernels) run(launch, *find_stream(configuration.stream));
         return cudaSuccess;
     });
 }
 
-std::uint32_t Launch::block_threads() const {
-    return configuration.block.x * configuration.block.y * configuration.block.z;
-}
-
 std::uint64_t Launch::blocks() const {
     return std::uint64_t{configuration.grid.x} * configuration.grid.y * configuration.grid.z;
 }
 
+std::uint32_t Launch::cluster_threads() const {
+    return cluster_blocks() * block_threads();
+}
+
+dim3 Launch::cluster_grid() const {
+    const dim3& grid = configuration.grid;
+    return {grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z};
+}
+
+Xyz Launch::block_id(std::uint64_t number, std::uint32_t rank) const {
+    if (!has_clusters) return coordinates(number, configuration.grid);
+    const Xyz outer = coordinates(number, cluster_grid());
+    const Xyz inner = coordinates(rank, cluster);
+    return {outer.x * cluster.x + inner.x, outer.y * cluster.y + inner.y,
+            outer.z * cluster.z + inner.z};
+}
+
 ThreadId Launch::thread_id(std::uint64_t number) const {
-    return {coordinates(number / block_threads(), configuration.grid),
+    return {block_id(number / cluster_threads(), number % cluster_threads() / block_threads()),
             coordinates(number % block_threads(), configuration.block)};
 }
 
 std::string Launch::signature() const {
-    const auto& [name, text, grid, block, shared_bytes, stream] = configuration;
+    const auto& [name, text, grid, block, shared_bytes, stream, asked_cluster] = configuration;
     std::string signature =
         sformat("{} {} {} {} {} {} {} {} {} ", address_of(kernel.function), name, grid.x, grid.y,
                 grid.z, block.x, block.y, block.z, shared_bytes);
+    if (has_clusters) signature += sformat("{} {} {} ", cluster.x, cluster.y, cluster.z);
     for (std::size_t i = 0; i < kernel.argument_count; ++i) {
         signature.append(static_cast<const char*>(kernel.arguments[i].address),
                          kernel.arguments[i].bytes);

@@ -37,9 +37,13 @@ struct TensorUse {
     Site site;            ///< Where.
 };
 
-/// One launch.
+/// One launch. A cluster's blocks run together, so the checks run, sample and replay whole
+/// clusters: where they speak of a block by its number, that is a cluster's. In a launch without
+/// clusters, each block is one.
 struct Launch {
     Configuration configuration;            ///< What stood between `<<<` and `>>>`.
+    dim3 cluster;                           ///< The blocks in a cluster.
+    bool has_clusters = false;              ///< The launch or its kernel has asked for them.
     BoundKernel kernel;                     ///< What each thread runs.
     Site site;                              ///< Where it was launched.
     std::vector<PointerArgument> pointers;  ///< Its pointers, in order.
@@ -64,13 +68,29 @@ struct Launch {
     double clock_seconds = 0;          ///< Its length by the made-up clock.
 
     /// The number of threads in a block.
-    [[nodiscard]] std::uint32_t block_threads() const;
+    [[nodiscard]] std::uint32_t block_threads() const {
+        return configuration.block.x * configuration.block.y * configuration.block.z;
+    }
     /// The number of blocks.
     [[nodiscard]] std::uint64_t blocks() const;
     /// The number of those that ran with every check.
     [[nodiscard]] std::uint64_t blocks_checked() const {
-        return sample.empty() ? blocks() : sample.size();
+        return clusters_checked() * cluster_blocks();
     }
+    /// The number of blocks in a cluster.
+    [[nodiscard]] std::uint32_t cluster_blocks() const { return cluster.x * cluster.y * cluster.z; }
+    /// The number of threads in a cluster.
+    [[nodiscard]] std::uint32_t cluster_threads() const;
+    /// The number of clusters.
+    [[nodiscard]] std::uint64_t clusters() const { return blocks() / cluster_blocks(); }
+    /// The number of those that ran with every check.
+    [[nodiscard]] std::uint64_t clusters_checked() const {
+        return sample.empty() ? clusters() : sample.size();
+    }
+    /// The grid, in clusters.
+    [[nodiscard]] dim3 cluster_grid() const;
+    /// The coordinates of the block with this rank in the cluster with this number.
+    [[nodiscard]] Xyz block_id(std::uint64_t number, std::uint32_t rank) const;
     /// The coordinates of the thread with this Thread::number.
     [[nodiscard]] ThreadId thread_id(std::uint64_t number) const;
     /// Equal for two launches of one kernel with the same sizes and arguments.

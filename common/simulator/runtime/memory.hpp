@@ -51,6 +51,8 @@ struct Region {
     const char* releaser = nullptr;  ///< For the host's heap: "free", "delete" or "delete[]".
     Site allocated_at;               ///< Where it was allocated.
     Site freed_at;                   ///< Where it was released.
+    Region* original = nullptr;  ///< For a twin: the shared array that it is of. See cluster.hpp.
+    unsigned block_rank = 0;     ///< For a twin: the block of the cluster that it belongs to.
 
     /// The size of its numbers; 0 if that is not known.
     [[nodiscard]] std::size_t element_bytes() const { return type ? element_size(*type) : 0; }

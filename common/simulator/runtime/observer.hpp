@@ -77,16 +77,19 @@ struct SplitCollective {
 
 /// What a launch can break.
 enum class Limit {
-    no_blocks,       ///< A side of the grid is 0.
-    no_threads,      ///< A side of the block is 0.
-    threads,         ///< The card's, on the threads in a block.
-    launch_bounds,   ///< The kernel's own, on those.
-    block_depth,     ///< On a block's z.
-    grid,            ///< On a side of the grid.
-    static_shared,   ///< On the arrays that the kernel declares.
-    dynamic_shared,  ///< On the bytes that the launch asks for.
-    registers,       ///< On those of all a block's threads.
-    stream,          ///< Its stream does not exist.
+    no_blocks,         ///< A side of the grid is 0.
+    no_threads,        ///< A side of the block is 0.
+    threads,           ///< The card's, on the threads in a block.
+    launch_bounds,     ///< The kernel's own, on those.
+    block_depth,       ///< On a block's z.
+    grid,              ///< On a side of the grid.
+    static_shared,     ///< On the arrays that the kernel declares.
+    dynamic_shared,    ///< On the bytes that the launch asks for.
+    registers,         ///< On those of all a block's threads.
+    cluster_size,      ///< On the blocks in a cluster.
+    cluster_grid,      ///< The grid is no whole number of clusters.
+    cluster_declared,  ///< The kernel's `__cluster_dims__` say otherwise.
+    stream,            ///< Its stream does not exist.
 };
 
 /// Why the device refuses a launch.
@@ -143,6 +146,7 @@ struct Copy {
 };
 
 struct BadAddress;    // See ptx/addresses.hpp.
+struct AbsentBlock;   // See cluster.hpp.
 struct LibraryWork;   // See libraries/work.hpp.
 struct Refusal;       // Likewise.
 struct Mma;           // See tensor_core.hpp.
@@ -190,7 +194,11 @@ public:
     virtual void on_refused_launch(const Launch& /*launch*/, const Objection& /*objection*/) {}
     /// A launch is about to run.
     virtual void on_launch_begin(const Launch& /*launch*/) {}
-    /// A block has run.
+    /// The blocks of a cluster change turns, and a shared array's contents are about to move.
+    virtual void on_shared_move(const Region& /*from*/, const Region& /*to*/) {}
+    /// A thread uses the shared memory of a block that may not be there.
+    virtual void on_absent_block(const AbsentBlock& /*access*/) {}
+    /// A block has run, or all those of a cluster.
     virtual void on_block_end(const Launch& /*launch*/, std::uint64_t /*block*/) {}
     /// A launch is over, though perhaps not Launch::finished.
     virtual void on_launch_end(Launch& /*launch*/) {}

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "simulator/runtime/access.hpp"
+#include "simulator/runtime/cluster.hpp"
 #include "simulator/runtime/waiting.hpp"
 #include "support/format.hpp"
 
@@ -80,8 +81,9 @@ void init_mbarrier(void* pointer, std::int64_t count, void* code) {
 
 PhasedBarrier* find_mbarrier(const void* pointer, void* code) {
     if (runs_alone()) return nullptr;
-    const std::uint32_t block = running_block();
-    const std::uintptr_t address = address_of(pointer);
+    const std::uint32_t block =
+        running->number - running->seat + block_of(pointer) * current_launch->block_threads();
+    const std::uintptr_t address = address_in_own_block(pointer);
     const auto found = resident_barriers().find({block, address});
     if (found == resident_barriers().end() || !found->second.valid)
         refuse_use({BarrierFlaw::missing, address_of(code), address});

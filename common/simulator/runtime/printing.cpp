@@ -35,9 +35,9 @@ Output& output = *new Output;
 void print_in_kernel(const char* format, std::va_list arguments) {
     char* text = nullptr;
     if (output.bytes > most_bytes || vasprintf(&text, format, arguments) < 0) return;
-    const int turn = output.prints[{order.barrier, running->rank}]++;
-    std::string& kept =
-        output.block[{order.barrier, running->rank / card::warp_lanes, turn, running->rank}];
+    const int turn = output.prints[{order.barrier, running->seat}]++;
+    std::string& kept = output.block[{
+        order.barrier, running->seat - running->rank % card::warp_lanes, turn, running->rank}];
     kept = text;
     output.bytes += kept.size() + sizeof(std::string);
     std::free(text);

@@ -252,4 +252,38 @@ std::size_t launch_bound(const void* function) {
     return bytes_declared_in(function, program().variables, "clinic_launch_bound");
 }
 
+std::set<std::size_t> declared_clusters(const void* function, std::string_view name) {
+    constexpr std::string_view marker = "clinic_cluster_dims";
+    static const bool any = std::ranges::any_of(program().variables, [&](const Symbol& variable) {
+        return std::string_view(variable.name).ends_with(marker);
+    });
+    if (!any) return {};
+    if (function != nullptr) return {bytes_declared_in(function, program().variables, marker)};
+    name = name.substr(0, name.find('<'));
+    name.remove_prefix(name.find_last_of(": ") + 1);
+    // The linker's names spell each word with its length in front.
+    const std::string word = std::to_string(name.size()).append(name);
+    std::set<std::size_t> all;
+    for (const Symbol& variable : program().variables) {
+        const std::string_view own = variable.name;
+        if (own.ends_with(marker) && own.find(word) != std::string_view::npos)
+            all.insert(variable.bytes);
+    }
+    return all;
+}
+
+std::string name_of_function(const void* function) {
+    std::string name = full_name(std::string(symbol_of(function)).c_str());
+    constexpr std::string_view unnamed = "(anonymous namespace)::";
+    for (std::size_t at = 0; (at = name.find(unnamed)) != std::string::npos;)
+        name.erase(at, unnamed.size());
+    if (name.starts_with("void ")) name.erase(0, std::strlen("void "));
+    int depth = 0;
+    const auto parameters = std::ranges::find_if(name, [&](char character) {
+        depth += character == '<' ? 1 : character == '>' ? -1 : 0;
+        return character == '(' && depth == 0;
+    });
+    return {name.begin(), parameters};
+}
+
 }  // namespace clinic::sim

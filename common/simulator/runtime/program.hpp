@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -46,5 +47,12 @@ std::string subscripts_of(const Region& array, std::uintptr_t address);
 /// The most threads that a kernel's `__launch_bounds__` allow; 0 if it has none. The rewriter puts
 /// an array of that size in its body.
 std::size_t launch_bound(const void* function);
+
+/// Likewise, what its `__cluster_dims__` say, as packed_sizes() gives it; 0 if it has none. If
+/// `function` is null, there is one for each function with this name that has any.
+std::set<std::size_t> declared_clusters(const void* function, std::string_view name);
+
+/// A function's name with its template's arguments, as in "matmul<128>".
+std::string name_of_function(const void* function);
 
 }  // namespace clinic::sim

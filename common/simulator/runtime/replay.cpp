@@ -23,7 +23,7 @@ itimerval patience{};
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (int number = 1; number < SIGRTMIN; ++number) std::signal(number, SIG_DFL);
     prctl(PR_SET_DUMPABLE, 0);
-    const std::uint64_t accesses = launch.block_accesses * launch.blocks_checked();
+    const std::uint64_t accesses = launch.block_accesses * launch.clusters_checked();
     patience = {{}, {10 + static_cast<time_t>(accesses / 1'000'000), 0}};
     cut_loops(launch.trimmed ? Cut::cells : Cut::none);
     setitimer(ITIMER_VIRTUAL, &patience, nullptr);
@@ -90,7 +90,8 @@ bool rerun(Launch& launch, std::span<const std::uint64_t> blocks, const Watcher&
 
 bool rerun_thread(Launch& launch, std::uint32_t thread, const Watcher& watcher) {
     begin_rerun(watcher, true);
-    return run_alone(launch, thread / launch.block_threads(), thread % launch.block_threads(), 1);
+    return run_alone(launch, thread / launch.cluster_threads(), thread % launch.cluster_threads(),
+                     1);
 }
 
 }  // namespace clinic::sim

@@ -121,7 +121,7 @@ void wait_in(Stream& stream, const Progress& progress) {
 void begin_operation(Stream& stream, std::string what, const Site& site) {
     forget_routes();
     order.settled = mark(stream).settled;
-    order.operation = order.block = order.barrier = order.now;
+    order.operation = order.block = order.barrier = order.all_met = order.now;
     order.acquired = 0;
     device().operations.push_back({std::move(what), site, stream.id, order.now, order.now});
     stream.pending.push_back(&device().operations.back());

@@ -61,7 +61,8 @@ enum cudaMemLocationType {
 enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold = 4 };
 enum cudaFuncAttribute {
     cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
-    cudaFuncAttributePreferredSharedMemoryCarveout
+    cudaFuncAttributePreferredSharedMemoryCarveout,
+    cudaFuncAttributeNonPortableClusterSizeAllowed = 14
 };
 /// What `cudaFuncGetAttributes` tells of a kernel.
 struct cudaFuncAttributes {
@@ -114,7 +115,7 @@ enum cudaDataType {
 using cudaDataType_t = cudaDataType;
 
 /// Calls `X(name, number, value)` for the attributes that nothing in the simulator depends on. It
-/// denies having the two kinds of launch that it lacks, so that a program can do without them.
+/// denies having cooperative launches, which it lacks, so that a program can do without them.
 #define CLINIC_PLAIN_ATTRIBUTES(X)                          \
     X(cudaDevAttrTextureAlignment, 14, 512)                 \
     X(cudaDevAttrGpuOverlap, 15, 1)                         \
@@ -141,7 +142,7 @@ using cudaDataType_t = cudaDataType;
     X(cudaDevAttrMaxPersistingL2CacheSize, 108, 32768000)   \
     X(cudaDevAttrMaxAccessPolicyWindowSize, 109, 134217728) \
     X(cudaDevAttrReservedSharedMemoryPerBlock, 111, 1024)   \
-    X(cudaDevAttrClusterLaunch, 120, 0)
+    X(cudaDevAttrClusterLaunch, 120, 1)
 
 enum cudaDeviceAttr {
     cudaDevAttrMaxThreadsPerBlock = 1,
@@ -220,7 +221,7 @@ struct cudaDeviceProp {
     int computePreemptionSupported = 1, canUseHostPointerForRegisteredMem = 1,
         hostRegisterSupported = 1;
     int multiGpuBoardGroupID = 0, hostNativeAtomicSupported = 0, directManagedMemAccessFromHost = 0,
-        clusterLaunch = 0;
+        clusterLaunch = 1;
     // CUDA 13 has removed these. They are here so that old programs run.
     int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;
 };

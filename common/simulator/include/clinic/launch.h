@@ -85,15 +85,15 @@ Argument describe(T& argument) {
 
 /// Launches `call(arguments...)`.
 template <typename Call, typename... Arguments>
-void bind_and_start(const Configuration& configuration, const void* function, Call call,
-                    Arguments&&... arguments) {
+cudaError_t bind_and_start(const Configuration& configuration, const void* function, Call call,
+                           Arguments&&... arguments) {
     auto closure = [call, &arguments...] { call(arguments...); };
     const Argument described[] = {describe(arguments)..., Argument{}};
     const auto run = [](void* address) { (*static_cast<decltype(closure)*>(address))(); };
     BoundKernel kernel{function, run, describe(closure), described, sizeof...(Arguments)};
     if constexpr (std::is_pointer_v<Call> || std::is_empty_v<Call>)
         kernel.callable = callable<Call, Arguments&...>;
-    start(configuration, kernel);
+    return start(configuration, kernel);
 }
 
 /// A launch that awaits its arguments, which then choose among templates or overloads.
@@ -162,6 +162,11 @@ auto clinic_launch(const char* kernel, Address address, Takes /*takes*/, Call ca
 /// Picks the number of threads from the arguments of `__launch_bounds__`.
 constexpr size_t first_of(size_t threads, size_t /*blocks*/ = 0, size_t /*cluster*/ = 0) {
     return threads;
+}
+
+/// Puts the arguments of `__cluster_dims__` into one number. See declared_clusters().
+constexpr size_t packed_sizes(size_t x = 0, size_t y = 1, size_t z = 1) {
+    return x + (y + z * cluster_radix) * cluster_radix;
 }
 
 /// What an `extern __shared__` array is made of.

@@ -10,14 +10,18 @@
 #pragma GCC visibility push(default)
 namespace clinic::sim {
 
+/// More than any side of a cluster.
+inline constexpr size_t cluster_radix = 128;
+
 /// What stands between `<<<` and `>>>`, and the text around it.
 struct Configuration {
-    const char* kernel;     ///< The kernel's name.
-    const char* arguments;  ///< The text of its arguments.
-    dim3 grid;              ///< Blocks in the grid.
-    dim3 block;             ///< Threads in a block.
-    size_t shared_bytes;    ///< Dynamic shared memory for each block.
-    cudaStream_t stream;    ///< Where to queue it.
+    const char* kernel;        ///< The kernel's name.
+    const char* arguments;     ///< The text of its arguments.
+    dim3 grid;                 ///< Blocks in the grid.
+    dim3 block;                ///< Threads in a block.
+    size_t shared_bytes;       ///< Dynamic shared memory for each block.
+    cudaStream_t stream;       ///< Where to queue it.
+    dim3 cluster = {0, 0, 0};  ///< Blocks in a cluster, if the launch has that attribute.
 };
 
 /// An object on the host's stack that every thread may read.
@@ -38,8 +42,8 @@ struct BoundKernel {
     const Callable* callable = nullptr;  ///< How to call it on other arguments, if there is a way.
 };
 
-/// Runs a launch.
-void start(const Configuration& configuration, const BoundKernel& kernel);
+/// Runs a launch, and returns its status.
+cudaError_t start(const Configuration& configuration, const BoundKernel& kernel);
 
 }  // namespace clinic::sim
 #pragma GCC visibility pop

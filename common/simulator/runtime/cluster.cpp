@@ -1,0 +1,156 @@
+#include "simulator/runtime/cluster.hpp"
+
+#include <algorithm>
+#include <bitset>
+#include <cstring>
+#include <map>
+
+#include "simulator/runtime/access.hpp"
+#include "simulator/runtime/asynchronous.hpp"
+#include "simulator/runtime/knowledge.hpp"
+
+namespace clinic::sim {
+namespace {
+
+struct Twins {
+    std::vector<Region*> regions;  // By rank.
+    std::vector<std::size_t> ids;  // Those that they were made with.
+    std::size_t original_id = 0;
+    bool in_use = false;
+};
+
+/// An access to another block, which must not end before it knows of that.
+struct Visit {
+    AbsentBlock access;
+    Milestone step;
+    Time time = 0;
+};
+
+struct Cluster {
+    unsigned turn = 0;
+    std::bitset<card::blocks_per_cluster_at_most> ended;
+    std::map<std::pair<unsigned, std::uintptr_t>, Visit> visits;  // By rank and instruction.
+    unsigned rank_beyond = 0;  // The last that was asked for, though no block has it.
+};
+
+Cluster& resident = *new Cluster;
+std::map<Region*, Twins>& all_twins = *new std::map<Region*, Twins>;
+
+Region& new_twin(Region& array, unsigned rank) {
+    Region& twin = allocate(Space::shared, card::shared_per_block_at_most);
+    twin.original = &array;
+    twin.block_rank = rank;
+    return twin;
+}
+
+/// Stands for any array of a block that does not exist. Only an access to it is a fault.
+Region& twin_beyond_cluster() {
+    static Region& twin = new_twin(dynamic_shared_region(), card::blocks_per_cluster_at_most);
+    return twin;
+}
+
+const std::vector<Region*>& twins_of(Region& array) {
+    Twins& twins = all_twins[&array];
+    if (std::exchange(twins.in_use, true)) return twins.regions;
+    twins.original_id = array.id;
+    for (unsigned rank = 0; rank < current_launch->cluster_blocks(); ++rank) {
+        if (rank == twins.regions.size()) {
+            twins.regions.push_back(&new_twin(array, rank));
+            twins.ids.push_back(twins.regions.back()->id);
+        }
+        Region& twin = *twins.regions[rank];
+        twin.after += twin.bytes - array.bytes;
+        twin.bytes = array.bytes;
+        twin.name = array.name;
+        twin.type = array.type;
+        fill(twin, fresh_shared_word);
+    }
+    return twins.regions;
+}
+
+/// The id goes with the contents, and so does all that the checks keep by id.
+void move_contents(Region& from, Region& to) {
+    notify(&Observer::on_shared_move, from, to);
+    std::memcpy(at(to.base), at(from.base), from.bytes);
+    std::swap(from.id, to.id);
+}
+
+const Region* twin_near(const void* pointer) {
+    if (current_launch->cluster_blocks() == 1) return nullptr;
+    const Region* region = region_near(address_of(pointer));
+    return region != nullptr && region->original != nullptr ? region : nullptr;
+}
+
+}  // namespace
+
+void* in_block(const void* pointer, unsigned rank) {
+    const std::uintptr_t own = address_in_own_block(pointer);
+    Region* array = region_near(own);
+    if (rank == running->block_rank || array == nullptr || array->space != Space::shared)
+        return at(own);
+    const bool exists = rank < current_launch->cluster_blocks();
+    if (!exists) resident.rank_beyond = rank;
+    return at((exists ? *twins_of(*array)[rank] : twin_beyond_cluster()).base + own - array->base);
+}
+
+unsigned block_of(const void* pointer) {
+    const Region* twin = twin_near(pointer);
+    return twin != nullptr ? twin->block_rank : running->block_rank;
+}
+
+std::uintptr_t address_in_own_block(const void* pointer) {
+    const Region* twin = twin_near(pointer);
+    return address_of(pointer) + (twin != nullptr ? twin->original->base - twin->base : 0);
+}
+
+void give_turn_to_block(const Launch& launch, unsigned rank) {
+    if (rank == resident.turn) return;
+    for (const Use& use : launch.uses) {
+        if (use.region->space != Space::shared) continue;
+        const std::vector<Region*>& twins = twins_of(*use.region);
+        move_contents(*use.region, *twins[resident.turn]);
+        move_contents(*twins[rank], *use.region);
+    }
+    resident.turn = rank;
+    forget_routes();
+}
+
+void visit_twin(const Access& access) {
+    const unsigned rank = access.region->block_rank;
+    AbsentBlock absent{running->number, access.code, access.region->original, rank};
+    if (rank >= current_launch->cluster_blocks()) {
+        absent = {running->number, access.code, nullptr, resident.rank_beyond};
+    } else if (!resident.ended[rank]) {
+        // A copy tells the block itself when it is complete.
+        if (async_work == nullptr && !runs_alone())
+            resident.visits[{rank, access.code}] = {absent, take_step(), order.now};
+        return;
+    }
+    notify(&Observer::on_absent_block, absent);
+    abandon_launch(cudaErrorLaunchFailure);
+}
+
+void retire_block(std::uint32_t first_thread) {
+    resident.ended.set(resident.turn);
+    if (resident.visits.empty()) return;
+    const Knowledge known = knowledge_of_block(first_thread);
+    for (const auto& [key, visit] : resident.visits) {
+        if (key.first != resident.turn || known.has(visit.step) || visit.time < order.acquired)
+            continue;
+        notify(&Observer::on_absent_block, visit.access);
+        current_launch->fault = cudaErrorLaunchFailure;
+    }
+}
+
+void disband_cluster() {
+    resident = {};
+    for (auto& [array, twins] : all_twins) {
+        if (!std::exchange(twins.in_use, false)) continue;
+        array->id = twins.original_id;
+        for (std::size_t rank = 0; rank < twins.ids.size(); ++rank)
+            twins.regions[rank]->id = twins.ids[rank];
+    }
+    forget_routes();
+}
+
+}  // namespace clinic::sim
