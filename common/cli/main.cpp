@@ -160,7 +160,7 @@ int practice_command(CLI::App& app, const Arguments& arguments) {
     PracticeOptions options;
     std::string dir = options.dir.string();
     app.add_option("NN", options.lesson,
-                   "The exercise: 01 to 17, write_kernel, write_host or write_tiles")
+                   "The exercise: 01 to 17, 23 to 26, write_kernel, write_host or write_tiles")
         ->type_name("");
     app.add_option("--set", options.set, "Which exercises count (default: bugs, 01 to 11)")
         ->check(CLI::IsMember({"bugs", "write", "speed", "tensor", "all"}))

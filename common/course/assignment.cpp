@@ -5,6 +5,7 @@
 #include "course/catalogue.hpp"
 #include "report/text/columns.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"
 
@@ -17,12 +18,17 @@ fs::path source_of_exercise(const std::string& name, const char* file) {
     return prefix() / "share/clinic/lessons/exercises" / name / file;
 }
 
+const char* set_of(const Lesson& lesson) {
+    if (lesson.type == ElementType::float16) return "tensor";
+    return lesson.has_bug() ? "bugs" : "speed";
+}
+
 /// It starts from the bug or the step before, unless it has a start of its own.
 Assignment assignment_of(const Lesson& lesson) {
     const fs::path own_start = source_of_exercise(lesson.name, "start.cu");
     return {.name = lesson.name,
             .id = lesson.number(),
-            .set = lesson.has_bug() ? "bugs" : "speed",
+            .set = set_of(lesson),
             .title = lesson.title,
             .task = lesson.task,
             .hints = lesson.hints,
@@ -63,6 +69,10 @@ std::vector<Assignment> list_assignments() {
 
 }  // namespace
 
+bool Assignment::has_gaps() const {
+    return read_text(start).find("// TODO") != std::string::npos;
+}
+
 const std::vector<Assignment>& assignments() {
     static const std::vector<Assignment> all = list_assignments();
     return all;
@@ -74,7 +84,7 @@ const Assignment& find_assignment(std::string_view name) {
     std::vector<std::string> named;
     for (const Assignment& assignment : assignments()) {
         if (assignment.name == wanted) return assignment;
-        if (assignment.is_blank_page()) named.push_back(assignment.name);
+        if (assignment.id == assignment.name) named.push_back(assignment.name);
     }
     if (!numbered) {
         throw BadInput(sformat("there is no exercise {}: each has its lesson's number, but for {}",
@@ -87,13 +97,10 @@ const Assignment& find_assignment(std::string_view name) {
 }
 
 const Assignment* yardstick_for(const Lesson& lesson) {
-    const Assignment* found = nullptr;
-    for (const Assignment& assignment : assignments()) {
-        const bool earlier_step = assignment.set == "speed" && assignment.name < lesson.name &&
-                                  assignment.contract.kind == lesson.kind;
-        if (assignment.name == lesson.name || earlier_step) found = &assignment;
-    }
-    return found != nullptr && !found->goal.targets.empty() ? found : nullptr;
+    const Lesson* step = &lesson;
+    while (step != nullptr && step->task.empty()) step = step_before(*step);
+    if (step == nullptr || step->goal.targets.empty()) return nullptr;
+    return &find_assignment(step->name);
 }
 
 }  // namespace clinic

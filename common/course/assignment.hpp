@@ -32,7 +32,7 @@ std::vector<BlankPage> blank_pages();
 struct Assignment {
     std::string name;                ///< Its file is `NAME.cu`.
     std::string id;                  ///< What to type for it: "07", or "write_tiles".
-    std::string set;                 ///< "bugs", "write" or "speed".
+    std::string set;                 ///< "bugs", "write", "speed" or "tensor".
     std::string title;               ///< In a few words.
     std::string task;                ///< What it asks.
     std::vector<std::string> hints;  ///< From a nudge to nearly the answer.
@@ -41,8 +41,8 @@ struct Assignment {
     std::filesystem::path start;     ///< The source that the learner begins with.
     std::filesystem::path solution;  ///< One that solves it.
 
-    /// Whether it starts from a signature and a task.
-    [[nodiscard]] bool is_blank_page() const { return set == "write"; }
+    /// Whether its start leaves code to be written, where it says TODO.
+    [[nodiscard]] bool has_gaps() const;
 };
 
 /// Every exercise, in the order of the book.

@@ -123,4 +123,15 @@ inline Goal speed_goal(std::vector<Target> targets) {
     return {{256, 256, 64}, targets, true};
 }
 
+/// The same for a kernel on mma.sync, which must do all the multiply-adds, from shared tiles. Its
+/// steps may have up to 64 terms.
+inline Goal mma_goal(std::vector<Target> targets) {
+    targets.insert(
+        targets.end(),
+        {{Measure::mma_share, 1}, {Measure::global_loads, 0.01}, {Measure::shared_loads, 0.05}});
+    Goal goal = speed_goal(targets);
+    goal.shape.k = 128;
+    return goal;
+}
+
 }  // namespace clinic

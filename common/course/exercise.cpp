@@ -21,8 +21,8 @@ const char* name_of(Progress progress) {
 }
 
 std::string where_the_answer_is(const Assignment& assignment) {
-    if (assignment.is_blank_page()) {
-        return sformat("lessons/exercises/{}/solution.cu", assignment.name);
+    if (assignment.has_gaps()) {
+        return assignment.solution.lexically_relative(prefix() / "share/clinic");
     }
     return sformat("{} {} --diff", clinic_command(), assignment.id);
 }

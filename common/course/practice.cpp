@@ -78,11 +78,8 @@ int write_report(const PracticeOptions& options, std::vector<Exercise>& exercise
         rows.push_back({exercise.assignment().name, name_of(exercise.progress())});
     }
     const int solved = count_solved(exercises);
-    if (!exercises.empty()) {
-        show(sformat("Solved {} of {} in {}{}:\n{}", solved, exercises.size(), options.dir.string(),
-                     fs::exists(options.dir) ? "" : ", which does not exist",
-                     in_columns(rows, "l")));
-    }
+    show(sformat("Solved {} of {} in {}{}:\n{}", solved, exercises.size(), options.dir.string(),
+                 fs::exists(options.dir) ? "" : ", which does not exist", in_columns(rows, "l")));
     return solved == std::ssize(exercises) ? exit_right : exit_wrong;
 }
 
@@ -137,7 +134,7 @@ private:
     void show_unsolved(const Exercise& exercise, bool fresh) const {
         const std::string file = exercise.file().string();
         // All that is wrong with a blank page is that it is blank.
-        if (exercise.assignment().is_blank_page() && exercise.untouched() && !exercise.refusal()) {
+        if (exercise.assignment().has_gaps() && exercise.untouched() && !exercise.refusal()) {
             show(sformat("\n{} is {}. Your code goes where it says TODO.\n", file,
                          fresh ? "new, and yours to edit" : "not solved yet"));
             return;
@@ -191,9 +188,10 @@ private:
             show(sformat("Now write your own, from a blank page: {0} practice --set write{1}\n",
                          clinic_command(), dir_option()));
         }
-        if (&last == &assignments().back()) {
-            show(sformat("The lessons go on: {} {}\n", clinic_command(),
-                         next_lesson(find_lesson(last.name))->number()));
+        const Lesson* next = next_lesson(find_lesson(last.contract.name));
+        if (next == nullptr) return;
+        if (next->task.empty()) {
+            show(sformat("The lessons go on: {} {}\n", clinic_command(), next->number()));
         } else if (exercises_.size() == 1) {
             show(sformat("The next exercise: {} practice {}{}\n", clinic_command(), (&last + 1)->id,
                          dir_option()));
@@ -242,9 +240,8 @@ int practice(const PracticeOptions& options) {
             sformat("{} is not a folder; name another with --dir", options.dir.string()));
     }
     std::vector<Exercise> exercises = chosen_exercises(options);
-    if (exercises.empty()) show(sformat("The set {} has no exercises yet.\n", options.set));
     if (!options.report.empty()) return write_report(options, exercises);
-    return exercises.empty() ? exit_right : Practice(options, std::move(exercises)).run();
+    return Practice(options, std::move(exercises)).run();
 }
 
 }  // namespace clinic

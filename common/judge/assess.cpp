@@ -248,10 +248,13 @@ std::string doubt_about_launches(const Problem& problem, const SimulationResult&
     if (tiny || simulation.launch_count > std::ssize(simulation.launches)) return "";
 
     // Partial sums that a second kernel adds up are no product by themselves. But like any product
-    // they take a load for every few multiply-adds, which a kernel that copies an answer does not.
+    // they take a load for every few multiply-adds, or else tensor cores, which a kernel that
+    // copies an answer does not.
     const auto is_partial = [&](const LaunchSummary& launch) {
         const auto loads = static_cast<double>(launch.global_loads + launch.shared_loads);
-        return simulation.launch_count > 1 && loads >= multiply_adds(shape) / 32;
+        const bool on_tensor_cores = launch.mma_terms + launch.wmma_terms > 0;
+        return simulation.launch_count > 1 &&
+               (on_tensor_cores || loads >= multiply_adds(shape) / 32);
     };
     double work = 0;
     std::int64_t loaded = 0;

@@ -51,7 +51,8 @@ double total_of(const Launches& launches, std::int64_t LaunchSummary::*count) {
     return total;
 }
 
-Count measure(const Target& target, const Launches& launches, const Shape& shape) {
+Count measure(const Target& target, const Launches& launches, const Problem& problem) {
+    const Shape& shape = problem.trial.shape;
     const auto sum = [&](Traffic traffic, auto cost) { return sum_of(launches, traffic, cost); };
     const auto quotient = [&](const Sum& above, double below) {
         return Count{target, below == 0 ? 0 : above.total / below, above.costliest_line};
@@ -61,6 +62,8 @@ Count measure(const Target& target, const Launches& launches, const Shape& shape
                         sum(Traffic::global_loads, &LineCounts::requests).costliest_line};
     const Sum shared = {total_of(launches, &LaunchSummary::shared_loads),
                         sum(Traffic::shared_loads, &LineCounts::requests).costliest_line};
+    const double by_mma = total_of(launches, &LaunchSummary::mma_terms);
+    const double by_wmma = total_of(launches, &LaunchSummary::wmma_terms);
     constexpr double float_bytes = sizeof(float);
 
     switch (target.measure) {
@@ -86,9 +89,13 @@ Count measure(const Target& target, const Launches& launches, const Shape& shape
         case Measure::overlap:
             return quotient({sum(Traffic::shared_loads, &LineCounts::overlapped_bytes).total, 0},
                             sum(Traffic::shared_loads, &LineCounts::bytes).total);
+        case Measure::tensor_share:
+            return quotient({by_mma + by_wmma, 0}, multiply_adds(shape));
+        case Measure::mma_share:
+            return quotient({by_mma, 0}, multiply_adds(shape));
         case Measure::stores:
             return quotient(sum(Traffic::global_stores, &LineCounts::bytes),
-                            float_bytes * static_cast<double>(shape.m * shape.n));
+                            static_cast<double>(element_size(problem.type()) * shape.m * shape.n));
         case Measure::blocks:
             break;
     }
@@ -124,13 +131,15 @@ MeasureInfo info_of(Measure measure) {
                     "Global memory answers a warp in sectors of 32 bytes. 32 floats that lie side "
                     "by side take 4 of them, and 32 that lie far apart take 32."};
         case Measure::global_loads:
-            return {"global_loads", "global loads per multiply-add", false,
-                    "The larger a block's tile in shared memory, the more multiply-adds each load "
-                    "from global memory serves. A float4 counts as one load."};
+            return {
+                "global_loads", "global loads per multiply-add", false,
+                "The larger a block's tile in shared memory, the more multiply-adds each load "
+                "from global memory serves. A load of 16 bytes, such as a float4, counts as one."};
         case Measure::shared_loads:
             return {"shared_loads", "shared loads per multiply-add", false,
                     "Each read of a shared array in the source is one load, whether of a float or "
-                    "of a float4. Reading a local variable is none."};
+                    "of a float4, and so is a lane's row in an ldmatrix. Reading a local variable "
+                    "is none."};
         case Measure::shared_share:
             return {"shared_share", "share of loads from shared memory", true,
                     "The multiply-adds should take their numbers from __shared__ tiles."};
@@ -141,11 +150,20 @@ MeasureInfo info_of(Measure measure) {
         case Measure::async_share:
             return {"async_share", "share of global loads that are asynchronous", true,
                     "An ordinary load passes through a register, and the thread waits for it. "
-                    "__pipeline_memcpy_async goes straight to shared memory."};
+                    "__pipeline_memcpy_async, which is cp.async in PTX, goes straight to shared "
+                    "memory."};
         case Measure::overlap:
             return {"overlap", "share of shared loads with a copy in flight", true,
                     "A copy hides its wait only if the block works on other tiles between starting "
                     "it and waiting for it."};
+        case Measure::tensor_share:
+            return {"tensor_share", "share of multiply-adds on tensor cores", true,
+                    "Only wmma::mma_sync and the instruction mma.sync use the tensor cores. A * "
+                    "and a + run on the ordinary units, whatever their type."};
+        case Measure::mma_share:
+            return {"mma_share", "share of multiply-adds by mma.sync", true,
+                    "The instruction mma.sync, in an asm statement, should do them all. WMMA does "
+                    "not count here, since it hides which lane holds which element."};
         case Measure::stores:
             return {"stores", "global stores per cell of c", false,
                     "Each store or atomic goes all the way to global memory. Add up a cell's terms "
@@ -178,11 +196,12 @@ std::optional<Score> score(const Judge& judge, const Goal& goal, Verdict& verdic
         judge.run(make_problem(judge.variant().contract, trial, fresh_seed())));
     if (!verdict.correct()) return std::nullopt;
 
-    const SimulationResult& simulation = verdict.outcomes.back().simulation;
+    const Outcome& counted = verdict.outcomes.back();
+    const SimulationResult& simulation = counted.simulation;
     const Launches& launches = simulation.launches;
     Score result = {goal.shape, {}, {}};
     for (const Target& target : goal.targets) {
-        Count& count = result.counts.emplace_back(measure(target, launches, goal.shape));
+        Count& count = result.counts.emplace_back(measure(target, launches, counted.problem));
         count.notes = notes_on(count, simulation.findings);
     }
     if (goal.forbids_spills) result.nvcc = ask_nvcc(judge.variant().source, busiest(launches));

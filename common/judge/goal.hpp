@@ -20,7 +20,9 @@ enum class Measure {
     bank_conflicts,  ///< For each request that loads from shared memory.
     async_share,     ///< The share of the global loads that are asynchronous copies.
     overlap,         ///< The share of the shared loads made while a copy is in flight.
-    stores,          ///< Floats stored or added to global memory, for each cell of c.
+    tensor_share,    ///< The share of the multiply-adds that tensor cores do.
+    mma_share,       ///< The share of them that PTX's `mma.sync` does, and not WMMA.
+    stores,          ///< Elements stored or added to global memory, for each cell of c.
     blocks,          ///< In the largest launch.
 };
 

@@ -29,6 +29,7 @@ Lesson lesson_24_wmma_fragments() {
         .task =
             "This kernel is right on square matrices. Make it right for every m, n and k, and keep "
             "its multiply-adds on the tensor cores.",
+        .goal = {{64, 64, 64}, {{Measure::tensor_share, 1}}},
         .hints = {"It is right whenever m equals k, whatever n is. Which matrix has those two "
                   "sizes, and where could one be taken for the other?",
                   "A leading dimension is the number of elements from the start of one row to the "

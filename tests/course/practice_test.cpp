@@ -18,10 +18,10 @@ TEST_P(Exercises, StartUnsolvedAndAreSolvedByOurSolution) {
     const Assignment& exercise = find_assignment(GetParam());
     const ProcessResult start = desk.run("clinic", {"practice", exercise.id});
     EXPECT_EQ(start.exit_status, 1) << start.err;
-    const std::map<std::string, std::string> first_screen = {
-        {"bugs", "FAIL"}, {"write", "where it says TODO"}, {"speed", "MISSED"}};
-    EXPECT_TRUE(has(start.out, first_screen.at(exercise.set)));
-    EXPECT_EQ(bool(has(start.out, "FAIL")), exercise.set == "bugs") << start.out;
+    const bool from_a_bug = exercise.start.filename() == "buggy.cu";
+    EXPECT_EQ(bool(has(start.out, "FAIL")), from_a_bug) << start.out;
+    EXPECT_EQ(bool(has(start.out, "where it says TODO")), exercise.has_gaps()) << start.out;
+    EXPECT_EQ(bool(has(start.out, "MISSED")), !from_a_bug && !exercise.has_gaps()) << start.out;
     EXPECT_GE(exercise.hints.size(), 3U);
 
     const fs::path file = desk / ("practice/" + GetParam() + ".cu");
@@ -67,11 +67,11 @@ TEST(Practice, ASetHasItsOwnProgress) {
     EXPECT_TRUE(has(write.out, "Solved 1 of 3: [write_kernel] write_host  write_tiles"));
     EXPECT_TRUE(has(write.out, "practice --set write --hint"));
     EXPECT_TRUE(fs::exists(desk / "practice/write_host.cu"));
-    EXPECT_TRUE(has(desk.run("clinic", {"practice", "--set", "all"}).out, "Solved 1 of 20"));
+    EXPECT_TRUE(has(desk.run("clinic", {"practice", "--set", "all"}).out, "Solved 1 of 24"));
 
     const ProcessResult tensor = desk.run("clinic", {"practice", "--set", "tensor"});
-    EXPECT_EQ(tensor.exit_status, 0);
-    EXPECT_EQ(tensor.out, "The set tensor has no exercises yet.\n");
+    EXPECT_EQ(tensor.exit_status, 1);
+    EXPECT_TRUE(has(tensor.out, "Solved 0 of 4:  23  24  25  26"));
 }
 
 TEST(Practice, ABlankPageIsJudgedOnceItIsWrittenOn) {
@@ -96,7 +96,7 @@ TEST(Practice, AReportHasEachStateAndLeavesTheFolderAlone) {
 
     const nlohmann::json report = nlohmann::json::parse(read_file(desk / "r.json"));
     EXPECT_EQ(report["solved"], 1);
-    EXPECT_EQ(report["total"], 20);
+    EXPECT_EQ(report["total"], 24);
     std::map<std::string, nlohmann::json> by_name;
     for (const nlohmann::json& entry : report["exercises"]) by_name[entry["name"]] = entry;
     EXPECT_EQ(by_name["01_output_indexing"]["state"], "solved");

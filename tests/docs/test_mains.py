@@ -69,7 +69,8 @@ class OnTheSimulator(unittest.TestCase):
 
     def test_halves_get_the_tolerance_of_a_float_sum(self) -> None:
         given = "launch.cu", "-DNUMBER=half -- 5x2x301"
-        self.assertRegex(simulate("23_half_precision/fixed.cu", *given), r"(?s)^10 of 10 .*status 0$")
+        self.assertRegex(simulate("23_half_precision/fixed.cu", *given),
+                         r"(?s)^10 of 10 .*status 0$")
         self.assertRegex(simulate("23_half_precision/buggy.cu", *given), r"(?s)^Cell .*status 1$")
 
     def test_a_bad_size_is_refused(self) -> None:

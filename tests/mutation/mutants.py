@@ -36,6 +36,7 @@ SLIPS: dict[str, list[tuple[str, list[str]]]] = {
     ],
     "barrier": [
         (r"__syncthreads\(\);", ["", "__syncwarp();", "if (threadIdx.x == 0) __syncthreads();"]),
+        (r"\b(__syncwarp|wait_group|commit_group)\(\);", [""]),
     ],
     "size": [
         (USE + r"m\b", ["n", "k"]),
@@ -43,7 +44,24 @@ SLIPS: dict[str, list[tuple[str, list[str]]]] = {
         (USE + r"k\b", ["m", "n"]),
         (r" \+ [\w.]+ - 1\)", [")"]),
         (r"sizeof\(\w+\) \* ", [""]),
-        (USE + r"(TILE|BLOCK_[MNK]|THREAD_[MN])\b", [r"(\1 / 2)", r"(\1 + 1)"]),
+        (USE + r"(TILE|BLOCK_[MNK]|THREAD_[MN]|WARP_[MN]|PARTS_[MN]|PART|CHUNK)\b",
+         [r"(\1 / 2)", r"(\1 + 1)"]),
+    ],
+    "tensor": [
+        (USE + r"lda\b", ["ldb"]),
+        (USE + r"ldb\b", ["lda"]),
+        (r"row_major\b", ["col_major"]),
+        (r"wmma::(fill_fragment|load_matrix_sync)\(.*;", [""]),
+        (r"\bldmatrix\((?=part)", ["ldmatrix_trans("]),
+        (r"\bldmatrix_trans\((?=part)", ["ldmatrix("]),
+        (r"\{%(\d), %(\d)", [r"{%\2, %\1"]),
+        (r"\blane / ", ["lane % "]),
+        (r"\blane % ", ["lane / "]),
+        (r"\[[02]\]", ["[1]"]),
+        (r"\bswizzled\(y, x\)", ["x"]),
+        (r" \^ ", [" + ", " | "]),
+        (r" % 2\]", [" % 1]"]),
+        (r"\? 16 : 0", ["? 16 : 16", "? 8 : 0"]),
     ],
 }
 

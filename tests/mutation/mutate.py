@@ -29,6 +29,8 @@ Shape = tuple[int, int, int]
 ANY_SHAPE = [(21, 35, 27), (37, 18, 23), (20, 20, 20)]
 WHOLE_TILES = [(32, 48, 64), (48, 16, 32), (32, 32, 32)]
 LARGE_TILES = [(70, 41, 50), (45, 132, 36), (40, 40, 40)]
+# Over a block's edge with rows that are 16-byte aligned, and with rows that are not; a square.
+HALVES = [(133, 136, 136), (131, 133, 70), (80, 80, 80)]
 
 # Each lesson's type of element, and shapes (m, n, k) that it is right on.
 LESSONS: dict[str, tuple[str, list[Shape]]] = {
@@ -40,6 +42,10 @@ LESSONS: dict[str, tuple[str, list[Shape]]] = {
     "12_coalescing/kernel.cu": ("float", LARGE_TILES),
     "13_shared_tiles/kernel.cu": ("float", LARGE_TILES),
     "14_register_tiles/kernel.cu": ("float", LARGE_TILES),
+    "23_half_precision/fixed.cu": ("__half", LARGE_TILES),
+    "24_wmma_fragments/fixed.cu": ("__half", [(35, 72, 40), (37, 70, 23), (48, 48, 48)]),
+    "25_mma_tiles/kernel.cu": ("__half", HALVES),
+    "26_swizzle/kernel.cu": ("__half", HALVES),
 }
 
 
@@ -111,10 +117,10 @@ def names_another_form(note: str) -> bool:
     return any(word in note for word in ("ᵀ", "transposed", "column-major", "apart"))
 
 
-def shuffled_mutants(chance: random.Random) -> Iterator[tuple[str, Mutant]]:
-    """All mutants of all lessons. The categories take turns, so that rare ones are sampled too."""
+def shuffled_mutants(lessons: list[str], chance: random.Random) -> Iterator[tuple[str, Mutant]]:
+    """All mutants of the lessons. The categories take turns, so that rare ones are sampled too."""
     pools: dict[str, list[tuple[str, Mutant]]] = {category: [] for category in SLIPS}
-    for lesson in LESSONS:
+    for lesson in lessons:
         source = (HERE.parents[1] / "lessons" / lesson).read_text(encoding="utf-8")
         for mutant in mutants_of(source):
             pools[mutant.category].append((lesson, mutant))
@@ -132,11 +138,14 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=150, help="how many mutants to judge")
     parser.add_argument("--seed", type=int, default=1, help="chooses the mutants and their shapes")
     parser.add_argument("--keep", type=Path, help="a folder for the programs that were not caught")
+    parser.add_argument("--lesson", nargs="+", choices=[name[:2] for name in LESSONS],
+                        metavar="NN", help="mutate only these lessons")
     options = parser.parse_args()
+    lessons = [name for name in LESSONS if not options.lesson or name[:2] in options.lesson]
 
     chance = random.Random(options.seed)
     totals: Counter[Outcome] = Counter()
-    for lesson, mutant in shuffled_mutants(chance):
+    for lesson, mutant in shuffled_mutants(lessons, chance):
         shape = chance.choice(LESSONS[lesson][1])
         program = with_main(lesson, mutant.source, shape)
         verdict = judge(options.clinic, program)
