@@ -65,7 +65,14 @@ std::string counts_text(const Shape& shape, const std::vector<Counted>& sources)
         cost("bank conflicts per request, shared loads", true, false),
         cost("bank conflicts per request, shared stores", true, true)};
     for (const Row& extra :
-         {row("share of global loads that are asynchronous",
+         {row("share of multiply-adds on tensor cores",
+              [&](const Counted& one) {
+                  const double terms = total(one, &LaunchSummary::mma_terms) +
+                                       total(one, &LaunchSummary::wmma_terms);
+                  // The zeros beyond a matrix's edge are multiplied too.
+                  return quotient_text(std::min(terms, multiply_adds), multiply_adds);
+              }),
+          row("share of global loads that are asynchronous",
               [](const Counted& one) {
                   return quotient_text(total(one, &LaunchSummary::async_copies),
                                        total(one, &LaunchSummary::global_loads));

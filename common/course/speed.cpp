@@ -48,10 +48,18 @@ void show_counts(const Judge& judge, const std::vector<Variant>& rivals, Trial t
     sources.push_back(count(judge.simulator(), problem));
     show(sformat("\nWhat the simulator counts for {}:\n{}", in_words(trial.shape),
                  bench::counts_text(trial.shape, sources)));
-    show('\n' + paragraph("A request is a warp's load or store. Global memory answers it in "
+    const char* of_halves = lesson.type != ElementType::float16
+                                ? ""
+                                : "Each lane's pieces of a fragment count as its loads. If they "
+                                  "are chunks of 16 bytes, "
+                                  "a request needs at least 16 sectors. ";
+    show(
+        '\n' +
+        paragraph(sformat("A request is a warp's load or store. Global memory answers it in "
                           "sectors of 32 bytes, and shared memory takes an extra pass for each "
-                          "conflict. These are counts, not times: only a GPU can show the speed.",
-                          "  "));
+                          "conflict. {}These are counts, not times: only a GPU can show the speed.",
+                          of_halves),
+                  "  "));
 }
 
 void show_times(const Worker& gpu, const std::vector<Variant>& rivals, const Trial& trial,

@@ -3,6 +3,10 @@
 namespace clinic {
 
 Lesson lesson_26_swizzle() {
+    Goal goal = mma_goal(
+        {{Measure::bank_conflicts, 0.1}, {Measure::async_share, 0.9}, {Measure::overlap, 0.25}});
+    // The kernel for unaligned rows is at the limit of 255 registers, where a spill is nvcc's whim.
+    goal.forbids_spills = false;
     return {
         .title = "Shuffle the tile to spread the banks",
         .question =
@@ -25,9 +29,7 @@ Lesson lesson_26_swizzle() {
             "is multiplied while the tiles are copied. Remove the conflicts, and have the next "
             "tiles travel by asynchronous copies while the block works on these. It must stay "
             "right for every m, n and k.",
-        .goal = mma_goal({{Measure::bank_conflicts, 0.1},
-                          {Measure::async_share, 0.9},
-                          {Measure::overlap, 0.25}}),
+        .goal = goal,
         .hints =
             {"The 32 banks hold 128 bytes side by side: 8 chunks. ldmatrix reads the same chunk of "
              "8 rows together. A row of tile_a is 128 bytes long, and one of tile_b 256. In which "

@@ -179,6 +179,9 @@ INSTANTIATE_TEST_SUITE_P(
                     Claim{"17", "barriers per block", 1.9}, Claim{"18", "blocks", 12, true},
                     Claim{"20", "bank conflicts per request, shared stores", 100},
                     Claim{"21", "shared loads per multiply-add", 1.25},
+                    Claim{"24", "global loads per multiply-add", 30},
+                    Claim{"25", "global loads per multiply-add", 30},
+                    Claim{"26", "bank conflicts per request, shared loads", 100},
                     Claim{"19", "sectors per request, global loads", 2}),
     [](const auto& each) { return each.param.lesson; });
 

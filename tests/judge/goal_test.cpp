@@ -124,6 +124,21 @@ TEST(Goal, ACopyThatIsWaitedForAtOnceHidesNothing) {
     EXPECT_EQ(Attempt("17", source).missed(), Names{"overlap"});
 }
 
+TEST(Goal, TheTensorExercisesNeedTheirInstructions) {
+    EXPECT_EQ(Attempt("24", source_of("23", "fixed")).missed(), Names{"tensor_share"});
+    EXPECT_EQ(Attempt("25", source_of("24", "fixed")).missed(),
+              (Names{"mma_share", "global_loads"}));
+}
+
+TEST(Goal, ASwizzleAndLesson17sCopiesAreEnough) {
+    std::string source =
+        step("26", "cp_async(to, inside ? &matrix[from] : matrix, inside ? 16 : 0);",
+             "if (inside) __pipeline_memcpy_async(to, &matrix[from], 16); else *(uint4*)to = {};");
+    source = edited(source, "  commit_group();", "  __pipeline_commit();");
+    source = edited(source, "  wait_group();", "  __pipeline_wait_prior(0);");
+    EXPECT_EQ(Attempt("26", "#include <cuda_pipeline.h>\n" + source).missed(), Names{});
+}
+
 TEST(Goal, APathForTheCountedShapeMustBeRightToo) {
     const Attempt attempt("12", step("12", "= sum;", "= m == 256 ? 0 : sum;"));
     EXPECT_EQ(attempt.exercise.progress(), Progress::wrong);

@@ -35,6 +35,8 @@ std::vector<Bug> bugs() {
         {"09", 2, "out-of-bounds", "tile_a[y][x] ="},
         {"10", 2, "unchecked-error", "status = cudaMemcpy(d_a"},
         {"11", 0, "missing-sync", "CLOCK_MONOTONIC, &stop"},
+        {"23", 1, "precision", "sum += a"},
+        {"24", 1, "wrong-product", "load_matrix_sync(fragment, first"},
     };
 }
 

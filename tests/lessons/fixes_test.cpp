@@ -9,7 +9,13 @@
 namespace clinic {
 namespace {
 
-using Lessons = OnEachBackend<std::string>;
+class Lessons : public OnEachBackend<std::string> {
+    void SetUp() override {
+        OnEachBackend::SetUp();
+        const std::string obstacle = backend_for(find_lesson(given()), backend).obstacle;
+        if (!obstacle.empty()) GTEST_SKIP() << obstacle;
+    }
+};
 
 TEST_P(Lessons, SolutionIsRightOnRandomShapesWithNoFinding) {
     const Lesson& lesson = find_lesson(given());
