@@ -55,6 +55,11 @@ TEST_F(NotSimulated, NamesTheHelpersOfTheSamples) {
     EXPECT_TRUE(holds(run().result.unsupported, "my.cu:2: checkCudaErrors comes from the helper"));
 }
 
+TEST_F(NotSimulated, NamesFragmentsOfFourBits) {
+    build("#include <mma.h>\nint main() { nvcuda::wmma::experimental::precision::s4* nibbles; }");
+    EXPECT_TRUE(holds(run().result.unsupported, "WMMA on numbers of 4 bits"));
+}
+
 TEST_F(NotSimulated, DoesNotHideAMisspelling) {
     const std::string source = "void f() { cudaGraph_t g; }\nint main() { cudaMemCpy(); }";
     EXPECT_TRUE(holds(refusal<BadInput>(source), "my.cu:2: error"));
