@@ -24,9 +24,10 @@ struct Attempt : Task {
     sim::Simulation run = {};  ///< What the simulator saw.
     /// False if the launch, which we chose, needs a block that no GPU has. Then nothing ran.
     bool possible = true;
-    std::int64_t written = 0;      ///< Cells of c that changed.
-    std::int64_t spoilt = 0;       ///< Those of them that are wrong.
-    std::int64_t missed = 0;       ///< Cells that should have changed, and did not.
+    bool lacked_a_function = false;  ///< It called one that no file defines, which did nothing.
+    std::int64_t written = 0;        ///< Cells of c that changed.
+    std::int64_t spoilt = 0;         ///< Those of them that are wrong.
+    std::int64_t missed = 0;         ///< Cells that should have changed, and did not.
     std::int64_t rows = 0;         ///< The height of the corner of c that holds all changed cells.
     std::int64_t cols = 0;         ///< Its width.
     std::string explanation = {};  ///< The first wrong cell, in words.

@@ -46,7 +46,7 @@ SizeRule rule_of(const Subject& subject, const std::vector<Attempt>& attempts) {
         if (usage.ties.find(role) < 3 && role != '1' && free.find(role) == std::string::npos)
             free += role;
     }
-    SizeRule rule = infer_rule(passed, failed, free,
+    SizeRule rule = infer_rule(passed, failed, free, subject.uses_tensor_cores(),
                                [&](char letter) { return size_name(subject, usage, letter); });
     if (usage.only) rule.text = "at the sizes that its constants give";
     if (failed.empty() && passed.size() < attempts.size())
@@ -82,13 +82,15 @@ std::vector<Finding> errors_behind(const Subject& subject, const std::vector<Att
     return {finding};
 }
 
-bool works_like_a_product(const Attempt& attempt) {
+bool works_like_a_product(const Subject& subject, const Attempt& attempt) {
     // Registers and wide loads let one load serve at most some 32 terms.
     const double least = std::max(3.0, static_cast<double>(attempt.shape.k) / 32);
     std::int64_t cells = attempt.written;
     // After a fault nothing comes back.
     if (cells == 0 && attempt.has_error("out-of-bounds") && !attempt.run.result.launches.empty())
         cells = attempt.run.result.launches.back().global_stores + attempt.shape.m;
+    // On tensor cores it serves hundreds.
+    if (subject.uses_tensor_cores()) return cells > 0;
     return cells >= attempt.shape.m && attempt.loads() >= least * static_cast<double>(cells);
 }
 
@@ -105,6 +107,9 @@ std::string doubt_about(const Subject& subject, const Attempt& closest) {
         if (parameter.kind == ParameterKind::handle && closest.written == 0)
             return sformat("it needs a real {}: call it from a main", parameter.name);
     }
+    const ElementType inputs = type_of(subject, closest.usage, 'a');
+    if (subject.uses_tensor_cores() && is_integer(inputs) && element_size(inputs) > 1)
+        return "its inputs are packed into larger integers: call it from a main";
     if (!closest.run.result.left_out.empty() && !closest.has_error())
         return "its sizes are too large to simulate: make them parameters";
     if (closest.usage.only &&
@@ -117,10 +122,10 @@ std::string doubt_about(const Subject& subject, const Attempt& closest) {
             (closest.has_error("uninitialized") ||
              (closest.has_error("out-of-bounds") && !closest.read_outside()));
         if (closest.missed > 0 || closest.wrote_outside() || block_may_be_to_blame ||
-            !works_like_a_product(closest))
+            !works_like_a_product(subject, closest))
             return "no launch that was tried suits it: give its own, as in "
                    "--block '16, 16' --grid '(N + 15) / 16, (M + 15) / 16'";
-    } else if (!works_like_a_product(closest) &&
+    } else if (!works_like_a_product(subject, closest) &&
                !closest.has_error("launch timeout wrong-space copy lifetime")) {
         return "no way of calling it that was tried gives a product";
     }

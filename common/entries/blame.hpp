@@ -24,7 +24,7 @@ std::vector<Finding> errors_behind(const Subject& subject, const std::vector<Att
 std::string doubt_about(const Subject& subject, const Attempt& closest);
 
 /// Whether an attempt loads as a product does: many numbers for each cell, and a row of cells.
-bool works_like_a_product(const Attempt& attempt);
+bool works_like_a_product(const Subject& subject, const Attempt& attempt);
 
 /// The command that makes one attempt again. `command` is `clinic check` with the files.
 std::string repeating(const std::string& command, const Subject& subject, const Attempt& attempt);

@@ -1,6 +1,7 @@
 #include "entries/examine.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "entries/blame.hpp"
 #include "entries/survey.hpp"
@@ -33,6 +34,17 @@ bool outruns_its_grid(const Attempt& failure, const Attempt& smallest) {
     return failure.missed > 0 && !failure.has_error() && blocks(failure) > blocks(smallest);
 }
 
+/// The steps in which a kernel for tensor cores can be expected to take its sizes.
+Shape whole_tiles(const SizeRule& rule, const Shape& unit) {
+    constexpr std::int64_t fragment = 16;
+    Shape steps;
+    for (const char size : {'m', 'n', 'k'}) {
+        size_in(steps, size) =
+            std::lcm(fragment, std::lcm(size_of(rule.multiples, size), size_of(unit, size)));
+    }
+    return steps;
+}
+
 class Examiner {
 public:
     Examiner(Subject subject, const std::optional<Shape>& size, std::string command)
@@ -51,7 +63,11 @@ public:
 
 private:
     void judge() {
-        const std::optional<Fit> square = fit_square(subject_);
+        std::optional<Fit> square = fit_square(subject_);
+        if (size_ && subject_.uses_tensor_cores() && !(square && square->closest.passed())) {
+            // Its sizes may be fixed, or its tile fit none of the squares.
+            if (std::optional<Fit> given = fit_given(subject_, *size_)) square = std::move(given);
+        }
         if (!square)
             return leave_unjudged("it takes no sizes, and has no constants that could be them");
         note_kernels(square->closest);
@@ -68,18 +84,19 @@ private:
             return blame_squares({attempt(subject_, plain), square->rivals});
         }
         const std::vector<Attempt> attempts = survey(subject_, fit, Breadth::full);
-        size_ ? judge_one_size(attempts.front().usage, *size_) : judge_survey(attempts);
+        size_ ? judge_one_size(attempts.front().usage, *size_) : judge_survey(attempts, fit.unit);
     }
 
     void judge_never_right(const Fit& square) {
         const Attempt& closest = square.closest;
+        require_all_functions(closest);
         const std::string doubt = doubt_about(subject_, closest);
         if (doubt.empty()) return blame_squares(square);
         leave_unjudged(doubt);
         if (closest.written == 0) return;
         result_.shown = closest;
         result_.verdict.call = "it came closest when " + call_text(subject_, closest.usage);
-        if (!works_like_a_product(closest) && !closest.has_error()) {
+        if (!works_like_a_product(subject_, closest) && !closest.has_error()) {
             result_.verdict = {subject_.entry.name, ProductVerdict::none,
                                "it is no matrix product"};
         }
@@ -112,6 +129,7 @@ private:
         }
         const Attempt only = thorough_attempt({usage, shape});
         result_.launches = only.run.result.launch_count;
+        if (!only.passed()) require_all_functions(only);
         if (!only.possible)
             return leave_unjudged("at that size its block would need over 1024 threads");
         if (only.refused()) return leave_unjudged("it turns that size down");
@@ -122,17 +140,22 @@ private:
         approve(only, "on " + in_words(shape), 1);
     }
 
-    void judge_survey(const std::vector<Attempt>& attempts) {
+    void judge_survey(const std::vector<Attempt>& attempts, const Shape& unit) {
         for (const Attempt& attempt : attempts) result_.launches += attempt.run.result.launch_count;
         const SizeRule rule = rule_of(subject_, attempts);
         const std::vector<Attempt> failures = failures_in(attempts);
         const bool unguarded = has_no_guards(failures, rule);
+        const Shape steps = subject_.uses_tensor_cores() ? whole_tiles(rule, unit) : rule.multiples;
         std::vector<Attempt> inexcusable = failures;
         std::erase_if(inexcusable, [&](const Attempt& failure) {
             const bool is_too_large =
                 SizeRule{"", rule.multiples}.suits_tiles(failure.shape) &&
                 (subject_.given.grid.empty() || !outruns_its_grid(failure, attempts.front()));
             const bool may_be_meant = unguarded || failure.has_error("misaligned") || is_too_large;
+            // No guard can cut a fragment, so whole tiles are what a launcher too may ask for.
+            if (subject_.uses_tensor_cores() &&
+                !SizeRule{"", steps, {}, rule.least}.suits_tiles(failure.shape))
+                return true;
             return failure.refused() || (subject_.function.is_kernel &&
                                          !rule.suits_tiles(failure.shape) && may_be_meant);
         });
@@ -142,8 +165,7 @@ private:
             const Attempt& first = inexcusable.front();
             if (std::max({first.shape.m, first.shape.n, first.shape.k}) > 32 &&
                 !first.has_error("timeout"))
-                inexcusable.insert(inexcusable.begin(),
-                                   shrink_failure(subject_, first, rule.multiples));
+                inexcusable.insert(inexcusable.begin(), shrink_failure(subject_, first, steps));
             blame(inexcusable);
             result_.verdict.rule = rule.text;
             result_.verdict.shapes = tried;
@@ -175,6 +197,8 @@ private:
         result_.verdict.text = product_text(subject_, attempt.usage);
         result_.verdict.rule = rule;
         result_.verdict.shapes = shapes;
+        if (attempt.lacked_a_function)
+            result_.verdict.call += "; a function that no file defines was left out";
         for (const Finding& finding : attempt.run.result.findings) {
             if (finding.line != 0 && finding.kind != "unchecked-error")
                 result_.findings.push_back(finding);
@@ -182,9 +206,17 @@ private:
     }
 
     void blame(const std::vector<Attempt>& failures) {
+        require_all_functions(failures.front());
         describe(failures.front(), ProductVerdict::wrong);
         result_.findings = errors_behind(subject_, failures);
         add_evidence(result_.findings.front(), failures.front());
+    }
+
+    /// A function that is missing may only have checked a status, or may have done the work.
+    void require_all_functions(const Attempt& failure) const {
+        if (!failure.lacked_a_function) return;
+        throw CannotRun(subject_.entry.name +
+                        ": it calls a function that no file defines: name the file that does, too");
     }
 
     void warn_of_other_sizes(const SizeRule& rule, const std::vector<Attempt>& failures) {

@@ -8,6 +8,7 @@ namespace clinic {
 namespace {
 
 constexpr std::int64_t most_threads_in_a_block = 1024;
+constexpr std::int64_t warp = 32;
 
 template <typename T>
 void add_once(std::vector<T>& list, T item) {
@@ -34,18 +35,49 @@ std::vector<std::int64_t> tile_sides(const Subject& subject, std::int64_t seen, 
     return sides;
 }
 
+/// Whole warps. One comes early, since it suits every kernel whose warps work alone.
+std::vector<std::string> blocks_of_warps(const Subject& subject) {
+    const sim::DefinedFunction& kernel = subject.function;
+    std::vector<std::int64_t> counts = {1, 4, 8, 2, 16, 32};
+    for (const std::int64_t number : subject.numbers()) {
+        if (number % warp == 0 && number <= most_threads_in_a_block)
+            add_once(counts, number / warp);
+    }
+    for (const std::int64_t count : {3, 6, 12}) add_once(counts, count);
+    std::vector<std::string> blocks;
+    if (!kernel.uses({"threadIdx.y"})) {
+        for (const std::int64_t count : counts) blocks.push_back(std::to_string(count * warp));
+        return blocks;
+    }
+    for (const std::int64_t count : counts) {
+        // Each way to lay the warps out in x and y, or in y and z.
+        for (std::int64_t first = 1; first <= count; ++first) {
+            if (count % first != 0) continue;
+            blocks.push_back(kernel.uses({"threadIdx.z"})
+                                 ? sformat("{}, {}, {}", warp, first, count / first)
+                                 : sformat("{}, {}", first * warp, count / first));
+        }
+        if (count == 8) blocks.emplace_back("16, 16");
+    }
+    return blocks;
+}
+
 }  // namespace
 
 bool threads_cooperate(const Subject& subject) {
-    return std::ranges::any_of(subject.function.words, [](const std::string& word) {
-        return word == "__shared__" || word == "DynamicShared" || word.starts_with("__shfl");
-    });
+    return subject.uses_tensor_cores() ||
+           std::ranges::any_of(subject.function.words, [](const std::string& word) {
+               return word == "__shared__" || word == "DynamicShared" || word.starts_with("__shfl");
+           });
 }
 
 std::vector<std::string> block_guesses(const Subject& subject) {
     if (!subject.given.block.empty()) return {subject.given.block};
-    if (const std::optional<Geometry>& own = subject.entry.geometry)
-        return {sformat("{}, {}", own->block.x, own->block.y)};
+    if (const std::optional<Geometry>& own = subject.entry.geometry) {
+        const auto [x, y, z] = own->block;
+        return {z == 1 ? sformat("{}, {}", x, y) : sformat("{}, {}, {}", x, y, z)};
+    }
+    if (subject.uses_tensor_cores()) return blocks_of_warps(subject);
     if (!subject.function.uses({"threadIdx", "thread_rank", "thread_index"})) return {"1"};
 
     const bool flat = !subject.function.uses({"threadIdx.y"});
@@ -106,7 +138,7 @@ std::vector<LaunchText> grid_guesses(const Subject& subject, const Attempt& one_
 }
 
 std::vector<LaunchText> growing_launches(const Subject& subject) {
-    if (!subject.given.block.empty()) return {};
+    if (!subject.given.block.empty() || subject.uses_tensor_cores()) return {};
     const sim::DefinedFunction& kernel = subject.function;
     std::vector<LaunchText> launches;
     const auto add = [&](const char* grid, std::initializer_list<const char*> blocks) {

@@ -26,20 +26,25 @@ bool launches(const sim::DefinedFunction& function) {
 /// In a comment, or by a name such as `B_t`.
 bool speaks_of_transposing(const std::string& text) {
     return matches_any(text,
-                       "*[Tt]ranspos* *[Cc]ol?[Mm]ajor* *[Cc]ol[Mm]ajor* *[Cc]olumn?[Mm]ajor*") ||
+                       "*[Tt]ranspos* *[Cc]ol?[Mm]ajor* *[Cc]ol[Mm]ajor* *[Cc]olumn?[Mm]ajor* "
+                       "*.row.col*") ||
            std::ranges::any_of(sim::tokenize(text).code, [](const sim::Token& token) {
                return matches_any(token.text, "[ABab]_[Tt] [ABab]T [AB]t *_nt *_tn *NT *TN");
            });
 }
 
 /// A template may have been given arguments in the file, have defaults, or want only a type.
-std::vector<std::string> names_for(const sim::DefinedFunction& function) {
+std::vector<std::string> names_for(const sim::DefinedFunction& function, bool has_half) {
     if (!function.is_template) return {function.name};
     std::vector<std::string> names;
     for (const std::string& arguments : function.instances)
         names.push_back(function.name + arguments);
-    if (names.empty()) names = {function.name + "<>", function.name + "<float>"};
-    return names;
+    if (!names.empty()) return names;
+    // A fragment of floats would not compile.
+    if (has_half && function.uses({"mma_sync", "mma.sync"}) && !function.uses({"tf32"}))
+        return {function.name + "<>", function.name + "<__half>",
+                function.name + "<__half, float>"};
+    return {function.name + "<>", function.name + "<float>"};
 }
 
 }  // namespace
@@ -94,17 +99,24 @@ EntryProgram::EntryProgram(sim::Build build, EntryOptions options) : options_(st
 
 void EntryProgram::list_candidates(const sim::Contents& contents) {
     speaks_of_transposing_ = speaks_of_transposing(contents.text);
+    const bool has_half = matches_any(contents.text, "*[<\"]mma.h* *cuda_fp16.h* *cuda_bf16.h*");
+    for (const sim::DefinedFunction& member : contents.members) {
+        // Only the learner can say what arguments its class takes.
+        if (options_.entry.ends_with("::" + bare_name(member.name)) && launches(member) &&
+            options_.entry.starts_with(member.name.substr(0, member.name.find(':'))))
+            candidates_.push_back({member, {options_.entry}});
+    }
     for (const sim::DefinedFunction& function : contents.functions) {
         if (!function.is_kernel && !launches(function)) continue;
         if (options_.entry.empty()) {
             // A launch is for a kernel.
             if (function.is_kernel || options_.launch == LaunchText{})
-                candidates_.push_back({function, names_for(function)});
+                candidates_.push_back({function, names_for(function, has_half)});
         } else if (bare_name(options_.entry) == bare_name(function.name)) {
             const std::size_t arguments = options_.entry.find('<');
             candidates_.push_back(
                 {function, arguments == std::string::npos
-                               ? names_for(function)
+                               ? names_for(function, has_half)
                                : std::vector{function.name + options_.entry.substr(arguments)}});
         } else {
             passed_over_.push_back(function.name);

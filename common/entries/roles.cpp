@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <set>
 #include <utility>
 
+#include "entries/expression.hpp"
+#include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::size_t most_sizes = 7;
 constexpr std::size_t most_guesses = 24;
+constexpr std::int64_t largest_constant = 4096;
 
 /// The words of a name in lower case, each between spaces: `numARows` is " num a rows ".
 std::string words_of(const std::string& name) {
@@ -101,7 +103,9 @@ std::vector<std::string> with_other_integers(const Entry& entry, const std::stri
     for (const std::size_t at : sizes) {
         const std::string& name = entry.parameters[at].name;
         if (hints_at(name, "*tile* *block* *thread* bs")) by_name[at] = 't';
-        if (hints_at(name, "*batch* *kernel* *iter* *repeat* *version*")) by_name[at] = '1';
+        if (hints_at(name,
+                     "*batch* *kernel* *iter* *repeat* *version* *times* *loops* *runs* *split*"))
+            by_name[at] = '1';
     }
     if (by_name != plain) return {by_name, plain};
     if (sizes.size() != 2 && sizes.size() != 4) return {plain};
@@ -110,23 +114,80 @@ std::vector<std::string> with_other_integers(const Entry& entry, const std::stri
     return {plain, last_is_side};
 }
 
+/// Tensor cores compute D = A × B + C, and some kernels keep those names. One array serves as both.
+bool has_c_and_d(const Entry& entry, const std::vector<std::size_t>& arrays) {
+    if (arrays.size() != 4) return false;
+    const Parameter& c = entry.parameters[arrays[2]];
+    const Parameter& d = entry.parameters[arrays[3]];
+    return c.type == d.type && words_of(c.name).find(" c ") != std::string::npos &&
+           words_of(d.name).ends_with(" d ");
+}
+
+/// Integers shorter than an int may be anything as a result, and anything but bytes as inputs.
+bool types_make_a_product(ElementType a, ElementType b, ElementType c) {
+    if (a != b || (is_integer(c) && (!is_integer(a) || element_size(c) < sizeof(int))))
+        return false;
+    if (is_integer(a) && element_size(a) == 1) return element_size(c) >= sizeof(int);
+    return !is_integer(a) || a == c;
+}
+
 /// The result is usually the last array, else the first.
 std::vector<std::string> with_each_output(const Entry& entry, const std::string& roles) {
     const std::vector<std::size_t> arrays = places_of(roles, "a");
     std::vector<std::string> choices;
-    for (const std::string_view order : {"abc", "cab", "acb"}) {
-        if (entry.parameters[arrays[order.find('c')]].is_input) continue;
+    for (const std::string_view order : {"abc", "cab", "acb", "abcc"}) {
+        if (order.size() != arrays.size()) continue;
+        const auto array = [&](char role) { return entry.parameters[arrays[order.rfind(role)]]; };
+        if (array('c').is_input ||
+            !types_make_a_product(array('a').type, array('b').type, array('c').type))
+            continue;
         std::string& choice = choices.emplace_back(roles);
         for (std::size_t i = 0; i < arrays.size(); ++i) choice[arrays[i]] = order[i];
     }
     return choices;
 }
 
+/// The largest constants that have M, N and K as a word of their names: `M_TOTAL` beside `WMMA_M`.
+Shape named_shape(const sim::Constants& constants) {
+    Shape shape;
+    for (const auto& [name, text] : constants) {
+        for (const char size : {'m', 'n', 'k'}) {
+            if (!hints_at(name, sformat("{0} {0}_* *_{0} *_{0}_*", size))) continue;
+            try {
+                size_in(shape, size) =
+                    std::max(size_of(shape, size), evaluate(text, constants).front());
+            } catch (const BadInput&) {
+                continue;  // It is no number.
+            }
+        }
+    }
+    return shape;
+}
+
+/// A kernel for tensor cores has its sizes among its tiles', or else multiplies single fragments.
+std::vector<Shape> constant_shapes_of_fragments(const Subject& subject) {
+    std::vector<Shape> shapes;
+    const Shape named = named_shape(subject.function.constants);
+    if (named.m * named.n * named.k > 0 &&
+        std::max({named.m, named.n, named.k}) <= largest_constant)
+        shapes.push_back(named);
+    if (subject.function.uses({"blockIdx"})) return shapes;
+    shapes.insert(shapes.end(), {{16, 16, 16},
+                                 {16, 8, 16},
+                                 {16, 8, 8},
+                                 {16, 16, 8},
+                                 {16, 8, 32},
+                                 {8, 8, 16},
+                                 {8, 8, 4},
+                                 {32, 8, 16},
+                                 {8, 32, 16}});
+    return shapes;
+}
+
 /// For a function whose sizes are constants: those called M, N and K, else squares and triples.
 std::vector<Shape> constant_shapes(const Subject& subject) {
-    constexpr std::int64_t largest = 4096;
     std::vector<std::int64_t> numbers = subject.numbers();
-    std::erase_if(numbers, [](std::int64_t number) { return number > largest; });
+    std::erase_if(numbers, [](std::int64_t number) { return number > largest_constant; });
     if (numbers.size() > 3) numbers.resize(3);
     std::vector<Shape> shapes;
     for (const std::int64_t k : numbers) {
@@ -143,6 +204,10 @@ std::vector<Shape> constant_shapes(const Subject& subject) {
         return -score;
     };
     std::ranges::stable_sort(shapes, {}, likelihood);
+    if (subject.uses_tensor_cores()) {
+        const std::vector<Shape> likelier = constant_shapes_of_fragments(subject);
+        shapes.insert(shapes.begin(), likelier.begin(), likelier.end());
+    }
     return shapes;
 }
 
@@ -174,23 +239,20 @@ bool agrees_with_program(const Entry& entry, const Usage& usage) {
 }  // namespace
 
 std::string why_not_callable(const Entry& entry) {
-    std::set<ElementType> types;
-    const auto arrays =
-        std::ranges::count(entry.parameters, ParameterKind::array, &Parameter::kind);
-    int outputs = 0;
+    const std::vector<std::size_t> arrays = places_of(plain_roles(entry), "a");
     for (const Parameter& parameter : entry.parameters) {
         if (parameter.kind == ParameterKind::unknown ||
-            (parameter.kind == ParameterKind::handle && arrays != 3))
+            (parameter.kind == ParameterKind::handle && arrays.size() != 3))
             return sformat("its parameter {} is no number, and no pointer to numbers",
                            parameter.name);
-        if (parameter.kind != ParameterKind::array) continue;
-        types.insert(parameter.type);
-        outputs += parameter.is_input ? 0 : 1;
     }
-    if (arrays != 3 || outputs == 0)
-        return sformat("it takes {}, not two inputs and a result", counted(arrays, "array"));
-    if (types.size() > 1 || element_size(*types.begin()) < sizeof(int))
-        return "its arrays are not all of one type, among float, double and int";
+    const auto is_input = [&](std::size_t at) { return entry.parameters[at].is_input; };
+    if ((arrays.size() != 3 && !has_c_and_d(entry, arrays)) ||
+        std::ranges::all_of(arrays, is_input))
+        return sformat("it takes {}, not two inputs and a result", counted(arrays.size(), "array"));
+    if (with_each_output(entry, plain_roles(entry)).empty())
+        return "its arrays are not two inputs of one type, and a result that can hold their "
+               "product";
     return "";
 }
 

@@ -51,6 +51,12 @@ std::vector<std::int64_t> sides_to_try(const Subject& subject, const Usage& usag
     std::vector<std::int64_t> sides = {64, 128};
     if (has(128) && threads_cooperate(subject)) std::swap(sides[0], sides[1]);
     if (has(256)) sides.push_back(256);
+    if (subject.uses_tensor_cores() && !subject.entry.geometry) {
+        // On less than a whole tile, too few warps can seem enough.
+        sides = {256, 512};
+        if (has(48) || has(96) || has(192)) sides.insert(sides.begin() + 1, 384);
+        return subject.function.uses({"blockIdx"}) ? sides : std::vector<std::int64_t>{64, 32, 16};
+    }
     for (const std::int64_t number : numbers) {
         if (number <= 100 && !std::has_single_bit(static_cast<std::uint64_t>(number)))
             sides.push_back(number * ((number + 31) / number + (number <= 32 ? 0 : 1)));
@@ -101,10 +107,12 @@ std::optional<Fit> fit_kernel(Subject& subject, const Usage& usage, std::int64_t
         return is_clean(attempt) && (attempt.spoilt == 0 || !threads_cooperate(subject));
     };
     const auto is_telling = [&](const Attempt& attempt) {
-        return is_promising(attempt) || writes_elsewhere(attempt) || attempt.has_error("timeout");
+        return is_promising(attempt) || writes_elsewhere(attempt) ||
+               (attempt.has_error("timeout") && !subject.uses_tensor_cores());
     };
 
-    constexpr int most_followed = 6;
+    // Too few warps often compute a part of the tile rightly.
+    const int most_followed = subject.uses_tensor_cores() ? 16 : 6;
     std::optional<Fit> best;
     std::vector<Attempt> others;
     for (int followed = 0; !tasks.empty() && followed < most_followed; ++followed) {
@@ -155,6 +163,10 @@ std::optional<Fit> fit_usage(Subject& subject, const Usage& usage) {
     for (const std::int64_t side : sides_to_try(subject, usage)) {
         if (best && (!size_may_be_to_blame(best->closest) ||
                      best->closest.has_error("wrong-space timeout")))
+            break;
+        // So large a square takes long, and mends only a tile that hung over the edge.
+        if (best && side > 256 && !best->closest.read_outside() && !best->closest.wrote_outside() &&
+            (is_kernel || best->closest.missed == 0))
             break;
         if (std::optional<Fit> fit = fit_side(side)) keep_closer(best, std::move(*fit));
     }
@@ -229,6 +241,24 @@ std::optional<Fit> fit_square(Subject& subject) {
     return best;
 }
 
+std::optional<Fit> fit_given(Subject& subject, const Shape& shape) {
+    constexpr std::size_t most_tried = 4;
+    std::vector<Usage> usages;
+    for (const Usage& square : square_usages(subject)) {
+        const std::vector<Usage> rectangular = rectangular_usages(subject, square);
+        Usage usage = rectangular.empty() ? square : rectangular.front();
+        if (usage.fit(shape) != shape || usages.size() == most_tried) continue;
+        usage.only = shape;
+        usages.push_back(usage);
+    }
+    std::optional<Fit> best;
+    for (const Usage& usage : usages) {
+        if (std::optional<Fit> fit = fit_usage(subject, usage)) keep_closer(best, std::move(*fit));
+        if (best && best->closest.written > 0) break;
+    }
+    return best;
+}
+
 Shape tile_of(const Fit& fit) {
     const std::int64_t least = fit.closest.shape.k < 12 ? 2 : 12;
     Shape tile = fit.unit;
@@ -272,10 +302,11 @@ Usage fit_shape(Subject& subject, const Fit& square, const Shape& shape) {
     std::erase_if(usages, [&](const Usage& usage) { return usage.fit(shape) != shape; });
     if (usages.empty() || square.closest.usage.fit(shape) == shape) return square.closest.usage;
     // Its numbers are wrong anyway, so only where it reads and writes can tell the sizes apart.
+    const Shape small = subject.uses_tensor_cores() ? shape : Shape{6, 10, 4};
     const auto strays = [](const Attempt& one) {
         return std::tuple(one.wrote_outside(), one.read_outside(), one.missed > 0);
     };
-    return std::ranges::min(attempt_each(subject, tasks_on({6, 10, 4}, usages, square)), {}, strays)
+    return std::ranges::min(attempt_each(subject, tasks_on(small, usages, square)), {}, strays)
         .usage;
 }
 

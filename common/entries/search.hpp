@@ -20,6 +20,9 @@ struct Fit {
 /// Looks for a call that gives the product of two squares. Nothing if none could be made.
 std::optional<Fit> fit_square(Subject& subject);
 
+/// The same on one given shape, for a function that may take no square.
+std::optional<Fit> fit_given(Subject& subject, const Shape& shape);
+
 /// Goes on from a square that passed: finds the unit, and which parameter is which size. If no
 /// choice works and the function may be meant for squares, the result is still for squares.
 Fit fit_sizes(Subject& subject, Fit square);

@@ -11,7 +11,7 @@ namespace clinic {
 namespace {
 
 /// From the plainest to the most far-fetched.
-enum class Relation { equals, multiple_of, at_most_other, at_most };
+enum class Relation { equals, multiple_of, at_least, at_most_other, at_most };
 
 /// One thing that a size must be.
 struct Demand {
@@ -24,20 +24,26 @@ struct Demand {
         const std::int64_t value = size_of(shape, size);
         if (relation == Relation::equals) return value == size_of(shape, other);
         if (relation == Relation::multiple_of) return value % number == 0;
+        if (relation == Relation::at_least) return value >= number;
         return value <= (relation == Relation::at_most ? number : size_of(shape, other));
     }
 };
 
 /// All that holds for every one of the shapes.
-std::vector<Demand> common_to(const std::vector<Shape>& shapes, const std::string& free) {
+std::vector<Demand> common_to(const std::vector<Shape>& shapes, const std::string& free,
+                              bool may_need_a_least) {
     std::vector<Demand> demands;
     for (const char size : free) {
         std::int64_t divisor = 0;
         std::int64_t largest = 0;
+        std::int64_t least = size_of(shapes.front(), size);
         for (const Shape& shape : shapes) {
             divisor = std::gcd(divisor, size_of(shape, size));
             largest = std::max(largest, size_of(shape, size));
+            least = std::min(least, size_of(shape, size));
         }
+        if (may_need_a_least && least > divisor)
+            demands.push_back({Relation::at_least, size, ' ', least});
         demands.push_back({Relation::multiple_of, size, ' ', divisor});
         demands.push_back({Relation::at_most, size, ' ', largest});
         for (const char other : free) {
@@ -78,6 +84,8 @@ std::vector<std::string> clauses_of(const std::vector<Demand>& demands,
             }
             clause = sformat("{} {} of {}", listed(names),
                              names.size() > 1 ? "are multiples" : "is a multiple", number);
+        } else if (relation == Relation::at_least) {
+            clause = sformat("{} is at least {}", name(size), number);
         } else if (relation == Relation::at_most_other) {
             clause = sformat("{} is at most {}", name(size), name(other));
         } else {
@@ -94,12 +102,14 @@ bool SizeRule::suits_tiles(const Shape& shape) const {
     return std::ranges::all_of(std::string_view("mnk"), [&](char letter) {
         const std::int64_t size = size_of(shape, letter);
         const std::int64_t bound = size_of(largest, letter);
-        return size % size_of(multiples, letter) == 0 && (bound == 0 || size <= bound);
+        return size % size_of(multiples, letter) == 0 && size >= size_of(least, letter) &&
+               (bound == 0 || size <= bound);
     });
 }
 
 SizeRule infer_rule(const std::vector<Shape>& passed, const std::vector<Shape>& failed,
-                    const std::string& free, const std::function<std::string(char)>& name) {
+                    const std::string& free, bool may_need_a_least,
+                    const std::function<std::string(char)>& name) {
     if (failed.empty()) return {"on every shape tried"};
     // A size of 1 hides a wrong stride, since its only index is 0.
     std::vector<Shape> telling = passed;
@@ -107,7 +117,7 @@ SizeRule infer_rule(const std::vector<Shape>& passed, const std::vector<Shape>& 
         return std::ranges::any_of(free, [&](char size) { return size_of(shape, size) == 1; });
     });
     std::vector<Demand> demands =
-        telling.empty() ? std::vector<Demand>{} : common_to(telling, free);
+        telling.empty() ? std::vector<Demand>{} : common_to(telling, free, may_need_a_least);
     if (!explain(demands, failed))
         return {sformat("only on {} of the {} shapes tried", passed.size(),
                         passed.size() + failed.size())};
@@ -121,6 +131,7 @@ SizeRule infer_rule(const std::vector<Shape>& passed, const std::vector<Shape>& 
     for (const Demand& demand : demands) {
         if (demand.relation == Relation::multiple_of)
             size_in(rule.multiples, demand.size) = demand.number;
+        if (demand.relation == Relation::at_least) size_in(rule.least, demand.size) = demand.number;
         if (demand.relation == Relation::at_most)
             size_in(rule.largest, demand.size) = demand.number;
     }

@@ -56,11 +56,18 @@ std::vector<Shape> shapes_for(const Fit& fit, Breadth breadth) {
     return shapes;
 }
 
-std::vector<Task> tasks_for(const Fit& fit, const Usage& usage, Breadth breadth) {
+std::vector<Task> tasks_for(const Subject& subject, const Fit& fit, const Usage& usage,
+                            Breadth breadth) {
+    // A term costs less on tensor cores, and their tiles are larger.
     const double most_work =
+        (subject.uses_tensor_cores() && breadth == Breadth::full ? 4 : 1) *
         std::max(1.2e6, (usage.ties == "mmm" ? 8 : 2) * multiply_adds(fit.unit));
     std::vector<Shape> shapes;
-    for (const Shape& wish : shapes_for(fit, breadth)) {
+    std::vector<Shape> wishes = shapes_for(fit, breadth);
+    // A pipeline may take one and a half units, and not half of one.
+    if (subject.uses_tensor_cores())
+        add_each_side(wishes, fit.unit, [](std::int64_t size) { return (size + 1) / 2; });
+    for (const Shape& wish : wishes) {
         // With fewer free sizes, each that was changed still gets its turn.
         for (const Shape& shape : {usage.fit(wish), usage.fit({wish.k, wish.n, wish.m})}) {
             if (std::ranges::count(shapes, shape) == 0 && multiply_adds(shape) <= most_work &&
@@ -83,7 +90,7 @@ bool is_failure(const Attempt& attempt) {
 /// A hang takes seconds, so one is enough.
 std::vector<Attempt> survey_of(Subject& subject, const Fit& fit, const Usage& usage,
                                Breadth breadth) {
-    return attempt_each(subject, tasks_for(fit, usage, breadth),
+    return attempt_each(subject, tasks_for(subject, fit, usage, breadth),
                         [](const Attempt& attempt) { return attempt.has_error("timeout"); });
 }
 
@@ -106,7 +113,7 @@ bool is_worth_a_survey(Subject& subject, const Usage& rival, const std::vector<A
 std::vector<Usage> with_other_blocks(const Subject& subject, const Attempt& passed) {
     Usage usage = passed.usage;
     if (!usage.launch || !subject.given.block.empty() || subject.entry.geometry ||
-        !threads_cooperate(subject))
+        !threads_cooperate(subject) || subject.uses_tensor_cores())
         return {};
     const Xyz block = entry_for(subject, usage, passed.shape).geometry.value_or(Geometry{}).block;
     const bool flat = !subject.function.uses({"threadIdx.y"});

@@ -9,14 +9,20 @@
 #include "report/text/style.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
+#include "support/pattern.hpp"
 
 namespace clinic {
 namespace {
 
-/// All that a block may have without asking for more.
-constexpr std::int64_t dynamic_shared_bytes = 48 << 10;
 /// A side that suits blocks of one dimension and of two.
 constexpr int usual_block_side = 16;
+
+/// All that a block may have without asking for more. Kernels for tensor cores do ask, and get
+/// what the largest static arrays leave.
+std::int64_t dynamic_shared_bytes(const Subject& subject) {
+    if (!subject.function.uses({"DynamicShared"})) return 0;
+    return (subject.uses_tensor_cores() ? 176 : 48) << 10;
+}
 
 bool is_size(char role) {
     return role == 'm' || role == 'n' || role == 'k';
@@ -64,7 +70,7 @@ Geometry geometry_for(const Subject& subject, const Usage& usage, const LaunchTe
     Xyz grid = sides_of(launch.grid, shape, names);
     grid.x *= usage.grid_factor;
     if (subject.function.uses({"blockIdx.y"})) grid.y *= usage.grid_factor;
-    return {grid, block, subject.function.uses({"DynamicShared"}) ? dynamic_shared_bytes : 0};
+    return {grid, block, dynamic_shared_bytes(subject)};
 }
 
 /// A flat block is often a square, folded.
@@ -86,8 +92,20 @@ std::string storage_text(const Subject& subject, const Usage& usage, const Conve
 
 }  // namespace
 
-ElementType Subject::type() const {
-    return std::ranges::find(entry.parameters, ParameterKind::array, &Parameter::kind)->type;
+ElementType Subject::coarsest_type() const {
+    const auto has = [&](ElementType type, std::string_view names) {
+        return std::ranges::count(entry.parameters, type, &Parameter::type) > 0 ||
+               std::ranges::any_of(function.words, [&](const std::string& word) {
+                   return matches_any(word, names);
+               });
+    };
+    if (has(ElementType::bfloat16, "*nv_bfloat16* __*2bfloat16*")) return ElementType::bfloat16;
+    return has(ElementType::float16, "half half2 __half* __*2half*") ? ElementType::float16
+                                                                     : ElementType::float32;
+}
+
+bool Subject::uses_tensor_cores() const {
+    return function.uses({"mma_sync", "mma.sync"});
 }
 
 std::vector<std::int64_t> Subject::numbers() const {
@@ -120,6 +138,15 @@ std::int64_t size_of(const Shape& shape, char letter) {
 std::int64_t& size_in(Shape& shape, char letter) {
     if (letter == 'm') return shape.m;
     return letter == 'n' ? shape.n : shape.k;
+}
+
+ElementType type_of(const Subject& subject, const Usage& usage, char role) {
+    return subject.entry.parameters[usage.roles.find(role)].type;
+}
+
+ElementType exact_sum_type(const Subject& subject, const Usage& usage) {
+    const ElementType type = type_of(subject, usage, 'a');
+    return is_integer(type) && element_size(type) < 4 ? ElementType::int32 : sum_type_for(type);
 }
 
 std::string size_name(const Subject& subject, const Usage& usage, char letter) {
@@ -162,14 +189,17 @@ Entry entry_for(const Subject& subject, const Usage& usage, const Shape& shape) 
 
 ProductSpec spec_for(const Subject& subject, const Usage& usage, const Shape& shape) {
     const Convention convention = usage.convention.value_or(Convention{});
-    const ElementType type = subject.type();
-    ProductSpec spec = row_major_product(shape, type);
-    if (convention.a_by_columns) spec.a = {type, 1, shape.m};
-    if (convention.b_by_columns) spec.b = {type, 1, shape.k};
-    if (convention.c_by_columns) spec.c = {type, 1, shape.m};
-    spec.alpha = convention.alpha;
-    spec.beta = convention.beta;
-    return spec;
+    const auto layout = [&](char role, bool by_columns, std::int64_t rows, std::int64_t cols) {
+        const ElementType type = type_of(subject, usage, role);
+        return by_columns ? Layout{type, 1, rows} : Layout{type, cols, 1};
+    };
+    return {shape,
+            layout('a', convention.a_by_columns, shape.m, shape.k),
+            layout('b', convention.b_by_columns, shape.k, shape.n),
+            layout('c', convention.c_by_columns, shape.m, shape.n),
+            exact_sum_type(subject, usage),
+            convention.alpha,
+            convention.beta};
 }
 
 std::string call_text(const Subject& subject, const Usage& usage) {
@@ -181,8 +211,8 @@ std::string call_text(const Subject& subject, const Usage& usage) {
                       filled_in(usage.launch->block, size))
             : sformat("called through {}, on the {}'s arrays", subject.entry.name,
                       usage.on_host ? "host" : "device");
-    if (usage.launch && subject.function.uses({"DynamicShared"}))
-        text += sformat(", with {} bytes of shared memory", dynamic_shared_bytes);
+    if (usage.launch && dynamic_shared_bytes(subject) > 0)
+        text += sformat(", with {} bytes of shared memory", dynamic_shared_bytes(subject));
     const Entry entry = entry_for(subject, usage, usage.fit({1, 1, 1}));
     std::vector<std::string> facts = {sformat("{} is {}×{}", name('a'), size('m'), size('k')),
                                       sformat("{} is {}×{}", name('b'), size('k'), size('n'))};
@@ -195,6 +225,7 @@ std::string call_text(const Subject& subject, const Usage& usage) {
         if (role == '0' || role == '1' || role == 't')
             value = sformat("{}", entry.parameters[i].value);
         if (role == 'N') value = "'N'";
+        if (role == 'c' && usage.roles.find(role) != i) value = name(role);
         if (!value.empty())
             facts.push_back(sformat("{} = {}", subject.entry.parameters[i].name, value));
     }
@@ -233,6 +264,8 @@ std::string shape_text(const Subject& subject, const Usage& usage, const Shape& 
 }
 
 std::string bare_name(std::string name) {
+    if (const std::size_t member = name.rfind(">::"); member != std::string::npos)
+        name.erase(0, member + 1);
     name.erase(std::min(name.find('<'), name.size()));
     return name.substr(name.rfind(':') + 1);
 }

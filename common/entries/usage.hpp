@@ -35,8 +35,10 @@ struct Subject {
     double work_left = 0;
     std::int64_t launches = 0;  ///< How many all the tries have made.
 
-    /// What its arrays hold.
-    [[nodiscard]] ElementType type() const;
+    /// The floating-point type of the fewest digits, among those of its arrays and those it names.
+    [[nodiscard]] ElementType coarsest_type() const;
+    /// Whether it multiplies by WMMA or `mma.sync`, and so works in warps and on whole fragments.
+    [[nodiscard]] bool uses_tensor_cores() const;
     /// The numbers from 2 up that it is written with, the largest first.
     [[nodiscard]] std::vector<std::int64_t> numbers() const;
 };
@@ -82,6 +84,12 @@ std::int64_t size_of(const Shape& shape, char letter);
 /// The same for `m`, `n` or `k`, to be changed.
 std::int64_t& size_in(Shape& shape, char letter);
 
+/// What the array `a`, `b` or `c` holds.
+ElementType type_of(const Subject& subject, const Usage& usage, char role);
+
+/// What the terms of a product of these inputs are exact in, if they are small.
+ElementType exact_sum_type(const Subject& subject, const Usage& usage);
+
 /// The learner's name for the size `m`, `n` or `k`, or its value if that is fixed.
 std::string size_name(const Subject& subject, const Usage& usage, char letter);
 
@@ -100,7 +108,7 @@ std::string product_text(const Subject& subject, const Usage& usage);
 /// A shape, with what the sizes are given: "2×3 times 3×1 (M = 2, N = 3, K = 1)".
 std::string shape_text(const Subject& subject, const Usage& usage, const Shape& shape);
 
-/// A function's name alone: `ns::kernel<16>` is `kernel`.
+/// A function's name alone: `ns::kernel<16>` is `kernel`, and `Gemm<16>::run` is `run`.
 std::string bare_name(std::string name);
 
 }  // namespace clinic

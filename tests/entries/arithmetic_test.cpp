@@ -36,7 +36,8 @@ std::string rule_for(const std::function<bool(const Shape&)>& right) {
                 (right({m, n, k}) ? passed : failed).push_back({m, n, k});
         }
     }
-    return infer_rule(passed, failed, "mnk", [](char size) { return std::string(1, size); }).text;
+    return infer_rule(passed, failed, "mnk", true, [](char size) { return std::string(1, size); })
+        .text;
 }
 
 TEST(SizeRule, IsThePlainestThatExplainsEveryFailure) {

@@ -86,7 +86,10 @@ public:
             std::uint64_t& word = words_[addresses_.size()];
             if (parameter.kind == ParameterKind::array) {
                 word = sim::address_of(arrays.at(static_cast<std::size_t>(parameter.value)));
-                if (!parameter.name.empty()) sim::region_at(word)->name = parameter.name;
+                // The harness knows it only as bytes.
+                sim::Region& region = *sim::region_at(word);
+                region.learn_type(type_name(parameter.type).data());
+                if (!parameter.name.empty()) region.name = parameter.name;
             } else if (parameter.by_address) {
                 word = sim::address_of(&pointees_[addresses_.size()]);
                 store_element(parameter.type, sim::at(word), parameter.value);
@@ -104,6 +107,7 @@ public:
 
     void launch(const Entry& entry, const Geometry& geometry) {
         const auto& [grid, block, shared_bytes] = geometry;
+        sim::allow_dynamic_shared(entry.function != 0 ? function_ : nullptr, shared_bytes);
         const auto run = [](void* self) { static_cast<Invocation*>(self)->call(); };
         sim::start(
             {entry.name.c_str(), "", dim3(grid.x, grid.y, grid.z), dim3(block.x, block.y, block.z),

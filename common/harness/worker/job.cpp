@@ -88,11 +88,10 @@ int number(const char* text) {
 }  // namespace
 
 /// Stands for every function that no source defines. Before the job, a call to one is most likely a
-/// kernel's registration with its project, which can be left out.
+/// kernel's registration with its project. During it, the call is noted.
 extern "C" long clinic_missing_function() {
-    if (job.folder.empty()) return 0;
-    std::fputs("it calls a function that no file defines: name the file that does, too\n", stderr);
-    std::_Exit(harness_failed);
+    if (!job.folder.empty()) close(open(path_of("lacking").c_str(), O_WRONLY | O_CREAT, 0600));
+    return 0;
 }
 
 int do_job(int argc, char** argv) {

@@ -3,7 +3,7 @@
 ///
 /// Its command line is `FOLDER TYPE M N K MODE`. The folder holds the raw elements of the
 /// matrices in files named `a`, `b` and `c`, or else a `data.txt`. The worker leaves c in `result`,
-/// and may leave `printed`, `times` or `output.txt`.
+/// and may leave `printed`, `times`, `lacking` or `output.txt`.
 #pragma once
 
 #include <cstddef>

@@ -99,6 +99,8 @@ void read_words(Tokens tokens, DefinedFunction& function) {
         if (i >= 2 && tokens[i - 2].is_any({"CLINIC_ROUND", "CLINIC_PACE"})) continue;
         if (tokens[i].kind == TokenKind::word || tokens[i].kind == TokenKind::number)
             function.words.emplace(tokens[i].text);
+        if (tokens[i].text.find("mma.sync") != std::string_view::npos)
+            function.words.emplace("mma.sync");
         if (i >= 2 && tokens[i - 1] == ".")
             function.words.insert(sformat("{}.{}", tokens[i - 2].text, tokens[i].text));
     }
@@ -108,7 +110,8 @@ void read_words(Tokens tokens, DefinedFunction& function) {
 std::vector<std::string> instances_of(const Token& name, const Outline& outline) {
     const auto is_plain = [](const Token& token) {
         return token.kind == TokenKind::number ||
-               token.is_any({"<", ">", ",", "float", "double", "int", "true", "false"});
+               token.is_any({"<", ">", ",", "float", "double", "int", "true", "false", "half",
+                             "__half", "nv_bfloat16", "__nv_bfloat16", "int8_t", "int32_t"});
     };
     std::vector<std::string> instances;
     for (const Declaration& other : outline.declarations()) {
@@ -150,6 +153,26 @@ DefinedFunction describe_function(const Declaration& declaration, const Outline&
     return function;
 }
 
+/// The static functions of the host's that a class defines, whose `{` is at `open`.
+std::vector<Declaration> static_members(Tokens code, std::size_t open) {
+    std::vector<Declaration> members;
+    const std::size_t close = partner(code, open).value_or(open);
+    for (std::size_t start = open + 1, at = start, name = 0; at < close; ++at) {
+        const std::size_t end = code[at].is_any({"(", "{"}) ? partner(code, at).value_or(at) : at;
+        const Tokens head = code.subspan(start, at - start);
+        if (code[at] == "(" && name < start) name = at - 1;
+        if (code[at] == "{" && name > start && mentions(head, {"static"}) &&
+            !mentions(head, {"__device__", "operator"})) {
+            members.push_back({&code[name], Entity::host_function, head,
+                               code.subspan(at, end + 1 - at),
+                               sformat("{}::", code[open - 1].text)});
+        }
+        if (code[at].is_any({";", "{"})) start = end + 1;
+        at = end;
+    }
+    return members;
+}
+
 }  // namespace
 
 bool DefinedFunction::uses(std::initializer_list<std::string_view> any) const {
@@ -170,6 +193,14 @@ Contents contents_of(const Outline& outline, const Sources& sources) {
                 contents.functions.emplace_back(describe_function(declaration, outline));
             function.constants.insert(constants.begin(), constants.end());
         }
+    }
+    const Tokens code = outline.code();
+    for (std::size_t i = 2; i < code.size(); ++i) {
+        if (code[i] != "{" || !code[i - 2].is_any({"struct", "class"}) ||
+            outline.line_of(code[i]).file == nullptr)
+            continue;
+        for (const Declaration& member : static_members(code, i))
+            contents.members.push_back(describe_function(member, outline));
     }
     return contents;
 }

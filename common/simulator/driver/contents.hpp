@@ -31,7 +31,8 @@ struct DefinedFunction {
     Finding place;                           ///< Only the file, the line and its text are set.
     std::vector<std::string> parameters;     ///< Their names; empty where one has none.
     std::optional<PlainStruct> sole_struct;  ///< Set if all of them are of this type.
-    /// The names and numbers in it and in all that it calls. `threadIdx.y` and its like are one.
+    /// The names and numbers in it and in all that it calls. `threadIdx.y` and its like are one,
+    /// and so is `mma.sync`.
     std::set<std::string, std::less<>> words;
     Constants constants;  ///< Its own, and the file's.
 
@@ -42,6 +43,7 @@ struct DefinedFunction {
 /// The first source of a build, with its headers.
 struct Contents {
     std::vector<DefinedFunction> functions;  ///< In the order of their definitions.
+    std::vector<DefinedFunction> members;    ///< The static ones of its classes.
     bool has_main = false;                   ///< It is a whole program.
     std::string text;                        ///< Of all the files, comments included.
 };

@@ -42,11 +42,18 @@ void offer(const char* name, const void* function, const Callable& callable);
 
 namespace clinic::sim {
 
+/// Whether it is one number. The only such classes are the floats of 16 bits.
+template <typename T>
+constexpr bool is_number() {
+    if constexpr (std::is_class_v<T>) return sizeof(T) == 2 && std::is_convertible_v<T, float>;
+    return std::is_arithmetic_v<T>;
+}
+
 /// Describes a parameter's type.
 template <typename T, typename Pointee = std::remove_pointer_t<T>>
 inline constexpr ParameterType parameter_type = {
-    std::is_pointer_v<T> || std::is_arithmetic_v<T> ? element_name<Pointee> : "",
-    std::is_pointer_v<T>, std::is_const_v<Pointee>,
+    std::is_pointer_v<T> || is_number<T>() ? element_name<Pointee> : "", std::is_pointer_v<T>,
+    std::is_const_v<Pointee>,
     std::is_enum_v<T> || std::is_same_v<T, bool> || std::is_same_v<T, cudaStream_t>};
 
 /// Holds the Callable for a pointer to a function, or for a lambda that captures nothing.
