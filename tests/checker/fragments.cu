@@ -238,6 +238,29 @@ SCENARIO(two_warps_store_one_tile) {
     });
 }
 
+__global__ void with_b_by_columns(const half* a, const half* b, float* c, int n, int k) {
+    const int row = blockIdx.y * 16;
+    const int col = blockIdx.x * 16;
+    Left left;
+    Right right;
+    Sums sums = filled_with(0);
+    for (int p = 0; p < k; p += 16) {
+        load_matrix_sync(left, a + row * k + p, k);
+        load_matrix_sync(right, b + col * k + p, k);
+        mma_sync(sums, left, right, sums);
+    }
+    store_matrix_sync(c + row * n + col, sums, n, mem_row_major);
+}
+
+SCENARIO(addressed_by_columns_and_declared_by_rows) {
+    const Buffer<half> a(32 * 64, 1.0F);
+    const Buffer<half> b(64 * 48, 1.0F);
+    const Buffer c(32 * 48);
+    // expect anywhere: error wrong-product: declare it col_major, not row_major
+    with_b_by_columns<<<dim3(3, 2), 32>>>(a.data, b.data, c.data, 48, 64);
+    c.fetch();
+}
+
 SCENARIO(half_a_tile_is_filled) {
     // expect anywhere: error uninitialized: reads an element of tiles that nothing wrote
     const Buffer<half> in(256, 1.0F);

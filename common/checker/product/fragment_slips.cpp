@@ -100,7 +100,8 @@ double support_from_fragments(const DenseForm& form, std::int64_t cell, const Fo
     for (const int which : {0, 1}) {
         const LoadedInput input(form, found, which);
         support += input.is_declared_alike() ? 0.6 : 0;
-        support += input.transposed_tile(form.terms_of(cell), found.terms) ? 1 : 0;
+        // This accounts for every factor, so it outweighs what a fragment merely declares.
+        support += input.transposed_tile(form.terms_of(cell), found.terms) ? 2 : 0;
     }
     return support;
 }
