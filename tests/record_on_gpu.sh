@@ -3,6 +3,7 @@
 #   corpus/NAME/h100.txt           what each correct program prints
 #   conformance/NAME.txt           what each scenario prints
 #   conformance/counts/h100.tsv    Nsight Compute's requests, sectors and wavefronts
+#   conformance/counts/matrix_patterns.tsv    its wavefronts for ldmatrix and its kin
 # It needs nvcc and ncu. Afterwards, `git diff` shows what this card does differently.
 # shellcheck disable=SC2317  # xargs calls the functions, in shells of their own.
 set -euo pipefail
@@ -60,6 +61,24 @@ record_counts() {
     paste "$work/labels" "${columns[@]}" >>conformance/counts/h100.tsv
 }
 
+record_matrix_counts() {
+    local lesson program programs=("$work/matrix_patterns")
+    local metric=memory_l1_wavefronts_shared
+    build conformance/counts/matrix_patterns.cu -o "${programs[0]}"
+    "${programs[0]}" >"$work/labels"
+    for lesson in 25_mma_tiles 26_swizzle; do
+        cat "../lessons/$lesson/kernel.cu" conformance/counts/one_block.cuh >"$work/$lesson.cu"
+        build "$work/$lesson.cu" -o "$work/$lesson"
+        programs+=("$work/$lesson")
+        echo "$lesson" >>"$work/labels"
+    done
+    printf 'pattern\t%s\t%s\n' "$metric" "${metric}_ideal" >conformance/counts/matrix_patterns.tsv
+    for program in "${programs[@]}"; do
+        ncu --clock-control none --metrics "$metric,${metric}_ideal" --print-units base "$program"
+    done | awk -v name="$metric" 'index($1, name) == 1 { gsub(",", "", $NF); print $NF }' |
+        paste "$work/labels" - - >>conformance/counts/matrix_patterns.tsv
+}
+
 # in_parallel FUNCTION ARGUMENT...: calls the function once for each argument.
 in_parallel() {
     printf '%s\0' "${@:2}" | xargs -0 -n 1 -P "$(nproc)" bash -c "$1 \"\$0\""
@@ -71,4 +90,5 @@ programs=(corpus/*/)
 in_parallel record_program "${programs[@]%/}" || status=1
 in_parallel record_scenarios conformance/*.cu || status=1
 record_counts
+record_matrix_counts
 exit "$status"

@@ -21,8 +21,9 @@ namespace fs = std::filesystem;
 /// A program of this folder, built for the simulator.
 class Program {
 public:
-    explicit Program(const fs::path& source) {
+    explicit Program(const fs::path& source, const std::string& epilogue = "") {
         sim::Build build;
+        build.epilogue = epilogue;
         build.sources = {CONFORMANCE_DIR / source};
         sim::compile(build, executable_);
     }
@@ -70,7 +71,7 @@ TEST_P(Conformance, PrintsWhatTheH100Printed) {
 
 INSTANTIATE_TEST_SUITE_P(Simulator, Conformance,
                          testing::Values("clusters", "device_code", "errors", "fragments",
-                                         "launches", "libraries", "memory", "short_floats",
+                                         "launches", "libraries", "memory", "ptx", "short_floats",
                                          "threads", "typed_products"),
                          [](const auto& test) { return test.param; });
 
@@ -97,6 +98,28 @@ TEST(AccessCounts, AgreeWithNsightCompute) {
         for (std::size_t j = 0; j < measured.size(); ++j)
             measured.at(j) = std::stoll(rows[i].at(j + 1));
         EXPECT_EQ(totals(result.launches[i]), measured) << rows[i].at(0);
+    }
+}
+
+TEST(AccessCounts, OfMatrixInstructionsAgreeWithNsightCompute) {
+    std::vector launches = Program("counts/matrix_patterns.cu").run().result.launches;
+    for (const char* lesson : {"25_mma_tiles", "26_swizzle"}) {
+        const Program program(fs::path("../../lessons") / lesson / "kernel.cu",
+                              read_text(CONFORMANCE_DIR "/counts/one_block.cuh"));
+        launches.push_back(program.run().result.launches.at(0));
+        EXPECT_EQ(launches.back().mma_terms, 128 * 128 * 256) << lesson;
+    }
+    const auto rows = read_table(CONFORMANCE_DIR "/counts/matrix_patterns.tsv");
+    ASSERT_EQ(launches.size(), rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        std::int64_t passes = 0;
+        std::int64_t least = 0;
+        for (const LineCounts& line : launches[i].lines) {
+            passes += line.shared ? line.cost : 0;
+            least += line.shared ? line.least : 0;
+        }
+        EXPECT_EQ(passes, std::stoll(rows[i].at(1))) << rows[i].at(0);
+        EXPECT_EQ(least, std::stoll(rows[i].at(2))) << rows[i].at(0);
     }
 }
 

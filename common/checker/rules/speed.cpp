@@ -142,6 +142,12 @@ void note_if_slow(const Instruction& instruction, const LineCounts& counts) {
                            each, best));
     finding.advice = "for speed, let threads that are neighbours in x use neighbouring addresses";
     finding.lesson = "12_coalescing";
+    if (counts.write && access_counts.mma_terms > 0) {
+        finding.advice =
+            "for speed, gather the sums of mma.sync in shared memory, and store whole rows from "
+            "there";
+        finding.lesson = "";
+    }
     if (counts.shared) {
         finding.kind = "bank-conflict";
         finding.message = sformat("{} takes {:.3g} passes over the banks, where {:.3g} would do",

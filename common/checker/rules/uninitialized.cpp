@@ -72,10 +72,29 @@ struct UnwrittenReads {
     sim::Access first;
     std::uint32_t thread = 0;
     sim::Place place;
-    std::uintptr_t copy_code = 0;  // An asynchronous copy that had not landed there yet.
+    std::optional<sim::CopyInFlight> copy;  // An asynchronous copy that had not landed there yet.
     std::optional<sim::SplitBarrier> thinned;  // One that threads of its block had ended before.
     std::int64_t count = 0;
 };
+
+Explanation explain_copy_in_flight(const sim::CopyInFlight& copy) {
+    Explanation explanation{
+        sformat("the asynchronous copy from {} has not landed yet", line_name(place_of(copy.code))),
+        "commit the copy and wait for it with __pipeline_wait_prior, before the barrier",
+        "17_async_copies"};
+    if (!copy.by_ptx) return explanation;
+    explanation.advice =
+        copy.commits == 0
+            ? "a wait covers only committed copies: follow the copy with cp.async.commit_group, "
+              "and "
+              "then with cp.async.wait_group before the barrier"
+            : sformat(
+                  "wait for it before the barrier with cp.async.wait_group {}: the number is how "
+                  "many of the newest groups may stay in flight",
+                  copy.commits - 1);
+    explanation.lesson = "26_swizzle";
+    return explanation;
+}
 
 /// The last copy to a region.
 struct Fill {
@@ -333,13 +352,7 @@ private:
                                                           const UnwrittenReads& reads) const {
         const sim::Region& region = *reads.first.region;
         const sim::Use& use = *launch.use_of(region);
-        if (reads.copy_code != 0) {
-            return Explanation{
-                sformat("the asynchronous copy from {} has not landed yet",
-                        line_name(place_of(reads.copy_code))),
-                "commit the copy and wait for it with __pipeline_wait_prior, before the barrier",
-                "17_async_copies"};
-        }
+        if (reads.copy) return explain_copy_in_flight(*reads.copy);
         if (region.space == sim::Space::shared) {
             if (reads.thinned) return explain_early_exit(*reads.thinned);
             if (use.write_code == 0)

@@ -102,7 +102,8 @@ void* Address::in(const Frame& frame) const {
 
 void Address::refuse(AddressFlaw flaw, std::uintptr_t pointer) const {
     notify(&Observer::on_bad_address, BadAddress{name_, flaw, pointer, bytes_});
-    abandon_launch(flaw == AddressFlaw::misaligned ? cudaErrorMisalignedAddress
+    if (flaw == AddressFlaw::misaligned) abandon_launch(cudaErrorMisalignedAddress);
+    abandon_launch(flaw == AddressFlaw::not_global ? cudaErrorInvalidAddressSpace
                                                    : cudaErrorIllegalAddress);
 }
 

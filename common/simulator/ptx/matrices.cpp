@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "simulator/ptx/addresses.hpp"
+#include "simulator/ptx/quad_pairs.hpp"
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/collective.hpp"
 #include "simulator/runtime/tensor_core.hpp"
@@ -83,6 +84,12 @@ struct MatrixAccess {
     }
 };
 
+/// The shapes of `mma` in which a warp makes one product, with the types of D, A, B and C.
+constexpr const char* warp_wide_forms =
+    "m16n8k8.f[13]?.f16.f16.f[13]? m16n8k16.f[13]?.f16.f16.f[13]? m16n8k8.f32.bf16.bf16.f32 "
+    "m16n8k16.f32.bf16.bf16.f32 m16n8k[48].f32.tf32.tf32.f32 m8n8k16.s32.?8.?8.s32 "
+    "m16n8k16.s32.?8.?8.s32 m16n8k32.s32.?8.?8.s32 m8n8k4.f64.f64.f64.f64";
+
 /// Takes the next type of an `mma`, and adds its name to `form`.
 ElementType next_element_type(Pieces& pieces, std::string& form) {
     const std::string name = pieces.suffix("f16 bf16 tf32 f32 f64 s8 u8 s32");
@@ -98,7 +105,7 @@ ElementType next_element_type(Pieces& pieces, std::string& form) {
 /// A lane's registers for one matrix of an `mma`.
 class Fragment {
 public:
-    using Packed = std::array<std::uint32_t, 4>;
+    using Packed = std::array<std::uint32_t, 8>;
 
     Fragment(Pieces& pieces, int elements, ElementType type) : doubles_(element_size(type) == 8) {
         const std::size_t bytes = elements / card::warp_lanes * element_size(type);
@@ -164,28 +171,31 @@ Action decode_movmatrix(Pieces& pieces) {
 
 Action decode_mma(Pieces& pieces) {
     pieces.ignore("sync aligned");
-    pieces.require(pieces.suffix("row col") == "row" && pieces.suffix("row col") == "col");
+    const QuadLayout layout{pieces.suffix("row col") == "row", pieces.suffix("row col") == "row"};
     Mma mma{.by_ptx = true};
     std::string form = pieces.suffix("m*n*k*");
     pieces.require(std::sscanf(form.c_str(), "m%dn%dk%d", &mma.m, &mma.n, &mma.k) == 3);
     for (ElementType* type : {&mma.d, &mma.a, &mma.b, &mma.c})
         *type = next_element_type(pieces, form);
     mma.saturate = pieces.flag("satfinite");
-    pieces.require(
-        matches_any(form,
-                    "m16n8k8.f??.f16.f16.f?? m16n8k16.f??.f16.f16.f?? m16n8k8.f32.bf16.bf16.f32 "
-                    "m16n8k16.f32.bf16.bf16.f32 m16n8k[48].f32.tf32.tf32.f32 m8n8k16.s32.?8.?8.s32 "
-                    "m16n8k16.s32.?8.?8.s32 m16n8k32.s32.?8.?8.s32 m8n8k4.f64.f64.f64.f64"));
-    const Fragment d(pieces, mma.m * mma.n, mma.d);
-    const Fragment a(pieces, mma.m * mma.k, mma.a);
-    const Fragment b(pieces, mma.k * mma.n, mma.b);
-    const Fragment c(pieces, mma.m * mma.n, mma.c);
+    const bool in_quad_pairs = matches_any(form, "m8n8k4.f[13]?.f16.f16.f[13]?");
+    pieces.require(in_quad_pairs ||
+                   (layout.a_by_rows && !layout.b_by_rows && matches_any(form, warp_wide_forms)));
+    const int products = in_quad_pairs ? 4 : 1;
+    const Fragment d(pieces, products * mma.m * mma.n, mma.d);
+    const Fragment a(pieces, products * mma.m * mma.k, mma.a);
+    const Fragment b(pieces, products * mma.k * mma.n, mma.b);
+    const Fragment c(pieces, products * mma.m * mma.n, mma.c);
     return [=](Frame& frame) {
         alignas(double)
-            std::array packed{Fragment::Packed{}, a.pack(frame), b.pack(frame), c.pack(frame)};
-        multiply_fragments(mma, "mma.sync", frame.code, &packed[0], &packed[1], &packed[2],
-                           &packed[3]);
-        d.unpack(packed[0], frame);
+            std::array packed{a.pack(frame), b.pack(frame), c.pack(frame), Fragment::Packed{}};
+        auto& [in_a, in_b, in_c, out] = packed;
+        if (in_quad_pairs) {
+            multiply_in_quad_pairs(mma, layout, frame.code, &out, &in_a, &in_b, &in_c);
+        } else {
+            multiply_fragments(mma, "mma.sync", frame.code, &out, &in_a, &in_b, &in_c);
+        }
+        d.unpack(out, frame);
     };
 }
 

@@ -16,6 +16,7 @@ struct AsyncCopy {
     std::size_t bytes;
     std::size_t batch;
     void* code;
+    bool by_ptx;
     Time barrier = order.barrier;  // The last that was passed before it started.
 };
 
@@ -41,15 +42,10 @@ void land_batches(std::size_t count) {
     pipeline.copies.erase(pipeline.copies.begin(), copy);
 }
 
-}  // namespace
-
-void copy_later(void* to, const void* from, std::size_t bytes, std::size_t zeros) {
-    start_copy(to, from, bytes, zeros, __builtin_return_address(0));
-}
-
-void start_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros, void* code) {
+void queue_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros, void* code,
+                bool by_ptx) {
     Pipeline& pipeline = pipelines[running->seat];
-    AsyncCopy copy{to, {}, bytes, pipeline.batches, code};
+    AsyncCopy copy{to, {}, bytes, pipeline.batches, code, by_ptx};
     if ((bytes != 4 && bytes != 8 && bytes != 16) || zeros > bytes) trap();
     if (zeros < bytes) {
         touch(from, bytes - zeros, bytes, Touch::read, copy.code);
@@ -60,6 +56,16 @@ void start_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros
     std::fill_n(static_cast<std::uint32_t*>(to), bytes / 4, fresh_shared_word);
     pipeline.copies.push_back(copy);
     ++copies_in_flight;
+}
+
+}  // namespace
+
+void copy_later(void* to, const void* from, std::size_t bytes, std::size_t zeros) {
+    queue_copy(to, from, bytes, zeros, __builtin_return_address(0), false);
+}
+
+void start_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros, void* code) {
+    queue_copy(to, from, bytes, zeros, code, true);
 }
 
 void commit_copies() {
@@ -89,15 +95,17 @@ bool copy_landed_across_barrier() {
     return crossed == order.barrier;
 }
 
-std::uintptr_t copy_in_flight_to(std::uintptr_t address) {
+std::optional<CopyInFlight> copy_in_flight_to(std::uintptr_t address) {
     const std::span of_block(&pipelines[running->seat - running->rank],
                              current_launch->block_threads());
     for (const Pipeline& pipeline : of_block) {
         for (const AsyncCopy& copy : pipeline.copies) {
-            if (address - address_of(copy.to) < copy.bytes) return address_of(copy.code);
+            if (address - address_of(copy.to) < copy.bytes)
+                return CopyInFlight{address_of(copy.code), copy.by_ptx,
+                                    pipeline.batches - copy.batch};
         }
     }
-    return 0;
+    return std::nullopt;
 }
 
 }  // namespace clinic::sim

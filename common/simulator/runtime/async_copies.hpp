@@ -4,10 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace clinic::sim {
 
-/// Like copy_later(), for the instruction at `code`.
+/// Like copy_later(), for a `cp.async` at `code`.
 void start_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros, void* code);
 
 /// Lands all the running thread's copies, committed or not.
@@ -22,7 +23,14 @@ bool has_copies_in_flight();
 /// Whether a copy that was started before the last barrier has landed since.
 bool copy_landed_across_barrier();
 
-/// The instruction that started a copy to this address, if that copy has not landed. Otherwise 0.
-std::uintptr_t copy_in_flight_to(std::uintptr_t address);
+/// A copy that has not landed.
+struct CopyInFlight {
+    std::uintptr_t code = 0;  ///< The instruction that started it.
+    bool by_ptx = false;      ///< That is a `cp.async`, not a pipeline primitive.
+    std::size_t commits = 0;  ///< How many batches its thread has committed since.
+};
+
+/// The copy that is on its way to this address, if there is one.
+std::optional<CopyInFlight> copy_in_flight_to(std::uintptr_t address);
 
 }  // namespace clinic::sim

@@ -77,14 +77,18 @@ Spread::Spread(Role role, int m, int n, int k, std::size_t element_bytes)
     }
 }
 
+void note_product(const Mma& mma, void* code, bool whole) {
+    notify(&Observer::on_tensor_product, mma, address_of(code));
+    Launch& launch = *current_launch;
+    if (!launch.tensor) launch.tensor = {mma.a, mma.d, Site::here()};
+    launch.accesses += whole ? mma.m * mma.n * mma.k / 16 : 1;
+}
+
 void multiply_fragments(const Mma& mma, const char* name, void* code, void* d, const void* a,
                         const void* b, const void* c) {
     Registers registers{d, a, b, c};
     collective({name, code}, registers, [&](const Lanes<Registers>& lanes) {
-        notify(&Observer::on_tensor_product, mma, address_of(code));
-        Launch& launch = *current_launch;
-        if (!launch.tensor) launch.tensor = {mma.a, mma.d, Site::here()};
-        launch.accesses += lanes.whole() ? mma.m * mma.n * mma.k / 16 : 1;
+        note_product(mma, code, lanes.whole());
         multiply(mma, lanes);
     });
 }

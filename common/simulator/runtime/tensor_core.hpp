@@ -55,6 +55,9 @@ private:
     std::array<Position, 16> of_lane_0_;
 };
 
+/// Tells the observers and the launch of a product, for which the `whole` warp has come or not.
+void note_product(const Mma& mma, void* code, bool whole);
+
 /// The running lane's part in D = A × B + C. Each pointer is to its own elements of that matrix,
 /// packed as in its registers; `d` may be `c`. Findings call the instruction at `code` by `name`.
 void multiply_fragments(const Mma& mma, const char* name, void* code, void* d, const void* a,

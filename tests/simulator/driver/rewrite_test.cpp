@@ -118,9 +118,17 @@ TEST(Rewrite, GivesMainItsType) {
 }
 
 TEST(Rewrite, TellsPtxFromHostAssembly) {
-    const std::string text = rewritten(R"(asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane));)");
-    EXPECT_NE(text.find("run_ptx"), std::string::npos);
+    expect_rewrite(
+        R"(asm volatile("mov.u32 %0, %1;" : "=r"(x) : "n"(1) : "memory", "cc");)",
+        R"(::clinic_sim::run_ptx(nullptr, "mov.u32 %0, %1;", "=r",)"
+        R"(::clinic_sim::ptx_output<'r'>(x), "n", ::clinic_sim::ptx_input<'n'>(1), nullptr);)");
+    expect_rewrite(
+        "__global__ void k() { if (x) { asm(TEXT); } }",
+        "__global__ void k() { if (x) { ::clinic_sim::run_ptx(nullptr, TEXT, nullptr); } }");
     expect_unchanged(R"(asm volatile("" ::: "memory"); asm("rdtsc" : "=a"(low), "=d"(high));)");
+    expect_unchanged(
+        "#define BOTH(x, y) \"+r\"(x) : \"r\"(y)\n"
+        R"(void f() { asm("addl %1, %0;" : BOTH(a, b)); })");
 }
 
 TEST(Rewrite, ResolvesIncludes) {

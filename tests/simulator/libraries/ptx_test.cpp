@@ -1,0 +1,117 @@
+// What a learner is told about inline PTX. tests/conformance/ptx.cu has what it computes.
+#include <algorithm>
+
+#include "simulator/libraries/one_source.hpp"
+#include "support/error.hpp"
+#include "support/format.hpp"
+
+namespace clinic::sim {
+namespace {
+
+using Ptx = OneSource;
+
+struct PtxFault {
+    int mode;
+    std::string kind;  // Empty if the run stops, at what is not covered.
+    std::string line_with;
+    std::string words;
+};
+
+TEST_F(Ptx, NamesEachFaultAtTheLineThatCallsItsWrapper) {
+    const std::string source = read_file(LIBRARY_TESTS_DIR "/ptx_faults.cu.in");
+    const auto line_with = [&](const std::string& words) {
+        return 1 + std::count(source.data(), source.data() + source.find(words), '\n');
+    };
+    build(source);
+    const SimulationResult right = run().result;
+    EXPECT_EQ(right.unsupported, "");
+    EXPECT_FALSE(has_error(right.findings));
+    const auto note = std::find_if(right.findings.begin(), right.findings.end(),
+                                   [](const Finding& one) { return one.lesson == "26_swizzle"; });
+    ASSERT_NE(note, right.findings.end());
+    EXPECT_EQ(note->line, line_with("load(r, row)"));
+    EXPECT_TRUE(holds(note->message, "16 passes over the banks, where 2 would do"));
+
+    const std::vector<PtxFault> faults = {
+        {1, "out-of-bounds", "COPY(shared", "past the end of in"},
+        {2, "crash", "COPY(shared", "32 bytes for a copy of 16"},
+        {3, "uninitialized", "load(r, row)", "cp.async.commit_group"},
+        {4, "uninitialized", "load(r, row)", "cp.async.wait_group 1"},
+        {5, "race", "COPY(shared", "__syncthreads"},
+        {6, "misaligned", "load(r, row)", "rows of padded are 24 bytes long"},
+        {7, "wrong-space", "load(r, row)", "shared memory, but is given one in in"},
+        {8, "out-of-bounds", "load(r, row)", "past the end of tile"},
+        {9, "wrong-space", "mode == 9", "needs a pointer"},
+        {10, "wrong-space", "mode == 10", "global memory, but is given one in tile"},
+        {11, "out-of-bounds", "mode == 11", "write past the end of out"},
+        {12, "", "mode == 12", "the PTX instruction brkpt"},
+        {13, "", "mode == 13", "ld.shared.u32 with `/ 2]`"},
+        {14, "", "mode == 14", "cvt.rz.f16.f32"},
+        {15, "barrier", "load(r, row)", "ldmatrix"},
+    };
+    for (const PtxFault& fault : faults) {
+        SCOPED_TRACE(fault.mode);
+        const SimulationResult result = run(std::to_string(fault.mode)).result;
+        if (fault.kind.empty()) {
+            EXPECT_TRUE(holds(result.unsupported, sformat(":{}: ", line_with(fault.line_with))));
+            EXPECT_TRUE(holds(result.unsupported, fault.words));
+            continue;
+        }
+        ASSERT_FALSE(result.findings.empty());
+        const Finding& first = result.findings.front();
+        EXPECT_EQ(first.kind, fault.kind);
+        EXPECT_EQ(first.line, line_with(fault.line_with));
+        EXPECT_TRUE(holds(first.message + "\n" + first.advice, fault.words));
+    }
+}
+
+// Lanes 4 to 7 and 20 to 23 multiply random matrices of 8×4 and 4×8; the others multiply zeros.
+TEST_F(Ptx, MultipliesInQuadPairs) {
+    build(R"(
+        #include <cuda_fp16.h>
+        __managed__ int a[8][4], b[4][8], wrong;
+        #define MULTIPLY(layouts, from_a, from_b) {                                              \
+            __align__(8) half x[4], y[4];                                                        \
+            for (int i = 0; i < 4; ++i) x[i] = on * from_a, y[i] = on * from_b;                  \
+            float d[8] = {};                                                                     \
+            asm("mma.sync.aligned.m8n8k4." #layouts ".f32.f16.f16.f32 {%0,%1,%2,%3,%4,%5,%6,%7}," \
+                "{%8,%9}, {%10,%11}, {%0,%1,%2,%3,%4,%5,%6,%7};"                                 \
+                : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3]), "+f"(d[4]), "+f"(d[5]),        \
+                  "+f"(d[6]), "+f"(d[7])                                                         \
+                : "r"(((int*)x)[0]), "r"(((int*)x)[1]), "r"(((int*)y)[0]), "r"(((int*)y)[1]));   \
+            for (int i = 0; i < 8; ++i) {                                                        \
+                for (int p = 0; p < 4; ++p)                                                      \
+                    d[i] -= on * a[top + t % 2 + (i & 2)][p] * b[p][(i & 5) + (t & 2)];          \
+                atomicAdd(&wrong, d[i] != 0);                                                    \
+            }                                                                                    \
+        }
+        __global__ void k() {
+            const int t = threadIdx.x % 4, top = threadIdx.x / 16 * 4, on = threadIdx.x / 4 % 4 == 1;
+            MULTIPLY(row.col, a[top + t][i], b[i][top + t])
+            MULTIPLY(col.row, a[top + i][t], b[t][top + i])
+        }
+        int main() {
+            for (int i = 0; i < 32; ++i) a[i / 4][i % 4] = rand() % 99, b[i / 8][i % 8] = rand() % 99;
+            k<<<1, 32>>>();
+            cudaDeviceSynchronize();
+            printf("%d wrong", wrong);
+        })");
+    const Simulation simulation = run();
+    EXPECT_EQ(simulation.process.out, "0 wrong");
+    EXPECT_EQ(simulation.result.launches.at(0).mma_terms, 2 * 4 * 8 * 8 * 4);
+}
+
+TEST_F(Ptx, RefusesAPointerForA32BitOperand) {
+    try {
+        build(
+            "__global__ void k(int* p) {\n asm(\"st.shared.u32 [%0], 0;\" :: \"r\"(p)); }\n"
+            "int main() {}");
+        FAIL() << "it was built";
+    } catch (const BadInput& error) {
+        EXPECT_TRUE(holds(error.what(), "my.cu:2: error"));
+        EXPECT_TRUE(holds(error.what(), "__cvta_generic_to_shared"));
+    }
+}
+
+}  // namespace
+}  // namespace clinic::sim
