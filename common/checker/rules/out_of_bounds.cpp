@@ -121,6 +121,16 @@ Overrun describe_subscript(const sim::Subscript& subscript) {
             explain_index(name, subscript.index, size)};
 }
 
+/// ldmatrix and stmatrix may use the addresses of only their first 8 lanes, and programs let the
+/// others point anywhere. If such an address is used outside its array, that is still found.
+bool may_be_unused_row() {
+    static const bool has_them =
+        std::ranges::any_of(sim::source_files(), [](const sim::SourceFile* file) {
+            return matches_any(file->text, "*ldmatrix.* *stmatrix.*");
+        });
+    return has_them && sim::running != nullptr && sim::lane() >= 8;
+}
+
 class OutOfBoundsCheck final : public sim::Observer {
     void on_stray(const sim::Access& access, sim::Stray why) override {
         if (why != sim::Stray::outside && why != sim::Stray::wild) return;
@@ -133,6 +143,7 @@ class OutOfBoundsCheck final : public sim::Observer {
     }
 
     void on_subscript(const sim::Subscript& subscript) override {
+        if (may_be_unused_row() && !seen_.contains(subscript.code)) return;
         if (sim::running != nullptr) crowd_.add_running();
         if (seen_.insert(subscript.code).second) add(describe_subscript(subscript));
     }

@@ -133,7 +133,9 @@ void note_if_slow(const Instruction& instruction, const LineCounts& counts) {
     const double each = static_cast<double>(counts.cost) / static_cast<double>(counts.requests);
     const double best = static_cast<double>(counts.least) / static_cast<double>(counts.requests);
     const bool slow = counts.shared ? each >= 1.5 * best : each >= 2 * best && each > 4;
-    if (!slow) return;
+    // The layout of mma.sync scatters its sums, but they are stored only once.
+    const bool by_mma = access_counts.mma_terms > 0;
+    if (!slow || (by_mma && counts.write && !counts.shared)) return;
     const std::string subject = sformat("a warp's {} {}", counts.write ? "store to" : "load from",
                                         name_of(*instruction.region));
     Finding finding =
@@ -142,12 +144,6 @@ void note_if_slow(const Instruction& instruction, const LineCounts& counts) {
                            each, best));
     finding.advice = "for speed, let threads that are neighbours in x use neighbouring addresses";
     finding.lesson = "12_coalescing";
-    if (counts.write && access_counts.mma_terms > 0) {
-        finding.advice =
-            "for speed, gather the sums of mma.sync in shared memory, and store whole rows from "
-            "there";
-        finding.lesson = "";
-    }
     if (counts.shared) {
         finding.kind = "bank-conflict";
         finding.message = sformat("{} takes {:.3g} passes over the banks, where {:.3g} would do",
@@ -172,6 +168,11 @@ void note_if_slow(const Instruction& instruction, const LineCounts& counts) {
             "a pass serves the 8 rows of one matrix, if no two of them share a bank"};
         finding.advice =
             "for speed, pad each row of the array by 16 bytes, or swizzle its chunks of 16 bytes";
+        finding.lesson = "26_swizzle";
+    } else if (by_mma && counts.shared && counts.write && instruction.bytes == 16) {
+        finding.advice =
+            "for speed, let every 8 neighbouring threads fill 128 bytes with no gap; a swizzle "
+            "keeps that, and padding may not";
         finding.lesson = "26_swizzle";
     }
     report(finding);
