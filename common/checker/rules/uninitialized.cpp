@@ -305,15 +305,19 @@ private:
     /// Threads past a matrix's edge often read garbage and store nothing. So the garbage counts
     /// only if different garbage gives a different output.
     bool garbage_matters(sim::Launch& launch) const {
-        const auto output_with = [&](std::uint32_t garbage) {
+        const auto output_with = [&](std::uint32_t garbage, const std::vector<std::uint64_t>& blocks) {
             return sim::experiment(launch, [&] {
                 sim::fresh_shared_word = garbage;
                 for (const auto& [address, bytes] : zeroed_)
                     std::memcpy(sim::at(address), &garbage, bytes);
-                return written_by(launch, blocks_);
+                return written_by(launch, blocks);
             });
         };
-        return output_with(0) != output_with(sim::unwritten_word);
+        const auto shows_in = [&](const std::vector<std::uint64_t>& blocks) {
+            return output_with(0, blocks) != output_with(sim::unwritten_word, blocks);
+        };
+        // The blocks of a sample are slow, and mostly the first is enough.
+        return (!launch.sample.empty() && shows_in({blocks_.front()})) || shows_in(blocks_);
     }
 
     /// How a buffer that no kernel has written came to be unfilled.
