@@ -76,10 +76,8 @@ bool explains(const Probe& probe, const Form& form, const Extras& extras, const 
 
 /// Those need not be whole numbers, so their rounding shows.
 bool explains_own_inputs(Probe& probe, const Form& form, const Extras& extras) {
-    probe.restore();
-    const Sample values = probe.run(old_value);
+    const Sample values = probe.run_own(old_value);
     if (explains(probe, form, extras, values)) return true;
-    if (probe.a.region == probe.b.region && !probe.narrowest) return false;
     for (const Input& other : probe.others) other.clear();
     const double share = coarse_error_of(probe, form, extras.short_sum);
     for (const Input& other : probe.others) other.randomize(6);

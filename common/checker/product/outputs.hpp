@@ -20,6 +20,7 @@ struct Output {
     bool accumulated = false;        ///< A launch other than the first added to it.
     std::string kernel;              ///< The last that wrote to it.
     bool by_library = false;         ///< That was a library's function.
+    bool was_read_unset = false;     ///< A kernel has read elements of it that nothing wrote.
     std::optional<Explanation> why_gaps;  ///< Why that launch left cells out, if it shows.
 };
 

@@ -190,8 +190,7 @@ std::optional<Finding> check_floats(Probe& probe, const Form& form, double scale
 /// rounding of a result. A cell whose terms cancel is held to the size of the others.
 std::optional<Miss> worst_loss(Probe& probe, const Form& form, double scale) {
     constexpr double tolerated = 0.05;
-    probe.restore();
-    const Sample values = probe.run();
+    const Sample values = probe.run_own();
     Evaluator evaluate(form, probe.a, probe.b);
     std::optional<Miss> worst;
     double most_lost = 0;

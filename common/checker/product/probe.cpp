@@ -223,6 +223,13 @@ Sample Probe::run(double before) {
     return run_blocks(blocks, wanted, before);
 }
 
+Sample Probe::run_own(double before) {
+    restore();
+    if (!others.empty() || launch.use_of(*c.region)->read_code != 0) return run(before);
+    if (own_.empty()) own_ = run(before);
+    return own_;
+}
+
 double Probe::run_cell(std::int64_t cell, double before) {
     if (!knows_writers_of(c, cell) || (launch.trimmed && !sample.contains(cell)))
         throw CannotTell();

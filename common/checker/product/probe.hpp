@@ -59,6 +59,8 @@ public:
 
     /// Runs the sample again, or if that is slow a few cells of it. The output starts as `before`.
     Sample run(double before = 0);
+    /// As run(), after restore().
+    Sample run_own(double before = 0);
     /// Runs one cell, and returns its value.
     double run_cell(std::int64_t cell, double before = 0);
     /// The way that data takes to a cell.
@@ -100,6 +102,7 @@ private:
     double run_alone(std::int64_t cell, double before);
 
     Replayer replayer_;
+    Sample own_;  // What run_own() gave, if nothing but the factors has a say in that.
     Draw draw_;
     std::uint64_t seed_ = 0;  // Of the standard inputs.
     std::vector<std::uint64_t> sample_blocks_;

@@ -4,6 +4,24 @@
 #include <cmath>
 
 namespace clinic::checker {
+namespace {
+
+/// The short float that a kernel rounds its wider inputs to, if any.
+std::optional<ElementType> short_factor_of(Probe& probe, const Form& form) {
+    if (probe.a.are_integers() || probe.a.region == probe.b.region) return std::nullopt;
+    const std::int64_t cell = probe.sample.begin()->first;
+    const Pair term = *form.start_of(cell);
+    probe.light_term(term);
+    const double of_one = probe.run_cell(cell);
+    for (const ElementType type : {ElementType::bfloat16, ElementType::float16}) {
+        const double nearly_one = 1 + traits_of(type).rounding_unit / 2;
+        probe.a.assign([=](std::int64_t i) { return i == term.first ? nearly_one : 0; });
+        if (probe.run_cell(cell) == of_one) return type;
+    }
+    return std::nullopt;
+}
+
+}  // namespace
 
 std::optional<ElementType> short_sum_of(Probe& probe, const Form& form) {
     if (const auto& tensor = probe.launch.tensor)
@@ -41,14 +59,11 @@ double coarse_error_of(Probe& probe, const Form& form, std::optional<ElementType
     for (const ElementType type : {probe.a.type, probe.b.type, probe.c.type}) allow_for(type);
 
     // TF32 has the digits of a half.
-    const std::int64_t cell = probe.sample.begin()->first;
-    const Pair term = *form.start_of(cell);
-    probe.light_term(term);
-    const double of_one = probe.run_cell(cell);
-    for (const ElementType type : {ElementType::float16, ElementType::bfloat16}) {
-        const double nearly_one = 1 + traits_of(type).rounding_unit / 2;
-        probe.a.assign([=](std::int64_t i) { return i == term.first ? nearly_one : 0; });
-        if (probe.a.get(term.first) != 1 && probe.run_cell(cell) == of_one) allow_for(type);
+    if (const auto& tensor = probe.launch.tensor) {
+        allow_for(tensor->factors == ElementType::float32 ? ElementType::float16 : tensor->factors);
+    } else if (const std::optional<ElementType> type =
+                   unit == 0 ? short_factor_of(probe, form) : std::nullopt) {
+        allow_for(*type);
     }
 
     // Each factor may be cut off, which costs two units.

@@ -8,6 +8,7 @@
 #include "checker/product/evidence.hpp"
 #include "checker/product/intent.hpp"
 #include "checker/product/naming.hpp"
+#include "checker/product/outputs.hpp"
 #include "checker/product/precision.hpp"
 #include "checker/product/rounding.hpp"
 #include "checker/product/separate.hpp"
@@ -322,7 +323,11 @@ Judgement judge_launch(sim::Launch& launch) {
     Judgement judgement;
     try {
         const auto origins = separate_operands(launch);
-        for (const Numbers& input : inputs_of(launch)) drop_spare_room(input);
+        for (const Numbers& input : inputs_of(launch)) {
+            // If a sample of the blocks reads garbage, the others may read the rest of it.
+            if (launch.sample.empty() || !output_of(*input.region).was_read_unset)
+                drop_spare_room(input);
+        }
         for (const Numbers& output : outputs_of(launch)) {
             judgement = judge_output(launch, output);
             judgement.conclusion.output = output.region->id;

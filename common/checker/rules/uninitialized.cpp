@@ -127,7 +127,7 @@ public:
                              sim::copy_in_flight_to(access.address),
                              thinned_,
                              {}};
-        ++entry->second.count;
+        if (++entry->second.count == 1) output_of(*access.region).was_read_unset = true;
 
         const std::uint64_t block = sim::running->number / sim::current_launch->cluster_threads();
         // The first few blocks, and the last, which is at the matrix's far corner.
@@ -305,7 +305,8 @@ private:
     /// Threads past a matrix's edge often read garbage and store nothing. So the garbage counts
     /// only if different garbage gives a different output.
     bool garbage_matters(sim::Launch& launch) const {
-        const auto output_with = [&](std::uint32_t garbage, const std::vector<std::uint64_t>& blocks) {
+        const auto output_with = [&](std::uint32_t garbage,
+                                     const std::vector<std::uint64_t>& blocks) {
             return sim::experiment(launch, [&] {
                 sim::fresh_shared_word = garbage;
                 for (const auto& [address, bytes] : zeroed_)
@@ -401,6 +402,8 @@ private:
     }
 
     void judge_reads(sim::Launch& launch) {
+        // A launch that only ran out of time shows nothing about what its garbage does.
+        if (!launch.finished && !has_gone_wrong()) return;
         if (launch.finished && !read_partial_word_ && !garbage_matters(launch)) return;
         // Garbage in a buffer is passed on to shared memory, never the other way.
         const UnwrittenReads& reads =

@@ -49,6 +49,7 @@ void save_result() {
     const bool in_kernel = std::exchange(sim::running, nullptr) != nullptr;
     watchdog().erase_bar();
     // What the unfinished launch did wrong comes first, as it may be why the program stopped.
+    if (in_kernel && reason && reason->severity == Severity::error) expect_error();
     if (in_kernel) sim::notify(&sim::Observer::on_launch_end, *sim::current_launch);
     // A check may have sent the others away, to run a block by itself.
     for (sim::Observer* check : *all_checks) check->on_cut_off();
