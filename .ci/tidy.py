@@ -117,6 +117,8 @@ class Batch:
         """A file's text as C++, line for line. A launch becomes its configuration, then a call."""
         def include(match: re.Match[str]) -> str:
             included = file.parent / match[2]
+            if not included.exists():
+                included = ROOT / "lessons" / match[2]  # Lessons share some headers.
             if included.suffix not in CUDA or not included.exists():
                 return match[0]
             copy = self.path.with_name(f"{included.parent.name}_{included.name}")

@@ -9,6 +9,7 @@ function(clinic_add_workers lesson kind variant adapter architectures)
 
     clinic_simulator_program(${worker}_cpu OUTPUT ${CLINIC_LIB_DIR}/workers/cpu/${worker}
         SOURCES ${source} EPILOGUE_FILE ${adapter} OBJECTS clinic_harness_cpu
+        INCLUDE_DIRS ${CMAKE_CURRENT_SOURCE_DIR}
         DEFINITIONS main=clinic_unused_main NAMES_RELATIVE_TO ${PROJECT_SOURCE_DIR})
     add_dependencies(${lesson} ${worker}_cpu)
 
@@ -18,6 +19,7 @@ function(clinic_add_workers lesson kind variant adapter architectures)
         clinic_gpu_program(${worker}_gpu ${worker} ${CMAKE_CURRENT_BINARY_DIR}/${worker}.cu)
         set_property(TARGET ${worker}_gpu PROPERTY CUDA_ARCHITECTURES ${architectures})
         target_compile_definitions(${worker}_gpu PRIVATE main=clinic_unused_main)
+        target_include_directories(${worker}_gpu PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
         target_link_libraries(${worker}_gpu PRIVATE clinic_harness_gpu)
         if(kind MATCHES "timing|launch|matvec")
             target_link_options(${worker}_gpu PRIVATE LINKER:--undefined=clinic_time_worker)
@@ -83,7 +85,8 @@ function(clinic_list_lessons)
     get_directory_property(entries lesson_entries)
     string(APPEND includes "#include \"${CMAKE_CURRENT_SOURCE_DIR}/exercises/blank_pages.cpp\"\n")
     configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/catalogue.cpp.in catalogue.cpp @ONLY)
-    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} exercises/*/*.cu)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+        exercises/*/*.cu hopper/*.cuh)
     foreach(source IN LISTS sources)
         configure_file(${source} ${CLINIC_SHARE_DIR}/lessons/${source} COPYONLY)
     endforeach()

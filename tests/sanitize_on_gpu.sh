@@ -20,7 +20,7 @@ is_silent() {
         grep -qE 'SUMMARY: 0 (errors|hazards)' <<<"$said"; then
         echo "silent: $*"
     elif [[ $said == *"needs a GPU of compute capability"* ]]; then
-        echo "skipped, since this card is too old: $*"
+        echo "skipped, since this card cannot run it: $*"
     else
         printf 'NOT SILENT: %s\n%s\n' "$*" "$(grep -m 20 -E '^=====|FAIL' <<<"$said")"
         return 1
@@ -41,6 +41,12 @@ cases() {
     for size in 131x261x67 133x136x200; do
         printf "%s $size\n" "23 fixed" "24 fixed" "25 kernel" "26 kernel"
     done
+    # TMA needs a padded copy of the first, and in the second the ring goes round more than twice.
+    for size in 131x261x67 133x264x600; do
+        printf "%s kernel $size\n" 27 28 29 30
+    done
+    # A split k, and then more jobs than the card has clusters.
+    printf '30 kernel %s\n' 33x40x1100 2309x2056x136
 }
 
 chosen=$(cases)

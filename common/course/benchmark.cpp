@@ -36,7 +36,7 @@ struct Ladder {
 };
 
 constexpr Ladder in_floats = {ElementType::float32, "", "floats", "18", "17"};
-constexpr Ladder in_halves = {ElementType::float16, "half_", "halves", "26", "26"};
+constexpr Ladder in_halves = {ElementType::float16, "half_", "halves", "26", "29"};
 
 std::vector<Variant> sources_of(ElementType type, bool matvec, const std::string& from = "") {
     std::vector<Variant> sources;
@@ -54,19 +54,23 @@ Group matvec_group(const char* name, std::vector<Shape> shapes) {
             std::move(shapes)};
 }
 
-std::vector<Group> usual_groups(const Ladder& ladder, bool all_lessons) {
+std::vector<Group> usual_groups(const Ladder& ladder, bool all_lessons, const Backend& card) {
     const std::vector<Shape> shapes = {cube(1000),        cube(1024),       cube(2048),
                                        cube(4093),        cube(4096),       cube(8192),
                                        {8192, 512, 2048}, {256, 256, 16384}};
     const std::vector<Shape> nearby = {cube(800),         cube(1025),       cube(1111),
                                        cube(2047),        cube(3000),       {4000, 4200, 3900},
                                        {7000, 640, 1800}, {300, 200, 15000}};
-    const std::vector<Variant> steps = sources_of(ladder.type, false);
+    std::vector<Variant> steps = sources_of(ladder.type, false);
+    // The ladder ends at the last step that this card can take.
+    while (steps.size() > 1 && !backend_for(steps.back().contract, card).gpu) steps.pop_back();
     const std::vector<Variant> top = all_lessons
                                          ? std::vector{steps.back()}
                                          : sources_of(ladder.type, false, ladder.any_shape_from);
     std::vector<Variant> below = sources_of(ladder.type, false, ladder.compared_from);
-    below.resize(below.size() - top.size());
+    std::erase_if(below, [&](const Variant& step) {
+        return step.contract.name >= top.front().contract.name;
+    });
     const std::string prefix = ladder.prefix;
     return {{prefix + "ladder", sformat("The ladder, in {}", ladder.words), steps, {cube(4096)}},
             {prefix + "shapes", "From small to large and thin", top, shapes},
@@ -81,12 +85,12 @@ Group size_group(const Ladder& ladder, const Shape& size) {
             {size}};
 }
 
-std::vector<Group> groups_for(const BenchOptions& options) {
+std::vector<Group> groups_for(const BenchOptions& options, const Backend& card) {
     std::vector<Group> groups;
     if (options.sizes.empty()) {
-        groups = usual_groups(in_floats, options.lessons.empty());
+        groups = usual_groups(in_floats, options.lessons.empty(), card);
         groups.push_back(matvec_group("matvec", {{4096, 1, 4096}, {16384, 1, 16384}}));
-        const std::vector<Group> more = usual_groups(in_halves, options.lessons.empty());
+        const std::vector<Group> more = usual_groups(in_halves, options.lessons.empty(), card);
         groups.insert(groups.end(), more.begin(), more.end());
     }
     for (const Shape& size : options.sizes) {
@@ -133,7 +137,7 @@ std::vector<bench::Section> plan_benchmark(const BenchOptions& options, const Ba
         if (!obstacle.empty()) throw CannotRun(obstacle);
     }
     std::vector<bench::Section> sections;
-    for (const Group& group : groups_for(options)) {
+    for (const Group& group : groups_for(options, backend)) {
         bench::Section section{group.name, group.heading, {}};
         for (const Shape& shape : group.shapes) {
             for (const Variant& source : group.sources) {

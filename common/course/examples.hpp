@@ -111,6 +111,14 @@ inline std::vector<Trial> on_tiles_of_halves() {
                          random_trial(35, 24, 20), random_trial(17, 40, 328)});
 }
 
+/// The same for tiles that TMA brings, which can address only aligned rows: with none, all, or
+/// only a's or b's. Then a k that takes a ring of four stages round more than twice.
+inline std::vector<Trial> on_a_ring_of_stages() {
+    return on_any_shape({random_trial(64, 64, 32), random_trial(131, 133, 67),
+                         random_trial(133, 264, 72), random_trial(19, 36, 40),
+                         random_trial(35, 24, 20), random_trial(17, 40, 600)});
+}
+
 /// What tells a kernel with shared tiles, even of 5×5, from one with none.
 inline Goal through_tiles(const Shape& shape) {
     return {shape, {{Measure::global_loads, 0.5}, {Measure::shared_share, 0.5}}};

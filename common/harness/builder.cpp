@@ -55,6 +55,11 @@ std::string adapter_of(const Contract& contract) {
     return read_file(prefix() / "share/clinic/adapters" / (contract.name + ".inc"));
 }
 
+/// A copy of a lesson's source finds the headers that lessons share from here.
+fs::path lessons_folder() {
+    return prefix() / "share/clinic/lessons";
+}
+
 fs::path harness_for(const Backend& backend) {
     return prefix() / "lib/clinic/workers" / backend.name() / "libharness.a";
 }
@@ -103,11 +108,12 @@ void build_for_gpu(const Variant& variant, const Backend& backend, const fs::pat
     const TemporaryDirectory scratch;
     const fs::path& folder = scratch.path();
     fs::create_symlink(harness_for(backend), folder / "libharness.a");
+    fs::create_directory_symlink(lessons_folder(), folder / "lessons");
     const Architecture card = {backend.architecture, variant.contract.needs.specific};
     const std::optional<ProcessResult> result = run_nvcc(
         variant.source, adapter_of(variant.contract),
         {sformat("-gencode=arch=compute_{0},code=sm_{0}", card.name()), sformat("-D{}", hide_main),
-         "libharness.a", "-Xlinker=--undefined=clinic_time_worker", "-o", "worker"},
+         "-Ilessons", "libharness.a", "-Xlinker=--undefined=clinic_time_worker", "-o", "worker"},
         folder);
     if (!result) {
         throw CannotRun(
@@ -133,9 +139,10 @@ void build_worker(const Variant& variant, const Backend& backend, const fs::path
         if (backend.gpu) {
             build_for_gpu(variant, backend, executable);
         } else {
-            build_simulated_worker(
-                {.sources = {variant.source}, .epilogue = adapter_of(variant.contract)},
-                executable);
+            build_simulated_worker({.sources = {variant.source},
+                                    .include_dirs = {lessons_folder()},
+                                    .epilogue = adapter_of(variant.contract)},
+                                   executable);
         }
     } catch (const BadInput& error) {
         throw BadInput(explain(error.what(), variant));

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from course import Lesson
-from markdown import ROOT
+from markdown import ROOT, read
 
 # For each kind of lesson: its file in lessons/mains, and a size to run it at.
 MAINS = {"multiply": ("multiply.cu", "37x19x53"), "files": ("files.cu", "503x1x503"),
@@ -31,6 +31,8 @@ def architecture(lesson: Lesson) -> str:
 
 def nvcc_line(lesson: Lesson, size: str = "") -> str:
     words = ["nvcc", architecture(lesson)]
+    if '#include "' in read(solution(lesson)):
+        words.append("-Ilessons")
     if lesson.kind not in TEMPLATES and lesson.element_type != "float":
         words.append(f"-DNUMBER={lesson.element_type}")
     if lesson.kind in TEMPLATES:

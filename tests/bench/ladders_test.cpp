@@ -29,8 +29,11 @@ Numbers planned(const BenchOptions& options, int architecture, const std::string
 
 TEST(Ladders, KeepTheirTypesApart) {
     EXPECT_EQ(planned({}, 90, "ladder").back(), "22");
-    EXPECT_EQ(planned({}, 90, "half_ladder"), (Numbers{"23", "24", "25", "26"}));
-    EXPECT_EQ(planned({}, 90, "half_shapes"), Numbers(8, "26"));
+    EXPECT_EQ(planned({}, 90, "half_ladder"),
+              (Numbers{"23", "24", "25", "26", "27", "28", "29", "30"}));
+    EXPECT_EQ(planned({}, 90, "half_shapes"), Numbers(8, "30"));
+    EXPECT_EQ(planned({}, 90, "half_nearby"), Numbers(8, "30"));
+    EXPECT_EQ(planned({}, 90, "half_steps"), Numbers(8, "29"));
     EXPECT_EQ(planned({{{8, 9, 10}}, {"22", "24"}, "", ""}, 90, "half_size"), Numbers{"24"});
 
     EXPECT_EQ(step_before(find_lesson("23")), nullptr);
@@ -43,6 +46,11 @@ TEST(Ladders, KeepTheirTypesApart) {
 TEST(Ladders, EndWhereTheCardDoes) {
     EXPECT_EQ(planned({}, 75, "half_ladder"), (Numbers{"23", "24"}));
     EXPECT_THROW(plan_benchmark({{}, {"25"}, "", ""}, card_of(75)), CannotRun);
+    EXPECT_EQ(planned({}, 86, "half_shapes"), Numbers(8, "26"));
+    EXPECT_EQ(planned({}, 86, "half_steps"), Numbers{});
+    // Only Hopper has wgmma, but later cards have TMA.
+    EXPECT_EQ(planned({}, 100, "half_ladder").back(), "27");
+    EXPECT_EQ(planned({}, 100, "half_nearby"), Numbers(8, "27"));
 }
 
 TEST(Ladders, HalvesAreTimedBesideCublasInHalves) {
