@@ -62,6 +62,13 @@ std::string shared_advice(const Conflict& conflict, bool share_a_target) {
     const sim::Place earlier = place_of(conflict.earlier.code());
     const sim::Place later = place_of(conflict.access.code);
     const bool reading = conflict.access.touch == Touch::read;
+    const std::uint32_t threads = sim::current_launch->block_threads();
+    if (conflict.thread / threads != conflict.earlier.thread / threads) {
+        return sformat(
+            "these threads are in two blocks: between {} and {} they need a barrier for the whole "
+            "cluster, and not a relaxed one",
+            line_name(earlier), line_name(later));
+    }
     if (is_atomic(conflict.access.touch) != is_atomic(conflict.earlier.touch()) &&
         earlier != later) {
         return sformat("an atomic waits for no other thread: put __syncthreads() between {} and {}",
