@@ -195,6 +195,8 @@ private:
         RecordedRun& run =
             runs_.emplace_back(record_run(judge.simulator(), outcome.problem, lesson_));
         run.label = label_of(judge.variant());
+        run.first_row = first_row_of(outcome);
+        if (lesson_.idea == Idea::sums) return;  // That figure is about what is wrong.
         if (!outcome.passed() || (variant_ && !result_.solution.correct()))
             run.note = "This source is wrong. Add --trace ROW,COL to draw a cell instead.";
     }

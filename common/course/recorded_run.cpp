@@ -8,6 +8,16 @@ Trial pictured_trial(const Lesson& lesson) {
     return trial;
 }
 
+std::vector<RecordedRun::Cell> first_row_of(const Outcome& outcome) {
+    std::vector<RecordedRun::Cell> cells;
+    for (int col = 0; outcome.result && col < outcome.result->cols(); ++col) {
+        if (const auto expected = outcome.problem.reference->find(0, col)) {
+            cells.push_back({outcome.result->at(0, col), expected->value, outcome.comparison.is_wrong(0, col)});
+        }
+    }
+    return cells;
+}
+
 RecordedRun record_run(const Worker& simulator, Problem problem, const Lesson& lesson) {
     const Shape shape = problem.trial.shape;
     problem.a = std::make_shared<Matrix>(labelled_input(Holds::a, shape, problem.type()));

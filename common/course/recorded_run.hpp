@@ -4,12 +4,16 @@
 
 #include "course/lesson.hpp"
 #include "harness/worker.hpp"
+#include "judge/outcome.hpp"
 #include "report/idea/figure.hpp"
 
 namespace clinic {
 
 /// The trial on which the lesson's idea shows.
 Trial pictured_trial(const Lesson& lesson);
+
+/// The first row of a result, as far as the reference has it.
+std::vector<RecordedRun::Cell> first_row_of(const Outcome& outcome);
 
 /// Runs a source on the simulator, with labels in place of the problem's numbers, on the card of
 /// the lesson's pictured trial.

@@ -46,7 +46,7 @@ struct Moved {
 Matrix labelled_input(Holds input, const Shape& shape, ElementType type);
 
 /// What a value is, in a run on labelled inputs.
-Moved read_label(double value, const Shape& shape);
+Moved read_label(double value, const Shape& shape, ElementType type);
 
 /// The whole numbers from `begin` up to `end`, which is not among them.
 struct Interval {
@@ -110,12 +110,23 @@ struct WarpLoad {
     std::int64_t least = 0;  ///< Likewise.
 };
 
+/// For each row and column of a small matrix, the lane that holds it.
+using Holders = std::vector<std::vector<int>>;
+
+/// The first instruction that the tensor cores were given.
+struct TensorCall {
+    Holders a;     ///< Empty unless it was an `mma.sync`.
+    Holders b;     ///< Likewise.
+    Holders sums;  ///< Likewise.
+};
+
 /// One launch on labelled inputs.
 struct Recording {
     std::vector<BlockReach> blocks;   ///< In launch order. A huge grid has only its first here.
     FollowedBlock first;              ///< Its first block.
     FollowedBlock last;               ///< Its last, unless that is the first.
     std::vector<WarpLoad> costliest;  ///< The first block's most wasteful load from each array.
+    TensorCall tensor;  ///< Its first use of the tensor cores.
 };
 
 }  // namespace clinic

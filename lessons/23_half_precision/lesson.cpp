@@ -30,6 +30,9 @@ Lesson lesson_23_half_precision() {
         .trials = on_any_shape({ones(2000), ones(3000), random_trial(9, 35, 301)}),
         .telling = 1,
         .showcase = Trial{.shape = {64, 64, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .idea = Idea::sums,
+        .pictured = Trial{.label = "sums of 256 ones, 512 ones, and so on", .shape = {1, 16, 4096}, .a = all<1>,
+                          .b = [](int row, int col) { return row < 256 * (col + 1) ? 1.0 : 0.0; }},
         .task =
             "The matrices in this exercise hold halves, and must stay so. Make each cell of c as "
             "exact as a half can be, however large k is.",

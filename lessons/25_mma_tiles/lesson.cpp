@@ -21,6 +21,7 @@ Lesson lesson_25_mma_tiles() {
             "rows at a time, and here they all start in the same bank. The next lesson mends that.",
         .trials = on_tiles_of_halves(),
         .showcase = Trial{.shape = {128, 128, 128}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .idea = Idea::lanes,
         .task =
             "The instructions are wrapped in functions, and the tiles are copied. Fill in the "
             "three "

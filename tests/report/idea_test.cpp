@@ -81,12 +81,20 @@ TEST(Labels, NameTheirElementsAndNothingElse) {
     for (const ElementType type : {ElementType::float32, ElementType::float64}) {
         const Matrix a = labelled_input(Holds::a, shape, type);
         const Matrix b = labelled_input(Holds::b, shape, type);
-        EXPECT_EQ(read_label(a.at(4, 2), shape), (Moved{Holds::a, 4, 2}));
-        EXPECT_EQ(read_label(b.at(1, 6), shape), (Moved{Holds::b, 1, 6}));
+        EXPECT_EQ(read_label(a.at(4, 2), shape, type), (Moved{Holds::a, 4, 2}));
+        EXPECT_EQ(read_label(b.at(1, 6), shape, type), (Moved{Holds::b, 1, 6}));
         for (const double other : {a.at(0, 0) * b.at(0, 0), 1.0, 2000.0, std::nan("")})
-            EXPECT_EQ(read_label(other, shape).holds, Holds::other) << other;
+            EXPECT_EQ(read_label(other, shape, type).holds, Holds::other) << other;
     }
-    EXPECT_EQ(read_label(0, shape).holds, Holds::zero);
+    EXPECT_EQ(read_label(0, shape, ElementType::float32).holds, Holds::zero);
+}
+
+TEST(Labels, OfHalvesNameNothingOnceTheyRunOut) {
+    const Shape shape{200, 1, 200};
+    const Matrix a = labelled_input(Holds::a, shape, ElementType::float16);
+    EXPECT_EQ(read_label(a.at(0, 0), shape, a.type()), (Moved{Holds::a, 0, 0}));
+    EXPECT_EQ(read_label(a.at(150, 7), shape, a.type()), (Moved{Holds::a, 150, 7}));
+    EXPECT_EQ(read_label(a.at(199, 0), shape, a.type()).holds, Holds::other);
 }
 
 TEST(Recording, HoldsWhatEachBlockTouched) {

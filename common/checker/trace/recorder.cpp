@@ -6,6 +6,7 @@
 
 #include "checker/findings/summary.hpp"
 #include "simulator/runtime/block.hpp"
+#include "simulator/runtime/tensor_core.hpp"
 
 namespace clinic::checker {
 namespace {
@@ -14,6 +15,18 @@ constexpr std::int64_t most_launches = 8;
 constexpr std::size_t most_blocks = 1 << 14;
 constexpr std::size_t most_transfers = 1 << 14;
 constexpr std::size_t most_elements = 1 << 16;
+
+Holders holders_of(const sim::Mma& mma, sim::Role role, int rows, int cols, ElementType type) {
+    const sim::Spread spread(role, mma.m, mma.n, mma.k, element_size(type));
+    Holders holders(rows, std::vector<int>(cols));
+    for (int lane = 0; lane < static_cast<int>(sim::card::warp_lanes); ++lane) {
+        for (int i = 0; i < spread.count(); ++i) {
+            const auto [row, col] = spread.at(lane, i);
+            holders[row][col] = lane;
+        }
+    }
+    return holders;
+}
 
 class LaunchRecorder final : public sim::Observer {
 public:
@@ -68,6 +81,13 @@ private:
         barriers_before_ = launch.barriers;
     }
 
+    void on_tensor_product(const sim::Mma& mma, std::uintptr_t /*code*/) override {
+        if (recording_ == nullptr || !mma.by_ptx || !recording_->tensor.a.empty()) return;
+        recording_->tensor = {holders_of(mma, sim::Role::a, mma.m, mma.k, mma.a),
+                              holders_of(mma, sim::Role::b, mma.k, mma.n, mma.b),
+                              holders_of(mma, sim::Role::sums, mma.m, mma.n, mma.d)};
+    }
+
     /// What memory holds where an access goes; for a store to C, the cells.
     [[nodiscard]] std::vector<Moved> values_of(const sim::Access& access) const {
         const sim::Region& region = *access.region;
@@ -87,7 +107,7 @@ private:
     }
 
     [[nodiscard]] Moved value_at(std::uintptr_t address) const {
-        return read_label(load_element(type_, sim::at(address)), shape_);
+        return read_label(load_element(type_, sim::at(address)), shape_, type_);
     }
 
     void see_global(const sim::Access& access, bool load) {

@@ -1,4 +1,4 @@
 add_library(clinic_ideas STATIC
-    banks.cpp drawings.cpp edges.cpp figure.cpp registers.cpp reuse.cpp sectors.cpp sheet.cpp
-    split.cpp timeline.cpp vectors.cpp waves.cpp)
+    banks.cpp drawings.cpp edges.cpp figure.cpp lanes.cpp registers.cpp reuse.cpp sectors.cpp
+    sheet.cpp split.cpp sums.cpp timeline.cpp vectors.cpp waves.cpp)
 target_link_libraries(clinic_ideas PUBLIC clinic_report)

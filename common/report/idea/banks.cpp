@@ -69,11 +69,17 @@ void draw_banks(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunc
         sheet.label("aside middle", left + (bank + 0.5) * pitch, 6, std::to_string(bank));
     sheet.skip(16);
 
+    constexpr int most_passes = 16;
     const double height = load->cost > 8 ? 15 : 20;
+    const int lanes = load->cost > most_passes ? load->together : std::ssize(load->offsets);
     int drawn = 0;
-    for (int first = 0; first < std::ssize(load->offsets); first += load->together)
+    for (int first = 0; first < lanes; first += load->together)
         drawn += draw_passes(sheet, *load, first, drawn, height);
     sheet.skip(drawn * height + 6);
+    if (drawn < load->cost) {
+        sheet.say(sformat("The other {} lanes take {} more.", std::ssize(load->offsets) - lanes,
+                          load->cost - drawn));
+    }
 }
 
 }  // namespace clinic::ideas

@@ -21,24 +21,12 @@ struct RecordedLaunch {
 /// Those of all panels, for a drawing that must match the others.
 using RecordedLaunches = std::vector<RecordedLaunch>;
 
-void draw_sectors(Sheet& sheet, const RecordedLaunch& subject,
-                  const RecordedLaunches& all);  ///< One panel.
-void draw_reuse(Sheet& sheet, const RecordedLaunch& subject,
-                const RecordedLaunches& all);  ///< Likewise.
-void draw_registers(Sheet& sheet, const RecordedLaunch& subject,
-                    const RecordedLaunches& all);  ///< Likewise.
-void draw_vectors(Sheet& sheet, const RecordedLaunch& subject,
-                  const RecordedLaunches& all);  ///< Likewise.
-void draw_banks(Sheet& sheet, const RecordedLaunch& subject,
-                const RecordedLaunches& all);  ///< Likewise.
-void draw_timeline(Sheet& sheet, const RecordedLaunch& subject,
-                   const RecordedLaunches& all);  ///< Likewise.
-void draw_split(Sheet& sheet, const RecordedLaunch& subject,
-                const RecordedLaunches& all);  ///< Likewise.
-void draw_edges(Sheet& sheet, const RecordedLaunch& subject,
-                const RecordedLaunches& all);  ///< Likewise.
-void draw_waves(Sheet& sheet, const RecordedLaunch& subject,
-                const RecordedLaunches& all);  ///< Likewise.
+/// Draws one panel.
+using Drawing = void(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& all);
+
+/// @cond
+Drawing draw_banks, draw_edges, draw_lanes, draw_registers, draw_reuse, draw_sectors, draw_split, draw_sums, draw_timeline, draw_vectors, draw_waves;
+/// @endcond
 
 /// The room for the names of a drawing's rows.
 inline constexpr double left = 48;

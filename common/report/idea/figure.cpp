@@ -13,7 +13,7 @@ namespace {
 using namespace ideas;
 
 struct DrawingOfIdea {
-    void (*draw)(Sheet&, const RecordedLaunch&, const RecordedLaunches&);
+    Drawing* draw;
     const char* scope;  // Which part of the run it shows.
 };
 
@@ -35,6 +35,8 @@ const std::map<Idea, DrawingOfIdea> drawings = {
      {draw_waves,
       "A model, not a timing: each block, as long as its multiply-adds, goes to the "
       "multiprocessor (SM) that is free first"}},
+    {Idea::sums, {draw_sums, "A bar for each cell at the start of the first row of c"}},
+    {Idea::lanes, {draw_lanes, "The first mma.sync of the first warp; the numbers are its lanes"}},
 };
 
 bool multiplies(const LaunchSummary& launch) {

@@ -16,6 +16,8 @@ enum class Idea {
     split,      ///< Which block adds which terms.
     edges,      ///< What a block at the edge of the result loads.
     waves,      ///< Blocks over multiprocessors.
+    sums,       ///< A row of the result beside what it should be.
+    lanes,      ///< Which lane holds which element of an `mma.sync`.
 };
 
 }  // namespace clinic
