@@ -11,6 +11,8 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+# What the sections of each ladder start with, and its type.
+LADDERS = {"": "FP32", "half_": "FP16"}
 WIDTH = 560
 STYLE = """\
 :root { --paper: #fff; --ink: #1f2328; --faint: #59636e; --line: #d8dde2; --ours: #2f7de1; }
@@ -63,7 +65,7 @@ class Run:
     def bytes(self) -> int:
         """The least that any kernel must move: each matrix once."""
         elements = self.m * self.k + self.k * self.n + self.m * self.n
-        return elements * (8 if self.type == "double" else 4)
+        return elements * {"double": 8, "float": 4, "half": 2}[self.type]
 
     @property
     def tflops(self) -> float:
@@ -119,7 +121,7 @@ def method(report: Report) -> str:
             f"{report.method}\n")
 
 
-def _table(runs: Sequence[Run], unit: str, speed: Callable[[Run], float], digits: int) -> str:
+def _speeds(runs: Sequence[Run], unit: str, speed: Callable[[Run], float], digits: int) -> str:
     lines = [f"| Kernel | M×N×K | Time, ms | Spread | {unit} | cuBLAS, {unit} | Ratio |",
              "| --- | --- | ---: | ---: | ---: | ---: | ---: |"]
     lines += [f"| {run.name} | {run.shape} | {run.seconds * 1e3:.3f} | {run.spread:.1%} "
@@ -128,23 +130,23 @@ def _table(runs: Sequence[Run], unit: str, speed: Callable[[Run], float], digits
     return "\n".join(lines) + "\n"
 
 
-def ladder_table(report: Report) -> str:
-    return _table(report.section("ladder"), "TFLOP/s", lambda run: run.tflops, 1)
+def ladder_table(report: Report, section: str = "ladder") -> str:
+    return _speeds(report.section(section), "TFLOP/s", lambda run: run.tflops, 1)
 
 
 def shapes_table(report: Report, section: str = "shapes") -> str:
     """The last step on the main shapes or, with "nearby", on the shapes next to them."""
     runs = report.section(section)
     worst = min(runs, key=lambda run: run.ratio)
-    return (_table(runs, "TFLOP/s", lambda run: run.tflops, 1) +
+    return (_speeds(runs, "TFLOP/s", lambda run: run.tflops, 1) +
             f"\nThe geometric mean of these ratios is {mean_ratio(runs):.3f}. "
             f"The worst is {worst.ratio:.3f}, at {worst.shape}.\n")
 
 
-def steps(report: Report) -> dict[str, list[Run]]:
-    """For each of the last steps of the ladder, its runs on the main shapes."""
+def steps(report: Report, prefix: str = "") -> dict[str, list[Run]]:
+    """For each of the last steps of a ladder, its runs on the main shapes."""
     found: dict[str, list[Run]] = {}
-    for run in report.section("steps") + report.section("shapes"):
+    for run in report.section(f"{prefix}steps") + report.section(f"{prefix}shapes"):
         found.setdefault(run.lesson, []).append(run)
     return found
 
@@ -155,9 +157,9 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [head, rule, *rows])
 
 
-def steps_table(report: Report) -> str:
+def steps_table(report: Report, prefix: str = "") -> str:
     """The last step's ratios are in a table of their own."""
-    lessons = dict(list(steps(report).items())[:-1])
+    lessons = dict(list(steps(report, prefix).items())[:-1])
     rows = [[runs[0].shape, *(f"{run.ratio:.3f}" for run in runs)]
             for runs in zip(*lessons.values())]
     means = [f"{mean_ratio(runs):.3f}" for runs in lessons.values()]
@@ -166,7 +168,7 @@ def steps_table(report: Report) -> str:
 
 def matvec_table(report: Report) -> str:
     runs = sorted(report.section("matvec"), key=lambda run: run.m)
-    return _table(runs, "GB/s", lambda run: run.bytes / run.seconds / 1e9, 0)
+    return _speeds(runs, "GB/s", lambda run: run.bytes / run.seconds / 1e9, 0)
 
 
 def _text(x: float, y: float, words: str, style: str = "") -> str:
@@ -204,7 +206,7 @@ def _bars(report: Report, title: str, runs: Sequence[Run], label: Callable[[Run]
                 _rect("cublas", left + 104, 55, 16, 15), _text(left + 126, 67, "cuBLAS", "faint"),
                 _text(WIDTH - 64, 67, "TFLOP/s", "faint end"),
                 _text(WIDTH - 14, 67, "ratio", "faint end")]
-    for tick in range(0, int(fastest) + 1, 10 if fastest > 20 else 2):
+    for tick in range(0, int(fastest) + 1, 200 if fastest > 200 else 10 if fastest > 20 else 2):
         x = left + tick * scale
         elements += [_line("grid", (x, top), (x, bottom)),
                      _text(x, bottom + 15, str(tick), "faint middle")]
@@ -218,17 +220,25 @@ def _bars(report: Report, title: str, runs: Sequence[Run], label: Callable[[Run]
     return _svg(report, title, bottom + 28, elements)
 
 
-def ladder_svg(report: Report) -> str:
-    runs = report.section("ladder")
-    return _bars(report, f"Each step at {runs[0].shape}, in FP32", runs,
+def ladder_svg(report: Report, prefix: str = "") -> str:
+    runs = report.section(f"{prefix}ladder")
+    return _bars(report, f"Each step at {runs[0].shape}, in {LADDERS[prefix]}", runs,
                  lambda run: run.lesson.replace("_", " "))
 
 
-def shapes_svg(report: Report) -> str:
-    runs = sorted(report.section("shapes") + report.section("nearby"),
+def shapes_svg(report: Report, prefix: str = "") -> str:
+    runs = sorted(report.section(f"{prefix}shapes") + report.section(f"{prefix}nearby"),
                   key=lambda run: (not run.m == run.n == run.k, run.flops))
-    return _bars(report, f"Lesson {runs[0].lesson[:2]} over shapes, in FP32", runs,
+    return _bars(report, f"Lesson {runs[0].lesson[:2]} over shapes, in {LADDERS[prefix]}", runs,
                  lambda run: run.shape)
+
+
+def half_ladder_svg(report: Report) -> str:
+    return ladder_svg(report, "half_")
+
+
+def half_shapes_svg(report: Report) -> str:
+    return shapes_svg(report, "half_")
 
 
 def _roofline_points(report: Report) -> list[tuple[Run, str]]:

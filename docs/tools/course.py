@@ -8,7 +8,8 @@ from markdown import ROOT, read
 
 # The number of the lesson that opens each part.
 PARTS = {0: "First steps and first bugs", 7: "Tiles", 10: "Files and timing",
-         12: "Speed, step by step", 20: "Up to cuBLAS, and past it"}
+         12: "Speed, step by step", 20: "Up to cuBLAS, and past it", 23: "Tensor cores",
+         27: "Hopper"}
 # Pages that are read just before the lesson of this number.
 INTERLUDES = {7: "tiling.md", 12: "roofline.md", 17: "profiler.md"}
 

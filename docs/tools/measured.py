@@ -22,25 +22,29 @@ def _matvec(data: Report) -> tuple[Run, Run]:
 
 def lesson_speed(lesson: str) -> str:
     data = report()
-    ladder = data.section("ladder")
-    if lesson not in (run.lesson for run in ladder):
+    prefix = next((prefix for prefix in bench_plots.LADDERS
+                   if any(run.lesson == lesson for run in data.section(f"{prefix}ladder"))), None)
+    if prefix is None:
         slow, fast = _matvec(data)
         return (f"On an {data.device}, with {fast.m}×{fast.k} doubles, one thread for each row "
                 f"reads {slow.bytes / slow.seconds / 1e9:.0f} GB/s and this kernel "
                 f"{fast.bytes / fast.seconds / 1e9:.0f} GB/s: {fast.ratio:.2f} times the speed of "
                 "cuBLAS.")
+    ladder = data.section(f"{prefix}ladder")
     step = [run.lesson for run in ladder].index(lesson)
     run = ladder[step]
     text = (f"On an {data.device} this kernel multiplies two {run.m}×{run.m} matrices in "
             f"{run.seconds * 1e3:.3g} ms, which is {run.ratio:.1%} of the speed of cuBLAS")
+    if prefix:
+        text += f" in {bench_plots.LADDERS[prefix]}"
     if step > 0:
         text += f" and {ladder[step - 1].seconds / run.seconds:.2f} times that of the step before"
-    return f"{text}.{_over_shapes(data, lesson)}"
+    return f"{text}.{_over_shapes(data, lesson, prefix)}"
 
 
-def _over_shapes(data: Report, lesson: str) -> str:
+def _over_shapes(data: Report, lesson: str, prefix: str) -> str:
     """What a step gains on the main shapes, if it and the step before were timed on them."""
-    steps = bench_plots.steps(data)
+    steps = bench_plots.steps(data, prefix)
     before = dict(zip(list(steps)[1:], steps.values())).get(lesson)
     if before is None:
         return ""
@@ -73,12 +77,23 @@ def _headline(data: Report) -> str:
     shapes = data.section("shapes") + data.section("nearby")
     lesson_19 = (run for run in data.section("matvec") if run.name == run.lesson)
     matvec = " and ".join(f"{run.ratio:.2f} for {run.m}×{run.k}" for run in lesson_19)
-    return (f"Measured on one {data.device}, with no tensor cores. In FP32, over {len(shapes)} "
+    return (f"Measured on one {data.device}. In FP32, with no tensor cores, over {len(shapes)} "
             "shapes, small, odd and thin ones among them, lesson "
             f"{shapes[0].lesson[:2]} runs at "
             f"{bench_plots.mean_ratio(shapes):.2f} times the speed of cuBLAS (the geometric mean), "
             f"and at {min(run.ratio for run in shapes):.2f} on the worst of them. Lesson 19 "
             f"multiplies a matrix by a vector in doubles, where the ratio is {matvec}.\n")
+
+
+def _half_headline(data: Report) -> str:
+    shapes = data.section("half_shapes")
+    large = (run for run in shapes if run.m == run.n == run.k and run.m % 4096 == 0)
+    ratios = " and ".join(f"{run.ratio:.2f} at {run.shape}" for run in large)
+    shapes += data.section("half_nearby")
+    return (f"In FP16, on its tensor cores, lesson {shapes[0].lesson[:2]} has a ratio of {ratios}. "
+            f"Over the same {len(shapes)} shapes the mean is {bench_plots.mean_ratio(shapes):.2f}, "
+            "lifted by those whose rows are not aligned, and the worst is "
+            f"{min(run.ratio for run in shapes):.2f}.\n")
 
 
 TEXTS: dict[str, Callable[[Report], str]] = {
@@ -88,6 +103,11 @@ TEXTS: dict[str, Callable[[Report], str]] = {
     "shapes": bench_plots.shapes_table,
     "nearby": lambda data: bench_plots.shapes_table(data, "nearby"),
     "steps": bench_plots.steps_table,
+    "half_headline": _half_headline,
+    "half_ladder": lambda data: bench_plots.ladder_table(data, "half_ladder"),
+    "half_shapes": lambda data: bench_plots.shapes_table(data, "half_shapes"),
+    "half_nearby": lambda data: bench_plots.shapes_table(data, "half_nearby"),
+    "half_steps": lambda data: bench_plots.steps_table(data, "half_"),
     "roofs": _roofs,
     "tricks": _tricks,
     "profile": lambda _: profiled.first_run(),
