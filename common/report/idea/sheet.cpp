@@ -17,7 +17,7 @@ constexpr const char* styles = R"(text { font-size: 12px; }
 .middle { text-anchor: middle; }
 .right { text-anchor: end; }
 .inside { text-anchor: middle; font-size: 11px; }
-.inside.small { font-size: 9.5px; }
+.inside.small { font-size: 8.5px; }
 .inside.good, .inside.bad, .inside.extra { fill: var(--paper); font-weight: 600; }
 rect.good { fill: var(--term); }
 rect.bad { fill: var(--fault); }
