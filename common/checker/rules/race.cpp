@@ -9,6 +9,7 @@
 #include "checker/findings/crowd.hpp"
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
+#include "checker/findings/phases.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/coverage.hpp"
 #include "checker/rules/fragment_overrun.hpp"
@@ -130,6 +131,11 @@ Finding describe_race(sim::Launch& launch, const Conflict& conflict, const Confl
     } else if (const auto cause =
                    both_store ? explain_fragment_race(launch, access) : std::nullopt) {
         explain(finding, cause);
+    } else if (shared && !both_write && launch_has_phases()) {
+        finding.advice =
+            "a barrier orders only those who use it: the first of these threads must arrive after "
+            "its access, and the other must wait for that phase before its own";
+        finding.lesson = "29_warp_roles";
     } else if (shared) {
         finding.advice = shared_advice(conflict, all.share_a_target);
         finding.lesson = "07_barriers";

@@ -7,10 +7,13 @@
 namespace clinic::checker {
 
 sim::Observer* allocation_check();    ///< `allocation`: a request for more than there is.
+sim::Observer* arrival_check();       ///< `barrier`: an mbarrier that is misused or overrun.
+sim::Observer* async_race_check();    ///< `race` and `missing-fence`, with TMA or wgmma.
 sim::Observer* barrier_check();       ///< `barrier`.
 sim::Observer* cluster_check();       ///< `lifetime` and `out-of-bounds`, for a block of a cluster.
 sim::Observer* collective_check();    ///< `barrier`: lanes that disagree in a collective call.
 sim::Observer* copy_check();          ///< `copy`.
+sim::Observer* deadlock_check();      ///< `deadlock`.
 sim::Observer* fragment_check();      ///< `wrong-space` and `misaligned`, for a fragment.
 sim::Observer* launch_check();        ///< `launch`.
 sim::Observer* lifetime_check();      ///< `lifetime`.

@@ -1,5 +1,6 @@
 #include "checker/rules/watchers.hpp"
 
+#include "checker/findings/phases.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/rules/missing_sync.hpp"
 #include "checker/rules/rules.hpp"
@@ -63,6 +64,7 @@ sim::Watchers light_watch(bool record_writers) {
 
 void judge_late_blocks(sim::Launch& launch) {
     out_of_bounds_check()->on_launch_end(launch);
+    phase_keeper()->on_launch_end(launch);
     uninitialized_check()->on_launch_end(launch);
 }
 

@@ -1,6 +1,7 @@
 #include "checker/session/checks.hpp"
 
 #include "checker/findings/fragments.hpp"
+#include "checker/findings/phases.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/product.hpp"
 #include "checker/product/wrong_buffer.hpp"
@@ -35,6 +36,10 @@ void install_checks() {
                         ptx_address_check(),
                         out_of_bounds_check(),
                         barrier_check(),
+                        arrival_check(),
+                        async_race_check(),
+                        deadlock_check(),
+                        phase_keeper(),
                         race_check(),
                         missing_sync_check(),
                         library_input_check(),

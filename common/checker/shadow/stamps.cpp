@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "checker/shadow/async_stamps.hpp"
 #include "simulator/runtime/program.hpp"
 #include "simulator/runtime/streams.hpp"
 
@@ -79,7 +80,8 @@ Shadow& refine_shadow(const sim::Region& region, std::size_t offset, std::size_t
     return shadow;
 }
 
-void check_spans(const Shadow& shadow, const sim::Access& access) {
+void check_spans(Shadow& shadow, const sim::Access& access) {
+    if (access.region->space == sim::Space::shared) return check_async_stamps(shadow, access);
     for (const Span& span : shadow.spans) {
         if (span.stamp.time >= sim::order.settled && span.stamp.time < sim::order.operation &&
             conflicts(span, access.address - access.region->base, access.bytes,

@@ -6,8 +6,8 @@
 #include <array>
 #include <vector>
 
+#include "simulator/runtime/asynchronous.hpp"
 #include "simulator/runtime/block.hpp"
-#include "simulator/runtime/knowledge.hpp"
 #include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
@@ -61,8 +61,12 @@ void on_possible_race(const sim::Access& access, const Stamp& earlier);
 /// Looks at what a conflicting write has stored. See race.cpp.
 void settle_write();
 
-/// Checks an access by the running thread against a shadow's spans.
-void check_spans(const Shadow& shadow, const sim::Access& access);
+/// Checks an access by the running thread against a shadow's spans or, in shared memory, against
+/// asynchronous operations.
+void check_spans(Shadow& shadow, const sim::Access& access);
+
+/// Like stamp(), for an asynchronous operation's access to shared memory. See async_stamps.cpp.
+void stamp_async(Shadow& shadow, const sim::Access& access);
 
 /// Whether the running thread has met the maker of that access since: as a lane of its warp, or
 /// through a barrier for some threads.
@@ -98,6 +102,7 @@ inline bool met_since(const Stamp& stamp) {
 
     // Each block has its own shared memory, so what earlier blocks did there does not count.
     const bool shared = region.space == sim::Space::shared;
+    if (shared && sim::async_work != nullptr) return stamp_async(*shadow, access);
     const sim::Time horizon = shared ? sim::order.all_met : sim::order.settled;
     // In global memory, volatile is how older code spells a flag that threads signal with.
     const sim::Touch touch = access.is_volatile() && !shared ? sim::Touch::swap : access.touch;

@@ -39,7 +39,7 @@ constexpr std::array features = {
     Feature{"WMMA on numbers of 4 bits and of 1", "mma.h", "", "experimental bmma_sync"},
     Feature{"floats of 8 bits and fewer", "cuda_fp[468].h",
             "__nv_fp[468]* __nv_cvt_* __NV_E[2-5]M*", "__NV_SATFINITE __NV_NOSAT"},
-    Feature{"libcu++, the <cuda/...> headers", "cuda/* cuda_awbarrier*.h nv/*", "",
+    Feature{"this part of libcu++", "cuda/* cuda_awbarrier*.h nv/*", "",
             "cuda cuda::* __mbarrier_*"},
     Feature{"the driver API", "cuda.h cudaTypedefs.h",
             "cuInit cuDevice[A-Z]* cuCtx[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* "
@@ -152,6 +152,7 @@ bool is_toolkit_header(std::string_view name) {
 std::string simulator_header_for(const std::string& name) {
     if (matches_any(name, "thrust/*")) return "clinic/thrust.h";
     if (name == "cuda_pipeline_primitives.h") return "cuda_pipeline.h";
+    if (name == "cuda/barrier") return "clinic/cuda_barrier.h";
     if (name == "cuda/cmath") return "clinic/cuda_cmath.h";
     if (matches_any(name, "nvToolsExt*.h nvtx3/*")) return "nvtx3/nvToolsExt.h";
     if (matches_any(name, "cuda_fp[468].h cuda_[bf][fp]16.hpp cudnn.h cusparse.h"))

@@ -26,7 +26,7 @@ Action decode_arrive(Pieces& pieces, StateSpace space, bool drops) {
     std::optional<Slot> number;
     if (announces || pieces.operands_left() > 0) number = pieces.slot();
     return [=](Frame& frame) {
-        PhasedBarrier* barrier = find_mbarrier(address.in(frame), frame.code);
+        PhasedBarrier* barrier = find_mbarrier(address.in(frame));
         if (barrier == nullptr) return;
         Arrival arrival{.count = 1, .drops = drops, .must_not_end = must_not_end};
         if (number) (announces ? arrival.announced : arrival.count) = count_in(frame, *number);
@@ -43,7 +43,7 @@ Action decode_wait(Pieces& pieces, StateSpace space) {
     const Slot phase = pieces.slot();
     if (pieces.operands_left() > 0) pieces.slot();  // How long it may sleep.
     return [=](Frame& frame) {
-        PhasedBarrier* barrier = find_mbarrier(address.in(frame), frame.code);
+        PhasedBarrier* barrier = find_mbarrier(address.in(frame));
         frame[ended] =
             barrier == nullptr || try_wait(*barrier, frame[phase] % 2, frame.code) ? 1 : 0;
     };
@@ -67,8 +67,7 @@ Action decode_mbarrier(Pieces& pieces) {
     const Address address(pieces.operand(), space, mbarrier_bytes, "mbarrier");
     if (pieces.flag("inval")) {
         return [=](Frame& frame) {
-            if (PhasedBarrier* barrier = find_mbarrier(address.in(frame), frame.code))
-                barrier->valid = false;
+            if (PhasedBarrier* barrier = find_mbarrier(address.in(frame))) barrier->valid = false;
         };
     }
     const Slot count = pieces.slot();
@@ -82,7 +81,7 @@ Action decode_mbarrier(Pieces& pieces) {
     return [=](Frame& frame) {
         Arrival bytes;
         (announces ? bytes.announced : bytes.delivered) = count_in(frame, count);
-        if (PhasedBarrier* barrier = find_mbarrier(address.in(frame), frame.code))
+        if (PhasedBarrier* barrier = find_mbarrier(address.in(frame)))
             arrive(*barrier, bytes, frame.code);
     };
 }

@@ -145,6 +145,10 @@ const Statement& statement_at(void* code, void* caller, const char* text,
 }  // namespace
 }  // namespace ptx
 
+void not_covered_call(const char* what) {
+    ptx::not_covered(what);
+}
+
 void run_ptx(void* caller, const char* text, ...) {
     std::array<ptx::Argument, ptx::most_slots / 2> all;
     std::size_t count = 0;

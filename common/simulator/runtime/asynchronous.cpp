@@ -78,7 +78,7 @@ AsyncOperation::AsyncOperation(Engine engine, void* code) {
 }
 
 AsyncOperation::AsyncOperation(Engine engine, void* code, const void* barrier) {
-    PhasedBarrier* found = find_mbarrier(barrier, code);
+    PhasedBarrier* found = find_mbarrier(barrier);
     if (found == nullptr) return;
     work_ = {
         engine, {running->number, address_of(code), order.now}, found->end_of(found->phase), found};

@@ -1,6 +1,5 @@
 #include "simulator/runtime/phased_barrier.hpp"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -33,11 +32,10 @@ struct ArrivedWarps : std::map<std::uint32_t, std::int64_t> {};
     abandon_launch(cudaErrorLaunchFailure);
 }
 
-void check_count(const char* noun, std::int64_t count, std::int64_t least, std::uintptr_t address,
-                 void* code) {
+void check_count(const char* noun, std::int64_t count, std::int64_t least) {
     if (count >= least && count <= largest_count) return;
     refuse_use(
-        {BarrierFlaw::bad_count, address_of(code), address, nullptr,
+        {BarrierFlaw::bad_count, nullptr,
          sformat("it is given {} {}, and takes from {} to {}", count, noun, least, largest_count)});
 }
 
@@ -60,7 +58,7 @@ void pass(const PhasedBarrier& barrier, void* code) {
 void init_mbarrier(void* pointer, std::int64_t count, void* code) {
     touch(pointer, sizeof mbarrier_mark, sizeof mbarrier_mark, Touch::write, code);
     if (runs_alone()) return;
-    check_count("arrivals", count, 1, address_of(pointer), code);
+    check_count("arrivals", count, 1);
     *static_cast<std::uint64_t*>(pointer) = mbarrier_mark;
     PhasedBarrier& barrier = resident_barriers()[{running_block(), address_of(pointer)}];
     const Milestone made =
@@ -69,35 +67,36 @@ void init_mbarrier(void* pointer, std::int64_t count, void* code) {
     barrier.block = running_block();
     barrier.address = address_of(pointer);
     barrier.init = {running->number, address_of(code), order.now};
-    barrier.number = std::ranges::count_if(resident_barriers(), [&](const auto& entry) {
-        const PhasedBarrier& other = entry.second;
-        return other.block == barrier.block && other.init.code == barrier.init.code &&
-               other.address < barrier.address;
-    });
+    unsigned siblings = 0;
+    for (auto& [key, other] : resident_barriers()) {
+        if (other.block != barrier.block || other.init.code != barrier.init.code) continue;
+        other.number = siblings++;
+        if (&other != &barrier) other.has_siblings = barrier.has_siblings = true;
+    }
     barrier.count = barrier.present.due = count;
     barrier.made = made;
     learn(made);
 }
 
-PhasedBarrier* find_mbarrier(const void* pointer, void* code) {
+PhasedBarrier* find_mbarrier(const void* pointer) {
     if (runs_alone()) return nullptr;
     const std::uint32_t block =
         running->number - running->seat + block_of(pointer) * current_launch->block_threads();
     const std::uintptr_t address = address_in_own_block(pointer);
     const auto found = resident_barriers().find({block, address});
-    if (found == resident_barriers().end() || !found->second.valid)
-        refuse_use({BarrierFlaw::missing, address_of(code), address});
+    if (found == resident_barriers().end()) refuse_use({BarrierFlaw::unseen});
     PhasedBarrier& barrier = found->second;
+    if (!barrier.valid) refuse_use({BarrierFlaw::ended, &barrier});
     if (!knowledge_of(running->number).has(barrier.made))
-        refuse_use({BarrierFlaw::unseen, address_of(code), address, &barrier});
+        refuse_use({BarrierFlaw::unseen, &barrier});
     if (*static_cast<const std::uint64_t*>(pointer) != mbarrier_mark)
-        refuse_use({BarrierFlaw::overwritten, address_of(code), address, &barrier});
+        refuse_use({BarrierFlaw::overwritten, &barrier});
     return &barrier;
 }
 
 void arrive(PhasedBarrier& barrier, const Arrival& arrival, void* code) {
-    check_count("arrivals", arrival.count, 0, barrier.address, code);
-    check_count("bytes", arrival.announced, 0, barrier.address, code);
+    check_count("arrivals", arrival.count, 0);
+    check_count("bytes", arrival.announced, 0);
     Tally& tally = barrier.present;
     if (arrival.is_extra) tally.due += arrival.count;
     tally.arrived += arrival.count;
@@ -108,7 +107,7 @@ void arrive(PhasedBarrier& barrier, const Arrival& arrival, void* code) {
     if (arrival.drops) barrier.count -= arrival.count;
     if (arrival.count > 0) tally.arrivals.push_back({running->number, address_of(code), order.now});
     if (tally.arrived + (arrival.must_not_end ? 1 : 0) > tally.due)
-        refuse_use({BarrierFlaw::surplus, address_of(code), barrier.address, &barrier});
+        refuse_use({BarrierFlaw::surplus, &barrier});
     notify(&Observer::on_arrival, barrier, arrival, address_of(code));
     // A copy hands over what its thread had done, too: it cannot have started before that.
     if (arrival.count > 0 || arrival.delivered > 0) release(barrier.gathered);
@@ -130,7 +129,7 @@ void use_named_barrier(unsigned number, std::optional<unsigned> threads, bool wa
         (current_launch->block_threads() + card::warp_lanes - 1) / card::warp_lanes;
     const unsigned count = threads.value_or(whole * card::warp_lanes);
     if (number >= named_barriers || count == 0 || count % card::warp_lanes != 0) {
-        refuse_use({BarrierFlaw::bad_count, address_of(code), 0, nullptr,
+        refuse_use({BarrierFlaw::bad_count, nullptr,
                     number >= named_barriers
                         ? sformat("its number is {}, and a block has barriers 0 to 15", number)
                         : sformat("it is given {} threads, and counts whole warps of 32", count)});

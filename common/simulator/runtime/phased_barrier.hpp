@@ -33,16 +33,17 @@ struct Tally {
 struct PhasedBarrier {
     std::uint32_t block = 0;     ///< The Thread::number of its block's first thread.
     std::uintptr_t address = 0;  ///< Where that block has it; 0 for a named barrier.
-    unsigned number = 0;     ///< A named barrier has one; mbarriers count from 0 at each `init`.
-    Deed init;               ///< What made it.
-    bool valid = true;       ///< `mbarrier.inval` has not ended it.
-    std::int64_t count = 0;  ///< The arrivals that later phases take.
-    std::int64_t phase = 0;  ///< The present one, from 0.
-    Tally present;           ///< What has come in it.
-    Tally previous;          ///< And in the one before.
-    Milestone made;          ///< Its initialisation. The ends of its phases count on from there.
-    Knowledge gathered;      ///< What all arrivals so far have handed over.
-    Knowledge published;     ///< The same, as it was when the last phase ended.
+    unsigned number = 0;        ///< A named barrier has one; mbarriers count from 0 at each `init`.
+    bool has_siblings = false;  ///< Its `init` has made others in its block.
+    Deed init;                  ///< What made it.
+    bool valid = true;          ///< `mbarrier.inval` has not ended it.
+    std::int64_t count = 0;     ///< The arrivals that later phases take.
+    std::int64_t phase = 0;     ///< The present one, from 0.
+    Tally present;              ///< What has come in it.
+    Tally previous;             ///< And in the one before.
+    Milestone made;             ///< Its initialisation. The ends of its phases count on from there.
+    Knowledge gathered;         ///< What all arrivals so far have handed over.
+    Knowledge published;        ///< The same, as it was when the last phase ended.
 
     /// The end of a phase.
     [[nodiscard]] Milestone end_of(std::int64_t which) const {
@@ -52,8 +53,8 @@ struct PhasedBarrier {
 
 /// Why a thread cannot use an mbarrier. Each ends the launch.
 enum class BarrierFlaw {
-    missing,      ///< None has been made at that address, or it has been ended.
-    unseen,       ///< Nothing orders its initialisation before this use.
+    unseen,       ///< It has not been made, or nothing orders that before this use.
+    ended,        ///< `mbarrier.inval` has ended it.
     overwritten,  ///< Something else has been stored over it.
     bad_count,    ///< A count of arrivals or bytes is outside its range.
     surplus,      ///< One instruction makes more arrivals than the phase still takes.
@@ -61,11 +62,9 @@ enum class BarrierFlaw {
 
 /// The running thread's wrong use of a barrier.
 struct BarrierMisuse {
-    BarrierFlaw flaw = BarrierFlaw::missing;  ///< What is wrong.
-    std::uintptr_t code = 0;                  ///< The instruction.
-    std::uintptr_t address = 0;               ///< The barrier's; 0 for a named one.
-    const PhasedBarrier* barrier = nullptr;   ///< Null if there is none.
-    std::string rule = {};                    ///< For a bad count: a sentence on it.
+    BarrierFlaw flaw = BarrierFlaw::unseen;  ///< What is wrong.
+    const PhasedBarrier* barrier = nullptr;  ///< Null if there is none.
+    std::string rule = {};                   ///< For a bad count: a sentence on it.
 };
 
 /// What an instruction or a copy brings to a barrier.
@@ -82,7 +81,7 @@ struct Arrival {
 void init_mbarrier(void* pointer, std::int64_t count, void* code);
 
 /// The mbarrier that the running thread means. Null if it runs alone.
-PhasedBarrier* find_mbarrier(const void* pointer, void* code);
+PhasedBarrier* find_mbarrier(const void* pointer);
 
 /// The running thread, or its copy, arrives. Only an arrival proper hands over what it has done.
 void arrive(PhasedBarrier& barrier, const Arrival& arrival, void* code);

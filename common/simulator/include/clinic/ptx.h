@@ -14,6 +14,9 @@ namespace clinic::sim {
 /// function's return address.
 void run_ptx(void* caller, const char* text, ...);
 
+/// Ends the run, because the simulator does not cover this use of what its headers declare.
+[[noreturn]] void not_covered_call(const char* what);
+
 /// The 32-bit address that PTX has for a place in shared memory.
 uint32_t to_shared_address(const volatile void* pointer);
 /// The reverse of to_shared_address(). Null if no shared array is there.
