@@ -7,6 +7,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/fragments.hpp"
+#include "checker/rules/bulk.hpp"
 #include "checker/rules/overrun_causes.hpp"
 #include "checker/rules/rules.hpp"
 #include "protocol/simulation.hpp"
@@ -134,6 +135,7 @@ bool may_be_unused_row() {
 class OutOfBoundsCheck final : public sim::Observer {
     void on_stray(const sim::Access& access, sim::Stray why) override {
         if (why != sim::Stray::outside && why != sim::Stray::wild) return;
+        if (is_bulk_access(access)) return;
         if (sim::running != nullptr) crowd_.add_running();
         if (seen_.insert(access.code).second) add(describe_overrun(access));
         if (overruns_.empty() || access.region != overruns_.front().region) return;

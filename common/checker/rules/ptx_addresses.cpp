@@ -2,10 +2,12 @@
 /// `wrong-space` and `misaligned`: an address that an instruction of PTX cannot use.
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
+#include "checker/rules/bulk.hpp"
 #include "checker/rules/rules.hpp"
 #include "simulator/ptx/addresses.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/program.hpp"
+#include "simulator/runtime/tensor_map.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -31,6 +33,10 @@ Finding misaligned_in_shared(const sim::BadAddress& bad, sim::Region& array) {
                   "multiples of {} bytes; a shared address counts bytes",
                   bad.bytes);
     finding.lesson = "25_mma_tiles";
+    if (bad.bytes > sim::chunk_bytes) {
+        finding.advice = "start each tile at a multiple of 128 bytes, or of 1024 if it is swizzled";
+        finding.lesson = maps_lesson;
+    }
     return finding;
 }
 

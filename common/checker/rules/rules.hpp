@@ -10,6 +10,7 @@ sim::Observer* allocation_check();    ///< `allocation`: a request for more than
 sim::Observer* arrival_check();       ///< `barrier`: an mbarrier that is misused or overrun.
 sim::Observer* async_race_check();    ///< `race` and `missing-fence`, with TMA or wgmma.
 sim::Observer* barrier_check();       ///< `barrier`.
+sim::Observer* bulk_check();          ///< Several kinds: what TMA and wgmma are given.
 sim::Observer* cluster_check();       ///< `lifetime` and `out-of-bounds`, for a block of a cluster.
 sim::Observer* collective_check();    ///< `barrier`: lanes that disagree in a collective call.
 sim::Observer* copy_check();          ///< `copy`.

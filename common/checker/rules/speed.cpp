@@ -239,7 +239,8 @@ private:
     [[nodiscard]] bool is_left_out(const sim::Access& access) const {
         const bool is_result =
             access.touch != sim::Touch::read && access.region->space != sim::Space::shared;
-        return access.touch == sim::Touch::land || (only_results_ && !is_result);
+        return access.touch == sim::Touch::land || access.manner == sim::Manner::bulk ||
+               (only_results_ && !is_result);
     }
 
     void count_requests() {

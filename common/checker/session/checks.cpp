@@ -32,6 +32,7 @@ void install_checks() {
                         cluster_check(),
                         fragment_check(),
                         collective_check(),
+                        bulk_check(),
                         misaligned_check(),
                         ptx_address_check(),
                         out_of_bounds_check(),

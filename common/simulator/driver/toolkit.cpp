@@ -41,7 +41,7 @@ constexpr std::array features = {
             "__nv_fp[468]* __nv_cvt_* __NV_E[2-5]M*", "__NV_SATFINITE __NV_NOSAT"},
     Feature{"this part of libcu++", "cuda/* cuda_awbarrier*.h nv/*", "",
             "cuda cuda::* __mbarrier_*"},
-    Feature{"the driver API", "cuda.h cudaTypedefs.h",
+    Feature{"this part of the driver API", "cuda.h cudaTypedefs.h",
             "cuInit cuDevice[A-Z]* cuCtx[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* "
             "cuStream[A-Z]* cuEvent[A-Z]* cuGetError* cuDriver* cuTensorMap* CUresult CUdevice* "
             "CUcontext CUmodule CUfunction CUstream CUevent CUtensorMap*",
@@ -91,7 +91,7 @@ constexpr const char* host_names =
     "cudaDevice*Peer* cudaDevice*Config* cudaDevice*Limit cudaDevice*MemPool cudaDevice*PCIBusId "
     "cudaDevice*P2P* cudaDevice*Notification cudaDeviceGet*Attributes cudaDeviceGet*Capabilities "
     "cudaDeviceGetStreamPriorityRange cudaDeviceSchedule* cudaDeviceBlockingSync "
-    "cudaDeviceLmemResizeToMax cudaDeviceMask cudaDeviceSyncMemops cuda*DriverEntryPoint* "
+    "cudaDeviceLmemResizeToMax cudaDeviceMask cudaDeviceSyncMemops "
     "cudaError[A-RT-Z]* cudaErrorS[ehotuy][!r]* cudaEventInterprocess cudaEvent*Default "
     "cuda*WithFlags cudaExtent cuda*External* cudaFunc[A-Z]* cudaFunction_t cudaGetDeviceFlags "
     "cudaGetFuncBySymbol cudaGetKernel cuda*GPUDirect* cudaGridDependencySynchronize "

@@ -112,6 +112,7 @@ Action decode_atomic(Pieces& pieces) {
 
 Action decode_cp(Pieces& pieces) {
     pieces.require(pieces.flag("async"));
+    if (pieces.flag("bulk")) return decode_bulk(pieces);
     if (pieces.flag("mbarrier")) return decode_arrival_of_copies(pieces);
     if (pieces.flag("commit_group")) return [](Frame& /*frame*/) { commit_copies(); };
     if (pieces.flag("wait_group"))

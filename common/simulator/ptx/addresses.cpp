@@ -1,6 +1,7 @@
 #include "simulator/ptx/addresses.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "simulator/include/clinic/ptx.h"
 #include "simulator/runtime/block.hpp"
@@ -10,12 +11,20 @@
 namespace clinic::sim {
 namespace {
 
-/// Each shared array starts in the middle of a window of so many addresses. That aligns it at least
-/// as well as a GPU does, and an overrun is blamed on the right one.
+/// Each shared array lies in the upper half of a window of so many addresses, so that an overrun is
+/// blamed on the right one.
 constexpr std::uint32_t window_bytes = 1 << 20;
 
+/// The addresses of one array. A wgmma's descriptor keeps only their low 18 bits, and so in those
+/// the arrays of a launch lie side by side.
+struct Window {
+    const Region* array = nullptr;
+    std::uint32_t start = 0;  // The low bits of the array's address.
+    Time operation = 0;       // The launch that gave it those.
+};
+
 /// The first window is for what lies in no shared array.
-std::vector<const Region*>& windows = *new std::vector<const Region*>(1);
+std::vector<Window>& windows = *new std::vector<Window>(1);
 
 /// The last pointer that was converted though it led into no shared array.
 std::uintptr_t last_stranger = 0;
@@ -29,9 +38,9 @@ const Region* shared_array_near(std::uintptr_t pointer) {
 /// The pointer for a shared address. A GPU also takes the low 32 bits of a pointer for one.
 std::uintptr_t pointer_for(std::uint32_t address) {
     const std::size_t window = address / window_bytes;
-    const Region* array = window < windows.size() ? windows[window] : nullptr;
+    const auto& [array, low_bits, operation] = windows[window < windows.size() ? window : 0];
     const std::uintptr_t pointer =
-        array != nullptr ? array->base + address % window_bytes - window_bytes / 2 : 0;
+        array != nullptr ? array->base + address % window_bytes - window_bytes / 2 - low_bits : 0;
     if (array != nullptr && array->holds(pointer)) return pointer;
     for (const std::uintptr_t start : {dynamic_shared_region().base, static_shared_base()}) {
         const std::uintptr_t whole = start + static_cast<std::uint32_t>(address - start);
@@ -39,6 +48,17 @@ std::uintptr_t pointer_for(std::uint32_t address) {
             return whole;
     }
     return array != nullptr && array->is_near(pointer) ? pointer : 0;
+}
+
+/// Dynamic shared memory comes first. Each other array is aligned as well as any swizzle needs.
+std::uint32_t free_place_for(const Region& array) {
+    if (&array == &dynamic_shared_region()) return 0;
+    std::size_t end = dynamic_shared_region().bytes;
+    for (const Window& other : windows) {
+        if (other.operation == order.operation) end = std::max(end, other.start + other.array->bytes);
+    }
+    const std::size_t boundary = std::clamp<std::size_t>(std::bit_floor(array.bytes), 1024, 4096);
+    return (end + boundary - 1) / boundary * boundary;
 }
 
 }  // namespace
@@ -51,13 +71,17 @@ std::uint32_t to_shared_address(const volatile void* pointer) {
         return strangers_address;
     }
     // The running kernel's arrays are the latest.
-    std::size_t window = windows.rend() - std::find(windows.rbegin(), windows.rend(), array);
-    if (window == 0) {
-        windows.push_back(array);
-        window = windows.size();
+    const auto is_its = [&](const Window& window) { return window.array == array; };
+    std::size_t count = windows.rend() - std::find_if(windows.rbegin(), windows.rend(), is_its);
+    if (count == 0) {
+        windows.push_back({array});
+        count = windows.size();
     }
-    return static_cast<std::uint32_t>(window * window_bytes - window_bytes / 2 + place -
-                                      array->base);
+    Window& window = windows[count - 1];
+    if (window.operation != order.operation && array->original == nullptr)
+        window = {array, free_place_for(*array), order.operation};
+    return static_cast<std::uint32_t>(count * window_bytes - window_bytes / 2 + window.start +
+                                      place - array->base);
 }
 
 void* from_shared_address(std::uint32_t address) {
@@ -74,6 +98,18 @@ bool is_in_global(const void* pointer) {
 }
 
 namespace ptx {
+
+std::uintptr_t described_place(std::uint32_t low_bits) {
+    const Window* nearest = nullptr;
+    for (const Window& window : windows) {
+        if (window.operation == order.operation && window.start <= low_bits &&
+            (nearest == nullptr || window.start > nearest->start))
+            nearest = &window;
+    }
+    if (nearest != nullptr) return nearest->array->base + low_bits - nearest->start;
+    notify(&Observer::on_bad_address, BadAddress{"wgmma", AddressFlaw::not_shared});
+    abandon_launch(cudaErrorIllegalAddress);
+}
 
 StateSpace state_space(Pieces& pieces) {
     const std::string name = pieces.suffix("global shared shared::cta shared::cluster");

@@ -31,6 +31,10 @@ enum class StateSpace { generic, global, shared };
 /// Takes the first suffix that names a state space.
 StateSpace state_space(Pieces& pieces);
 
+/// The pointer for the 18 bits of a shared address that a wgmma's descriptor has. If they lead near
+/// no array, that ends the launch.
+std::uintptr_t described_place(std::uint32_t low_bits);
+
 /// An operand in square brackets.
 class Address {
 public:

@@ -11,13 +11,6 @@
 namespace clinic::sim::ptx {
 namespace {
 
-/// Prefetches, policies for the cache and pauses change nothing but speed.
-Action decode_hint(Pieces& pieces) {
-    pieces.ignore("*");
-    while (pieces.operands_left() > 0) pieces.operand(0);
-    return [](Frame& /*frame*/) {};
-}
-
 Action decode_branch(Pieces& pieces) {
     pieces.ignore("uni");
     return [label = pieces.slot()](Frame& frame) { frame.next = frame[label]; };
@@ -34,6 +27,7 @@ struct Family {
 
 constexpr std::array families = {
     Family{"mma", decode_mma},
+    Family{"wgmma", decode_wgmma},
     Family{"ldmatrix stmatrix", decode_matrix_access},
     Family{"movmatrix", decode_movmatrix},
     Family{"cp", decode_cp},
@@ -55,7 +49,7 @@ constexpr std::array families = {
     Family{"elect", decode_elect},
     Family{"membar fence", decode_fence},
     Family{"trap", decode_trap},
-    Family{"prefetch prefetchu createpolicy nanosleep", decode_hint},
+    Family{"prefetch prefetchu createpolicy nanosleep setmaxnreg", decode_hint},
 };
 
 }  // namespace
@@ -111,6 +105,12 @@ std::uint64_t Pieces::constant() {
 
 bool Pieces::covered() const {
     return covered_ && suffixes_.empty() && operands_left() == 0;
+}
+
+Action decode_hint(Pieces& pieces) {
+    pieces.ignore("*");
+    while (pieces.operands_left() > 0) pieces.operand(0);
+    return [](Frame& /*frame*/) {};
 }
 
 Action decode(const Instruction& instruction) {

@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#include "matrix/element_type.hpp"
 #include "simulator/ptx/syntax.hpp"
 #include "simulator/ptx/types.hpp"
 
@@ -73,6 +74,12 @@ Action decode(const Instruction& instruction);
 /// Ends the run, because the simulator does not cover this part of PTX.
 [[noreturn]] void not_covered(const std::string& what);
 
+/// For what changes nothing but speed: prefetches, policies for the cache, pauses and `setmaxnreg`.
+Action decode_hint(Pieces& pieces);
+
+/// Takes the next type of a matrix, and adds a dot and its name to `form`.
+ElementType next_element_type(Pieces& pieces, std::string& form);
+
 Action decode_arithmetic(Pieces& pieces);  ///< `add`, `sub`, `mul`, `mad`, `fma`, `min` and `max`.
 Action decode_logic(Pieces& pieces);       ///< `and`, `or`, `xor`, `not`, `shl` and `shr`.
 Action decode_lop3(Pieces& pieces);        ///< Any function of three bits.
@@ -86,6 +93,7 @@ Action decode_cvta(Pieces& pieces);    ///< Converts an address.
 Action decode_access(Pieces& pieces);  ///< `ld` and `st`.
 Action decode_atomic(Pieces& pieces);  ///< `atom.add` and `red.add`.
 Action decode_cp(Pieces& pieces);      ///< `cp.async` and its groups.
+Action decode_bulk(Pieces& pieces);    ///< `cp.async.bulk` and its groups.
 
 Action decode_barrier(Pieces& pieces);            ///< `bar` and `barrier`.
 Action decode_mbarrier(Pieces& pieces);           ///< All that begin with `mbarrier`.
@@ -99,5 +107,6 @@ Action decode_block_address(Pieces& pieces);    ///< `mapa` and `getctarank`.
 Action decode_matrix_access(Pieces& pieces);  ///< `ldmatrix` and `stmatrix`.
 Action decode_movmatrix(Pieces& pieces);      ///< Transposes a matrix in registers.
 Action decode_mma(Pieces& pieces);            ///< `mma.sync`.
+Action decode_wgmma(Pieces& pieces);          ///< `wgmma` and its groups.
 
 }  // namespace clinic::sim::ptx

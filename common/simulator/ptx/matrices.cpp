@@ -90,18 +90,6 @@ constexpr const char* warp_wide_forms =
     "m16n8k16.f32.bf16.bf16.f32 m16n8k[48].f32.tf32.tf32.f32 m8n8k16.s32.?8.?8.s32 "
     "m16n8k16.s32.?8.?8.s32 m16n8k32.s32.?8.?8.s32 m8n8k4.f64.f64.f64.f64";
 
-/// Takes the next type of an `mma`, and adds its name to `form`.
-ElementType next_element_type(Pieces& pieces, std::string& form) {
-    const std::string name = pieces.suffix("f16 bf16 tf32 f32 f64 s8 u8 s32");
-    form += "." + name;
-    if (name == "f16") return ElementType::float16;
-    if (name == "bf16") return ElementType::bfloat16;
-    if (name == "f64") return ElementType::float64;
-    if (name == "s8") return ElementType::int8;
-    if (name == "u8") return ElementType::uint8;
-    return name == "s32" ? ElementType::int32 : ElementType::float32;
-}
-
 /// A lane's registers for one matrix of an `mma`.
 class Fragment {
 public:
@@ -136,6 +124,17 @@ private:
 };
 
 }  // namespace
+
+ElementType next_element_type(Pieces& pieces, std::string& form) {
+    const std::string name = pieces.suffix("f16 bf16 tf32 f32 f64 s8 u8 s32");
+    form += "." + name;
+    if (name == "f16") return ElementType::float16;
+    if (name == "bf16") return ElementType::bfloat16;
+    if (name == "f64") return ElementType::float64;
+    if (name == "s8") return ElementType::int8;
+    if (name == "u8") return ElementType::uint8;
+    return name == "s32" ? ElementType::int32 : ElementType::float32;
+}
 
 Action decode_matrix_access(Pieces& pieces) {
     const bool loads = pieces.opcode() == "ldmatrix";

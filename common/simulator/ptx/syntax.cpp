@@ -164,7 +164,12 @@ private:
             expect("}");
         } else if (take("[")) {
             operand.slots = {read_value()};
-            if (peek() != ']') operand.offset = static_cast<std::int64_t>(read_integer());
+            if (peek() != ']' && peek() != ',')
+                operand.offset = static_cast<std::int64_t>(read_integer());
+            if (take(",")) {
+                for (const Slot coordinate : read_operand().slots)
+                    operand.slots.push_back(coordinate);
+            }
             expect("]");
         } else {
             operand.negated = take("!");

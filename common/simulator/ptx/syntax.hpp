@@ -23,7 +23,7 @@ struct Argument {
 
 /// An operand of an instruction.
 struct Operand {
-    std::vector<Slot> slots;    ///< One, or those of a list in braces, or the two of `d|p`.
+    std::vector<Slot> slots;    ///< One, or those of `{a, b}`, `d|p` or `[map, {x, y}]`.
     std::int64_t offset = 0;    ///< The 16 of `[%1+16]`.
     bool is_predicate = false;  ///< It is a register that was declared with `.pred`.
     bool negated = false;       ///< It has `!` in front.

@@ -18,6 +18,7 @@
 #include "simulator/runtime/repeats.hpp"
 #include "simulator/runtime/spelling.hpp"
 #include "simulator/runtime/streams.hpp"
+#include "simulator/runtime/tensor_map.hpp"
 #include "support/format.hpp"
 
 namespace clinic::sim {
@@ -95,16 +96,38 @@ cudaError_t status_for(Limit limit) {
     }
 }
 
+constexpr std::uint32_t largest_size = 1U << 28;
+
+/// If a tensor map lies here, it counts as a pointer to its tensor, and as that tensor's sizes.
+bool read_tensor_map(Launch& launch, std::uintptr_t address, const std::string& spelling) {
+    const std::optional<TensorMap> map = TensorMap::at_address(address);
+    if (!map) return false;
+    if (Region* region = region_near(map->base))
+        launch.pointers.push_back({region, at<std::uintptr_t>(address), spelling});
+    for (int i = 0; i < map->rank; ++i) {
+        for (const std::uint64_t size : {map->sizes[i], map->strides[i] / map->element_bytes()}) {
+            if (size > 1 && size < largest_size) launch.integers.push_back(size);
+        }
+    }
+    return true;
+}
+
 /// Sorts the words of one argument, which may be a struct, into pointers and possible sizes.
 void read_argument(Launch& launch, const Argument& argument, const std::string& spelling) {
-    constexpr std::uint32_t largest_size = 1U << 28;
     const std::uintptr_t end = address_of(argument.address) + argument.bytes;
     for (std::uintptr_t word = address_of(argument.address); word + 4 <= end; word += 4) {
+        if (word + sizeof(TensorMap) <= end && read_tensor_map(launch, word, spelling)) {
+            word += sizeof(TensorMap) - 4;
+            continue;
+        }
         if (word % 8 == 0 && word + 8 <= end) {
             auto* slot = at<std::uintptr_t>(word);
             Region* region = region_near(*slot);
             if (region != nullptr || on_host_stack(*slot)) {
-                launch.pointers.push_back({region, slot, spelling, argument.is_reference});
+                const bool may_be_a_map = region != nullptr && region->space == Space::device &&
+                                          !region->freed && region->holds(*slot, sizeof(TensorMap));
+                if (!may_be_a_map || !read_tensor_map(launch, *slot, spelling))
+                    launch.pointers.push_back({region, slot, spelling, argument.is_reference});
                 if (region != nullptr) region->learn_type(argument.pointee);
                 word += 4;
                 continue;
@@ -237,6 +260,8 @@ std::string Launch::pattern() const {
     }
     const std::string roles = signature();
     for (std::size_t i = 0; i < addresses.size(); ++i) *pointers[i].slot = addresses[i];
+    // The sizes of a tensor map that lies in memory are not among the arguments.
+    for (const std::int64_t size : integers) buffers += sformat(" {}", size);
     return roles + buffers;
 }
 

@@ -24,6 +24,7 @@ enum class Manner : std::uint8_t {
     plain,        ///< In no special way.
     as_volatile,  ///< Through a `volatile` pointer.
     matrix_row,   ///< As the row that a lane points at in `ldmatrix` or `stmatrix`.
+    bulk,         ///< By TMA or wgmma, 16 bytes at a time and by no one lane.
 };
 
 /// One access to memory, just before it happens.
@@ -149,6 +150,9 @@ struct BadAddress;    // See ptx/addresses.hpp.
 struct AbsentBlock;   // See cluster.hpp.
 struct LibraryWork;   // See libraries/work.hpp.
 struct Refusal;       // Likewise.
+struct BulkCopy;      // See bulk_copies.hpp.
+enum class BulkFlaw;  // Likewise.
+struct Wgmma;         // See ptx/warpgroups.hpp.
 struct Mma;           // See tensor_core.hpp.
 struct FragmentMove;  // See fragments.hpp.
 
@@ -232,6 +236,12 @@ public:
     virtual void on_async_work(const AsyncWork& /*work*/) {}
     /// The running thread is about to use sums that a wgmma still has.
     virtual void on_early_sums(const EarlySums& /*use*/) {}
+    /// The running thread is about to have TMA copy a box, or plain bytes.
+    virtual void on_bulk_copy(const BulkCopy& /*copy*/) {}
+    /// It asks TMA for a copy that a GPU cannot make.
+    virtual void on_flawed_bulk_copy(const BulkCopy& /*copy*/, BulkFlaw /*flaw*/) {}
+    /// The running lane starts a wgmma. Of a warp, lane 0 tells of it, and those that differ.
+    virtual void on_wgmma(const Wgmma& /*wgmma*/) {}
     /// The running thread has failed an assertion or trapped.
     virtual void on_trap(const std::string& /*what*/) {}
     /// The host has read a clock.

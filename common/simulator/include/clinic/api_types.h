@@ -32,6 +32,15 @@ inline constexpr unsigned cudaDeviceScheduleAuto = 0, cudaDeviceScheduleSpin = 1
                           cudaDeviceMapHost = 8;
 inline constexpr int cudaCpuDeviceId = -1;
 
+inline constexpr unsigned cudaEnableDefault = 0, cudaEnableLegacyStream = 1,
+                          cudaEnablePerThreadDefaultStream = 2;
+
+enum cudaDriverEntryPointQueryResult {
+    cudaDriverEntryPointSuccess,
+    cudaDriverEntryPointSymbolNotFound,
+    cudaDriverEntryPointVersionNotSufficent
+};
+
 enum cudaMemcpyKind {
     cudaMemcpyHostToHost,
     cudaMemcpyHostToDevice,

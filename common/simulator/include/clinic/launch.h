@@ -88,9 +88,9 @@ template <typename Call, typename... Arguments>
 cudaError_t bind_and_start(const Configuration& configuration, const void* function, Call call,
                            Arguments&&... arguments) {
     auto closure = [call, &arguments...] { call(arguments...); };
-    const Argument described[] = {describe(arguments)..., Argument{}};
+    const Argument described[] = {sim::describe(arguments)..., Argument{}};
     const auto run = [](void* address) { (*static_cast<decltype(closure)*>(address))(); };
-    BoundKernel kernel{function, run, describe(closure), described, sizeof...(Arguments)};
+    BoundKernel kernel{function, run, sim::describe(closure), described, sizeof...(Arguments)};
     if constexpr (std::is_pointer_v<Call> || std::is_empty_v<Call>)
         kernel.callable = callable<Call, Arguments&...>;
     return start(configuration, kernel);
