@@ -87,8 +87,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Transfer, load, shared, barriers, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loaded, element, times)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FollowedBlock, thread, loaded, zeros, whole)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpLoad, array, shared, bytes, offsets, together, cost, least)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TensorCall, a, b, sums)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, blocks, first, last, costliest, tensor)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TensorCall, m, n, k, count, a, b, sums)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Box, of, rows, cols, block, place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, blocks, first, last, costliest, tensor, boxes,
+                                   copier_multiplies)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, line, shared, write, requests, cost, least, bytes,
                                    overlapped_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSummary, kernel, threads, global_loads, global_load_bytes,

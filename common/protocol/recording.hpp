@@ -115,9 +115,22 @@ using Holders = std::vector<std::vector<int>>;
 
 /// The first instruction that the tensor cores were given.
 struct TensorCall {
-    Holders a;     ///< Empty unless it was an `mma.sync`.
-    Holders b;     ///< Likewise.
-    Holders sums;  ///< Likewise.
+    int m = 0;               ///< The rows of its sums.
+    int n = 0;               ///< Their columns.
+    int k = 0;               ///< The terms that it adds to each.
+    std::int64_t count = 0;  ///< How many instructions the first block gives them.
+    Holders a;               ///< Empty unless it was an `mma.sync`.
+    Holders b;               ///< Likewise.
+    Holders sums;            ///< Likewise.
+};
+
+/// What one thread asked TMA to load. It may reach beyond the matrix.
+struct Box {
+    Holds of = Holds::other;  ///< The matrix.
+    Interval rows;            ///< Its rows there.
+    Interval cols;            ///< Its columns.
+    int block = 0;            ///< The block that asked, in launch order.
+    std::int64_t place = 0;   ///< Its address in shared memory.
 };
 
 /// One launch on labelled inputs.
@@ -126,7 +139,10 @@ struct Recording {
     FollowedBlock first;              ///< Its first block.
     FollowedBlock last;               ///< Its last, unless that is the first.
     std::vector<WarpLoad> costliest;  ///< The first block's most wasteful load from each array.
-    TensorCall tensor;  ///< Its first use of the tensor cores.
+    TensorCall tensor;                ///< Its first use of the tensor cores.
+    std::vector<Box> boxes;           ///< Those of all blocks, each block's in order.
+    bool copier_multiplies =
+        false;  ///< In the first block, a warp that asks for boxes also multiplies.
 };
 
 }  // namespace clinic

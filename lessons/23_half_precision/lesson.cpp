@@ -31,7 +31,9 @@ Lesson lesson_23_half_precision() {
         .telling = 1,
         .showcase = Trial{.shape = {64, 64, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
         .idea = Idea::sums,
-        .pictured = Trial{.label = "sums of 256 ones, 512 ones, and so on", .shape = {1, 16, 4096}, .a = all<1>,
+        .pictured = Trial{.label = "sums of 256 ones, 512 ones, and so on",
+                          .shape = {1, 16, 4096},
+                          .a = all<1>,
                           .b = [](int row, int col) { return row < 256 * (col + 1) ? 1.0 : 0.0; }},
         .task =
             "The matrices in this exercise hold halves, and must stay so. Make each cell of c as "

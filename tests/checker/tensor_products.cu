@@ -84,7 +84,8 @@ SCENARIO(an_accumulator_that_is_never_filled) {
 }
 
 SCENARIO(m_for_a_leading_dimension) {
-    // expect anywhere: error wrong-product: are 64 long, but this fragment's leading dimension is 32
+    // expect anywhere: error wrong-product: are 64 long, but this fragment's leading dimension is
+    // 32
     run_direct<half, half>({K, M});
 }
 
@@ -94,7 +95,8 @@ SCENARIO(a_fragment_in_the_other_layout) {
 }
 
 SCENARIO(a_fragment_that_ignores_its_column) {
-    // expect anywhere: error wrong-product: the sum for row 0, column 0 is stored in row 0, column 16
+    // expect anywhere: error wrong-product: the sum for row 0, column 0 is stored in row 0, column
+    // 16
     run_direct<signed char, int>({K, K, 0});
 }
 
@@ -124,7 +126,8 @@ __global__ void staged(const float* a, const float* b, float* c, int leading_dim
         wmma::mma_sync(sums, part_a, part_b, sums);
         __syncthreads();
     }
-    wmma::store_matrix_sync(c + blockIdx.y * 16 * N + blockIdx.x * 16, sums, N, wmma::mem_row_major);
+    wmma::store_matrix_sync(c + blockIdx.y * 16 * N + blockIdx.x * 16, sums, N,
+                            wmma::mem_row_major);
 }
 
 void run_staged(int leading_dimension) {

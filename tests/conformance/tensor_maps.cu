@@ -58,12 +58,12 @@ struct Job : Tensor {
 
 __constant__ CUtensorMap constant_map;
 
-#define LOAD(rank, coordinates)                                                              \
-    asm volatile("cp.async.bulk.tensor." rank                                                \
-                 ".shared::cluster.global.tile.mbarrier::complete_tx::bytes [%0], [%1, "     \
-                 "{" coordinates "}], [%2];" ::"r"(place),                                   \
-                 "l"(map), "r"(barrier), "r"(at[0]), "r"(at[1]), "r"(at[2]), "r"(at[3]),     \
-                 "r"(at[4])                                                                  \
+#define LOAD(rank, coordinates)                                                          \
+    asm volatile("cp.async.bulk.tensor." rank                                            \
+                 ".shared::cluster.global.tile.mbarrier::complete_tx::bytes [%0], [%1, " \
+                 "{" coordinates "}], [%2];" ::"r"(place),                               \
+                 "l"(map), "r"(barrier), "r"(at[0]), "r"(at[1]), "r"(at[2]), "r"(at[3]), \
+                 "r"(at[4])                                                              \
                  : "memory")
 
 __device__ void load(const CUtensorMap* map, const Job& job, unsigned place, unsigned barrier) {
@@ -97,7 +97,8 @@ __device__ void load(const CUtensorMap* map, const Job& job, unsigned place, uns
 __device__ void store(const CUtensorMap* map, const Job& job, unsigned place) {
     if (job.way == Way::store) {
         asm volatile(
-            "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];" ::"l"(map),
+            "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];" ::"l"(
+                map),
             "r"(job.at[0]), "r"(job.at[1]), "r"(place)
             : "memory");
     } else if (job.way == Way::add) {
@@ -139,7 +140,8 @@ Job numbered() {
     return job;
 }
 
-/// Prints what has changed, as runs that count up or stay: `place:first+length`, `place:value*length`.
+/// Prints what has changed, as runs that count up or stay: `place:first+length`,
+/// `place:value*length`.
 void print_changes(const void* device, int count, bool was_numbered) {
     std::vector<std::uint16_t> halves(count);
     cudaMemcpy(halves.data(), device, 2 * count, cudaMemcpyDeviceToHost);
@@ -174,21 +176,21 @@ void run(const char* label, Job job, CUtensorMap map) {
     std::printf("\n");
 }
 
-#define COPY(...)                        \
-    {                                    \
-        Job t = numbered();              \
-        __VA_ARGS__;                     \
-        CUtensorMap map = {};            \
+#define COPY(...)                                                     \
+    {                                                                 \
+        Job t = numbered();                                           \
+        __VA_ARGS__;                                                  \
+        CUtensorMap map = {};                                         \
         if (t.encode(&map) != CUDA_SUCCESS) std::printf("refused: "); \
-        run(#__VA_ARGS__, t, map);       \
+        run(#__VA_ARGS__, t, map);                                    \
     }
 
-#define ENCODE(...)                                                               \
-    {                                                                             \
-        Tensor t = plain;                                                         \
-        CUtensorMap* map = maps;                                                  \
-        __VA_ARGS__;                                                              \
-        std::printf("%s: %d\n", #__VA_ARGS__, static_cast<int>(t.encode(map)));   \
+#define ENCODE(...)                                                             \
+    {                                                                           \
+        Tensor t = plain;                                                       \
+        CUtensorMap* map = maps;                                                \
+        __VA_ARGS__;                                                            \
+        std::printf("%s: %d\n", #__VA_ARGS__, static_cast<int>(t.encode(map))); \
     }
 
 void entry_points() {
@@ -334,25 +336,46 @@ void maps_in_memory() {
 }
 
 // Each of these may spoil the process.
-void destination_at_64() { COPY(t.offset = 64) }
-void source_at_16() { COPY(t.way = Way::store; t.offset = 16) }
-void load_from_column_4() { COPY(t.at[0] = 4) }
-void store_to_column_4() { COPY(t.way = Way::store; t.at[0] = 4) }
-void store_above_the_top() { COPY(t.way = Way::store; t.at[1] = -1) }
-void too_many_dimensions() { COPY(t.dimensions = 3) }
-void too_few_dimensions() { COPY(t.dimensions = 1) }
-void empty_map() { run("zeros", numbered(), {}); }
-void plain_from_8() { COPY(t.way = Way::plain_load; t.at[0] = 8; t.bytes = 32) }
-void plain_to_8() { COPY(t.way = Way::plain_load; t.offset = 8; t.bytes = 32) }
-void plain_of_24() { COPY(t.way = Way::plain_store; t.bytes = 24) }
+void destination_at_64() {
+    COPY(t.offset = 64)
+}
+void source_at_16() {
+    COPY(t.way = Way::store; t.offset = 16)
+}
+void load_from_column_4() {
+    COPY(t.at[0] = 4)
+}
+void store_to_column_4() {
+    COPY(t.way = Way::store; t.at[0] = 4)
+}
+void store_above_the_top() {
+    COPY(t.way = Way::store; t.at[1] = -1)
+}
+void too_many_dimensions() {
+    COPY(t.dimensions = 3)
+}
+void too_few_dimensions() {
+    COPY(t.dimensions = 1)
+}
+void empty_map() {
+    run("zeros", numbered(), {});
+}
+void plain_from_8() {
+    COPY(t.way = Way::plain_load; t.at[0] = 8; t.bytes = 32)
+}
+void plain_to_8() {
+    COPY(t.way = Way::plain_load; t.offset = 8; t.bytes = 32)
+}
+void plain_of_24() {
+    COPY(t.way = Way::plain_store; t.bytes = 24)
+}
 
 int main(int argc, char** argv) {
     return run_scenario(
         argc, argv,
         {SCENARIO(entry_points), SCENARIO(arguments), SCENARIO(boxes), SCENARIO(swizzles),
-         SCENARIO(stores), SCENARIO(maps_in_memory),
-         SCENARIO(destination_at_64), SCENARIO(source_at_16), SCENARIO(load_from_column_4),
-         SCENARIO(store_to_column_4), SCENARIO(store_above_the_top), SCENARIO(too_many_dimensions),
-         SCENARIO(too_few_dimensions), SCENARIO(empty_map), SCENARIO(plain_from_8),
-         SCENARIO(plain_to_8), SCENARIO(plain_of_24)});
+         SCENARIO(stores), SCENARIO(maps_in_memory), SCENARIO(destination_at_64),
+         SCENARIO(source_at_16), SCENARIO(load_from_column_4), SCENARIO(store_to_column_4),
+         SCENARIO(store_above_the_top), SCENARIO(too_many_dimensions), SCENARIO(too_few_dimensions),
+         SCENARIO(empty_map), SCENARIO(plain_from_8), SCENARIO(plain_to_8), SCENARIO(plain_of_24)});
 }

@@ -17,34 +17,36 @@ struct Operands {
     std::uint32_t sums[threads][sum_words];
 };
 
-#define SUMS_6(i) "+r"(d[i]), "+r"(d[i + 1]), "+r"(d[i + 2]), "+r"(d[i + 3]), "+r"(d[i + 4]), "+r"(d[i + 5])
+#define SUMS_6(i) \
+    "+r"(d[i]), "+r"(d[i + 1]), "+r"(d[i + 2]), "+r"(d[i + 3]), "+r"(d[i + 4]), "+r"(d[i + 5])
 #define N24_HALVES "{%0, %1, %2, %3, %4, %5}"
 #define N24 "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11}"
-#define N72                                                                                      \
+#define N72                                                                                       \
     "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, " \
     "%20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35}"
 #define SHARED ", %36, %37, p"
 #define REGISTERS ", {%38, %39, %40, %41}, %37, p"
 
 /// Defines a kernel that makes one wgmma.
-#define KERNEL(name, instruction)                                                                \
-    __global__ void name(Operands* all, std::uint64_t of_a, std::uint64_t of_b, int keep) {      \
-        __shared__ alignas(1024) std::uint32_t tile[tile_words];                                 \
-        for (int i = threadIdx.x; i < tile_words; i += threads) tile[i] = all->tile[i];          \
-        asm volatile("fence.proxy.async;" ::: "memory");                                         \
-        __syncthreads();                                                                         \
-        const std::uint64_t start = __cvta_generic_to_shared(tile) % (1 << 18) / 16;             \
-        const std::uint32_t* a = all->a[threadIdx.x];                                            \
-        std::uint32_t d[sum_words];                                                              \
-        for (int i = 0; i < sum_words; ++i) d[i] = all->sums[threadIdx.x][i];                    \
-        asm volatile("{ .reg .pred p; setp.ne.b32 p, %42, 0; wgmma.fence.sync.aligned; "         \
-                     "wgmma.mma_async.sync.aligned." instruction                                 \
-                     "; wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0; }"     \
-                     : SUMS_6(0), SUMS_6(6), SUMS_6(12), SUMS_6(18), SUMS_6(24), SUMS_6(30)      \
-                     : "l"(of_a + start), "l"(of_b + start), "r"(a[0]), "r"(a[1]), "r"(a[2]),    \
-                       "r"(a[3]), "r"(keep)                                                      \
-                     : "memory");                                                                \
-        for (int i = 0; i < sum_words; ++i) all->sums[threadIdx.x][i] = d[i];                    \
+#define KERNEL(name, instruction)                                                               \
+    __global__ void name(Operands* all, std::uint64_t of_a, std::uint64_t of_b, int keep) {     \
+        __shared__ alignas(1024) std::uint32_t tile[tile_words];                                \
+        for (int i = threadIdx.x; i < tile_words; i += threads) tile[i] = all->tile[i];         \
+        asm volatile("fence.proxy.async;" ::: "memory");                                        \
+        __syncthreads();                                                                        \
+        const std::uint64_t start = __cvta_generic_to_shared(tile) % (1 << 18) / 16;            \
+        const std::uint32_t* a = all->a[threadIdx.x];                                           \
+        std::uint32_t d[sum_words];                                                             \
+        for (int i = 0; i < sum_words; ++i) d[i] = all->sums[threadIdx.x][i];                   \
+        asm volatile(                                                                           \
+            "{ .reg .pred p; setp.ne.b32 p, %42, 0; wgmma.fence.sync.aligned; "                 \
+            "wgmma.mma_async.sync.aligned." instruction                                         \
+            "; wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0; }"             \
+            : SUMS_6(0), SUMS_6(6), SUMS_6(12), SUMS_6(18), SUMS_6(24), SUMS_6(30)              \
+            : "l"(of_a + start), "l"(of_b + start), "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), \
+              "r"(keep)                                                                         \
+            : "memory");                                                                        \
+        for (int i = 0; i < sum_words; ++i) all->sums[threadIdx.x][i] = d[i];                   \
     }
 
 KERNEL(b_along_k, "m64n72k16.f32.f16.f16 " N72 REGISTERS ", 1, 1, 0")
@@ -101,7 +103,8 @@ void print_places(Kernel kernel, bool of_a, std::uint64_t described) {
         }
         run(kernel, described, of_a ? descriptor(identity, 128, 256, 0) : described, 0);
         for (int i = 0; i < lines * 16; ++i)
-            places[i] += (of_a ? sum_at(i / 16, i % 16) : sum_at(i % 16, i / 16)) * (chunks ? 16 : 2);
+            places[i] +=
+                (of_a ? sum_at(i / 16, i % 16) : sum_at(i % 16, i / 16)) * (chunks ? 16 : 2);
     }
     std::uint32_t hash = 0;
     for (const int place : places) hash = hash * 31 + place;

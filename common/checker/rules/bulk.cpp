@@ -34,7 +34,8 @@ std::string box_name(const BulkCopy& copy) {
     return copy.map ? sformat("the box at {}", braced(copy.corner, 0, copy.rank)) : "the copy";
 }
 
-Finding bulk_error(const BulkCopy& copy, std::string kind, std::string message, std::string advice) {
+Finding bulk_error(const BulkCopy& copy, std::string kind, std::string message,
+                   std::string advice) {
     Finding finding = error_at(place_of(copy.code), std::move(kind), std::move(message));
     finding.advice = std::move(advice);
     finding.lesson = maps_lesson;
@@ -48,14 +49,15 @@ Finding describe_flaw(const BulkCopy& copy, sim::BulkFlaw flaw) {
                               "pass the address of a CUtensorMap that cuTensorMapEncodeTiled has "
                               "filled in");
         case sim::BulkFlaw::rank:
-            return bulk_error(copy, "launch",
-                              sformat("this copy gives {}, but its map has {}",
-                                      counted(copy.rank, "coordinate"),
-                                      counted(copy.map->rank, "dimension")),
-                              sformat("the instruction must be .{}d", int{copy.map->rank}));
+            return bulk_error(
+                copy, "launch",
+                sformat("this copy gives {}, but its map has {}", counted(copy.rank, "coordinate"),
+                        counted(copy.map->rank, "dimension")),
+                sformat("the instruction must be .{}d", int{copy.map->rank}));
         case sim::BulkFlaw::first_column:
             return bulk_error(
-                copy, "misaligned", sformat("{} does not start at a multiple of 16 bytes", box_name(copy)),
+                copy, "misaligned",
+                sformat("{} does not start at a multiple of 16 bytes", box_name(copy)),
                 sformat("the first coordinate is the column, and must be a multiple of {}",
                         sim::chunk_bytes / copy.map->element_bytes()));
         case sim::BulkFlaw::negative_store:
@@ -105,18 +107,19 @@ Finding describe_stray_copy(const BulkCopy& copy, const sim::Access& access) {
     Finding finding = bulk_error(
         copy, "out-of-bounds", sformat("{} does not fit in {}", box_name(copy), name_of(region)),
         copy.map ? "a box has the size of the map's boxDim, even at the tensor's edge" : "");
-    finding.details = {sformat(
-        "it takes {} bytes from byte {} on, and {} has {}", bytes,
-        static_cast<std::int64_t>((shared ? copy.shared : copy.far_side) - region.base),
-        name_of(region), region.bytes)};
+    finding.details = {
+        sformat("it takes {} bytes from byte {} on, and {} has {}", bytes,
+                static_cast<std::int64_t>((shared ? copy.shared : copy.far_side) - region.base),
+                name_of(region), region.bytes)};
     return finding;
 }
 
 std::string describe_descriptor(const char* factor, const sim::MatrixDescriptor& where) {
-    return sformat("{}'s descriptor has start {}, leading offset {} and stride {}, in bytes, and {}",
-                   factor, where.start(), where.leading(), where.stride(),
-                   where.swizzle() == sim::chunk_bytes ? "no swizzle"
-                                                       : sformat("a swizzle of {}", where.swizzle()));
+    return sformat(
+        "{}'s descriptor has start {}, leading offset {} and stride {}, in bytes, and {}", factor,
+        where.start(), where.leading(), where.stride(),
+        where.swizzle() == sim::chunk_bytes ? "no swizzle"
+                                            : sformat("a swizzle of {}", where.swizzle()));
 }
 
 Finding describe_stray_wgmma(const sim::Wgmma& wgmma, const sim::Region& array) {
@@ -129,7 +132,8 @@ Finding describe_stray_wgmma(const sim::Wgmma& wgmma, const sim::Region& array) 
     return finding;
 }
 
-/// Without `__grid_constant__`, a kernel that takes a parameter's address gets that of a local copy.
+/// Without `__grid_constant__`, a kernel that takes a parameter's address gets that of a local
+/// copy.
 bool is_local_copy(std::uintptr_t map) {
     static const bool never_said =
         std::ranges::none_of(sim::source_files(), [](const sim::SourceFile* file) {
@@ -156,8 +160,9 @@ Finding describe_disagreement(const StartedWgmma& first, const sim::Wgmma& other
                                "the threads of a warpgroup give this wgmma different descriptors");
     const bool in_b = first.wgmma.b != other.b;
     const auto told = [&](std::uint32_t thread, const sim::Wgmma& wgmma) {
-        return sformat("in {}, {}", thread_name(thread),
-                       in_b ? describe_descriptor("B", wgmma.b) : describe_descriptor("A", *wgmma.a));
+        return sformat(
+            "in {}, {}", thread_name(thread),
+            in_b ? describe_descriptor("B", wgmma.b) : describe_descriptor("A", *wgmma.a));
     };
     if (first.wgmma.code == other.code) {
         finding.details = {told(first.thread, first.wgmma), told(sim::running->number, other)};
@@ -166,7 +171,8 @@ Finding describe_disagreement(const StartedWgmma& first, const sim::Wgmma& other
     } else {
         finding.message = "the warps of a warpgroup start different wgmmas";
         finding.details = {sformat("{} is here, but {} was at {}", actor_name(),
-                                   thread_name(first.thread), line_name(place_of(first.wgmma.code)))};
+                                   thread_name(first.thread),
+                                   line_name(place_of(first.wgmma.code)))};
         finding.advice = "all 128 threads must take the same way to a wgmma";
     }
     finding.lesson = wgmma_lesson;
@@ -192,7 +198,8 @@ private:
     void on_bulk_copy(const BulkCopy& copy) override {
         copy_ = copy;
         if (!copy.map || !is_local_copy(copy.far_side)) return;
-        report(bulk_error(copy, "wrong-space", "this copy's tensor map is in a thread's local memory",
+        report(bulk_error(copy, "wrong-space",
+                          "this copy's tensor map is in a thread's local memory",
                           "declare the kernel's parameter as const __grid_constant__ CUtensorMap"));
     }
 
@@ -206,7 +213,8 @@ private:
     void on_wgmma(const sim::Wgmma& wgmma) override {
         wgmma_ = wgmma;
         if (disagreed_ || sim::runs_alone()) return;
-        const std::uint32_t within = sim::running->rank % (warps_in_a_group * sim::card::warp_lanes);
+        const std::uint32_t within =
+            sim::running->rank % (warps_in_a_group * sim::card::warp_lanes);
         Warpgroup& group = groups_[sim::running->number - within];
         std::size_t& started = group.started[within / sim::card::warp_lanes];
         if (sim::lane() == 0) {
@@ -233,7 +241,8 @@ private:
             finding.details = {sformat("{} did; {}", thread_name(lonely.thread),
                                        geometry_of(launch.configuration))};
             finding.advice =
-                "a warpgroup is 128 threads that start at a multiple of 128, and all must take part";
+                "a warpgroup is 128 threads that start at a multiple of 128, and all must take "
+                "part";
             finding.lesson = wgmma_lesson;
             report(finding);
         }

@@ -1,5 +1,6 @@
 /// @file
-/// `launch`, `misaligned`, `wrong-space`, `out-of-bounds` and `barrier`: what TMA and wgmma are given.
+/// `launch`, `misaligned`, `wrong-space`, `out-of-bounds` and `barrier`: what TMA and wgmma are
+/// given.
 #pragma once
 
 #include "simulator/runtime/observer.hpp"

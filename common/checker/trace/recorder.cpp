@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "checker/findings/summary.hpp"
+#include "simulator/ptx/warpgroups.hpp"
 #include "simulator/runtime/block.hpp"
+#include "simulator/runtime/bulk_copies.hpp"
 #include "simulator/runtime/tensor_core.hpp"
 
 namespace clinic::checker {
@@ -26,6 +28,14 @@ Holders holders_of(const sim::Mma& mma, sim::Role role, int rows, int cols, Elem
         }
     }
     return holders;
+}
+
+int block_number() {
+    return static_cast<int>(sim::running->number / sim::current_launch->block_threads());
+}
+
+unsigned warp_bit() {
+    return 1U << sim::running->rank / sim::card::warp_lanes;
 }
 
 class LaunchRecorder final : public sim::Observer {
@@ -66,12 +76,14 @@ private:
         recording_ = wanted ? &recording.emplace() : nullptr;
         followed_ = wanted ? &recording_->first : nullptr;
         barriers_ = barriers_before_ = 0;
+        copiers_ = multipliers_ = 0;
     }
 
     void on_block_end(const sim::Launch& launch, std::uint64_t block) override {
         if (recording_ == nullptr) return;
         if (block < most_blocks) recording_->blocks.push_back(reach_);
         reach_ = {};
+        recording_->copier_multiplies = (copiers_ & multipliers_) != 0;
         if (followed_ != nullptr) {
             settle_stores();
             for (const auto& [element, times] : std::exchange(loaded_, {}))
@@ -81,11 +93,35 @@ private:
         barriers_before_ = launch.barriers;
     }
 
-    void on_tensor_product(const sim::Mma& mma, std::uintptr_t /*code*/) override {
-        if (recording_ == nullptr || !mma.by_ptx || !recording_->tensor.a.empty()) return;
-        recording_->tensor = {holders_of(mma, sim::Role::a, mma.m, mma.k, mma.a),
-                              holders_of(mma, sim::Role::b, mma.k, mma.n, mma.b),
-                              holders_of(mma, sim::Role::sums, mma.m, mma.n, mma.d)};
+    void on_tensor_product(const sim::Mma& mma, std::uintptr_t code) override {
+        if (recording_ == nullptr || block_number() != 0) return;
+        multipliers_ |= warp_bit();
+        // Each warp of a warpgroup tells of its own quarter of a wgmma.
+        const int warps = code == wgmma_code_ ? 4 : 1;
+        TensorCall& call = recording_->tensor;
+        if (sim::running->rank / sim::card::warp_lanes % warps != 0 || ++call.count > 1) return;
+        call.m = mma.m * warps;
+        call.n = mma.n;
+        call.k = mma.k;
+        if (!mma.by_ptx || warps > 1) return;
+        call.a = holders_of(mma, sim::Role::a, mma.m, mma.k, mma.a);
+        call.b = holders_of(mma, sim::Role::b, mma.k, mma.n, mma.b);
+        call.sums = holders_of(mma, sim::Role::sums, mma.m, mma.n, mma.d);
+    }
+
+    void on_wgmma(const sim::Wgmma& wgmma) override { wgmma_code_ = wgmma.code; }
+
+    void on_bulk_copy(const sim::BulkCopy& copy) override {
+        if (recording_ == nullptr || !copy.map || copy.stores || copy.is_echo) return;
+        if (block_number() == 0) copiers_ |= warp_bit();
+        const sim::TensorMap& map = *copy.map;
+        if (recording_->boxes.size() == most_transfers || sim::region_near(map.base) == nullptr)
+            return;
+        const auto along = [&](int dimension) {
+            return Interval{copy.corner[dimension], copy.corner[dimension] + map.box[dimension]};
+        };
+        recording_->boxes.push_back({value_at(map.base).holds, along(1), along(0), block_number(),
+                                     static_cast<std::int64_t>(copy.shared)});
     }
 
     /// What memory holds where an access goes; for a store to C, the cells.
@@ -144,6 +180,9 @@ private:
     FollowedBlock* followed_ = nullptr;
     std::uint64_t barriers_ = 0;         // The launch's, at the last access.
     std::uint64_t barriers_before_ = 0;  // Those of earlier blocks.
+    unsigned copiers_ = 0;               // The first block's warps that ask for boxes,
+    unsigned multipliers_ = 0;           // and those that multiply.
+    std::uintptr_t wgmma_code_ = 0;      // The latest.
     std::map<Moved, int> loaded_;
     std::set<std::uintptr_t> stored_;  // In shared memory, since the last barrier.
     std::vector<std::pair<std::size_t, sim::Access>> unsettled_;  // The first thread's, likewise.

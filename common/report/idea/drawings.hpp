@@ -25,7 +25,9 @@ using RecordedLaunches = std::vector<RecordedLaunch>;
 using Drawing = void(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& all);
 
 /// @cond
-Drawing draw_banks, draw_edges, draw_lanes, draw_registers, draw_reuse, draw_sectors, draw_split, draw_sums, draw_timeline, draw_vectors, draw_waves;
+Drawing draw_banks, draw_boxes, draw_edges, draw_instruction, draw_lanes, draw_owners,
+    draw_registers, draw_reuse, draw_ring, draw_sectors, draw_split, draw_sums, draw_timeline,
+    draw_vectors, draw_waves;
 /// @endcond
 
 /// The room for the names of a drawing's rows.

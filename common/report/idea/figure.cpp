@@ -37,6 +37,13 @@ const std::map<Idea, DrawingOfIdea> drawings = {
       "multiprocessor (SM) that is free first"}},
     {Idea::sums, {draw_sums, "A bar for each cell at the start of the first row of c"}},
     {Idea::lanes, {draw_lanes, "The first mma.sync of the first warp; the numbers are its lanes"}},
+    {Idea::boxes, {draw_boxes, "The first thread of the first block"}},
+    {Idea::instruction, {draw_instruction, "The first block, and its first instruction"}},
+    {Idea::ring,
+     {draw_ring,
+      "The first block's steps, in the stages that they got. The times are a model: a copy takes "
+      "half as long again as a step's work"}},
+    {Idea::owners, {draw_owners, "The numbers are those of the blocks"}},
 };
 
 bool multiplies(const LaunchSummary& launch) {

@@ -24,7 +24,7 @@ struct RecordedRun {
     int multiprocessors = 0;              ///< How many the simulated card had.
     std::vector<LaunchSummary> launches;  ///< With their recordings.
     std::string note = {};                ///< A sentence to set under the label.
-    std::vector<Cell> first_row = {};  ///< From a run on the trial's own inputs.
+    std::vector<Cell> first_row = {};     ///< From a run on the trial's own inputs.
 };
 
 /// The idea, which is not Idea::cells, in a panel for each run, one below the other.

@@ -7,8 +7,9 @@
 namespace clinic::ideas {
 namespace {
 
-constexpr int marked_lane = 5;  // The first that lies in neither the first row nor the first column.
-constexpr double side = 13;     // Of an element.
+constexpr int marked_lane =
+    5;                       // The first that lies in neither the first row nor the first column.
+constexpr double side = 13;  // Of an element.
 
 /// Neighbours that share a lane share a box.
 void draw_holders(Sheet& sheet, const Holders& holders, double x, double y) {

@@ -17,11 +17,11 @@ namespace {
 constexpr const char* encode_name = "cuTensorMapEncodeTiled";
 
 /// By CUtensorMapDataType.
-constexpr std::array map_types = {
-    ElementType::uint8,   ElementType::uint16,  ElementType::uint32,   ElementType::int32,
-    ElementType::int64,   ElementType::int64,   ElementType::float16,  ElementType::float32,
-    ElementType::float64, ElementType::bfloat16, ElementType::float32, ElementType::float32,
-    ElementType::float32};
+constexpr std::array map_types = {ElementType::uint8,    ElementType::uint16,  ElementType::uint32,
+                                  ElementType::int32,    ElementType::int64,   ElementType::int64,
+                                  ElementType::float16,  ElementType::float32, ElementType::float64,
+                                  ElementType::bfloat16, ElementType::float32, ElementType::float32,
+                                  ElementType::float32};
 
 /// Why arguments are refused, and the rule if that does not say.
 struct Complaint {
@@ -90,7 +90,8 @@ private:
         }
         if (fill != CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE && is_integer(map_types[type]))
             return {{"oobFill asks for NaNs, but tensorDataType is one of integers"}};
-        if (sizes == nullptr || box == nullptr || steps == nullptr || (rank > 1 && strides == nullptr))
+        if (sizes == nullptr || box == nullptr || steps == nullptr ||
+            (rank > 1 && strides == nullptr))
             return {{"one of globalDim, globalStrides, boxDim and elementStrides is null"}};
         if (address_of(address) % chunk_bytes == 0) return std::nullopt;
         return {{sformat("globalAddress is {} bytes past a multiple of 16",
@@ -109,9 +110,10 @@ private:
         const std::string name = sformat("globalStrides[{}]", i);
         if (strides[i] % chunk_bytes == 0)
             return unless_within(name, strides[i], 0, (std::uint64_t{1} << 40) - 1);
-        return {{sformat("{} is {}, but must be a multiple of 16", name, strides[i]),
-                 "globalStrides counts bytes, and starts with the distance from row to row; if rows "
-                 "do not start at multiples of 16 bytes, give TMA a padded copy"}};
+        return {
+            {sformat("{} is {}, but must be a multiple of 16", name, strides[i]),
+             "globalStrides counts bytes, and starts with the distance from row to row; if rows "
+             "do not start at multiples of 16 bytes, give TMA a padded copy"}};
     }
 
     [[nodiscard]] std::optional<Complaint> about_box() const {
@@ -120,18 +122,22 @@ private:
         const std::string wide = sformat("boxDim[0] is {}, which is {} bytes", box[0], row);
         if (row % chunk_bytes != 0) return {{wide + ", but must come to a multiple of 16"}};
         if (swizzle != CU_TENSOR_MAP_SWIZZLE_NONE && row > made.swizzle) {
-            return {{sformat("{}, but the swizzle is only {} bytes wide", wide, int{made.swizzle}),
-                     "boxDim[0] is the length of a box's rows: copy a wider tile as several boxes"}};
+            return {
+                {sformat("{}, but the swizzle is only {} bytes wide", wide, int{made.swizzle}),
+                 "boxDim[0] is the length of a box's rows: copy a wider tile as several boxes"}};
         }
-        if (const std::size_t bytes = made.rows() * made.row_bytes(); bytes > card::shared_per_multiprocessor)
-            return {{sformat("boxDim comes to {} bytes, which is more than shared memory holds", bytes)}};
+        if (const std::size_t bytes = made.rows() * made.row_bytes();
+            bytes > card::shared_per_multiprocessor)
+            return {{sformat("boxDim comes to {} bytes, which is more than shared memory holds",
+                             bytes)}};
         return std::nullopt;
     }
 };
 
 CUresult encode(const TiledRequest& request) {
     if (const std::optional<Complaint> complaint = request.complaint()) {
-        refuse_call({encode_name, "CUDA_ERROR_INVALID_VALUE", complaint->reason, complaint->advice});
+        refuse_call(
+            {encode_name, "CUDA_ERROR_INVALID_VALUE", complaint->reason, complaint->advice});
         return CUDA_ERROR_INVALID_VALUE;
     }
     if (request.interleave != CU_TENSOR_MAP_INTERLEAVE_NONE)
@@ -168,8 +174,8 @@ cudaError_t find_entry_point(std::string_view name, void** function, unsigned ve
     } else if (name == "cuGetErrorString") {
         *function = reinterpret_cast<void*>(cuGetErrorString);
     } else {
-        give_up(sformat("the simulator does not cover the driver API ({}); run this program on a GPU",
-                        name));
+        give_up(sformat(
+            "the simulator does not cover the driver API ({}); run this program on a GPU", name));
     }
     if (outcome != nullptr)
         *outcome = too_old ? cudaDriverEntryPointVersionNotSufficent : cudaDriverEntryPointSuccess;

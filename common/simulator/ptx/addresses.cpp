@@ -55,7 +55,8 @@ std::uint32_t free_place_for(const Region& array) {
     if (&array == &dynamic_shared_region()) return 0;
     std::size_t end = dynamic_shared_region().bytes;
     for (const Window& other : windows) {
-        if (other.operation == order.operation) end = std::max(end, other.start + other.array->bytes);
+        if (other.operation == order.operation)
+            end = std::max(end, other.start + other.array->bytes);
     }
     const std::size_t boundary = std::clamp<std::size_t>(std::bit_floor(array.bytes), 1024, 4096);
     return (end + boundary - 1) / boundary * boundary;

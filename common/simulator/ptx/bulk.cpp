@@ -40,7 +40,8 @@ public:
         copy.far_side = address_of(far_side_->in(frame));
         copy.rank = rank_;
         if (rank_ == 0) copy.bytes = static_cast<std::uint32_t>(frame[numbers_[0]]);
-        for (int i = 0; i < rank_; ++i) copy.corner[i] = static_cast<std::int32_t>(frame[numbers_[i]]);
+        for (int i = 0; i < rank_; ++i)
+            copy.corner[i] = static_cast<std::int32_t>(frame[numbers_[i]]);
         prepare_bulk_copy(copy);
         return copy;
     }

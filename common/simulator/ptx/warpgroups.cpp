@@ -79,7 +79,8 @@ public:
             Frames frames{};
             lanes.each([&](int lane, Frame& frame) {
                 frames[lane] = &frame;
-                if (lane == 0 || call_of(frame) != call) notify(&Observer::on_wgmma, call_of(frame));
+                if (lane == 0 || call_of(frame) != call)
+                    notify(&Observer::on_wgmma, call_of(frame));
             });
             note_product(mma_, own.code, lanes.whole());
             if (!lanes.whole()) return;
@@ -101,7 +102,8 @@ private:
         static DenseTile a;
         static DenseTile b;
         static DenseTile sums;
-        const int top = static_cast<int>(running->rank / card::warp_lanes % group_warps) * warp_rows;
+        const int top =
+            static_cast<int>(running->rank / card::warp_lanes % group_warps) * warp_rows;
         if (call.a) {
             read(a_, *call.a, call.code, top, warp_rows, a, {mma_.k, 1});
         } else {
@@ -117,9 +119,8 @@ private:
             });
             if (!frames[0]->holds(keeps_sums_)) std::fill_n(sums.begin(), warp_rows * part.n, 0);
             tensor_arithmetic(part, a, b, sums);
-            for_each_sum(frames, left, part.n, [&]<typename T>(T& sum, int cell) {
-                sum = static_cast<T>(sums[cell]);
-            });
+            for_each_sum(frames, left, part.n,
+                         [&]<typename T>(T& sum, int cell) { sum = static_cast<T>(sums[cell]); });
         }
     }
 

@@ -20,7 +20,9 @@ struct MatrixDescriptor {
     /// The line of 128 bytes, out of 8, at which the swizzle's pattern starts.
     [[nodiscard]] std::uint32_t base_offset() const { return bits >> 49 & 7; }
     /// The width of the swizzle, for swizzled().
-    [[nodiscard]] std::uint32_t swizzle() const { return bits >> 62 == 0 ? 16 : 256 >> (bits >> 62); }
+    [[nodiscard]] std::uint32_t swizzle() const {
+        return bits >> 62 == 0 ? 16 : 256 >> (bits >> 62);
+    }
 
     /// Equal when the bits are.
     bool operator==(const MatrixDescriptor&) const = default;

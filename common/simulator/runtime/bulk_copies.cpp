@@ -78,7 +78,8 @@ void store_chunk(const BulkCopy& copy, std::uintptr_t from, std::uintptr_t to, s
     if (!copy.adds) return void(std::memcpy(at(to), at(from), inside));
     const ElementType type = *copy.adds;
     for (std::size_t i = 0; i < inside; i += element_size(type))
-        store_element(type, at(to + i), load_element(type, at(to + i)) + load_element(type, at(from + i)));
+        store_element(type, at(to + i),
+                      load_element(type, at(to + i)) + load_element(type, at(from + i)));
 }
 
 }  // namespace

@@ -15,9 +15,9 @@ inline constexpr unsigned blocks_per_cluster = 8;           ///< At most, by def
 inline constexpr unsigned blocks_per_cluster_at_most = 16;  ///< On request.
 /// At most.
 inline constexpr unsigned threads_per_cluster = blocks_per_cluster_at_most * threads_per_block;
-inline constexpr std::size_t shared_per_block = 49152;           ///< Bytes, by default.
-inline constexpr std::size_t shared_per_block_at_most = 232448;  ///< Bytes, on request.
+inline constexpr std::size_t shared_per_block = 49152;            ///< Bytes, by default.
+inline constexpr std::size_t shared_per_block_at_most = 232448;   ///< Bytes, on request.
 inline constexpr std::size_t shared_per_multiprocessor = 233472;  ///< Bytes.
-inline constexpr std::size_t memory = 85017493504;               ///< Bytes of global memory.
+inline constexpr std::size_t memory = 85017493504;                ///< Bytes of global memory.
 
 }  // namespace clinic::sim::card

@@ -28,19 +28,19 @@ struct TensorMap {
     static constexpr int most_dimensions = 5;                     ///< The highest rank.
     static constexpr std::uint64_t mark = 0xC11C'7E45'0A3A'9E17;  ///< No other data has it.
 
-    std::uintptr_t base = 0;                                ///< The tensor's first element.
-    std::uint64_t own_mark = mark;                          ///< It has been encoded.
-    std::array<std::uint64_t, most_dimensions> sizes{};     ///< In elements.
-    std::array<std::uint64_t, most_dimensions> strides{};   ///< In bytes, the first one too.
-    std::uintptr_t code = 0;                                ///< Where it was encoded.
-    std::array<std::uint16_t, most_dimensions> box{};       ///< In elements.
-    std::array<std::uint8_t, most_dimensions> steps{};      ///< A box takes every so-manyth.
-    std::uint8_t rank = 0;                                  ///< The number of dimensions.
-    std::uint8_t swizzle = chunk_bytes;                     ///< Its width, for swizzled().
-    std::uint8_t type = 0;                                  ///< An ElementType.
-    bool rounds_to_tf32 = false;                            ///< A load rounds each float.
-    bool fills_with_nan = false;                            ///< Beyond the edges; else with 0.
-    std::array<std::uint8_t, 4> unused{};                   ///< Equal maps have equal bytes.
+    std::uintptr_t base = 0;                               ///< The tensor's first element.
+    std::uint64_t own_mark = mark;                         ///< It has been encoded.
+    std::array<std::uint64_t, most_dimensions> sizes{};    ///< In elements.
+    std::array<std::uint64_t, most_dimensions> strides{};  ///< In bytes, the first one too.
+    std::uintptr_t code = 0;                               ///< Where it was encoded.
+    std::array<std::uint16_t, most_dimensions> box{};      ///< In elements.
+    std::array<std::uint8_t, most_dimensions> steps{};     ///< A box takes every so-manyth.
+    std::uint8_t rank = 0;                                 ///< The number of dimensions.
+    std::uint8_t swizzle = chunk_bytes;                    ///< Its width, for swizzled().
+    std::uint8_t type = 0;                                 ///< An ElementType.
+    bool rounds_to_tf32 = false;                           ///< A load rounds each float.
+    bool fills_with_nan = false;                           ///< Beyond the edges; else with 0.
+    std::array<std::uint8_t, 4> unused{};                  ///< Equal maps have equal bytes.
 
     /// The map that lies at this address, if one does. 128 bytes must be there.
     static std::optional<TensorMap> at_address(std::uintptr_t address) {
