@@ -57,12 +57,11 @@ Finding conflict_at(const AsyncConflict& conflict, const Party& culprit, std::st
 }
 
 std::string parity_advice(const HollowWait& wait) {
-    return sformat(wait.repeats
-                       ? "the wait at {} passes twice on the same phase: its parity must flip each "
-                         "time that the stage is used"
-                       : "the wait at {} passes at once, before any phase has ended: the first "
-                         "phase has parity 0",
-                   line_name(wait.place));
+    return sformat(
+        "the wait at {} passes {}", line_name(wait.place),
+        wait.repeats
+            ? "twice on the same phase: its parity must flip each time that the stage is used"
+            : "at once, before any phase has ended: the first phase has parity 0");
 }
 
 Finding describe_early_read(const AsyncConflict& conflict, const Party& reader,

@@ -44,9 +44,10 @@ struct Waiters {
     }
 
     [[nodiscard]] std::string describe() const {
-        const std::string who = sformat(
-            ranks.size() == 1 ? "thread {} of {} waits at {}" : "threads {} of {} wait at {}",
-            ranges_of(Cells(ranks)), block_name(block), line_name(place));
+        const bool one = ranks.size() == 1;
+        const std::string who =
+            sformat("{} {} of {} {} at {}", one ? "thread" : "threads", ranges_of(Cells(ranks)),
+                    block_name(block), one ? "waits" : "wait", line_name(place));
         if (wait.barrier == nullptr) return sformat("{} for {}", who, wait.what);
         const sim::Tally& tally = wait.barrier->present;
         std::string come =

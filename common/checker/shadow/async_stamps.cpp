@@ -13,12 +13,12 @@ using sim::Touch;
 
 /// TMA and wgmma move whole granules. Only `cp.async` writes less.
 constexpr std::size_t granule_bytes = 16;
-constexpr std::size_t word_bytes = 4;
+constexpr std::size_t stamped_bytes = 4;
 
 /// Operations by their numbers, from 1.
 struct Granule {
-    std::array<std::uint32_t, granule_bytes / word_bytes> writers{};  // Of each word.
-    std::array<std::uint32_t, 4> readers{};                           // The last of each queue.
+    std::array<std::uint32_t, granule_bytes / stamped_bytes> writers{};  // Of each word.
+    std::array<std::uint32_t, 4> readers{};                              // The last of each queue.
 };
 
 struct AsyncShadows {
@@ -69,8 +69,8 @@ private:
 
     void visit(Granule& granule, std::size_t begin, std::size_t end) {
         const auto writers = std::span(granule.writers)
-                                 .subspan(begin % granule_bytes / word_bytes,
-                                          (end - 1) / word_bytes - begin / word_bytes + 1);
+                                 .subspan(begin % granule_bytes / stamped_bytes,
+                                          (end - 1) / stamped_bytes - begin / stamped_bytes + 1);
         const bool by_threads = writers[0] == 0;
         const bool empty =
             by_threads &&

@@ -30,12 +30,13 @@ void draw_boxes(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunc
     const Shape& shape = subject.run.shape;
     const std::vector<Box> pieces = pieces_of(subject.recording);
     const auto count = std::ssize(pieces);
-    sheet.say(subject.recording.boxes.empty()
-                  ? sformat("It copies {} itself, and the other threads copy the rest.",
-                            counted(count, "chunk"))
-                  : sformat("It asks for {}, and no other thread copies anything. Pale is what TMA "
-                            "fills with zeros.",
-                            counted(count, "box", "boxes")));
+    sheet.say(
+        subject.recording.boxes.empty()
+            ? sformat("It copies {} itself, and the other threads copy the rest.",
+                      counted(count, "chunk"))
+            : sformat("It asks for {} {}, and no other thread copies anything. Pale is what TMA "
+                      "fills with zeros.",
+                      count, count == 1 ? "box" : "boxes"));
 
     // All panels have one scale.
     std::int64_t a_width = shape.k;
