@@ -10,11 +10,13 @@ set -euo pipefail
 cd "$(dirname "$0")"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-export work
+arch=${CUDA_ARCH:-sm_90a}
+arch=${arch#sm_}
+export work arch
 
 build() {
     # Some programs use calls that CUDA 13 has removed; these are their replacements.
-    nvcc -arch="${CUDA_ARCH:-sm_90}" -std=c++17 --extended-lambda -w \
+    nvcc -gencode="arch=compute_$arch,code=sm_$arch" -std=c++17 --extended-lambda -w \
         -DcudaThreadSynchronize=cudaDeviceSynchronize -DcudaThreadExit=cudaDeviceReset "$@" \
         -lcublas -lcurand
 }

@@ -100,6 +100,8 @@ const Assignment* yardstick_for(const Lesson& lesson) {
     const Lesson* step = &lesson;
     while (step != nullptr && step->task.empty()) step = step_before(*step);
     if (step == nullptr || step->goal.targets.empty()) return nullptr;
+    // A newer card's instructions do the same work with other counts.
+    if (step->needs.name() != lesson.needs.name()) return nullptr;
     return &find_assignment(step->name);
 }
 

@@ -52,7 +52,7 @@ const std::vector<Assignment>& assignments();
 const Assignment& find_assignment(std::string_view name);
 
 /// The exercise whose counts are expected of a source for this lesson: its own or, for a speed step
-/// that has none, the last before it. Null if there is none with counts.
+/// that has none, the last before it for the same cards. Null if there is none with counts.
 const Assignment* yardstick_for(const Lesson& lesson);
 
 }  // namespace clinic

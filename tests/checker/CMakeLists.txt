@@ -1,8 +1,10 @@
 clinic_add_tests(checker_tests SOURCES large_test.cpp scenario_test.cpp
     LIBRARIES clinic_report clinic_sim_driver)
 target_compile_definitions(checker_tests PRIVATE SCENARIO_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-foreach(program clusters fragments large narrow_types products rules tensor_products verdicts)
+foreach(program clusters fragments hopper large narrow_types products rules tensor_products
+        verdicts)
     clinic_simulator_program(${program}_scenarios
-        OUTPUT ${PROJECT_BINARY_DIR}/tests/${program} SOURCES ${program}.cu)
+        OUTPUT ${PROJECT_BINARY_DIR}/tests/${program} SOURCES ${program}.cu
+        INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/lessons)
     add_dependencies(checker_tests ${program}_scenarios)
 endforeach()

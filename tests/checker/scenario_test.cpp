@@ -102,6 +102,7 @@ INSTANTIATE_TEST_SUITE_P(Narrow, Checks, testing::ValuesIn(scenarios_of("narrow_
 INSTANTIATE_TEST_SUITE_P(Tensor, Checks, testing::ValuesIn(scenarios_of("tensor_products")),
                          test_name);
 INSTANTIATE_TEST_SUITE_P(Clusters, Checks, testing::ValuesIn(scenarios_of("clusters")), test_name);
+INSTANTIATE_TEST_SUITE_P(Hopper, Checks, testing::ValuesIn(scenarios_of("hopper")), test_name);
 INSTANTIATE_TEST_SUITE_P(Rules, Checks, testing::ValuesIn(scenarios_of("rules")), test_name);
 INSTANTIATE_TEST_SUITE_P(Fragments, Checks, testing::ValuesIn(scenarios_of("fragments")),
                          test_name);

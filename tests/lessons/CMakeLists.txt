@@ -1,4 +1,5 @@
-clinic_add_tests(lessons_test SOURCES bugs_test.cpp fixes_test.cpp halves_test.cpp
+clinic_add_tests(lessons_test
+    SOURCES bugs_test.cpp fixes_test.cpp halves_test.cpp hopper_test.cpp
     LIBRARIES clinic_lessons)
 
 add_test(NAME Architectures.OfTheBuild

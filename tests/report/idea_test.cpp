@@ -242,6 +242,51 @@ TEST(Ideas, SplittingFillsTheLastWave) {
     EXPECT_NEAR(area(pair.after, "extra") / area(pair.after, "good"), 1.0 / 6, 0.001);
 }
 
+TEST(Ideas, Lesson23ShowsSumsThatStop) {
+    const Desk desk;
+    EXPECT_EQ(desk.run("23_half_precision", {"--backend", "cpu", "--figure", "f.svg"}).err, "");
+    const std::string svg = read_file(desk / "f.svg");
+    EXPECT_FALSE(marks(svg, "bad").empty());
+    EXPECT_FALSE(marks(svg, "good").empty());
+}
+
+TEST(Ideas, Lesson25ShowsTheLanesOfAnMma) {
+    const TensorCall call = recorded("25").launches.at(0).recording.value().tensor;
+    EXPECT_EQ(std::tuple(call.m, call.n, call.k), std::tuple(16, 8, 16));
+    EXPECT_EQ(call.a.at(9), (std::vector{4, 4, 5, 5, 6, 6, 7, 7, 4, 4, 5, 5, 6, 6, 7, 7}));
+    EXPECT_EQ(call.b.at(3), (std::vector{1, 5, 9, 13, 17, 21, 25, 29}));
+    EXPECT_EQ(call.sums.at(15), (std::vector{28, 28, 29, 29, 30, 30, 31, 31}));
+}
+
+TEST(Ideas, Lesson27CoversBothInputsWithBoxes) {
+    const Pair pair("27");
+    EXPECT_TRUE(has(pair.before, "chunks itself"));
+    EXPECT_TRUE(has(pair.after, "3 boxes"));
+    EXPECT_NEAR(area(pair.after, "good") / area(pair.after, "empty"), 1, 0.001);
+    EXPECT_LT(area(pair.before, "good") / area(pair.before, "empty"), 0.02);
+}
+
+TEST(Ideas, Lesson28NeedsFewerInstructions) {
+    const Pair pair("28");
+    EXPECT_TRUE(has(pair.before, "16 terms to 16 × 8 cells. The block makes 512."));
+    EXPECT_TRUE(has(pair.after, "16 terms to 64 × 128 cells. The block makes 8."));
+}
+
+TEST(Ideas, Lesson29LeavesNoGapInTheWork) {
+    const Pair pair("29");
+    EXPECT_TRUE(has(pair.before, "also multiplies, into a ring of 2 stages"));
+    EXPECT_TRUE(has(pair.after, "does nothing else, into a ring of 4 stages"));
+    EXPECT_GT(area(pair.before, "bad"), 0);
+    EXPECT_EQ(area(pair.after, "bad"), 0);
+}
+
+TEST(Ideas, Lesson30GivesEachBlockManyTiles) {
+    const Pair pair("30");
+    EXPECT_TRUE(has(pair.before, "18 blocks compute 18 tiles, and block 0 has 1"));
+    EXPECT_TRUE(has(pair.after, "6 blocks compute 18 tiles, and block 0 has 3"));
+    EXPECT_EQ(marks(pair.after, "pale").size(), 3);
+}
+
 TEST(Ideas, EachHasWordsForAKernelThatLacksIt) {
     const RecordedRun plain = recorded("12", Shape{3, 2, 5});
     for (const Idea idea : {Idea::banks, Idea::timeline, Idea::edges})
@@ -257,8 +302,10 @@ TEST(Ideas, AnyKernelOnAnyShapeStaysOnTheSheet) {
     for (const RecordedRun& run :
          {recorded("12", Shape{1, 1, 1}), recorded("13", Shape{70, 1, 300}),
           recorded("15", Shape{5, 131, 7}), recorded("17", Shape{130, 3, 17}),
-          recorded("18", Shape{33, 36, 701}), recorded("19", Shape{3, 1, 70})}) {
-        for (int idea = 1; idea <= static_cast<int>(Idea::waves); ++idea) {
+          recorded("18", Shape{33, 36, 701}), recorded("19", Shape{3, 1, 70}),
+          recorded("25", Shape{3, 5, 7}), recorded("28", Shape{130, 3, 70}),
+          recorded("30", Shape{5, 300, 9})}) {
+        for (int idea = 1; idea <= static_cast<int>(Idea::owners); ++idea) {
             const std::string svg = idea_svg(static_cast<Idea>(idea), "", {run});
             for (const Mark& mark : marks(svg, "")) {
                 EXPECT_TRUE(mark.x >= 0 && mark.y >= 0 && mark.x + mark.width <= 340)

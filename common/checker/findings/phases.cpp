@@ -18,9 +18,14 @@ struct WaitHistory {
     bool saw_an_end = false;
     std::optional<sim::Site> hollow;
     bool repeats = false;
+    bool lapped = false;
 };
 
 using WaitHistories = std::map<std::uint32_t, std::map<const sim::PhasedBarrier*, WaitHistory>>;
+
+bool is_lapped(std::uint32_t thread, const sim::PhasedBarrier& barrier) {
+    return barrier.phase > 1 && !sim::knowledge_of(thread).has(barrier.end_of(barrier.phase - 2));
+}
 
 class PhaseKeeper final : public sim::Observer {
 public:
@@ -45,6 +50,7 @@ private:
         if ((repeats && !waits.repeats) || (barrier.phase == 0 && !waits.hollow))
             waits.hollow = sim::Site::here();
         waits.repeats |= repeats;
+        waits.lapped |= is_lapped(sim::running->number, barrier);
         waits.saw_an_end |= barrier.phase > 0;
         waits.last_code = code;
         waits.last_end = end;
@@ -111,6 +117,11 @@ std::optional<HollowWait> hollow_wait_of(std::uint32_t thread, const sim::Phased
 bool has_awaited_a_phase(std::uint32_t thread) {
     return std::ranges::any_of(sim::for_residents<WaitHistories>()[thread],
                                [](const auto& entry) { return entry.second.saw_an_end; });
+}
+
+bool was_lapped(std::uint32_t thread, const sim::PhasedBarrier& barrier) {
+    return is_lapped(thread, barrier) ||
+           sim::for_residents<WaitHistories>()[thread][&barrier].lapped;
 }
 
 sim::Observer* phase_keeper() {

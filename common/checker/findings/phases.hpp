@@ -51,6 +51,10 @@ std::optional<HollowWait> hollow_wait_of(std::uint32_t thread, const sim::Phased
 /// Whether a thread has seen the end of any mbarrier's phase by waiting for it.
 bool has_awaited_a_phase(std::uint32_t thread);
 
+/// Whether a barrier has ended two phases that a thread does not know of, or had when the thread
+/// last passed it. A wait tells only odd from even, so it may then take one phase for another.
+bool was_lapped(std::uint32_t thread, const sim::PhasedBarrier& barrier);
+
 /// Keeps the record of waits, and reports the best suggestion.
 sim::Observer* phase_keeper();
 

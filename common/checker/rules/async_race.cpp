@@ -1,5 +1,6 @@
 /// @file
 /// `race`, `missing-fence` and `lifetime`, where TMA or wgmma is still at work on something.
+#include <algorithm>
 #include <map>
 
 #include "checker/findings/describe.hpp"
@@ -150,16 +151,26 @@ Finding describe_two_writes(const AsyncConflict& conflict) {
     return finding;
 }
 
+/// Whether the reader had arrived for the copy's phase, and so only failed to wait for its end.
+bool has_arrived_for(const Party& reader, const sim::AsyncWork& copy) {
+    return copy.barrier != nullptr &&
+           std::ranges::any_of(copy.barrier->present.arrivals, [&](const sim::Deed& arrival) {
+               return arrival.thread == reader.deed.thread && arrival.time <= reader.deed.time;
+           });
+}
+
 Finding describe_conflict(const AsyncConflict& conflict) {
     const Party& later = conflict.later;
     const Party& earlier = conflict.earlier;
     if (!later.writes) return describe_early_read(conflict, later, earlier);
     if (earlier.writes) return describe_two_writes(conflict);
     // A read that ran first may still have been meant for this filling.
-    const auto hollow = later.work != nullptr
-                            ? hollow_wait_of(earlier.deed.thread, later.work->barrier)
-                            : std::nullopt;
-    return conflict.was_empty || (hollow && hollow->repeats)
+    if (later.work == nullptr)
+        return conflict.was_empty ? describe_early_read(conflict, earlier, later)
+                                  : describe_refill(conflict);
+    const auto hollow = hollow_wait_of(earlier.deed.thread, later.work->barrier);
+    return conflict.was_empty || (hollow && hollow->repeats) ||
+                   has_arrived_for(earlier, *later.work)
                ? describe_early_read(conflict, earlier, later)
                : describe_refill(conflict);
 }

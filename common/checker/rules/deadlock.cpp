@@ -15,6 +15,7 @@ namespace {
 /// Why a wait does not end. Each can leave other threads with any of those after it.
 enum class Stall {
     bytes,         ///< All copies have come, and their bytes are not those announced.
+    lapped,        ///< The barrier has gone on by two phases, with no wait for the thread.
     missed_phase,  ///< The thread has not seen the last phase end, and waits for the one after.
     count,         ///< Some have arrived in the first phase, but not enough.
     nobody,        ///< Nothing has ever arrived.
@@ -36,6 +37,9 @@ struct Waiters {
         const auto thread = static_cast<std::uint32_t>(block + ranks[0]);
         if (tally.delivered != tally.announced && tally.copies >= barrier->previous.copies)
             return Stall::bytes;
+        if (barrier->address != 0 && !barrier->previous.arrivals.empty() &&
+            was_lapped(thread, *barrier))
+            return Stall::lapped;
         if (barrier->address != 0 && barrier->phase > 0 &&
             !sim::knowledge_of(thread).has(barrier->end_of(barrier->phase - 1)))
             return Stall::missed_phase;
@@ -66,7 +70,11 @@ std::vector<Waiters> group_waiters(std::vector<sim::StuckThread> threads) {
     const std::uint32_t size = sim::current_launch->block_threads();
     std::vector<Waiters> groups;
     for (const sim::StuckThread& stuck : threads) {
-        const Waiters one{stuck.wait, place_of_wait(stuck.site), stuck.thread / size * size, {}};
+        const bool polls = stuck.wait.barrier == nullptr || stuck.wait.barrier->address != 0;
+        const Waiters one{stuck.wait,
+                          polls ? place_of_wait(stuck.site) : stuck.site.place(),
+                          stuck.thread / size * size,
+                          {}};
         auto group = std::ranges::find_if(groups, [&](const Waiters& other) {
             return other.block == one.block && other.place == one.place &&
                    other.wait.barrier == one.wait.barrier;
@@ -125,6 +133,13 @@ Finding describe_deadlock(const std::vector<Waiters>& groups) {
     const Stall stall = first.stall();
     if (stall == Stall::bytes) advise_on_bytes(finding, tally);
     if (stall == Stall::nobody) advise_on_nobody(finding, groups);
+    if (stall == Stall::lapped) {
+        finding.message = "this wait never ends: its barrier has run a whole lap ahead";
+        finding.advice = sformat(
+            "nothing makes the arrival at {} wait for these threads: put a barrier between their "
+            "reads of a stage and its next filling",
+            line_name(place_of(barrier.previous.arrivals.back().code)));
+    }
     if (stall == Stall::missed_phase) {
         finding.message = "this wait never ends: it has missed its phase";
         finding.advice = sformat(

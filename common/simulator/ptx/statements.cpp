@@ -10,6 +10,7 @@
 #include "simulator/ptx/instructions.hpp"
 #include "simulator/ptx/outer_registers.hpp"
 #include "simulator/runtime/access.hpp"
+#include "simulator/runtime/asynchronous.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
 
@@ -36,8 +37,12 @@ public:
         const Listing listing = parse(text, arguments);
         if (listing.slots.size() > most_slots) not_covered("PTX with so many registers");
         own_slots_.assign(listing.slots.begin() + std::ssize(arguments), listing.slots.end());
-        for (const Instruction& instruction : listing.instructions)
+        uses_outputs_ = !listing.instructions.empty();
+        for (const Instruction& instruction : listing.instructions) {
             steps_.push_back({instruction.guard, decode(instruction)});
+            uses_outputs_ &= !instruction.name.starts_with("wgmma.");
+            starts_wgmma_ |= instruction.name.starts_with("wgmma.mma_async");
+        }
         for (const Argument& argument : arguments) add_operand(argument.constraint);
         for (const auto& [name, slot] : listing.declared)
             lasting_.emplace_back(slot, lasting_register(name, true));
@@ -65,7 +70,7 @@ public:
         for (std::size_t i = 0; i < outputs_.size(); ++i) {
             const void* variable = at(arguments[i].bits);
             const auto [bytes, is_read] = outputs_[i];
-            if (is_read) touch(variable, bytes, bytes, Touch::read, code_);
+            if (is_read) touch_output(variable, bytes, Touch::read, code_);
             if (is_read || arguments[i].bits - thread_stacks.base < thread_stacks.bytes)
                 copy_register(&slots[i], variable, bytes);
         }
@@ -80,9 +85,10 @@ public:
         for (const auto& [slot, values] : lasting_) values[running->seat] = slots[slot];
         for (std::size_t i = 0; i < outputs_.size(); ++i) {
             void* variable = at(arguments[i].bits);
-            touch(variable, outputs_[i].bytes, outputs_[i].bytes, Touch::write, frame.code);
+            touch_output(variable, outputs_[i].bytes, Touch::write, frame.code);
             copy_register(variable, &slots[i], outputs_[i].bytes);
         }
+        if (starts_wgmma_) lend_outputs(arguments, frame.code);
     }
 
 private:
@@ -94,6 +100,22 @@ private:
         std::size_t bytes;
         bool is_read;
     };
+
+    void touch_output(const void* variable, std::size_t bytes, Touch how, void* code) const {
+        if (uses_outputs_ || address_of(variable) - thread_stacks.base >= thread_stacks.bytes)
+            touch(variable, bytes, bytes, how, code);
+    }
+
+    /// Outputs that are neighbours in memory are lent together.
+    void lend_outputs(std::span<const Argument> arguments, void* code) const {
+        for (std::size_t i = 0; i < outputs_.size();) {
+            const std::uint64_t begin = arguments[i].bits;
+            std::size_t bytes = 0;
+            while (i < outputs_.size() && arguments[i].bits == begin + bytes)
+                bytes += outputs_[i++].bytes;
+            lend_sums(at(begin), bytes, code);
+        }
+    }
 
     void add_operand(std::string_view constraint) {
         if (!matches_any(constraint, "[rlhfdn] [=+][rlhfd] =&[rlhfd]"))
@@ -124,6 +146,9 @@ private:
 
     void* code_;
     bool in_wrapper_;
+    /// A wgmma may name sums that an earlier one still has. So may its wait, or an empty statement.
+    bool uses_outputs_ = true;
+    bool starts_wgmma_ = false;
     std::vector<Step> steps_;
     std::vector<Output> outputs_;           // They are the first operands.
     std::vector<std::uint64_t> own_slots_;  // What those after the operands' start with.

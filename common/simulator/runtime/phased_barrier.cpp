@@ -98,8 +98,7 @@ void arrive(PhasedBarrier& barrier, const Arrival& arrival, void* code) {
     check_count("arrivals", arrival.count, 0);
     check_count("bytes", arrival.announced, 0);
     Tally& tally = barrier.present;
-    if (arrival.is_extra) tally.due += arrival.count;
-    tally.arrived += arrival.count;
+    if (!arrival.is_extra) tally.arrived += arrival.count;
     tally.announced += arrival.announced;
     tally.delivered += arrival.delivered;
     if (arrival.announced > 0) tally.announcement = address_of(code);

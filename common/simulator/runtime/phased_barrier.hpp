@@ -73,7 +73,7 @@ struct Arrival {
     std::int64_t announced = 0;  ///< Bytes that are to come.
     std::int64_t delivered = 0;  ///< Bytes that have come.
     bool drops = false;          ///< Later phases take `count` arrivals fewer.
-    bool is_extra = false;       ///< It adds `count` to what is due, too.
+    bool is_extra = false;       ///< It is not among those that are due.
     bool must_not_end = false;   ///< It has promised not to be the last.
 };
 
