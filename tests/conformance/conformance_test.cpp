@@ -70,9 +70,10 @@ TEST_P(Conformance, PrintsWhatTheH100Printed) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Simulator, Conformance,
-                         testing::Values("clusters", "device_code", "errors", "fragments",
-                                         "launches", "libraries", "memory", "ptx", "short_floats",
-                                         "tensor_maps", "threads", "typed_products", "warpgroups"),
+                         testing::Values("barriers", "clusters", "device_code", "errors",
+                                         "fragments", "launches", "libraries", "memory", "ptx",
+                                         "short_floats", "tensor_maps", "threads", "typed_products",
+                                         "warpgroups"),
                          [](const auto& test) { return test.param; });
 
 /// Requests and their cost for global loads, global stores, shared loads and shared stores: the

@@ -106,7 +106,8 @@ const std::vector<Slip> slips = {
      "filled again while a wgmma may still be reading it"},
     {"sums_before_their_wait", "29", "wgmma_wait<0>();", "wgmma_wait<1>();", "sums[i]",
      "lets the newest group run on"},
-    {"own_block_only", "30", "CLUSTER * WARPS);", "WARPS);", "load_box", "filled again"},
+    {"own_block_only", "30", "CLUSTER * WARPS);", "WARPS);", "arrive_in_block",
+     "more arrive on this barrier than it counts"},
 };
 
 INSTANTIATE_TEST_SUITE_P(Hopper, WithOneSlip, testing::ValuesIn(slips),
