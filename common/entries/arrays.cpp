@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "matrix/compare.hpp"
 #include "matrix/random.hpp"
@@ -109,7 +110,14 @@ Arrays arrays_for(const Subject& subject, const Task& task) {
     Random random(1);
     const auto row_of = [&](char role, std::int64_t count, auto value) {
         Matrix row(type_of(subject, task.usage, role), 1, static_cast<int>(count));
-        for (int i = 0; i < row.cols(); ++i) row.set(0, i, value(row.type()));
+        std::set<double> taken;
+        for (int i = 0; i < row.cols(); ++i) {
+            double number = value(row.type());
+            // Among so few elements, two that are equal could hide a swap.
+            for (int draws = 1; count <= 8 && draws < 32 && !taken.insert(number).second; ++draws)
+                number = value(row.type());
+            row.set(0, i, number);
+        }
         return row;
     };
     const auto [m, n, k] = task.shape;

@@ -156,11 +156,15 @@ void EntryProgram::judge_candidate(const Candidate& candidate, const std::vector
 
     std::string obstacle =
         function.is_template
-            ? sformat("it is a template: name it with its arguments, as in --entry '{}<16>'",
-                      function.name)
+            ? sformat("it is a template: say --entry '{}<...>', with your values for {}",
+                      function.name, listed(function.template_parameters))
             : "several functions have its name: call the one to judge from a function of three "
               "arrays and their sizes";
-    bool may_be_a_product = true;
+    if (options_.entry.find('<') != std::string::npos)
+        obstacle = "those template arguments fit no function of its name, or several";
+    // A thread that adds many terms has a loop, and threads that add one each have a grid of them.
+    bool may_be_a_product =
+        function.uses({"for", "while", "mma_sync", "mma.sync", "blockIdx.y", "threadIdx.y"});
     for (const Entry& entry : entries) {
         if (std::ranges::count(candidate.names, entry.name) == 0) continue;
         std::optional<Subject> subject = subject_of(function, entry, folder_.path() / "worker");
@@ -172,7 +176,7 @@ void EntryProgram::judge_candidate(const Candidate& candidate, const std::vector
             continue;
         }
         obstacle += ": launch it from a main, or from a function of three arrays and their sizes";
-        may_be_a_product =
+        may_be_a_product &=
             std::ranges::count_if(entry.parameters, [](const Parameter& one) {
                 return one.kind == ParameterKind::array || one.kind >= ParameterKind::handle;
             }) >= 3;

@@ -90,7 +90,7 @@ SCENARIO(second_block_does_not_wait_for_its_reader) {
 SCENARIO(block_index_for_a_rank) {
     run([](float* own, const float* /*other*/, float& out) {
         cg::this_cluster().sync();
-        // expect: error out-of-bounds: asks for rank 3, and the cluster has 2 blocks
+        // expect: error out-of-bounds: asks for rank 2, and the cluster has 2 blocks
         out = *cg::this_cluster().map_shared_rank(own, static_cast<int>(blockIdx.x ^ 1));
         cg::this_cluster().sync();
     });

@@ -149,6 +149,21 @@ SCENARIO(reads_both_and_uses_one) {
     });
 }
 
+__global__ void copy_both(const float* a, const float* b, float* to_a, float* to_b) {
+    to_a[threadIdx.x] = a[threadIdx.x];
+    to_b[threadIdx.x] = b[threadIdx.x];
+}
+
+SCENARIO(each_input_has_its_own_output) {
+    // verdict: unjudged: no matrix product
+    const Buffer a(256, 1.0F);
+    const Buffer b(256, 1.0F);
+    const Buffer to_a(256);
+    const Buffer to_b(256);
+    copy_both<<<1, 256>>>(a.data, b.data, to_a.data, to_b.data);
+    to_a.fetch();
+}
+
 SCENARIO(shorts) {
     // verdict: right: 11×20 by 20×13
     product<short>([](auto* a, auto* b, auto* c, int row, int col) {

@@ -320,7 +320,7 @@ TEST_F(NoMain, ATemplateIsNamedWithItsArguments) {
     const std::string text = edited(tiled_kernel, "#define TILE 8", "template <int TILE>");
     const ProcessResult bare = check_text(text);
     EXPECT_EQ(bare.exit_status, 2);
-    EXPECT_TRUE(holds(bare.err, "--entry 'times<16>'"));
+    EXPECT_TRUE(holds(bare.err, "--entry 'times<...>', with your values for TILE"));
     EXPECT_TRUE(holds(check_text(text, {"--entry", "times<4>"}).err, "block (4, 4)"));
     EXPECT_EQ(report()["verdict"], "right");
 }

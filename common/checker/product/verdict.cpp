@@ -159,7 +159,8 @@ std::optional<Judgement> judge_as_dense(Probe& probe, const std::vector<DenseFor
 
 /// A launch that loads as a product does, and whose result is a sum over just one of its inputs.
 Judgement judge_unused_input(Probe& probe, const DenseForm& form) {
-    if (form.k == 1 || !probe.others.empty()) return {};
+    // Another output may be what the idle input is for.
+    if (form.k == 1 || !probe.others.empty() || outputs_of(probe.launch).size() > 1) return {};
     const auto is_multiple = [&](double factor) {
         return std::ranges::all_of(probe.run(), [&](const auto& cell) {
             const double before = probe.sample[cell.first];

@@ -169,7 +169,8 @@ void note_if_slow(const Instruction& instruction, const LineCounts& counts) {
         finding.advice =
             "for speed, pad each row of the array by 16 bytes, or swizzle its chunks of 16 bytes";
         finding.lesson = "26_swizzle";
-    } else if (by_mma && counts.shared && counts.write && instruction.bytes == 16) {
+    } else if ((by_mma || access_counts.wmma_terms > 0) && counts.shared && counts.write &&
+               instruction.bytes == 16) {
         finding.advice =
             "for speed, let every 8 neighbouring threads fill 128 bytes with no gap; a swizzle "
             "keeps that, and padding may not";

@@ -10,14 +10,16 @@
 namespace clinic::sim {
 namespace {
 
-/// PTX's instructions have dotted suffixes, as in `ld.global.f32`; those of x86 have none.
+/// PTX's instructions have dotted suffixes, as in `ld.global.f32` or `ex2.approx`; those of x86
+/// have none.
 bool is_ptx_text(const Token& token) {
     if (token.kind != TokenKind::literal) return false;
     const std::string_view text = token.text;
     const auto is_letter = [](char byte) { return byte >= 'a' && byte <= 'z'; };
     for (std::size_t i = 2; i + 1 < text.size(); ++i) {
-        if (text[i] == '.' && is_letter(text[i - 1]) && is_letter(text[i + 1]) &&
-            text[i - 2] != '\\')
+        const std::size_t last = text.find_last_not_of("0123456789", i - 1);
+        if (text[i] == '.' && is_letter(text[last]) && is_letter(text[i + 1]) &&
+            text[last - 1] != '\\')
             return true;
     }
     return token.is_any({"\"trap;\"", "\"exit;\"", "\"brkpt;\""});

@@ -44,6 +44,16 @@ Tokens after_name(const Declaration& declaration) {
     return declaration.head.subspan(declaration.name - declaration.head.data() + 1);
 }
 
+std::vector<std::string> template_parameter_names(Tokens head) {
+    std::vector<std::string> names;
+    bool in_default = false;
+    for (std::size_t i = 2, end = past_angles(head, 1); i < end; ++i) {
+        if (!in_default && head[i].is_any({",", "=", ">"})) names.emplace_back(head[i - 1].text);
+        if (head[i].is_any({",", "="})) in_default = head[i] == "=";
+    }
+    return names;
+}
+
 std::vector<std::string> parameter_names(const Declaration& function) {
     const Tokens rest = after_name(function);
     std::vector<std::string> names;
@@ -135,6 +145,8 @@ DefinedFunction describe_function(const Declaration& declaration, const Outline&
     function.name = declaration.scope + std::string(declaration.name->text);
     function.is_kernel = declaration.entity == Entity::kernel;
     function.is_template = declaration.head.front() == "template";
+    if (function.is_template)
+        function.template_parameters = template_parameter_names(declaration.head);
     function.place = outline.line_of(*declaration.name).finding(Severity::error, "", "", "");
     function.parameters = parameter_names(declaration);
     function.sole_struct = sole_struct_of(function, declaration, outline);

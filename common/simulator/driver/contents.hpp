@@ -24,9 +24,10 @@ struct PlainStruct {
 
 /// A kernel or a host function that the learner defines.
 struct DefinedFunction {
-    std::string name;                        ///< With its namespaces.
-    bool is_kernel = false;                  ///< It is `__global__`.
-    bool is_template = false;                ///< Its name needs arguments.
+    std::string name;                              ///< With its namespaces.
+    bool is_kernel = false;                        ///< It is `__global__`.
+    bool is_template = false;                      ///< Its name needs arguments.
+    std::vector<std::string> template_parameters;  ///< Their names.
     std::vector<std::string> instances;      ///< Template arguments that the file gives it: `<16>`.
     Finding place;                           ///< Only the file, the line and its text are set.
     std::vector<std::string> parameters;     ///< Their names; empty where one has none.

@@ -98,6 +98,10 @@ cublasStatus_t cublasDestroy(cublasHandle_t handle) {
     return change_setting(__func__, handle, &cublasContext::destroyed, true);
 }
 
+size_t cublasGetCudartVersion() {
+    return CUDART_VERSION;
+}
+
 cublasStatus_t cublasGetVersion(cublasHandle_t /*handle*/, int* version) {
     if (version == nullptr) return CUBLAS_STATUS_INVALID_VALUE;
     *version = CUBLAS_VERSION;

@@ -50,10 +50,10 @@ void for_each_chunk(const BulkCopy& copy, Visit visit) {
     }
 }
 
-/// To the nearest float that has 10 bits of fraction.
+/// To the nearest float that has 10 bits of fraction. Every NaN becomes the same one.
 std::uint32_t rounded_to_tf32(std::uint32_t bits) {
     constexpr std::uint32_t exponent = 0x7F800000;
-    if ((bits & exponent) == exponent) return bits;
+    if ((bits & exponent) == exponent) return bits << 9 == 0 ? bits : 0x7FFFE000;
     return (bits + 0xFFF + (bits >> 13 & 1)) & ~0x1FFFU;
 }
 

@@ -30,8 +30,8 @@ TEST_F(NotSimulated, StopsTheRunOnlyWhenItIsReached) {
 
     // For each mode from 1 on: words of the line that it stops at, and of the reason.
     const std::vector<std::pair<std::string, std::string>> stops = {
-        {"if (mode == 1)", "PTX instruction wgmma.fence.sync.aligned"},
-        {"mode == 2", "%clusterid.x"},
+        {"if (mode == 1)", "PTX instruction tcgen05.fence"},
+        {"mode == 2", "%gridid"},
         {"case 3", "8 bits"},
         {"cudaGraph_t", "graphs"},
         {"void solve", "cuSPARSE"},
