@@ -52,6 +52,12 @@ std::string counts_text(const Shape& shape, const std::vector<Counted>& sources)
         return row(name,
                    [&](const Counted& one) { return quotient_text(total(one, count), each); });
     };
+    const auto ratio = [&](const char* name, std::int64_t LaunchSummary::*part,
+                           std::int64_t LaunchSummary::*whole) {
+        return row(name, [&](const Counted& one) {
+            return quotient_text(total(one, part), total(one, whole));
+        });
+    };
     const auto cost = [&](const char* name, bool shared, bool write) {
         return row(name, [&](const Counted& one) { return cost_text(one, shared, write); });
     };
@@ -72,16 +78,16 @@ std::string counts_text(const Shape& shape, const std::vector<Counted>& sources)
                   // The zeros beyond a matrix's edge are multiplied too.
                   return quotient_text(std::min(terms, multiply_adds), multiply_adds);
               }),
-          row("share of global loads that are asynchronous",
+          ratio("share of global loads that are asynchronous", &LaunchSummary::async_copies,
+                &LaunchSummary::global_loads),
+          ratio("share of global loads made by TMA", &LaunchSummary::bulk_global_loads,
+                &LaunchSummary::global_loads),
+          row("share of shared loads made by wgmma or TMA",
               [](const Counted& one) {
-                  return quotient_text(total(one, &LaunchSummary::async_copies),
-                                       total(one, &LaunchSummary::global_loads));
+                  return quotient_text(total(one, &LaunchSummary::bulk_shared_loads),
+                                       std::max(total(one, &LaunchSummary::shared_loads), 1.0));
               }),
-          row("barriers per block",
-              [](const Counted& one) {
-                  return quotient_text(total(one, &LaunchSummary::barriers),
-                                       total(one, &LaunchSummary::blocks));
-              }),
+          ratio("barriers per block", &LaunchSummary::barriers, &LaunchSummary::blocks),
           per("blocks", &LaunchSummary::blocks, 1), per("threads", &LaunchSummary::threads, 1)}) {
         if (!std::equal(extra.begin() + 2, extra.end(), extra.begin() + 1)) rows.push_back(extra);
     }

@@ -95,9 +95,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, line, shared, write, requests, co
                                    overlapped_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSummary, kernel, threads, global_loads, global_load_bytes,
                                    shared_loads, global_stores, read_outside, stores_outside,
-                                   blocks, barriers, async_copies, mma_terms, wmma_terms,
-                                   dynamic_shared_bytes, clock_seconds, verdict, shape, lines,
-                                   recording)
+                                   blocks, barriers, async_copies, bulk_global_loads,
+                                   bulk_shared_loads, mma_terms, wmma_terms, dynamic_shared_bytes,
+                                   clock_seconds, verdict, shape, lines, recording)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelVerdict, name, verdict, text, shape, blocks,
                                    blocks_checked, in_part, by_witnesses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationResult, findings, launches, launch_count, trace,

@@ -76,8 +76,10 @@ struct LaunchSummary {
     std::int64_t blocks = 0;             ///< Blocks in the grid.
     std::int64_t barriers = 0;           ///< Barriers passed by all blocks.
     std::int64_t async_copies = 0;  ///< Those of the global loads that were asynchronous copies.
-    std::int64_t mma_terms = 0;     ///< The multiply-adds that all warps did with `mma.sync`.
-    std::int64_t wmma_terms = 0;    ///< Those that they did with WMMA.
+    std::int64_t bulk_global_loads = 0;  ///< The global loads, of 16 bytes, that TMA made.
+    std::int64_t bulk_shared_loads = 0;  ///< The shared loads that wgmma or TMA did.
+    std::int64_t mma_terms = 0;          ///< The multiply-adds that all warps did with `mma.sync`.
+    std::int64_t wmma_terms = 0;         ///< Those that they did with WMMA.
     /// How long it took by the simulator's made-up clock, which events and the host's clocks
     /// follow. It shows what a timer waited for, and says nothing about a GPU's speed.
     double clock_seconds = 0;

@@ -182,6 +182,10 @@ INSTANTIATE_TEST_SUITE_P(
                     Claim{"24", "global loads per multiply-add", 30},
                     Claim{"25", "global loads per multiply-add", 30},
                     Claim{"26", "bank conflicts per request, shared loads", 100},
+                    Claim{"27", "share of global loads made by TMA", 100, true},
+                    Claim{"28", "share of shared loads made by wgmma or TMA", 100, true},
+                    Claim{"29", "barriers per block", 4},
+                    Claim{"30", "global loads per multiply-add", 1.4},
                     Claim{"19", "sectors per request, global loads", 2}),
     [](const auto& each) { return each.param.lesson; });
 

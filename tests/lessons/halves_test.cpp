@@ -58,6 +58,17 @@ TEST(HalvesOfTheLearner, AFileOfFloatsIsToldWhatToWrite) {
     EXPECT_TRUE(has(result.err, "write __half in place of float"));
 }
 
+TEST(HalvesOfTheLearner, AMissingTransIsBlamedOnItsLdmatrixEvenInAPaddedTile) {
+    const Desk desk;
+    replace_file(desk / "my.cu",
+                 edited(source_of("25", "kernel"), "ldmatrix_trans(part_b", "ldmatrix(part_b"));
+    const std::string said =
+        desk.run("clinic", {"25", "--backend", "cpu", "--variant", "my.cu", "--size", "16x16x16"})
+            .out;
+    EXPECT_TRUE(has(said, "ldmatrix(part_b[x]"));
+    EXPECT_TRUE(has(said, "ldmatrix needs .trans"));
+}
+
 /// A copy of the project on a machine whose GPU is a T4.
 class OldCard : public testing::Test {
 protected:

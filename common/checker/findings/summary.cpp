@@ -61,7 +61,9 @@ public:
         current->global_load_bytes = access_counts.global_read_bytes;
         current->shared_loads = of(shared, sim::Touch::read);
         current->global_stores = of(global, sim::Touch::write);
-        current->async_copies = of(shared, sim::Touch::land) + access_counts.bulk_reads;
+        current->bulk_global_loads = access_counts.bulk_reads[0];
+        current->bulk_shared_loads = access_counts.bulk_reads[1];
+        current->async_copies = of(shared, sim::Touch::land) + current->bulk_global_loads;
         current->mma_terms = access_counts.mma_terms;
         current->wmma_terms = access_counts.wmma_terms;
         current->barriers = static_cast<std::int64_t>(launch.barriers);

@@ -37,7 +37,7 @@ sim::Observer* summary_keeper();
 struct AccessCounts {
     std::array<std::array<std::int64_t, 5>, 2> by_touch{};  ///< Global, then shared.
     std::int64_t global_read_bytes = 0;                     ///< The size of all global reads.
-    std::int64_t bulk_reads = 0;                            ///< Those that TMA made.
+    std::array<std::int64_t, 2> bulk_reads{};               ///< Of those, by TMA or wgmma.
     std::int64_t mma_terms = 0;                             ///< See LaunchSummary.
     std::int64_t wmma_terms = 0;                            ///< Likewise.
 };
@@ -49,9 +49,9 @@ extern AccessCounts access_counts;
 inline void count_access(const sim::Access& access) {
     const bool shared = access.region->space == sim::Space::shared;
     ++access_counts.by_touch[shared ? 1 : 0][static_cast<std::size_t>(access.touch)];
-    if (shared || access.touch != sim::Touch::read) return;
-    access_counts.global_read_bytes += static_cast<std::int64_t>(access.bytes);
-    access_counts.bulk_reads += access.manner == sim::Manner::bulk ? 1 : 0;
+    if (access.touch != sim::Touch::read) return;
+    if (!shared) access_counts.global_read_bytes += static_cast<std::int64_t>(access.bytes);
+    if (access.manner == sim::Manner::bulk) ++access_counts.bulk_reads[shared ? 1 : 0];
 }
 
 }  // namespace clinic::checker

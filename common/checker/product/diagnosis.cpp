@@ -335,7 +335,7 @@ private:
                       sformat("{} loads the right elements, but this line looks for them in other "
                               "places of the tile: index it in the same way in both",
                               line_name(path_.loads[input].place())),
-                      "07_barriers");
+                      mismatch_.found.feeds ? "25_mma_tiles" : "07_barriers");
         }
         const auto is_loaded = [&](std::int64_t element) {
             return std::ranges::binary_search(path_.read[input], element);

@@ -87,8 +87,13 @@ public:
         }
         sum.terms.insert(sum.terms.end(), terms.rbegin(), terms.rend());
         sum.scale = scales_[nth];
-        for (const int input : {0, 1})
-            sum.feeds[input] = feeds_[input][terms.front().factors[input].array != nullptr ? 1 : 0];
+        for (const int input : {0, 1}) {
+            // The zeros beyond an edge come from no array.
+            const auto is_shared = [&](const TensorTerm& term) {
+                return term.factors[input].array != nullptr;
+            };
+            sum.feeds[input] = feeds_[input][std::ranges::any_of(terms, is_shared) ? 1 : 0];
+        }
         return true;
     }
 

@@ -44,7 +44,7 @@ struct Feed {
 struct TensorSum {
     std::vector<TensorTerm> terms;  ///< In the order in which they were added.
     double scale = 1;               ///< The factor by which the kernel multiplies the sum.
-    std::array<Feed, 2> feeds;      ///< Those of each input, for its last term.
+    std::array<Feed, 2> feeds;      ///< Those of each input.
 };
 
 /// In an experiment: the sums of these cells of `output`, which must all have the same blocks. The
