@@ -69,6 +69,17 @@ TEST(HalvesOfTheLearner, AMissingTransIsBlamedOnItsLdmatrixEvenInAPaddedTile) {
     EXPECT_TRUE(has(said, "ldmatrix needs .trans"));
 }
 
+TEST(HalvesOfTheLearner, APartThatIsNeverLoadedGetsAnError) {
+    const Desk desk;
+    replace_file(desk / "my.cu", edited(source_of("25", "kernel"), "int x = 0; x < PARTS_N",
+                                        "int x = 1; x < PARTS_N"));
+    const std::string said =
+        desk.run("clinic", {"25", "--backend", "cpu", "--variant", "my.cu", "--size", "19x40x24"})
+            .out;
+    // What clang leaves in an unset register is an ordinary half.
+    EXPECT_TRUE(has(said, "registers that were never set") || has(said, "[wrong-product]")) << said;
+}
+
 /// A copy of the project on a machine whose GPU is a T4.
 class OldCard : public testing::Test {
 protected:

@@ -4,12 +4,15 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <span>
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/shadow/partial_words.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/replay.hpp"
+#include "simulator/runtime/tensor_core.hpp"
+#include "simulator/runtime/tensor_sums.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
 
@@ -33,11 +36,15 @@ bool is_near_pattern(std::uint32_t word, std::uint32_t slack) {
                        [&](std::uint32_t pattern) { return word - pattern + slack <= 2 * slack; });
 }
 
-/// As a float g++'s pattern is -1.7e38, so whatever it touches is huge or no number.
+/// As a float g++'s pattern is -1.7e38, and as a half a NaN. Whatever it touches is like it.
+bool is_huge(double value) {
+    return !(std::abs(value) < 1e30);
+}
+
 bool is_suspect(const Numbers& output, std::int64_t element) {
     constexpr std::uint32_t everyday_sum = 1 << 23;
     if (output.are_integers()) return is_near_pattern(top_word(output, element), everyday_sum);
-    return !(std::abs(output.get(element)) < 1e30);
+    return is_huge(output.get(element));
 }
 
 /// Whether an element is a pattern times `unit` and a round factor. Asking for a round factor tells
@@ -71,23 +78,55 @@ bool has_tiles_of_its_own(const sim::Launch& launch) {
            std::ranges::none_of(launch.uses, is_shared);
 }
 
-/// Replays the element's blocks on inputs so small that nothing but a pattern can show. It shows as
-/// it is if it began a sum, and times an input if it was a factor. If it may have been both
-/// factors, it shows as an overflow.
+constexpr double tiny = 0x1p-20;
+
+/// Replays the element's blocks on inputs so small that nothing but a pattern can show.
+void replay_on_tiny_inputs(sim::Launch& launch, const Numbers& output, std::int64_t element) {
+    for (const Numbers& input : inputs_of(launch)) {
+        if (input.size() > 1) input.randomize(0, 1, tiny);
+    }
+    output.clear();
+    sim::rerun(launch, blocks_writing(output, {element}));
+}
+
+/// The pattern shows as it is if it began a sum, and times an input if it was a factor. If it may
+/// have been both factors, it shows as an overflow.
 bool replay_shows_pattern(sim::Launch& launch, const Numbers& output, std::int64_t element,
                           bool may_be_both) {
-    constexpr double tiny = 0x1p-20;
     const auto answer = sim::experiment(launch, [&] {
-        for (const Numbers& input : inputs_of(launch)) {
-            if (input.size() > 1) input.randomize(0, 1, tiny);
-        }
-        output.clear();
-        sim::rerun(launch, blocks_writing(output, {element}));
+        replay_on_tiny_inputs(launch, output, element);
         const bool shows = is_pattern(output, element, 1) || is_pattern(output, element, tiny) ||
                            (may_be_both && !(std::abs(output.get(element)) < 1e70));
         return std::string(shows ? "yes" : "");
     });
     return answer == "yes";
+}
+
+/// Whether the tensor cores are given a pattern for a factor, and that spoils the element.
+bool multiplies_pattern(sim::Launch& launch, const Numbers& output, std::int64_t element) {
+    const auto answer = sim::experiment(launch, [&] {
+        bool given = false;
+        sim::tensor_arithmetic = [&](const sim::Mma& mma, const sim::DenseTile& a,
+                                     const sim::DenseTile& b, sim::DenseTile& sums) {
+            given |= std::ranges::any_of(std::span(a).first(mma.m * mma.k), is_huge) ||
+                     std::ranges::any_of(std::span(b).first(mma.k * mma.n), is_huge);
+            sim::add_products(mma, a, b, sums);
+        };
+        replay_on_tiny_inputs(launch, output, element);
+        return std::string(given && is_suspect(output, element) ? "yes" : "");
+    });
+    return answer == "yes";
+}
+
+Finding describe_unset_factor(const sim::Site& site, const Numbers& output, std::int64_t spoiled) {
+    Finding finding = error_at(site.place(), "uninitialized",
+                               "the tensor cores are given registers that were never set");
+    finding.details = {sformat("that leaves garbage in {} of {}", counted(spoiled, "element"),
+                               name_of(*output.region))};
+    finding.advice =
+        "load every fragment of both factors, and each of its registers, before the product";
+    finding.lesson = "25_mma_tiles";
+    return finding;
 }
 
 }  // namespace
@@ -100,6 +139,9 @@ void look_for_unset_local(sim::Launch& launch) {
         const auto suspect = std::find_if(written.begin(), written.end(), looks_unset);
         if (suspect == written.end()) continue;
         const auto spoiled = std::ranges::count_if(written, looks_unset);
+        if (launch.tensor && inputs_of(launch).size() == 2 &&
+            multiplies_pattern(launch, output, *suspect))
+            return report(describe_unset_factor(launch.tensor->site, output, spoiled));
         // Other kernels have their own reasons for an infinity.
         const bool is_product = launch.tensor || inputs_of(launch).size() == 2;
         if (is_short_float(output.type) && (!is_product || spoiled < std::ssize(written))) continue;
