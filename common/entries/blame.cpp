@@ -107,6 +107,13 @@ std::string doubt_about(const Subject& subject, const Attempt& closest) {
         if (parameter.kind == ParameterKind::handle && closest.written == 0)
             return sformat("it needs a real {}: call it from a main", parameter.name);
     }
+    // None of the pointers that it was given is null.
+    const auto meets_null = [](const Finding& error) {
+        return error.message.find("null pointer") != std::string::npos;
+    };
+    if (std::ranges::any_of(errors_of(subject, closest), meets_null) &&
+        !subject.function.uses({"cudaMalloc", "cudaMallocManaged"}))
+        return "it uses memory that it does not allocate: call it from a main, after whatever does";
     const ElementType inputs = type_of(subject, closest.usage, 'a');
     if (subject.uses_tensor_cores() && is_integer(inputs) && element_size(inputs) > 1)
         return "its inputs are packed into larger integers: call it from a main";

@@ -5,7 +5,30 @@
 
 namespace clinic {
 
+namespace {
+
+/// For one struct that holds all the arguments: each member becomes a parameter.
+StructAdapter spread_adapter(const std::string& function, const sim::PlainStruct& all) {
+    std::vector<std::string> members = all.pointers;
+    members.insert(members.end(), all.numbers.begin(), all.numbers.end());
+    std::string parameters;
+    std::string assignments;
+    for (const std::string& member : members) {
+        parameters +=
+            sformat("{0}decltype({1}::{2}) {2}", parameters.empty() ? "" : ", ", all.name, member);
+        assignments += sformat("clinic_all.{0} = {0}; ", member);
+    }
+    return {sformat("[]({}) {{ ::{} clinic_all{{}}; {}::{}(clinic_all); }}", parameters, all.name,
+                    assignments, function),
+            members};
+}
+
+}  // namespace
+
 std::optional<StructAdapter> struct_adapter_for(const sim::DefinedFunction& function) {
+    if (function.sole_struct && function.parameters.size() == 1 &&
+        function.sole_struct->pointers.size() == 3)
+        return spread_adapter(function.name, *function.sole_struct);
     if (!function.sole_struct || function.parameters.size() != 3) return std::nullopt;
     const auto& [type, pointers, numbers] = *function.sole_struct;
     if (pointers.size() != 1) return std::nullopt;

@@ -1,5 +1,6 @@
 /// @file
-/// Calls a function whose matrices are structs, each of a pointer and its sizes.
+/// Calls a function whose matrices are structs, each of a pointer and its sizes, or whose arguments
+/// are all in one.
 #pragma once
 
 #include <optional>
@@ -16,7 +17,8 @@ struct StructAdapter {
     std::vector<std::string> parameters;  ///< The learner's names for those: `A`, ..., `A.width`.
 };
 
-/// Nothing unless the function takes three such structs, and uses no member that we cannot fill.
+/// Nothing unless the function takes one struct with three pointers, or three structs with no
+/// member in use that we cannot fill.
 std::optional<StructAdapter> struct_adapter_for(const sim::DefinedFunction& function);
 
 }  // namespace clinic

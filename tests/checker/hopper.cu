@@ -1,6 +1,9 @@
 /// @file
 /// TMA, wgmma and `cuda::barrier`, each with one fault that the lessons' slips do not reach.
+#include <cooperative_groups.h>
+
 #include <cuda/barrier>
+#include <cuda/pipeline>
 
 #include "hopper/matrices.cuh"
 #include "hopper/ptx.cuh"
@@ -197,6 +200,44 @@ SCENARIO(it_counts_one_too_many) {
 SCENARIO(it_is_not_waited_for) {
     // expect anywhere: error race: before it has been filled
     run_reverse(64, false);
+}
+
+/// Reverses three rows, one after the other, through one stage.
+template <typename Pipeline>
+__device__ void reverse_rows(Pipeline pipeline, const float* in, float* out) {
+    __shared__ float tile[64];
+    for (int row = 0; row < 3; ++row) {
+        pipeline.producer_acquire();
+        cuda::memcpy_async(&tile[threadIdx.x], &in[threadIdx.x], sizeof(float), pipeline);
+        pipeline.producer_commit();
+        pipeline.consumer_wait();
+        out[threadIdx.x] += tile[63 - threadIdx.x];
+        pipeline.consumer_release();
+    }
+}
+
+__global__ void pipelined(const float* in, float* out, bool of_block) {
+    __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 1> state;
+    if (of_block)
+        return reverse_rows(cuda::make_pipeline(cooperative_groups::this_thread_block(), &state),
+                            in, out);
+    reverse_rows(cuda::make_pipeline(), in, out);
+}
+
+void run_pipelined(bool of_block) {
+    const Buffer in(64, 1.0F);
+    const Buffer out(64, 0.0F);
+    pipelined<<<1, 64>>>(in.data, out.data, of_block);
+    out.fetch();
+}
+
+SCENARIO(a_blocks_pipeline_orders_its_threads) {
+    run_pipelined(true);
+}
+
+SCENARIO(a_threads_pipeline_does_not) {
+    // expect anywhere: error race: tile
+    run_pipelined(false);
 }
 
 SCENARIO(a_named_barrier_counts_a_warp_too_many) {

@@ -1,9 +1,10 @@
 /// @file
-/// mbarriers and named barriers, in PTX and through `cuda::barrier`.
+/// mbarriers and named barriers, in PTX and through `cuda::barrier` and `cuda::pipeline`.
 #include <cooperative_groups.h>
 
 #include <cstdint>
 #include <cuda/barrier>
+#include <cuda/pipeline>
 #include <utility>
 
 #include "scenario.hpp"
@@ -281,6 +282,41 @@ void library() {
     show("bulk", copy_in_bulk, 32, 32);
 }
 
+/// Adds up five rows, which pass through two stages. A block's pipeline needs no other barrier.
+template <bool OfBlock>
+__global__ void through_stages(int* out) {
+    __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
+    __shared__ int stages[2][64];
+    const auto block = cooperative_groups::this_thread_block();
+    out[64 + threadIdx.x] = threadIdx.x * threadIdx.x;
+    block.sync();
+    auto pipeline = [&] {
+        if constexpr (OfBlock)
+            return cuda::make_pipeline(block, &state);
+        else
+            return cuda::make_pipeline();
+    }();
+    for (int step = -1; step < 5; ++step) {
+        if (step + 1 < 5) {
+            pipeline.producer_acquire();
+            cuda::memcpy_async(&stages[(step + 1) % 2][threadIdx.x],
+                               &out[64 + (threadIdx.x + step + 1) % 64], sizeof(int), pipeline);
+            pipeline.producer_commit();
+        }
+        if (step < 0) continue;
+        pipeline.consumer_wait();
+        out[threadIdx.x] += stages[step % 2][OfBlock ? 63 - threadIdx.x : threadIdx.x];
+        pipeline.consumer_release();
+    }
+}
+
+void pipelines() {
+    show("thread", through_stages<false>, 64, 64);
+    show("block", through_stages<true>, 64, 64);
+}
+
 int main(int argc, char** argv) {
-    return run_scenario(argc, argv, {SCENARIO(phases), SCENARIO(handovers), SCENARIO(library)});
+    return run_scenario(
+        argc, argv,
+        {SCENARIO(phases), SCENARIO(handovers), SCENARIO(library), SCENARIO(pipelines)});
 }

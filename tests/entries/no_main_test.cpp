@@ -140,6 +140,12 @@ INSTANTIATE_TEST_SUITE_P(
                        "n, k, *alpha);"),
             "computes alpha × a × b"},
         RightFile{"Structs", on_structs, "M is M.height×M.width and N is M.width×N.width"},
+        RightFile{"OneStruct",
+                  "struct Job { const float *a, *b; float* c; int m, n, k; };" +
+                      edited(guarded_kernel,
+                             "const float* a, const float* b, float* c, int m, int n, int k) {",
+                             "Job job) { auto [a, b, c, m, n, k] = job;"),
+                  "a is m×k and b is k×n"},
         RightFile{"StructsWithARowsStride", with_strides("r * x.stride + c"), "M.stride = M.cols"},
         RightFile{"StructsWithAColumnsStride", with_strides("c * x.stride + r"),
                   "M.stride = M.rows"},
@@ -323,6 +329,18 @@ TEST_F(NoMain, ATemplateIsNamedWithItsArguments) {
     EXPECT_TRUE(holds(bare.err, "--entry 'times<...>', with your values for TILE"));
     EXPECT_TRUE(holds(check_text(text, {"--entry", "times<4>"}).err, "block (4, 4)"));
     EXPECT_EQ(report()["verdict"], "right");
+}
+
+TEST_F(NoMain, ALauncherIsNotBlamedForMemoryThatAnotherFunctionAllocates) {
+    const ProcessResult result = check_text(guarded_kernel + R"(
+float* room;
+void prepare(int count) { cudaMalloc(&room, count * sizeof(float)); }
+void launch(const float* a, const float* b, float* c, int m, int n, int k) {
+    cudaMemcpy(room, a, m * k * sizeof(float), cudaMemcpyDefault);
+    times<<<dim3((n + 15) / 16, (m + 15) / 16), dim3(16, 16)>>>(room, b, c, m, n, k);
+})");
+    EXPECT_EQ(result.exit_status, 0) << result.err;
+    EXPECT_TRUE(holds(result.err, "times: right"));
 }
 
 TEST_F(NoMain, ALargeSizeIsCheckedOnASample) {

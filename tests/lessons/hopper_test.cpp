@@ -1,4 +1,4 @@
-// The Hopper lessons with their synchronisation broken, in one place at a time.
+// The Hopper lessons with one thing broken at a time, most of all their synchronisation.
 #include <algorithm>
 #include <regex>
 
@@ -106,6 +106,12 @@ const std::vector<Slip> slips = {
      "filled again while a wgmma may still be reading it"},
     {"sums_before_their_wait", "29", "wgmma_wait<0>();", "wgmma_wait<1>();", "sums[i]",
      "lets the newest group run on"},
+    {"everyone_copies", "29", "} else if (threadIdx.x == CONSUMERS) {", "} else {",
+     "arrive_and_expect", "let just one thread announce"},
+    {"box_row_for_column", "28", "blockIdx.y * BLOCK_M, k0, full", "k0, blockIdx.y * BLOCK_M, full",
+     "load_box(stage.tile_a", "(lesson 27_tensor_maps)"},
+    {"map_rows_for_columns", "28", "b, k, n, BLOCK_K", "b, n, k, BLOCK_K", "load_box(stage.tile_b",
+     "the rows of b are 40 long"},
     {"own_block_only", "30", "CLUSTER * WARPS);", "WARPS);", "arrive_in_block",
      "more arrive on this barrier than it counts"},
 };

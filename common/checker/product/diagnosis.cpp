@@ -7,6 +7,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/source_code.hpp"
+#include "checker/findings/summary.hpp"
 #include "checker/product/fragment_slips.hpp"
 #include "support/format.hpp"
 
@@ -18,6 +19,10 @@ struct Position {
     std::int64_t line;  // Its row of the left matrix, or its column of the right one.
     std::int64_t k;
 };
+
+bool loads_by_tma() {
+    return access_counts.bulk_reads[0] > 0;
+}
 
 /// Reads a mismatch. An input is 0 for Probe::a and 1 for Probe::b.
 class Diagnosis {
@@ -255,17 +260,30 @@ private:
         } else if (same_row || here.col == there.col) {
             advice = sformat("the sum and the store at {} use different {}s: use the same in both",
                              store, same_row != is_column_major(form_) ? "column" : "row");
+        } else if (probe_.launch.tensor) {
+            advice = sformat(
+                "the store at {} must put each of a lane's sums where these factors make it belong",
+                store);
         }
         return at(line_for(should_.front().first != has_.front().first ? 0 : 1),
                   sformat("the sum for {} is stored in {}", cell_name(form_, other),
                           cell_name(form_, mismatch_.cell)),
-                  advice, advice.empty() ? "" : "03_index_math");
+                  advice,
+                  advice.empty()         ? ""
+                  : probe_.launch.tensor ? "25_mma_tiles"
+                                         : "03_index_math");
     }
 
     /// The input whose elements are furthest from the right ones.
     [[nodiscard]] int worse_input() const {
         const std::size_t of_a = elements_of(has_, true).size();
         const std::size_t of_b = elements_of(has_, false).size();
+        // An input of which only some elements are missing may have lost them for the other's sake.
+        const auto has_strangers = [&](bool first) {
+            return !std::ranges::includes(elements_of(should_, first), elements_of(has_, first));
+        };
+        if (has_strangers(true) != has_strangers(false) && std::min(of_a, of_b) > 1)
+            return has_strangers(true) ? 0 : 1;
         const double in_a = overlap(has_, should_, true);
         const double in_b = overlap(has_, should_, false);
         if (in_a == in_b || std::min(of_a, of_b) == 1) return of_a <= of_b ? 0 : 1;
@@ -342,6 +360,13 @@ private:
         };
         const auto missed = std::ranges::find_if_not(wanted, is_loaded);
         if (missed == wanted.end()) return at(place, message);
+        if (loads_by_tma()) {
+            return at(place, message,
+                      sformat("no box of the block has {}[{}]: a box begins at the tile's row and "
+                              "column at this step, and PTX takes the column first",
+                              name(input), *missed),
+                      "27_tensor_maps");
+        }
         return at(place, message,
                   sformat("the block never loads {}[{}]: a load's row and column are each the "
                           "tile's start at this step, plus the thread's place in the tile",
@@ -355,6 +380,14 @@ private:
         const std::int64_t along_k = input == 0 ? form_.step.first : form_.step.second;
         // A stride is that of the input itself, so the fault is where the input is read.
         const sim::Place place = path_.loads[input].place();
+        if (loads_by_tma()) {
+            return at(
+                place,
+                sformat("the rows of {} are {} long, but this box's map steps by {}", name(input),
+                        length, step),
+                sformat("a tensor map's first size is the length of a row: give it {}", length),
+                "27_tensor_maps");
+        }
         // Such an index may as well have its row and its column swapped, so both layouts are given.
         if (!by_columns && std::min(m, n) > 1 && is_left(input) != (along_k == 1)) {
             return at(place,

@@ -91,7 +91,8 @@ Overrun describe_late_bytes(const PhasedBarrier& barrier, std::int64_t bytes, st
     return {Trouble::miscount, finding};
 }
 
-Overrun describe_late_arrival(const PhasedBarrier& barrier, std::uintptr_t code) {
+Overrun describe_late_arrival(const PhasedBarrier& barrier, const sim::Arrival& arrival,
+                              std::uintptr_t code) {
     const sim::Tally& last = barrier.previous;
     std::set<std::uint32_t> threads{sim::running->number};
     for (const sim::Deed& deed : last.arrivals) threads.insert(deed.thread);
@@ -105,7 +106,9 @@ Overrun describe_late_arrival(const PhasedBarrier& barrier, std::uintptr_t code)
                 counted(last.due, "arrival")),
         sformat("{} arrives here as well, and nothing decides which phase that counts for",
                 actor_name())};
-    if (all_differ) {
+    if (all_differ && arrival.announced > 0 && last.due == 1) {
+        finding.advice = "let just one thread announce a stage's bytes, and start its copies";
+    } else if (all_differ) {
         finding.advice = barrier.address != 0
                              ? "give mbarrier.init the number of threads that arrive in a phase"
                              : "give it the number of all threads that use it, or give each group "
@@ -156,7 +159,7 @@ class ArrivalCheck final : public sim::Observer {
         if (record.overruns.contains(&barrier) || !may_count_earlier(barrier)) return;
         record.overruns[&barrier] =
             arrival.count > 0
-                ? describe_late_arrival(barrier, code)
+                ? describe_late_arrival(barrier, arrival, code)
                 : describe_late_bytes(barrier, arrival.announced + arrival.delivered, code);
     }
 

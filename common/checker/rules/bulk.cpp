@@ -127,7 +127,13 @@ Finding describe_stray_wgmma(const sim::Wgmma& wgmma, const sim::Region& array) 
                                sformat("this wgmma reads past the end of {}", name_of(array)));
     if (wgmma.a) finding.details = {describe_descriptor("A", *wgmma.a)};
     finding.details.push_back(describe_descriptor("B", wgmma.b));
-    finding.advice = "a descriptor holds each of its three numbers divided by 16";
+    const auto strides_away = [&](const sim::MatrixDescriptor& where) {
+        return 2 * std::size_t{std::max(where.leading(), where.stride())} > array.bytes;
+    };
+    finding.advice = strides_away(wgmma.b) || (wgmma.a && strides_away(*wgmma.a))
+                         ? "a descriptor holds each of its three numbers divided by 16"
+                         : "a descriptor starts at the first element that this wgmma takes: all "
+                           "its rows must follow within the array";
     finding.lesson = wgmma_lesson;
     return finding;
 }

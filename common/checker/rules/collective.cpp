@@ -26,10 +26,13 @@ Explanation explain_difference(std::uint32_t other, const char* what) {
             sformat("{} must be the same for a whole warp: make blockDim.x a multiple of 32", what),
             tensor_lesson};
     }
+    const dim3 block = launch.configuration.block;
     return {"",
             sformat("{} must be the same for a whole warp: let it depend on the warp's number, "
-                    "threadIdx.x / 32, and not on the thread's",
-                    what),
+                    "{}, and not on the thread's",
+                    what,
+                    block.x == sim::card::warp_lanes && block.y > 1 ? "threadIdx.y"
+                                                                    : "threadIdx.x / 32"),
             tensor_lesson};
 }
 

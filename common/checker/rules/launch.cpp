@@ -54,9 +54,10 @@ std::optional<Explanation> explain_refusal(const sim::Launch& launch, sim::Limit
                                        sim::card::grid_width),
                                lesson};
         case sim::Limit::static_shared:
-            return Explanation{
-                "", "use smaller tiles: they need not be square, so a step may take fewer terms",
-                ""};
+            return Explanation{"",
+                               "use smaller tiles: they need not be square, so a step may take "
+                               "fewer terms. Only an extern __shared__ array can be larger",
+                               ""};
         case sim::Limit::dynamic_shared:
             return Explanation{
                 "",

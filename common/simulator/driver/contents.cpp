@@ -94,11 +94,15 @@ std::optional<PlainStruct> sole_struct_of(const DefinedFunction& function,
         return std::nullopt;
     PlainStruct plain{std::string(*others.begin()), {}, {}};
     const Tokens body = struct_body(outline, plain.name);
-    if (body.empty() || mentions(body, {"(", "[", "{", "<", "=", ":", "const", "static"}))
+    if (body.empty() || mentions(body, {"(", "[", "{", "<", "=", ":", "static"}))
         return std::nullopt;
     for (std::size_t i = 1; i + 1 < body.size(); ++i) {
         if (body[i + 1].is_any({",", ";"}))
             (body[i - 1] == "*" ? plain.pointers : plain.numbers).emplace_back(body[i].text);
+    }
+    // What a pointer leads to may be const, but a member that we are to set may not.
+    for (std::size_t i = 0; i + 2 < body.size(); ++i) {
+        if (body[i] == "const" && body[i + 1] != "*" && body[i + 2] != "*") return std::nullopt;
     }
     return plain;
 }

@@ -153,6 +153,7 @@ std::string simulator_header_for(const std::string& name) {
     if (matches_any(name, "thrust/*")) return "clinic/thrust.h";
     if (name == "cuda_pipeline_primitives.h") return "cuda_pipeline.h";
     if (name == "cuda/barrier") return "clinic/cuda_barrier.h";
+    if (name == "cuda/pipeline") return "clinic/cuda_stages.h";
     if (name == "cuda/cmath") return "clinic/cuda_cmath.h";
     if (matches_any(name, "nvToolsExt*.h nvtx3/*")) return "nvtx3/nvToolsExt.h";
     if (matches_any(name, "cuda_fp[468].h cuda_[bf][fp]16.hpp cudnn.h cusparse.h"))

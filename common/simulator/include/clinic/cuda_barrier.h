@@ -17,8 +17,8 @@ namespace clinic::sim {
 
 // The threads of a group share out a copy. Only words from global to shared memory can go by
 // themselves.
-CLINIC_INLINE void copy_for_barrier(unsigned rank, unsigned threads, void* to, const void* from,
-                                    size_t bytes, uint64_t* barrier) {
+CLINIC_INLINE void share_out_copy(unsigned rank, unsigned threads, void* to, const void* from,
+                                  size_t bytes) {
     const uint64_t bits = (uint64_t)to | (uint64_t)from | bytes | 16;
     const size_t piece = bits & -bits;
     if (piece < 4 || !is_in_shared(to) || !is_in_global(from)) {
@@ -27,6 +27,10 @@ CLINIC_INLINE void copy_for_barrier(unsigned rank, unsigned threads, void* to, c
     }
     for (size_t at = rank * piece; at < bytes; at += threads * piece)
         copy_later((char*)to + at, (const char*)from + at, piece, 0);
+}
+
+// The barrier's present phase waits for all the thread's copies so far.
+CLINIC_INLINE void add_copies_to(uint64_t* barrier) {
     CLINIC_PTX("cp.async.mbarrier.arrive.shared.b64 [%0];", CLINIC_OPERAND(barrier));
 }
 
@@ -38,7 +42,12 @@ namespace std {
 using ::std::move;
 }
 
-enum thread_scope { thread_scope_system, thread_scope_device, thread_scope_block };
+enum thread_scope {
+    thread_scope_system,
+    thread_scope_device,
+    thread_scope_block,
+    thread_scope_thread
+};
 
 template <size_t Alignment>
 struct aligned_size_t {
@@ -86,13 +95,14 @@ public:
 
 template <thread_scope Scope>
 CLINIC_INLINE void memcpy_async(void* to, const void* from, size_t bytes, barrier<Scope>& done) {
-    clinic::sim::copy_for_barrier(0, 1, to, from, bytes, &done.clinic_state);
+    clinic::sim::share_out_copy(0, 1, to, from, bytes);
+    clinic::sim::add_copies_to(&done.clinic_state);
 }
 template <typename Group, thread_scope Scope>
 CLINIC_INLINE void memcpy_async(const Group& group, void* to, const void* from, size_t bytes,
                                 barrier<Scope>& done) {
-    clinic::sim::copy_for_barrier(group.thread_rank(), group.size(), to, from, bytes,
-                                  &done.clinic_state);
+    clinic::sim::share_out_copy(group.thread_rank(), group.size(), to, from, bytes);
+    clinic::sim::add_copies_to(&done.clinic_state);
 }
 
 namespace device {
