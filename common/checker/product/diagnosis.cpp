@@ -186,6 +186,8 @@ private:
                       "of them: let it run over all that was loaded",
                       "07_barriers");
         }
+        // A box at wrong coordinates may lie beyond the edge, and bring only zeros.
+        if (loads_by_tma()) return at(place, message);
         if (lacks_head && !lacks_tail)
             return at(place, message, "start the loop over k at 0", "00_first_kernel");
         if (const std::int64_t step = lacking.stride();
@@ -278,14 +280,12 @@ private:
     [[nodiscard]] int worse_input() const {
         const std::size_t of_a = elements_of(has_, true).size();
         const std::size_t of_b = elements_of(has_, false).size();
-        // An input of which only some elements are missing may have lost them for the other's sake.
-        const auto has_strangers = [&](bool first) {
-            return !std::ranges::includes(elements_of(should_, first), elements_of(has_, first));
-        };
-        if (has_strangers(true) != has_strangers(false) && std::min(of_a, of_b) > 1)
-            return has_strangers(true) ? 0 : 1;
+        // Where they overlap the right ones alike, it is the one that takes them at a wrong step.
+        const bool a_steps_rightly = even_step(0) == form_.step.first;
+        const bool b_steps_rightly = even_step(1) == form_.step.second;
         const double in_a = overlap(has_, should_, true);
         const double in_b = overlap(has_, should_, false);
+        if (in_a == in_b && a_steps_rightly != b_steps_rightly) return a_steps_rightly ? 1 : 0;
         if (in_a == in_b || std::min(of_a, of_b) == 1) return of_a <= of_b ? 0 : 1;
         return in_a < in_b ? 0 : 1;
     }
