@@ -74,6 +74,24 @@ EntryProgram::EntryProgram(sim::Build build, EntryOptions options) : options_(st
     }
     std::stable_partition(candidates_.begin(), candidates_.end(),
                           [](const Candidate& one) { return !one.function.is_kernel; });
+    const std::vector<Candidate> as_listed = candidates_;
+    try {
+        build_worker(build);
+    } catch (const BadInput&) {
+        // A template's body need not compile with a type that we have guessed.
+        candidates_ = as_listed;
+        if (!drop_guessed_types()) throw;
+        build_worker(build);
+    }
+    if (!candidates_.empty()) return;
+    if (!passed_over_.empty())
+        throw BadInput(sformat("--entry names {}, but {} has only {}", bare_name(options_.entry),
+                               file, listed(passed_over_)));
+    throw BadInput(
+        sformat("{} has no main function and no kernel: name the file that has one", file));
+}
+
+void EntryProgram::build_worker(sim::Build build) {
     int count = 0;
     const auto offer = [&](const std::string& call) {
         build.epilogue += sformat("static const bool clinic_offer_{} = {};\n", count++, call);
@@ -89,12 +107,17 @@ EntryProgram::EntryProgram(sim::Build build, EntryOptions options) : options_(st
         }
     }
     files_ = build_simulated_worker(build, folder_.path() / "worker");
-    if (!candidates_.empty()) return;
-    if (!passed_over_.empty())
-        throw BadInput(sformat("--entry names {}, but {} has only {}", bare_name(options_.entry),
-                               file, listed(passed_over_)));
-    throw BadInput(
-        sformat("{} has no main function and no kernel: name the file that has one", file));
+}
+
+bool EntryProgram::drop_guessed_types() {
+    bool dropped = false;
+    for (auto& [function, names] : candidates_) {
+        // The first name of such a template has no arguments at all.
+        if (!function.instances.empty() || names.size() < 2) continue;
+        names.resize(1);
+        dropped = true;
+    }
+    return dropped;
 }
 
 void EntryProgram::list_candidates(const sim::Contents& contents) {

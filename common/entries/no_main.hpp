@@ -45,6 +45,8 @@ private:
         std::vector<std::string> names;
     };
 
+    void build_worker(sim::Build build);
+    bool drop_guessed_types();
     void list_candidates(const sim::Contents& contents);
     void judge_candidate(const Candidate& candidate, const std::vector<Entry>& entries);
     void leave_uncalled(const sim::DefinedFunction& function, const std::string& obstacle,

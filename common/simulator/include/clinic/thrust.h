@@ -2,7 +2,8 @@
 /// The simulator's stand-in for every header of Thrust: its two vectors, and what goes with them.
 #pragma once
 
-// The real headers bring this along, and programs rely on that.
+// The real headers bring these along, and programs rely on that.
+#include <chrono>
 #include <iostream>
 #include <utility>
 
