@@ -21,13 +21,17 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SIMULATOR_HEADERS = ROOT / "common/simulator/include"
 # `clinic check` supplies these itself; they add nothing to cuda_runtime.h.
-EMPTY_HEADERS = ("cuda.h", "device_launch_parameters.h")
+EMPTY_HEADERS = ("device_launch_parameters.h",)
 # For these it includes the simulator's header of another name.
-STAND_INS = {"thrust/": "clinic/thrust.h", "nvtx3/nvtx3.hpp": "nvtx3/nvToolsExt.h"}
+STAND_INS = {"thrust/": "clinic/thrust.h", "nvtx3/nvtx3.hpp": "nvtx3/nvToolsExt.h",
+             "cuda/barrier": "clinic/cuda_barrier.h", "cuda/pipeline": "clinic/cuda_stages.h"}
 CUDA = (".cu", ".cuh")
 INCLUDE = re.compile(r'^#include (["<](.*)[">])', re.MULTILINE)
 MACRO = re.compile(r"^\s*#\s*define\s+(\w+)", re.MULTILINE)
 LAUNCH = re.compile(r"([\w:]+(?:<[^<>;]*>)?\s*)<<<(.*?)>>>", re.DOTALL)
+# What the host's compiler lacks: PTX's kinds of register, and `alignas` after `__shared__`.
+CONSTRAINT = re.compile(r'("[=+]?)[hfd]("\s*\()')
+LATE_ALIGNAS = re.compile(r"__shared__ (alignas\(\w+\))")
 CUDA_PRELUDE = """#include <cuda_runtime.h>
 void configure_launch(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 """
@@ -127,7 +131,8 @@ class Batch:
 
         if file.suffix not in CUDA:
             return file.read_text()
-        return LAUNCH.sub(r"configure_launch(\2), \1", INCLUDE.sub(include, file.read_text()))
+        text = CONSTRAINT.sub(r"\1r\2", INCLUDE.sub(include, file.read_text()))
+        return LAUNCH.sub(r"configure_launch(\2), \1", LATE_ALIGNAS.sub(r"\1 __shared__", text))
 
     def origin(self, place: re.Match[str]) -> tuple[Path, int]:
         """The file and line that a place in the batch came from."""

@@ -32,22 +32,23 @@ Lesson lesson_26_swizzle() {
             "right for every m, n and k.",
         .goal = goal,
         .hints =
-            {"The 32 banks hold 128 bytes side by side: 8 chunks. ldmatrix reads the same chunk of "
-             "8 rows together. A row of tile_a is 128 bytes long, and one of tile_b 256. In which "
-             "banks do those 8 chunks lie?",
-             "Let row y keep its column x at x ^ (y % 8 * CHUNK). That moves whole chunks, and 8 "
-             "rows in a run each to another place. Use it where copy_tile writes a tile, and where "
-             "lane_row reads one.",
-             "Where the rows are ALIGNED, a chunk can go by __pipeline_memcpy_async(to, from, 16), "
-             "as in lesson 17, or by the instruction cp.async. A chunk outside the matrix must "
-             "still become zeros. Unaligned rows keep their ordinary loads.",
-             "Two stages take 64 KiB, and a plain __shared__ array has at most 48. Declare extern "
-             "__shared__ Stage stages[], pass the bytes as the launch's third number, and first "
-             "allow them with cudaFuncSetAttribute(kernel, "
-             "cudaFuncAttributeMaxDynamicSharedMemorySize, bytes).",
-             "Start the copies of step 0 before the loop. Each step then does, in this order: wait "
-             "for its copies, __syncthreads(), start and commit those of the next step in the "
-             "other stage, and add_products."},
+            // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): a hint has several lines.
+        {"The 32 banks hold 128 bytes side by side: 8 chunks. ldmatrix reads the same chunk of "
+         "8 rows together. A row of tile_a is 128 bytes long, and one of tile_b 256. In which "
+         "banks do those 8 chunks lie?",
+         "Let row y keep its column x at x ^ (y % 8 * CHUNK). That moves whole chunks, and 8 "
+         "rows in a run each to another place. Use it where copy_tile writes a tile, and where "
+         "lane_row reads one.",
+         "Where the rows are ALIGNED, a chunk can go by __pipeline_memcpy_async(to, from, 16), "
+         "as in lesson 17, or by the instruction cp.async. A chunk outside the matrix must "
+         "still become zeros. Unaligned rows keep their ordinary loads.",
+         "Two stages take 64 KiB, and a plain __shared__ array has at most 48. Declare extern "
+         "__shared__ Stage stages[], pass the bytes as the launch's third number, and first "
+         "allow them with cudaFuncSetAttribute(kernel, "
+         "cudaFuncAttributeMaxDynamicSharedMemorySize, bytes).",
+         "Start the copies of step 0 before the loop. Each step then does, in this order: wait "
+         "for its copies, __syncthreads(), start and commit those of the next step in the "
+         "other stage, and add_products."},
     };
 }
 

@@ -32,8 +32,8 @@ __device__ unsigned shared_address(const void* pointer) {
 #define ONE "{%0}"
 #define TWO "{%0, %1}"
 #define FOUR "{%0, %1, %2, %3}"
-#define UPDATED(r) "+r"(r[0]), "+r"(r[1]), "+r"(r[2]), "+r"(r[3])
-#define GIVEN(r) "r"(r[0]), "r"(r[1]), "r"(r[2]), "r"(r[3])
+#define UPDATED(r) "+r"((r)[0]), "+r"((r)[1]), "+r"((r)[2]), "+r"((r)[3])
+#define GIVEN(r) "r"((r)[0]), "r"((r)[1]), "r"((r)[2]), "r"((r)[3])
 
 // Each element of the tile starts as its own row and column.
 __device__ void number(uint16_t (&tile)[lanes][8]) {

@@ -42,8 +42,10 @@ inline int run_scenario(int argc, char** argv, std::initializer_list<Scenario> s
 template <typename T>
 T* device_zeros(int count) {
     T* buffer = nullptr;
-    cudaMalloc(&buffer, count * sizeof(T));
-    cudaMemset(buffer, 0, count * sizeof(T));
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the elements may be pointers.
+    const size_t bytes = count * sizeof(T);
+    cudaMalloc(&buffer, bytes);
+    cudaMemset(buffer, 0, bytes);
     return buffer;
 }
 

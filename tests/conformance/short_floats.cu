@@ -47,7 +47,7 @@ std::vector<Case> make_cases() {
 template <typename T>
 __device__ unsigned long long bits_of(T value) {
     unsigned long long bits = 0;
-    memcpy(&bits, &value, sizeof value);
+    memcpy(&bits, static_cast<const void*>(&value), sizeof value);
     return bits;
 }
 

@@ -17,8 +17,9 @@ struct Operands {
     std::uint32_t sums[threads][sum_words];
 };
 
-#define SUMS_6(i) \
-    "+r"(d[i]), "+r"(d[i + 1]), "+r"(d[i + 2]), "+r"(d[i + 3]), "+r"(d[i + 4]), "+r"(d[i + 5])
+#define SUMS_6(i)                                                                       \
+    "+r"(d[i]), "+r"(d[(i) + 1]), "+r"(d[(i) + 2]), "+r"(d[(i) + 3]), "+r"(d[(i) + 4]), \
+        "+r"(d[(i) + 5])
 #define N24_HALVES "{%0, %1, %2, %3, %4, %5}"
 #define N24 "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11}"
 #define N72                                                                                       \
@@ -78,8 +79,8 @@ std::uint64_t descriptor(std::uint64_t start, std::uint64_t leading, std::uint64
 }
 
 void set_half(std::uint32_t* words, int index, int value) {
-    const __half half = __float2half(static_cast<float>(value));
-    std::memcpy(reinterpret_cast<char*>(words) + 2 * index, &half, 2);
+    const unsigned short bits = __half_as_ushort(__float2half(static_cast<float>(value)));
+    std::memcpy(reinterpret_cast<char*>(words) + 2 * index, &bits, 2);
 }
 
 int sum_at(int row, int col) {

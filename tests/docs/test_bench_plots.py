@@ -53,8 +53,8 @@ class BenchPlots(unittest.TestCase):
         self.assertAlmostEqual(ours / cublas, 0.5, places=2)
 
     def test_plots_are_xml_that_names_the_card(self) -> None:
-        for plot in (bench_plots.shapes_svg, bench_plots.roofline_svg):
-            self.assertIn("A <card>", ElementTree.fromstring(plot(report([]))).itertext())
+        for plot in (bench_plots.shapes_svg(report([])), bench_plots.roofline_svg(report([]))):
+            self.assertIn("A <card>", ElementTree.fromstring(plot).itertext())
         self.assertIn("51 TFLOP/s", bench_plots.roofline_svg(report([])))
 
     def test_a_report_with_a_failure_is_refused(self) -> None:

@@ -17,6 +17,12 @@ const std::string unguarded = edited(guarded_kernel, "if (row >= m || col >= n) 
 const std::string for_squares =
     edited(guarded_kernel, "int m, int n, int k) {", "int n) { const int m = n, k = n;");
 
+const std::string through_a_template = R"(
+template <class K, class... A> void start(K* k, dim3 grid, A... a) { k<<<grid, dim3(8, 8)>>>(a...); }
+void launch(const float* a, const float* b, float* c, int m, int n, int k) {
+    start(times, dim3((n + 7) / 8, (m + 7) / 8), a, b, c, m, n, k);
+})";
+
 const std::string on_structs =
     "typedef struct { int width, height; float* cells; int unused; } Matrix; " +
     edited(guarded_kernel, "const float* a, const float* b, float* c, int m, int n, int k) {",
@@ -140,13 +146,8 @@ INSTANTIATE_TEST_SUITE_P(
                        "n, k, *alpha);"),
             "computes alpha × a × b"},
         RightFile{"Structs", on_structs, "M is M.height×M.width and N is M.width×N.width"},
-        RightFile{
-            "LaunchedByATemplate",
-            guarded_kernel + "template <class K, class... A> void start(K* k, dim3 grid, A... a) { "
-                             "k<<<grid, dim3(8, 8)>>>(a...); } void launch(const float* a, const "
-                             "float* b, float* c, int m, int n, int k) { start(times, dim3((n + 7) "
-                             "/ 8, (m + 7) / 8), a, b, c, m, n, k); }",
-            "called through launch"},
+        RightFile{"LaunchedByATemplate", guarded_kernel + through_a_template,
+                  "called through launch"},
         RightFile{"OneStruct",
                   "struct Job { const float *a, *b; float* c; int m, n, k; };" +
                       edited(guarded_kernel,

@@ -64,7 +64,7 @@ INSTANTIATE_TEST_SUITE_P(Hopper, WithoutOneSync, testing::ValuesIn(every_sync())
                              return sformat("{}_{}", each.param.lesson, each.index);
                          });
 
-struct Slip {
+struct HopperSlip {
     const char* name;
     const char* lesson;
     const char* from;
@@ -73,10 +73,10 @@ struct Slip {
     const char* says;  // Words of the finding.
 };
 
-using WithOneSlip = testing::TestWithParam<Slip>;
+using WithOneSlip = testing::TestWithParam<HopperSlip>;
 
 TEST_P(WithOneSlip, AKernelIsToldTheCauseAtItsLine) {
-    const Slip& slip = GetParam();
+    const HopperSlip& slip = GetParam();
     const std::vector<Finding> errors =
         errors_of(slip.lesson, edited(source_of(slip.lesson, "kernel"), slip.from, slip.to));
     ASSERT_EQ(errors.size(), 1);
@@ -84,7 +84,7 @@ TEST_P(WithOneSlip, AKernelIsToldTheCauseAtItsLine) {
     EXPECT_TRUE(has(to_text(errors[0], false), slip.says));
 }
 
-const std::vector<Slip> slips = {
+const std::vector<HopperSlip> hopper_slips = {
     {"too_many_bytes", "27", "sizeof(Stage));", "sizeof(Stage) + 16);", "wait_for_phase",
      "32784 bytes are announced, and 32768 come"},
     {"too_few_bytes", "27", "sizeof(Stage));", "sizeof(stage.tile_a));", "arrive_and_expect",
@@ -116,7 +116,7 @@ const std::vector<Slip> slips = {
      "more arrive on this barrier than it counts"},
 };
 
-INSTANTIATE_TEST_SUITE_P(Hopper, WithOneSlip, testing::ValuesIn(slips),
+INSTANTIATE_TEST_SUITE_P(Hopper, WithOneSlip, testing::ValuesIn(hopper_slips),
                          [](const auto& each) { return each.param.name; });
 
 TEST(HopperOfTheLearner, IsNotHeldToTheCountsOfAnOlderCard) {

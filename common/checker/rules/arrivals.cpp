@@ -75,9 +75,9 @@ bool may_count_earlier(const PhasedBarrier& barrier) {
            !std::ranges::all_of(barrier.previous.arrivals, is_behind);
 }
 
-using Overrun = std::pair<Trouble, Finding>;
+using Surplus = std::pair<Trouble, Finding>;
 
-Overrun describe_late_bytes(const PhasedBarrier& barrier, std::int64_t bytes, std::uintptr_t code) {
+Surplus describe_late_bytes(const PhasedBarrier& barrier, std::int64_t bytes, std::uintptr_t code) {
     const sim::Tally& last = barrier.previous;
     Finding finding = error_at(place_of(last.announcement != 0 ? last.announcement : code),
                                "barrier", "the copies bring more bytes than are announced");
@@ -91,7 +91,7 @@ Overrun describe_late_bytes(const PhasedBarrier& barrier, std::int64_t bytes, st
     return {Trouble::miscount, finding};
 }
 
-Overrun describe_late_arrival(const PhasedBarrier& barrier, const sim::Arrival& arrival,
+Surplus describe_late_arrival(const PhasedBarrier& barrier, const sim::Arrival& arrival,
                               std::uintptr_t code) {
     const sim::Tally& last = barrier.previous;
     std::set<std::uint32_t> threads{sim::running->number};
@@ -127,7 +127,7 @@ struct Visit {
 
 struct ArrivalRecord {
     /// The first on each barrier. It matters once a thread waits there.
-    std::map<const PhasedBarrier*, Overrun> overruns;
+    std::map<const PhasedBarrier*, Surplus> surpluses;
     std::map<std::pair<std::uint32_t, std::uint32_t>, Visit> last_visits;  // By block and thread.
 };
 
@@ -156,25 +156,25 @@ class ArrivalCheck final : public sim::Observer {
             // Lanes that tell several blocks at once are taken to do so in step.
             return;
         }
-        if (record.overruns.contains(&barrier) || !may_count_earlier(barrier)) return;
-        record.overruns[&barrier] =
+        if (record.surpluses.contains(&barrier) || !may_count_earlier(barrier)) return;
+        record.surpluses[&barrier] =
             arrival.count > 0
                 ? describe_late_arrival(barrier, arrival, code)
                 : describe_late_bytes(barrier, arrival.announced + arrival.delivered, code);
     }
 
-    static void suggest_overrun(const PhasedBarrier* barrier) {
-        const auto& overruns = sim::for_residents<ArrivalRecord>().overruns;
-        if (const auto found = overruns.find(barrier); found != overruns.end())
+    static void suggest_surplus(const PhasedBarrier* barrier) {
+        const auto& surpluses = sim::for_residents<ArrivalRecord>().surpluses;
+        if (const auto found = surpluses.find(barrier); found != surpluses.end())
             suggest(found->second.first, [&] { return found->second.second; });
     }
 
     void on_phase_awaited(const PhasedBarrier& barrier, std::uintptr_t /*code*/) override {
-        suggest_overrun(&barrier);
+        suggest_surplus(&barrier);
     }
 
     void on_deadlock(const std::vector<sim::StuckThread>& threads) override {
-        for (const sim::StuckThread& stuck : threads) suggest_overrun(stuck.wait.barrier);
+        for (const sim::StuckThread& stuck : threads) suggest_surplus(stuck.wait.barrier);
     }
 
     void on_block_end(const sim::Launch& launch, std::uint64_t /*block*/) override {

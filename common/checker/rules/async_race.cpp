@@ -24,7 +24,7 @@ bool is_by(const Party& party, Engine engine) {
     return party.work != nullptr && party.work->engine == engine;
 }
 
-std::string line_of(const Party& party) {
+std::string line_for(const Party& party) {
     return line_name(place_of(party.deed.code));
 }
 
@@ -40,9 +40,9 @@ std::string what_it_does(const Party& party, const std::string& object) {
     const std::string thread = thread_name(party.deed.thread);
     const char* verb = party.writes ? "writes" : "reads";
     if (party.work == nullptr)
-        return sformat("{} {} {} at {}", thread, verb, object, line_of(party));
-    return sformat("{} starts {} at {}, which {} {}", thread, noun_for(party), line_of(party), verb,
-                   object);
+        return sformat("{} {} {} at {}", thread, verb, object, line_for(party));
+    return sformat("{} starts {} at {}, which {} {}", thread, noun_for(party), line_for(party),
+                   verb, object);
 }
 
 std::string byte_name(const sim::Access& access) {
@@ -73,7 +73,7 @@ Finding describe_early_read(const AsyncConflict& conflict, const Party& reader,
     if (writer.work == nullptr) {
         finding.advice = sformat(
             "after the writes at {}, put fence.proxy.async and then a barrier for all who write",
-            line_of(writer));
+            line_for(writer));
         finding.lesson = is_by(reader, Engine::wgmma) ? wgmma_lesson : stores_lesson;
         return finding;
     }
@@ -96,11 +96,11 @@ void advise_on_group(Finding& finding, const Party& reader) {
             ? sformat(
                   "what starts at {} reads on until a {}.wait_group that covers it: wait, "
                   "before the memory is given up or written again",
-                  line_of(reader), family)
+                  line_for(reader), family)
             : sformat(
                   "what starts at {} is in no group, so no wait covers it: put "
                   "{}.commit_group after it",
-                  line_of(reader), family);
+                  line_for(reader), family);
     finding.lesson = is_wgmma ? wgmma_lesson : stores_lesson;
 }
 
@@ -123,7 +123,7 @@ Finding describe_refill(const AsyncConflict& conflict) {
     if (reader.work != nullptr && sim::comes_after(reader.deed.thread, reader.deed.time)) {
         advise_on_group(finding, reader);
     } else {
-        advise_on_barrier(finding, conflict.later, sformat("the reads at {}", line_of(reader)));
+        advise_on_barrier(finding, conflict.later, sformat("the reads at {}", line_for(reader)));
     }
     return finding;
 }
@@ -270,7 +270,7 @@ void on_unfenced_write(const sim::Access& access, const Stamp& write) {
         finding.advice = sformat(
             "each thread must run fence.proxy.async after its writes at {}, and before the barrier "
             "that leads here",
-            line_of(writer));
+            line_for(writer));
         finding.lesson = is_by(reader, Engine::wgmma) ? wgmma_lesson : stores_lesson;
         return finding;
     });

@@ -19,7 +19,7 @@ namespace {
 
 using sim::BulkCopy;
 
-constexpr const char* wgmma_lesson = "28_wgmma";
+constexpr const char* descriptors_lesson = "28_wgmma";
 constexpr std::uint32_t warps_in_a_group = 4;
 
 /// "{64, 0}": the first numbers of a list, as the program would write them.
@@ -134,7 +134,7 @@ Finding describe_stray_wgmma(const sim::Wgmma& wgmma, const sim::Region& array) 
                          ? "a descriptor holds each of its three numbers divided by 16"
                          : "a descriptor starts at the first element that this wgmma takes: all "
                            "its rows must follow within the array";
-    finding.lesson = wgmma_lesson;
+    finding.lesson = descriptors_lesson;
     return finding;
 }
 
@@ -181,7 +181,7 @@ Finding describe_disagreement(const StartedWgmma& first, const sim::Wgmma& other
                                    line_name(place_of(first.wgmma.code)))};
         finding.advice = "all 128 threads must take the same way to a wgmma";
     }
-    finding.lesson = wgmma_lesson;
+    finding.lesson = descriptors_lesson;
     return finding;
 }
 
@@ -249,7 +249,7 @@ private:
             finding.advice =
                 "a warpgroup is 128 threads that start at a multiple of 128, and all must take "
                 "part";
-            finding.lesson = wgmma_lesson;
+            finding.lesson = descriptors_lesson;
             report(finding);
         }
         groups_.clear();

@@ -26,7 +26,7 @@ using cuuint64_t = uint64_t;
     X(CUDA_ERROR_UNKNOWN, 999, "unknown error")
 
 enum CUresult : unsigned {
-#define CLINIC_ROW(name, number, text) name = number,
+#define CLINIC_ROW(name, number, text) name = (number),
     CLINIC_DRIVER_STATUSES(CLINIC_ROW)
 #undef CLINIC_ROW
 };

@@ -10,7 +10,7 @@ namespace clinic::sim {
 namespace {
 
 /// A thread may try so often, and then go on to something that ends the wait.
-constexpr int patience = 100'000;
+constexpr int most_idle_polls = 100'000;
 
 int idle_polls = 0;
 std::uint64_t work_seen = 0;
@@ -22,7 +22,7 @@ void doze(const Wait& wait) {
     const std::uint64_t work = residence + current_launch->accesses + current_launch->barriers;
     if (std::exchange(work_seen, work) != work) stir_dozers();
     // One more round, in which each says where it is.
-    if (++idle_polls > patience) {
+    if (++idle_polls > most_idle_polls) {
         if (std::ranges::count(stuck_threads, running->number, &StuckThread::thread) > 0) {
             notify(&Observer::on_deadlock, stuck_threads);
             abandon_launch(cudaErrorLaunchTimeout);

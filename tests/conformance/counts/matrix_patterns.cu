@@ -30,7 +30,7 @@ __device__ unsigned offset(const Pattern& pattern, int piece_bytes) {
         __shared__ __align__(128) char tile[tile_bytes];                                    \
         const auto base = static_cast<unsigned>(__cvta_generic_to_shared(tile));            \
         unsigned r[4] = {};                                                                 \
-        asm volatile(text                                                                   \
+        asm volatile("" text                                                                \
                      : "+r"(r[0]), "+r"(r[1]), "+r"(r[2]), "+r"(r[3])                       \
                      : "r"(base + offset(pattern, piece_bytes)),                            \
                        "l"(reinterpret_cast<const char*>(in) + threadIdx.x * (piece_bytes)) \

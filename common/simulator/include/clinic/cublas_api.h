@@ -7,7 +7,7 @@
 #include "api_types.h"
 #include "entry.h"
 
-struct __half;
+struct __half;  // NOLINT(bugprone-reserved-identifier): it is CUDA's name.
 
 #define CUBLAS_VER_MAJOR 13
 #define CUBLAS_VER_MINOR 0

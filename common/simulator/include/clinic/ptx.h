@@ -70,6 +70,7 @@ CLINIC_INLINE uint64_t ptx_output(T& variable) {
 }  // namespace clinic::sim
 
 /// @cond
+// NOLINTBEGIN(bugprone-reserved-identifier, performance-no-int-to-ptr): these are CUDA's own.
 CLINIC_INLINE size_t __cvta_generic_to_shared(const void* pointer) {
     return clinic::sim::to_shared_address(pointer);
 }
@@ -92,4 +93,5 @@ CLINIC_INLINE unsigned __isShared(const void* pointer) {
 CLINIC_INLINE unsigned __isGlobal(const void* pointer) {
     return clinic::sim::is_in_global(pointer);
 }
+// NOLINTEND(bugprone-reserved-identifier, performance-no-int-to-ptr)
 /// @endcond
