@@ -88,7 +88,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loaded, element, times)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FollowedBlock, thread, loaded, zeros, whole)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpLoad, array, shared, bytes, offsets, together, cost, least)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TensorCall, m, n, k, count, a, b, sums)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Box, of, rows, cols, block, place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TensorBox, of, rows, cols, block, place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, blocks, first, last, costliest, tensor, boxes,
                                    copier_multiplies)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, line, shared, write, requests, cost, least, bytes,

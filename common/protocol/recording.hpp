@@ -125,7 +125,7 @@ struct TensorCall {
 };
 
 /// What one thread asked TMA to load. It may reach beyond the matrix.
-struct Box {
+struct TensorBox {
     Holds of = Holds::other;  ///< The matrix.
     Interval rows;            ///< Its rows there.
     Interval cols;            ///< Its columns.
@@ -140,7 +140,7 @@ struct Recording {
     FollowedBlock last;               ///< Its last, unless that is the first.
     std::vector<WarpLoad> costliest;  ///< The first block's most wasteful load from each array.
     TensorCall tensor;                ///< Its first use of the tensor cores.
-    std::vector<Box> boxes;           ///< Those of all blocks, each block's in order.
+    std::vector<TensorBox> boxes;     ///< Those of all blocks, each block's in order.
     bool copier_multiplies =
         false;  ///< In the first block, a warp that asks for boxes also multiplies.
 };

@@ -90,9 +90,11 @@ def _half_headline(data: Report) -> str:
     large = (run for run in shapes if run.m == run.n == run.k and run.m % 4096 == 0)
     ratios = " and ".join(f"{run.ratio:.2f} at {run.shape}" for run in large)
     shapes += data.section("half_nearby")
+    aligned = [run for run in shapes if run.n % 8 == 0 and run.k % 8 == 0]
     return (f"In FP16, on its tensor cores, lesson {shapes[0].lesson[:2]} has a ratio of {ratios}. "
             f"Over the same {len(shapes)} shapes the mean is {bench_plots.mean_ratio(shapes):.2f}, "
-            "lifted by those whose rows are not aligned, and the worst is "
+            f"lifted by those whose rows are not aligned: on the other {len(aligned)} it is "
+            f"{bench_plots.mean_ratio(aligned):.2f}, and the worst is "
             f"{min(run.ratio for run in shapes):.2f}.\n")
 
 

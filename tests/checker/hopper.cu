@@ -177,6 +177,7 @@ __global__ void reverse(const float* in, float* out, int arrivals, bool waits) {
     __syncthreads();
     cuda::memcpy_async(&tile[threadIdx.x], &in[threadIdx.x], sizeof(float), barrier);
     BlockBarrier::arrival_token token = barrier.arrive();
+    // NOLINTNEXTLINE(performance-move-const-arg): wait takes an rvalue.
     if (waits) barrier.wait(std::move(token));
     out[threadIdx.x] = tile[63 - threadIdx.x];
 }

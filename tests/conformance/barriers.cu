@@ -228,6 +228,7 @@ __global__ void halve(int* out) {
         sums[threadIdx.x] += sums[threadIdx.x + half];
         BlockBarrier::arrival_token token = barrier.arrive();
         out[threadIdx.x] = sums[threadIdx.x];
+        // NOLINTNEXTLINE(performance-move-const-arg): wait takes an rvalue.
         barrier.wait(std::move(token));
     }
 }

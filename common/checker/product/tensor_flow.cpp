@@ -29,7 +29,7 @@ struct TaggedLoad {
 
 /// An instruction. Its C, A and B stand on the tape from `first` on, and each sum that it gives out
 /// has for its serial number the place of the sum that went in, plus 1.
-struct Instruction {
+struct TapedProduct {
     Serial first;
     int m;
     int n;
@@ -71,7 +71,8 @@ public:
         if (serial == 0) return false;
         for (Serial later = no_serial; serial != 0;
              later = std::exchange(serial, tape_[serial - 1])) {
-            const Instruction* step = serial < later ? item_at(instructions_, serial - 1) : nullptr;
+            const TapedProduct* step =
+                serial < later ? item_at(instructions_, serial - 1) : nullptr;
             if (step == nullptr || serial - 1 - step->first >= Serial(step->m * step->n))
                 return false;
             const auto [row, col] = std::div(static_cast<int>(serial - 1 - step->first), step->n);
@@ -234,7 +235,7 @@ private:
     Journal overwritten_;
 
     std::vector<Serial> tape_;
-    std::vector<Instruction> instructions_;
+    std::vector<TapedProduct> instructions_;
     std::vector<TaggedLoad> loads_;
     std::vector<TaggedLoad> shared_loads_;
     std::vector<Serial> shared_places_;         // By serial number: its first place on the tape.

@@ -8,9 +8,9 @@ namespace clinic::ideas {
 namespace {
 
 /// The first block's boxes or, if it has none, its first thread's loads from global memory.
-std::vector<Box> pieces_of(const Recording& recording) {
-    std::vector<Box> pieces;
-    for (const Box& box : recording.boxes) {
+std::vector<TensorBox> pieces_of(const Recording& recording) {
+    std::vector<TensorBox> pieces;
+    for (const TensorBox& box : recording.boxes) {
         if (box.block == 0) pieces.push_back(box);
     }
     if (!pieces.empty()) return pieces;
@@ -24,26 +24,27 @@ std::vector<Box> pieces_of(const Recording& recording) {
     return pieces;
 }
 
+std::string sentence_on(std::int64_t pieces, bool by_tma) {
+    if (!by_tma)
+        return "It copies " + counted(pieces, "chunk") +
+               " itself, and the other threads copy the rest.";
+    return "It asks for " + std::to_string(pieces) + (pieces == 1 ? " box" : " boxes") +
+           ", and no other thread copies anything. Pale is what TMA fills with zeros.";
+}
+
 }  // namespace
 
 void draw_boxes(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& all) {
     const Shape& shape = subject.run.shape;
-    const std::vector<Box> pieces = pieces_of(subject.recording);
-    const auto count = std::ssize(pieces);
-    sheet.say(
-        subject.recording.boxes.empty()
-            ? sformat("It copies {} itself, and the other threads copy the rest.",
-                      counted(count, "chunk"))
-            : sformat("It asks for {} {}, and no other thread copies anything. Pale is what TMA "
-                      "fills with zeros.",
-                      count, count == 1 ? "box" : "boxes"));
+    const std::vector<TensorBox> pieces = pieces_of(subject.recording);
+    sheet.say(sentence_on(std::ssize(pieces), !subject.recording.boxes.empty()));
 
     // All panels have one scale.
     std::int64_t a_width = shape.k;
     std::int64_t b_width = shape.n;
     std::int64_t height = std::max(shape.m, shape.k);
     for (const RecordedLaunch& each : all) {
-        for (const Box& piece : pieces_of(each.recording)) {
+        for (const TensorBox& piece : pieces_of(each.recording)) {
             std::int64_t& width = piece.of == Holds::a ? a_width : b_width;
             width = std::max<std::int64_t>(width, piece.cols.end);
             height = std::max<std::int64_t>(height, piece.rows.end);
@@ -64,7 +65,7 @@ void draw_boxes(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunc
         };
         sheet.label("", x, 5, sformat("{}: {} × {}", is_a ? "a" : "b", rows, cols));
         draw("empty", {0, rows}, {0, cols});
-        for (const Box& piece : pieces) {
+        for (const TensorBox& piece : pieces) {
             if (piece.of != input) continue;
             const bool thin = piece.rows.size() == 1;
             if (!thin) draw("pale apart", piece.rows, piece.cols);

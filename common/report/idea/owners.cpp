@@ -8,10 +8,10 @@ namespace clinic::ideas {
 namespace {
 
 /// A block begins a tile when it asks for a's first terms. The boxes of b then give its columns.
-std::vector<Box> tiles_from(const std::vector<Box>& boxes) {
-    std::vector<Box> tiles;
+std::vector<TensorBox> tiles_from(const std::vector<TensorBox>& boxes) {
+    std::vector<TensorBox> tiles;
     std::map<int, std::size_t> latest;  // For each block.
-    for (const Box& box : boxes) {
+    for (const TensorBox& box : boxes) {
         if (box.of == Holds::a && box.cols.begin == 0) {
             latest[box.block] = tiles.size();
             tiles.push_back({Holds::c, box.rows, {}, box.block});
@@ -27,21 +27,22 @@ std::vector<Box> tiles_from(const std::vector<Box>& boxes) {
 }  // namespace
 
 void draw_owners(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& /*all*/) {
-    const std::vector<Box> tiles = tiles_from(subject.recording.boxes);
+    const std::vector<TensorBox> tiles = tiles_from(subject.recording.boxes);
     if (tiles.empty()) return sheet.say("It copies no boxes, so there is nothing to draw.");
-    const int blocks = std::ranges::max(tiles, {}, &Box::block).block + 1;
+    const int blocks = std::ranges::max(tiles, {}, &TensorBox::block).block + 1;
     const auto cluster = static_cast<int>(blocks / std::ssize(subject.recording.blocks));
     sheet.say(sformat("{} compute {}, and block 0 has {} of them.{}", counted(blocks, "block"),
-                      counted(std::ssize(tiles), "tile"), std::ranges::count(tiles, 0, &Box::block),
+                      counted(std::ssize(tiles), "tile"),
+                      std::ranges::count(tiles, 0, &TensorBox::block),
                       cluster > 1 ? " The pale ones go to the rest of its cluster." : ""));
     int bottom = 0;
     int right = 0;
-    for (const Box& tile : tiles) {
+    for (const TensorBox& tile : tiles) {
         bottom = std::max(bottom, tile.rows.end);
         right = std::max(right, tile.cols.end);
     }
     const double scale = 170.0 / std::max(bottom, right);
-    for (const Box& tile : tiles) {
+    for (const TensorBox& tile : tiles) {
         const char* others = tile.block < cluster ? "pale apart" : "empty apart";
         sheet.box(tile.block == 0 ? "good apart" : others,
                   {left + tile.cols.begin * scale, tile.rows.begin * scale,

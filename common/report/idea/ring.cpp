@@ -22,7 +22,7 @@ std::vector<Turn> turns_of(const Recording& recording) {
     std::vector<std::int64_t> places;
     std::vector<double> free_from;
     std::vector<Turn> turns;
-    for (const Box& box : recording.boxes) {
+    for (const TensorBox& box : recording.boxes) {
         if (box.block != 0 || box.of != Holds::a || turns.size() == most_turns) continue;
         const std::size_t stage = std::ranges::find(places, box.place) - places.begin();
         if (stage == places.size()) {
