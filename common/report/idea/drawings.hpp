@@ -22,10 +22,10 @@ struct RecordedLaunch {
 using RecordedLaunches = std::vector<RecordedLaunch>;
 
 /// Draws one panel.
-using Drawing = void(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& all);
+using PanelPainter = void(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& all);
 
 /// @cond
-Drawing draw_banks, draw_boxes, draw_edges, draw_instruction, draw_lanes, draw_owners,
+PanelPainter draw_banks, draw_boxes, draw_edges, draw_instruction, draw_lanes, draw_owners,
     draw_registers, draw_reuse, draw_ring, draw_sectors, draw_split, draw_sums, draw_timeline,
     draw_vectors, draw_waves;
 /// @endcond

@@ -13,7 +13,7 @@ namespace {
 using namespace ideas;
 
 struct DrawingOfIdea {
-    Drawing* draw;
+    PanelPainter* draw;
     const char* scope;  // Which part of the run it shows.
 };
 

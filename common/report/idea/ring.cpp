@@ -7,23 +7,23 @@
 namespace clinic::ideas {
 namespace {
 
-constexpr std::size_t most_turns = 10;
+constexpr std::size_t most_ring_turns = 10;
 constexpr double copy_time = 1.5;  // A step's work takes 1.
 
 /// One step's stay in a stage.
-struct Turn {
+struct RingTurn {
     std::size_t stage = 0;
     double copy = 0;  // When its copy starts.
     double work = 0;  // When the work on it does.
 };
 
 /// The run says which stage each step of the first block gets. Then all happens as soon as it may.
-std::vector<Turn> turns_of(const Recording& recording) {
+std::vector<RingTurn> ring_turns_of(const Recording& recording) {
     std::vector<std::int64_t> places;
     std::vector<double> free_from;
-    std::vector<Turn> turns;
+    std::vector<RingTurn> turns;
     for (const TensorBox& box : recording.boxes) {
-        if (box.block != 0 || box.of != Holds::a || turns.size() == most_turns) continue;
+        if (box.block != 0 || box.of != Holds::a || turns.size() == most_ring_turns) continue;
         const std::size_t stage = std::ranges::find(places, box.place) - places.begin();
         if (stage == places.size()) {
             places.push_back(box.place);
@@ -40,16 +40,17 @@ std::vector<Turn> turns_of(const Recording& recording) {
 }  // namespace
 
 void draw_ring(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& all) {
-    const std::vector<Turn> turns = turns_of(subject.recording);
+    const std::vector<RingTurn> turns = ring_turns_of(subject.recording);
     if (turns.empty()) return sheet.say("It copies no boxes, so there is nothing to draw.");
-    const std::size_t stages = std::ranges::max(turns, {}, &Turn::stage).stage + 1;
+    const std::size_t stages = std::ranges::max(turns, {}, &RingTurn::stage).stage + 1;
     sheet.say(sformat("The copies are started by {}, into a ring of {}.",
                       subject.recording.copier_multiplies ? "a warp that also multiplies"
                                                           : "a warp that does nothing else",
                       counted(static_cast<std::int64_t>(stages), "stage")));
     double end = 0;
     for (const RecordedLaunch& each : all) {
-        for (const Turn& turn : turns_of(each.recording)) end = std::max(end, turn.work + 1);
+        for (const RingTurn& turn : ring_turns_of(each.recording))
+            end = std::max(end, turn.work + 1);
     }
 
     constexpr double names = 54;
