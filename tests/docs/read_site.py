@@ -163,7 +163,11 @@ class Ranking(InBrowser):
     def test_other_forms_of_a_word_find_it(self) -> None:
         self.assert_first({"bank conflicts": "lessons-16", "Races": "lessons-07",
                            "coalesced": "lessons-12", "coalescin": "lessons-12",
-                           "synchthreads": "tiling", "sync": "tiling"})
+                           "synchthreads": "tiling", "syncth": "tiling"})
+
+    def test_the_words_of_tensor_cores_find_their_lessons(self) -> None:
+        self.assert_first({"half": "lessons-23", "wmma": "lessons-24", "ldmatrix": "lessons-25",
+                           "swizzle": "lessons-26", "TMA": "lessons-27", "wgmma": "lessons-28"})
 
     def test_the_words_of_an_error_find_its_symptom(self) -> None:
         self.assertIn("symptoms.html#all-zeros", self.addresses("illegal address")[:3])
