@@ -55,7 +55,10 @@ TEST(HalvesOfTheLearner, AFileOfFloatsIsToldWhatToWrite) {
     const ProcessResult result =
         Desk().run("clinic", {"23", "--variant", solution_of(find_lesson("12")).source});
     EXPECT_EQ(result.exit_status, exit_bad_input);
+    EXPECT_TRUE(has(result.err, "it must define `cudaError_t launch(const __half* a"));
+#ifndef __clang__  // clang's complaint names no types.
     EXPECT_TRUE(has(result.err, "write __half in place of float"));
+#endif
 }
 
 TEST(HalvesOfTheLearner, AMissingTransIsBlamedOnItsLdmatrixEvenInAPaddedTile) {
@@ -76,8 +79,10 @@ TEST(HalvesOfTheLearner, APartThatIsNeverLoadedGetsAnError) {
     const std::string said =
         desk.run("clinic", {"25", "--backend", "cpu", "--variant", "my.cu", "--size", "19x40x24"})
             .out;
-    // What clang leaves in an unset register is an ordinary half.
-    EXPECT_TRUE(has(said, "registers that were never set") || has(said, "[wrong-product]")) << said;
+    EXPECT_TRUE(has(said, "my.cu is wrong"));
+#ifndef __clang__  // What clang leaves in an unset register is an ordinary half.
+    EXPECT_TRUE(has(said, "registers that were never set"));
+#endif
 }
 
 /// A copy of the project on a machine whose GPU is a T4.
