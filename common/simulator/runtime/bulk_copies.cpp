@@ -84,14 +84,6 @@ void store_chunk(const BulkCopy& copy, std::uintptr_t from, std::uintptr_t to, s
 
 }  // namespace
 
-std::size_t BulkCopy::bytes_outside() const {
-    std::size_t outside = 0;
-    if (!map) return outside;
-    for_each_chunk(*this, [&](std::uintptr_t /*shared*/, std::uintptr_t /*global*/,
-                              std::size_t inside) { outside += chunk_bytes - inside; });
-    return outside;
-}
-
 void prepare_bulk_copy(BulkCopy& copy) {
     if (copy.rank == 0) {
         if (copy.bytes % chunk_bytes != 0)

@@ -21,9 +21,6 @@ struct BulkCopy {
     int rank = 0;                  ///< How many coordinates the instruction gives.
     /// Those of the box's first element, dimension 0 first.
     std::array<std::int32_t, TensorMap::most_dimensions> corner{};
-
-    /// How many of its bytes lie beyond the tensor's edges: a load fills them, a store drops them.
-    [[nodiscard]] std::size_t bytes_outside() const;
 };
 
 /// What is wrong with a bulk copy. A GPU faults at all but the last.
