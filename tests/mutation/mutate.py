@@ -5,18 +5,21 @@ Each mutant gets a beginner's main, which multiplies matrices of ones. Whether t
 the product is decided without the checks: by a second run on random inputs, against a plain loop.
 Exits with 1 after a miss or a false alarm.
 
-    tests/mutation/mutate.py build/bin/clinic --count 150 --seed 1
+    tests/mutation/mutate.py build/bin/clinic --count 10 --seed 1
 """
 
 import argparse
 import enum
 import itertools
 import json
+import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator, Optional
@@ -24,6 +27,7 @@ from typing import Iterator, Optional
 from mutants import SLIPS, Mutant, mutants_of
 
 HERE = Path(__file__).resolve().parent
+LESSONS = HERE.parents[1] / "lessons"
 Shape = tuple[int, int, int]
 
 ANY_SHAPE = [(21, 35, 27), (37, 18, 23), (20, 20, 20)]
@@ -32,21 +36,19 @@ LARGE_TILES = [(70, 41, 50), (45, 132, 36), (40, 40, 40)]
 # Over a block's edge with rows that are 16-byte aligned, and with rows that are not; a square.
 HALVES = [(133, 136, 136), (131, 133, 70), (80, 80, 80)]
 
-# Each lesson's type of element, and shapes (m, n, k) that it is right on.
-LESSONS: dict[str, tuple[str, list[Shape]]] = {
-    "03_index_math/fixed.cu": ("float", ANY_SHAPE),
-    "05_launch_config/fixed.cu": ("int", ANY_SHAPE),
-    "07_barriers/fixed.cu": ("float", WHOLE_TILES),
-    "08_submatrix_stride/fixed.cu": ("float", WHOLE_TILES),
-    "09_tile_bounds/fixed.cu": ("int", ANY_SHAPE),
-    "12_coalescing/kernel.cu": ("float", LARGE_TILES),
-    "13_shared_tiles/kernel.cu": ("float", LARGE_TILES),
-    "14_register_tiles/kernel.cu": ("float", LARGE_TILES),
-    "23_half_precision/fixed.cu": ("__half", LARGE_TILES),
-    "24_wmma_fragments/fixed.cu": ("__half", [(35, 72, 40), (37, 70, 23), (48, 48, 48)]),
-    "25_mma_tiles/kernel.cu": ("__half", HALVES),
-    "26_swizzle/kernel.cu": ("__half", HALVES),
+
+# The shapes (m, n, k) of the lessons for which LARGE_TILES will not do.
+SHAPES: dict[int, list[Shape]] = {
+    **dict.fromkeys([0, 1, 2, 3, 4, 5, 6, 9, 11], ANY_SHAPE),
+    **dict.fromkeys([7, 8], WHOLE_TILES),
+    10: [(37, 1, 37), (510, 1, 510)],
+    19: [(21, 1, 300), (5, 1, 2100)],
+    24: [(35, 72, 40), (37, 70, 23), (48, 48, 48)],
+    **dict.fromkeys(range(25, 31), HALVES),
 }
+# The function that a lesson defines tells its type of element, and how main.cu.in must call it.
+ENTRY = re.compile(r"^\w+ (launch|multiply|multiply_file)\(const (\w+)\* \w+, const \w+\* (\w+)",
+                   re.MULTILINE)
 
 
 class Outcome(enum.Enum):
@@ -75,7 +77,8 @@ def check(clinic: str, program: str, *arguments: str) -> Optional[Run]:
         source, report = Path(folder, "mutant.cu"), Path(folder, "report.json")
         source.write_text(program, encoding="utf-8")
         command = [clinic, "check", str(source), "--report", str(report), "--timeout", "90"]
-        done = subprocess.run([*command, "--", *arguments], capture_output=True, check=False)
+        done = subprocess.run([*command, "-I", str(LESSONS), "--", *arguments], cwd=folder,
+                              capture_output=True, check=False)
         if done.returncode == 2:
             return None
         if done.returncode not in (0, 1):
@@ -88,12 +91,14 @@ def check(clinic: str, program: str, *arguments: str) -> Optional[Run]:
     )
 
 
-def with_main(lesson: str, source: str, shape: Shape) -> str:
+def with_main(source: str, shape: Shape) -> str:
     """A lesson's source, made into a whole program."""
-    lines = [source, f"typedef {LESSONS[lesson][0]} T;"]
+    function, element, second = ENTRY.findall(source)[0]
+    lines = [source, f"typedef {'double' if element in ('T', 'char') else element} T;"]
     lines.append("const int SIZE_M = {}, SIZE_N = {}, SIZE_K = {};".format(*shape))
-    if "cudaError_t launch(" in source:
-        lines.append("#define HAS_LAUNCH")
+    lines.append(f"#define HAS_{function.upper()}")
+    if second == "x":
+        lines.append("#define B_IS_A_VECTOR")
     return "\n".join(lines) + (HERE / "main.cu.in").read_text(encoding="utf-8")
 
 
@@ -117,51 +122,63 @@ def names_another_form(note: str) -> bool:
     return any(word in note for word in ("ᵀ", "transposed", "column-major", "apart"))
 
 
-def shuffled_mutants(lessons: list[str], chance: random.Random) -> Iterator[tuple[str, Mutant]]:
-    """All mutants of the lessons. The categories take turns, so that rare ones are sampled too."""
-    pools: dict[str, list[tuple[str, Mutant]]] = {category: [] for category in SLIPS}
-    for lesson in lessons:
-        source = (HERE.parents[1] / "lessons" / lesson).read_text(encoding="utf-8")
-        for mutant in mutants_of(source):
-            pools[mutant.category].append((lesson, mutant))
+def shuffled_mutants(source: str, chance: random.Random) -> Iterator[Mutant]:
+    """All mutants of a source. The categories take turns, so that rare ones are sampled too."""
+    pools: dict[str, list[Mutant]] = {category: [] for category in SLIPS}
+    for mutant in mutants_of(source):
+        pools[mutant.category].append(mutant)
     for pool in pools.values():
         chance.shuffle(pool)
-    for turn in itertools.zip_longest(*pools.values()):
+    for turn in itertools.zip_longest(*chance.sample(list(pools.values()), len(pools))):
         yield from filter(None, turn)
 
 
-def main() -> int:
-    """Judges a seeded sample of the mutants, and prints a line for each and the totals."""
-    parser = argparse.ArgumentParser(description=__doc__,
-                                     formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("clinic", help="the clinic executable")
-    parser.add_argument("--count", type=int, default=150, help="how many mutants to judge")
-    parser.add_argument("--seed", type=int, default=1, help="chooses the mutants and their shapes")
-    parser.add_argument("--keep", type=Path, help="a folder for the programs that were not caught")
-    parser.add_argument("--lesson", nargs="+", choices=[name[:2] for name in LESSONS],
-                        metavar="NN", help="mutate only these lessons")
-    options = parser.parse_args()
-    lessons = [name for name in LESSONS if not options.lesson or name[:2] in options.lesson]
+def mutate(lesson: Path, options: argparse.Namespace) -> Counter[Outcome]:
+    """Judges a seeded sample of one lesson's mutants, and prints a line for each."""
+    name = lesson.parent.name
+    source = lesson.read_text(encoding="utf-8")
+    shapes = SHAPES.get(int(name[:2]), LARGE_TILES)
+    original = check(options.clinic, with_main(source, shapes[0]), "random")
+    if not original or original.errors or original.output != "same product\n":
+        raise RuntimeError(f"{name} fails with no slip in it: {original}")
 
-    chance = random.Random(options.seed)
+    chance = random.Random(f"{options.seed} {name}")
     totals: Counter[Outcome] = Counter()
-    for lesson, mutant in shuffled_mutants(lessons, chance):
-        shape = chance.choice(LESSONS[lesson][1])
-        program = with_main(lesson, mutant.source, shape)
+    for mutant in shuffled_mutants(source, chance):
+        shape = chance.choice(shapes)
+        program = with_main(mutant.source, shape)
         verdict = judge(options.clinic, program)
         if verdict is None:
             continue
         outcome, run = verdict
         totals[outcome] += 1
-        number = sum(totals.values())
-        print(f"{number:3} {outcome.name:11} {lesson}:{mutant.line} at {shape}: {mutant.changed}",
-              run.errors[:1] or run.products, flush=True)
+        print(f"{outcome.name:11} {name}:{mutant.line} at {shape}: {mutant.changed} "
+              f"{run.errors[:1] or run.products}", flush=True)
         if options.keep and outcome is not Outcome.CAUGHT:
             options.keep.mkdir(parents=True, exist_ok=True)
-            (options.keep / f"{number}.cu").write_text(program, encoding="utf-8")
-        if number == options.count:
+            (options.keep / f"{name}_{totals.total()}.cu").write_text(program, encoding="utf-8")
+        if totals.total() == options.count:
             break
+    return totals
 
+
+def main() -> int:
+    """Mutates the lessons, one on each core, and prints the totals."""
+    lessons = sorted([*LESSONS.glob("[0-9]*/fixed.cu"), *LESSONS.glob("[0-9]*/kernel.cu")])
+    numbers = [lesson.parent.name[:2] for lesson in lessons]
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("clinic", type=os.path.abspath, help="the clinic executable")
+    parser.add_argument("--count", type=int, default=10, help="how many mutants of each lesson")
+    parser.add_argument("--seed", type=int, default=1, help="chooses the mutants and their shapes")
+    parser.add_argument("--keep", type=Path, help="a folder for the programs that were not caught")
+    parser.add_argument("--lesson", nargs="+", choices=numbers, default=numbers, metavar="NN",
+                        help="mutate only these lessons")
+    options = parser.parse_args()
+    chosen = [lesson for lesson, number in zip(lessons, numbers) if number in options.lesson]
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        totals = sum(pool.map(lambda lesson: mutate(lesson, options), chosen), Counter[Outcome]())
     for outcome in Outcome:
         print(f"{totals[outcome]:4} {outcome.name:11} {outcome.value}")
     # With nothing caught, the mutants did not compile and the run shows nothing.
