@@ -4,16 +4,12 @@ project(MatmulClinic VERSION 0.1.0 LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_FLAGS_RELEASE "-O1")
-# Most of a small file's time goes to the standard headers, so a library's files are compiled
-# several at once. Private names must therefore differ within a library.
-set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile several files as one")
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 13)
 
 option(CLINIC_WERROR "Treat compiler warnings as errors" OFF)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;$<$<BOOL:${CLINIC_WERROR}>:-Werror>>")
@@ -25,7 +21,13 @@ set(CLINIC_LIB_DIR ${PROJECT_BINARY_DIR}/lib/clinic)
 set(CLINIC_SHARE_DIR ${PROJECT_BINARY_DIR}/share/clinic)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-include(common/harness/worker/find_cuda.cmake)
+# For code that runs billions of times: in the builds of ./run and CI it is optimised all the same.
+function(clinic_hot_loops target)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Quick,None>:-O2>)
+endfunction()
+
+include(cmake/sanitizers.cmake)
+include(cmake/find_cuda.cmake)
 
 add_subdirectory(common)
 add_subdirectory(lessons)

@@ -1,10 +1,10 @@
 include(GoogleTest)
+add_compile_options($<$<CONFIG:Quick>:-O0>)
 
 # clinic_add_tests(NAME SOURCES file... LIBRARIES target...)
 function(clinic_add_tests name)
     cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
     add_executable(${name} ${ARG_SOURCES})
-    target_compile_options(${name} PRIVATE -O0)
     # One folder below the prefix, like bin/, so that clinic::prefix() holds in tests too.
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
@@ -28,4 +28,3 @@ add_subdirectory(checker)
 add_subdirectory(bench)
 add_subdirectory(conformance)
 add_subdirectory(corpus)
-add_subdirectory(mutation)

@@ -4,4 +4,4 @@ target_link_libraries(clinic PRIVATE clinic_entries clinic_lessons CLI11::CLI11)
 add_dependencies(clinic clinic_sim clinic_harness_cpu clinic_stowaway_object)
 set_target_properties(clinic PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLINIC_BIN_DIR})
 # CLI11 takes long to optimise, and parses one line.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Quick>:-O0>)

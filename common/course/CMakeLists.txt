@@ -7,7 +7,3 @@ add_library(clinic_course OBJECT
     score_text.cpp speed.cpp story.cpp tour.cpp)
 target_link_libraries(clinic_course
     PUBLIC clinic_bench clinic_ideas clinic_judge PRIVATE CLI11::CLI11 Threads::Threads)
-# Optimising would double the time to build it, and none of its files loops over cells. The linker
-# takes the JSON parser from json_report.cpp for all that read traces, so that file counts too.
-target_compile_options(clinic_course PRIVATE -O0)
-set_property(SOURCE json_report.cpp PROPERTY COMPILE_OPTIONS -O1)

@@ -1,2 +1,3 @@
 add_library(clinic_protocol STATIC finding.cpp json.cpp recording.cpp verdict.cpp)
 target_link_libraries(clinic_protocol PUBLIC clinic_matrix nlohmann_json::nlohmann_json)
+clinic_unsanitized_twin(clinic_protocol clinic_matrix_unsanitized)

@@ -6,3 +6,4 @@ add_library(clinic_support STATIC
 target_include_directories(clinic_support PUBLIC ${PROJECT_SOURCE_DIR}/common)
 target_compile_definitions(clinic_support PRIVATE CLINIC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clinic_support PRIVATE fmt::fmt-header-only Threads::Threads)
+clinic_unsanitized_twin(clinic_support)

@@ -18,7 +18,11 @@ std::string sformat_arguments(fmt::string_view pattern, fmt::format_args argumen
 template <typename... Arguments>
 std::string sformat(fmt::format_string<const Arguments&...> pattern,
                     const Arguments&... arguments) {
+#if FMT_VERSION >= 100000
+    return sformat_arguments(pattern.get(), fmt::make_format_args(arguments...));
+#else
     return sformat_arguments(pattern, fmt::make_format_args(arguments...));
+#endif
 }
 
 /// "1 thread", "2 threads".

@@ -17,6 +17,8 @@ mkdir "$work/my folder"
 cd "$work/my folder"
 cp "$source_dir/tests/corpus/no_edge_guard/main.cu" right.cu
 sed '/>= side/d' right.cu >wrong.cu
+sed -n '/^__global__/,/^}/p' "$source_dir/lessons/00_first_kernel/kernel.cu" >lone.cu
+cp "$source_dir/tests/corpus/cublas_beside_kernel/main.cu" cublas.cu
 
 # Only the workers' debug information may name where they were built.
 expect 1 "" grep -rlF -e "$source_dir/" -e "$build_dir/" "$prefix" --exclude-dir=workers
@@ -29,6 +31,8 @@ use_package() {
     expect 0 "" clinic 13 --backend cpu --size 5x7x3
     expect 0 "" clinic check right.cu
     expect 1 "[out-of-bounds]" clinic check wrong.cu
+    expect 0 "right" clinic check lone.cu
+    expect 0 "right" clinic check cublas.cu
     expect 1 "[out-of-bounds]" clinic practice 02
     cp "${PATH%%:*}/../share/clinic/lessons/02_bounds_guard/fixed.cu" practice/02_bounds_guard.cu
     expect 0 "" clinic practice 02

@@ -19,7 +19,7 @@ pretend() {
 
 run() { PATH=$work/tools CXX=c++ "$checkout/run" "$@"; }
 
-for tool in bash cat cut dirname env flock grep mkdir readlink rm sed tail tee uname; do
+for tool in bash cat cut dirname env flock grep ld mkdir readlink rm sed tail tee uname; do
     ln -s "$(command -v "$tool")" tools/
 done
 pretend tools/c++ true

@@ -1,7 +1,7 @@
 # Whatever CMAKE_CUDA_ARCHITECTURES is, a lesson is built only for those that can run it.
 cmake_minimum_required(VERSION 3.22)
 set(CLINIC_CUDA OFF CACHE BOOL "")
-include(${CMAKE_CURRENT_LIST_DIR}/../../common/harness/worker/find_cuda.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/../../cmake/find_cuda.cmake)
 
 function(expect CMAKE_CUDA_ARCHITECTURES needed expected)
     clinic_architectures_with(${needed} chosen)

@@ -28,6 +28,7 @@ clinic_harness(cpu ${PROJECT_SOURCE_DIR}/common/simulator/include)
 # For whole programs: the harness with no `main`, as one object, which a linker cannot pass over.
 add_library(clinic_stowaway OBJECT stowaway.cpp)
 target_include_directories(clinic_stowaway PRIVATE ${PROJECT_SOURCE_DIR}/common)
+clinic_unsanitized(clinic_harness_main clinic_harness_cpu clinic_stowaway)
 set(stowaway ${CLINIC_LIB_DIR}/workers/cpu/stowaway.o)
 add_custom_command(OUTPUT ${stowaway}
     COMMAND ${CMAKE_LINKER} -r -o ${stowaway}

@@ -1,26 +1,24 @@
-find_package(Boost REQUIRED)
-find_library(BOOST_CONTEXT_ARCHIVE libboost_context.a REQUIRED)
+find_package(Boost CONFIG REQUIRED)
+# The archive, where there is one, leaves a package with one library less to find.
+find_library(BOOST_CONTEXT NAMES libboost_context.a boost_context REQUIRED)
+find_path(ELFUTILS_HEADERS elfutils/libdw.h REQUIRED)
+find_library(ELFUTILS_DW dw REQUIRED)
+find_library(ELFUTILS_ELF elf REQUIRED)
 
-# libbacktrace comes with GCC, in GCC's private folder, which clang also searches for libraries.
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
-    OUTPUT_VARIABLE gcc_backtrace OUTPUT_STRIP_TRAILING_WHITESPACE)
-cmake_path(GET gcc_backtrace PARENT_PATH gcc_folder)
-find_library(BACKTRACE_ARCHIVE libbacktrace.a HINTS ${gcc_folder} REQUIRED)
-find_file(BACKTRACE_HEADER backtrace.h HINTS ${gcc_folder}/include REQUIRED)
-configure_file(${BACKTRACE_HEADER} backtrace/backtrace.h COPYONLY)
-
-# Billions of accesses pass through this code.
 function(clinic_simulator_settings target)
-    target_compile_options(${target} PRIVATE -O2 -fno-strict-aliasing)
+    clinic_hot_loops(${target})
+    clinic_unsanitized(${target})
+    target_compile_options(${target} PRIVATE -fno-strict-aliasing)
     set_target_properties(${target} PROPERTIES
         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(clinic_sim_runtime OBJECT ${sources})
-target_include_directories(clinic_sim_runtime SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
+target_include_directories(clinic_sim_runtime SYSTEM PRIVATE ${ELFUTILS_HEADERS})
 target_link_libraries(clinic_sim_runtime
-    PUBLIC clinic_support ${BOOST_CONTEXT_ARCHIVE} ${BACKTRACE_ARCHIVE} PRIVATE Boost::headers)
+    PUBLIC clinic_support_unsanitized ${BOOST_CONTEXT} ${ELFUTILS_DW} ${ELFUTILS_ELF}
+    PRIVATE Boost::headers)
 clinic_simulator_settings(clinic_sim_runtime)
 
 # What a program is compiled and linked with, beside the library.

@@ -1,10 +1,7 @@
 #include "simulator/runtime/program.hpp"
 
 #include <cxxabi.h>
-#include <fcntl.h>
 #include <link.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -13,7 +10,7 @@
 #include <span>
 #include <string_view>
 
-#include "simulator/runtime/observer.hpp"
+#include "simulator/runtime/executable_file.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -29,6 +26,7 @@ struct Symbol {
 };
 
 struct Program {
+    std::uintptr_t bias = 0;
     std::uintptr_t base = UINTPTR_MAX;
     std::uintptr_t end = 0;
     std::vector<Symbol> variables;
@@ -37,49 +35,26 @@ struct Program {
     std::vector<std::uintptr_t> guards;
 };
 
-/// The executable's file, mapped for good.
-const char* map_executable() {
-    const int file = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
-    void* image = mmap(nullptr, lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
-    close(file);
-    if (image == MAP_FAILED) give_up("the simulator needs /proc/self/exe, and cannot read it");
-    return static_cast<const char*>(image);
-}
-
 bool is_built_in(std::string_view name) {
     return name == "threadIdx" || name == "blockIdx" || name == "blockDim" || name == "gridDim" ||
            name == "clinic_cutting";
 }
 
 void read_symbols(Program& program, const dl_phdr_info& loaded) {
-    const char* image = map_executable();
-    const auto& header = *reinterpret_cast<const Elf64_Ehdr*>(image);
-    const std::span sections(reinterpret_cast<const Elf64_Shdr*>(image + header.e_shoff),
-                             header.e_shnum);
-    const char* section_names = image + sections[header.e_shstrndx].sh_offset;
-
-    for (const Elf64_Shdr& table : sections) {
-        if (table.sh_type != SHT_SYMTAB) continue;
-        const char* names = image + sections[table.sh_link].sh_offset;
-        const std::span entries(reinterpret_cast<const Elf64_Sym*>(image + table.sh_offset),
-                                table.sh_size / sizeof(Elf64_Sym));
-        for (const Elf64_Sym& entry : entries) {
-            if (entry.st_size == 0 || entry.st_shndx >= sections.size()) continue;
-            const std::string_view section = section_names + sections[entry.st_shndx].sh_name;
-            Symbol symbol{names + entry.st_name, loaded.dlpi_addr + entry.st_value, entry.st_size,
-                          section == "clinic_managed", section == ".data" || section == ".bss"};
-            const int type = ELF64_ST_TYPE(entry.st_info);
-            if (type == STT_OBJECT && !is_built_in(symbol.name))
-                program.variables.push_back(symbol);
-            if (type == STT_FUNC) program.functions.push_back(symbol);
-            if (type != STT_TLS || section != ".tbss") continue;
-            symbol.address = address_of(loaded.dlpi_tls_data) + entry.st_value;
-            const std::string_view name = symbol.name;
-            if (name.starts_with("_ZGV") || name == "__tls_guard") {
-                program.guards.push_back(symbol.address);
-            } else if (entry.st_value % shared_spacing == 0) {
-                program.shared_arrays.push_back(symbol);
-            }
+    for (const ElfSymbol& entry : read_symbol_table()) {
+        Symbol symbol{entry.name, loaded.dlpi_addr + entry.offset, entry.bytes,
+                      entry.section == "clinic_managed",
+                      entry.section == ".data" || entry.section == ".bss"};
+        if (entry.type == STT_OBJECT && !is_built_in(symbol.name))
+            program.variables.push_back(symbol);
+        if (entry.type == STT_FUNC) program.functions.push_back(symbol);
+        if (entry.type != STT_TLS || entry.section != ".tbss") continue;
+        symbol.address = address_of(loaded.dlpi_tls_data) + entry.offset;
+        const std::string_view name = symbol.name;
+        if (name.starts_with("_ZGV") || name == "__tls_guard") {
+            program.guards.push_back(symbol.address);
+        } else if (entry.offset % shared_spacing == 0) {
+            program.shared_arrays.push_back(symbol);
         }
     }
 }
@@ -93,6 +68,7 @@ Program* load_program() {
     dl_iterate_phdr(take_first, &loaded);
 
     auto* program = new Program;
+    program->bias = loaded.dlpi_addr;
     for (const auto& segment : std::span(loaded.dlpi_phdr, loaded.dlpi_phnum)) {
         if (segment.p_type != PT_LOAD) continue;
         program->base = std::min(program->base, loaded.dlpi_addr + segment.p_vaddr);
@@ -204,6 +180,10 @@ bool is_guard(std::uintptr_t address) {
 
 std::uintptr_t program_base() {
     return program().base;
+}
+
+std::uintptr_t offset_in_file(std::uintptr_t address) {
+    return address - program().bias;
 }
 
 std::string_view symbol_of(const void* function) {

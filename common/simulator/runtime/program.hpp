@@ -25,6 +25,9 @@ bool is_guard(std::uintptr_t address);
 /// Where the executable starts. Code addresses are stored as small offsets from here.
 std::uintptr_t program_base();
 
+/// What the executable's file calls this address of its code.
+std::uintptr_t offset_in_file(std::uintptr_t address);
+
 /// The linker's name for a function. Empty if it has none.
 std::string_view symbol_of(const void* function);
 

@@ -10,6 +10,7 @@
 #include <csignal>
 
 #include "simulator/runtime/access.hpp"
+#include "simulator/runtime/executable_file.hpp"
 #include "simulator/runtime/kernel_loops.hpp"
 
 namespace clinic::sim {

@@ -1,14 +1,14 @@
 #include "simulator/runtime/site.hpp"
 
-#include <backtrace.h>
-#include <link.h>
 #include <unwind.h>
 
 #include <algorithm>
 #include <unordered_map>
 
 #include "simulator/include/clinic/entry.h"
+#include "simulator/runtime/executable_file.hpp"
 #include "simulator/runtime/observer.hpp"
+#include "simulator/runtime/program.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -31,26 +31,14 @@ const SourceFile* file_named(std::string_view path) {
     return best;
 }
 
-bool reading_line_tables = false;
-
-void ignore_error(void* /*data*/, const char* /*message*/, int /*number*/) {}
-
 /// Several lines, if the code at this return address was inlined.
 std::vector<Place>& places_at(std::uintptr_t address) {
-    static backtrace_state* state =
-        backtrace_create_state("/proc/self/exe", 0, ignore_error, nullptr);
     static auto* known = new std::unordered_map<std::uintptr_t, std::vector<Place>>;
-
     const auto [entry, fresh] = known->try_emplace(address);
-    const auto collect = [](void* places, std::uintptr_t, const char* path, int line, const char*) {
+    if (!fresh || !in_program(address)) return entry->second;
+    for (const auto& [path, line] : lines_at(offset_in_file(address - 1))) {
         const SourceFile* file = path != nullptr && line > 0 ? file_named(path) : nullptr;
-        if (file != nullptr) static_cast<std::vector<Place>*>(places)->push_back({file, line});
-        return 0;
-    };
-    if (fresh) {
-        reading_line_tables = true;
-        backtrace_pcinfo(state, address - 1, collect, ignore_error, &entry->second);
-        reading_line_tables = false;
+        if (file != nullptr) entry->second.push_back({file, line});
     }
     return entry->second;
 }
@@ -70,10 +58,6 @@ const std::vector<const SourceFile*>& source_files() {
 
 void pass_over(std::uintptr_t address) {
     places_at(address).clear();
-}
-
-void load_line_tables() {
-    places_at(1);
 }
 
 std::string_view Place::text() const {
@@ -124,24 +108,6 @@ std::uintptr_t Site::learners_address() const {
         if (address == 0 || !places_at(address).empty()) return address;
     }
     return 0;
-}
-
-using LibraryVisitor = int (*)(dl_phdr_info*, std::size_t, void*);
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" int __real_dl_iterate_phdr(LibraryVisitor visit, void* data);
-
-/// libbacktrace reads the debug information of every loaded library, which can take longer than the
-/// whole check. The linker sends it here, and it is shown only the first object: the program.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" int __wrap_dl_iterate_phdr(LibraryVisitor visit, void* data) {
-    if (!reading_line_tables) return __real_dl_iterate_phdr(visit, data);
-    std::pair call{visit, data};
-    const auto first_only = [](dl_phdr_info* object, std::size_t size, void* pair) {
-        const auto& [visitor, visitor_data] = *static_cast<decltype(call)*>(pair);
-        visitor(object, size, visitor_data);
-        return 1;
-    };
-    return __real_dl_iterate_phdr(first_only, &call);
 }
 
 }  // namespace clinic::sim

@@ -54,7 +54,4 @@ const std::vector<const SourceFile*>& source_files();
 /// caller.
 void pass_over(std::uintptr_t address);
 
-/// Reads the program's line tables now, so that forked copies of it need not.
-void load_line_tables();
-
 }  // namespace clinic::sim

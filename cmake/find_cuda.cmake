@@ -2,6 +2,7 @@
 # leaves a build for the simulator alone, never a failed one.
 option(CLINIC_CUDA "Build the lessons for a GPU too, if nvcc is found" ON)
 set(CLINIC_GPU OFF)
+set(CLINIC_PROBE ${CMAKE_CURRENT_LIST_DIR}/../common/harness/worker/probe.cu)
 
 # The compute capability of the first card, such as 90; or nothing.
 function(clinic_card_architecture result)
@@ -24,8 +25,7 @@ function(clinic_working_architecture nvcc result)
     list(TRANSFORM host_compiler PREPEND -ccbin=)
     foreach(architecture ${card} 75)
         execute_process(COMMAND ${nvcc} ${host_compiler} -std=c++17 -arch=sm_${architecture}
-                -c probe.cu -o /dev/null
-            WORKING_DIRECTORY ${CMAKE_CURRENT_FUNCTION_LIST_DIR}
+                -c ${CLINIC_PROBE} -o /dev/null
             RESULT_VARIABLE status OUTPUT_VARIABLE complaint ERROR_VARIABLE complaint)
         if(status EQUAL 0)
             set(${result} ${architecture} PARENT_SCOPE)
@@ -50,7 +50,7 @@ if(CLINIC_CUDA)
         set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
         enable_language(CUDA)
         # Line numbers let compute-sanitizer and Nsight Compute point into the lessons.
-        set(CMAKE_CUDA_FLAGS_RELEASE "-O2 -lineinfo")
+        add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
         set(CLINIC_GPU ON)
     endif()
 endif()
@@ -82,8 +82,8 @@ function(clinic_architectures_with needed result)
             set(own ${needed}-virtual)
         endif()
     endif()
-    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --dryrun -arch=compute_${needed} -c probe.cu
-        WORKING_DIRECTORY ${CMAKE_CURRENT_FUNCTION_LIST_DIR}
+    execute_process(
+        COMMAND ${CMAKE_CUDA_COMPILER} --dryrun -arch=compute_${needed} -c ${CLINIC_PROBE}
         RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
     if(status EQUAL 0)
         list(APPEND chosen ${own})
