@@ -13,21 +13,20 @@ from xml.sax.saxutils import escape
 
 # What the sections of each ladder start with, and its type.
 LADDERS = {"": "FP32", "half_": "FP16"}
-WIDTH = 560
+WIDTH = 360  # A phone's, so that it shows the text at nearly its own size.
 STYLE = """\
 :root { --paper: #fff; --ink: #1f2328; --faint: #59636e; --line: #d8dde2; --ours: #2f7de1; }
 @media (prefers-color-scheme: dark) {
   :root { --paper: #14181e; --ink: #e8edf2; --faint: #9aa5b1; --line: #303842; --ours: #58a2fb; }
 }
-text { font: 13px system-ui, -apple-system, "Segoe UI", Helvetica, Arial, sans-serif;
+text { font: 14px system-ui, -apple-system, "Segoe UI", Helvetica, Arial, sans-serif;
        fill: var(--ink); }
 .title { font-size: 15px; font-weight: 600; }
-.faint { font-size: 12px; fill: var(--faint); }
+.faint { font-size: 13px; fill: var(--faint); }
 .end { text-anchor: end; }
 .middle { text-anchor: middle; }
 .paper { fill: var(--paper); }
 .grid { stroke: var(--line); }
-.leader { stroke: var(--faint); stroke-width: 0.6; }
 .roof { fill: none; stroke: var(--ink); stroke-width: 2; }
 .ours { fill: var(--ours); }
 .cublas { fill: none; stroke: var(--ink); stroke-width: 1.2; }
@@ -121,13 +120,18 @@ def method(report: Report) -> str:
             f"{report.method}\n")
 
 
+def table(head: Sequence[str], rows: Iterable[Sequence[str]], names: int = 1) -> str:
+    """Some columns of names, and then columns of numbers."""
+    rule = ["---"] * names + ["---:"] * (len(head) - names)
+    return "".join(f"| {' | '.join(row)} |\n" for row in [head, rule, *rows])
+
+
 def _speeds(runs: Sequence[Run], unit: str, speed: Callable[[Run], float], digits: int) -> str:
-    lines = [f"| Kernel | M×N×K | Time, ms | Spread | {unit} | cuBLAS, {unit} | Ratio |",
-             "| --- | --- | ---: | ---: | ---: | ---: | ---: |"]
-    lines += [f"| {run.name} | {run.shape} | {run.seconds * 1e3:.3f} | {run.spread:.1%} "
-              f"| {speed(run):.{digits}f} | {speed(run) / run.ratio:.{digits}f} | {run.ratio:.3f} |"
-              for run in runs]
-    return "\n".join(lines) + "\n"
+    rows = ([run.name, run.shape, f"{run.seconds * 1e3:.3f}", f"{run.spread:.1%}",
+             f"{speed(run):.{digits}f}", f"{speed(run) / run.ratio:.{digits}f}", f"{run.ratio:.3f}"]
+            for run in runs)
+    return table(["Kernel", "M×N×K", "Time, ms", "Spread", unit, f"cuBLAS, {unit}", "Ratio"], rows,
+                 names=2)
 
 
 def ladder_table(report: Report, section: str = "ladder") -> str:
@@ -149,12 +153,6 @@ def steps(report: Report, prefix: str = "") -> dict[str, list[Run]]:
     for run in report.section(f"{prefix}steps") + report.section(f"{prefix}shapes"):
         found.setdefault(run.lesson, []).append(run)
     return found
-
-
-def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """A column of names, and columns of numbers."""
-    rule = ["---", *["---:"] * (len(head) - 1)]
-    return "".join(f"| {' | '.join(row)} |\n" for row in [head, rule, *rows])
 
 
 def steps_table(report: Report, prefix: str = "") -> str:
@@ -198,26 +196,20 @@ def _svg(report: Report, title: str, height: float, elements: Sequence[str]) -> 
 
 def _bars(report: Report, title: str, runs: Sequence[Run], label: Callable[[Run], str]) -> str:
     """A filled bar for each run, inside the outline of cuBLAS's bar on the same shape."""
-    left, right, top, pitch = 150, WIDTH - 118, 76, 27
-    bottom = top + pitch * len(runs)
-    fastest = max(max(run.tflops, run.tflops / run.ratio) for run in runs)
-    scale = (right - left) / fastest
-    elements = [_rect("ours", left, 58, 16, 9), _text(left + 22, 67, "the lesson", "faint"),
-                _rect("cublas", left + 104, 55, 16, 15), _text(left + 126, 67, "cuBLAS", "faint"),
-                _text(WIDTH - 64, 67, "TFLOP/s", "faint end"),
-                _text(WIDTH - 14, 67, "ratio", "faint end")]
-    for tick in range(0, int(fastest) + 1, 200 if fastest > 200 else 10 if fastest > 20 else 2):
-        x = left + tick * scale
-        elements += [_line("grid", (x, top), (x, bottom)),
-                     _text(x, bottom + 15, str(tick), "faint middle")]
+    left, right, top, pitch = 14, WIDTH - 14, 76, 36
+    scale = (right - left) / max(max(run.tflops, run.tflops / run.ratio) for run in runs)
+    elements = [_rect("ours", left, 59, 16, 7), _text(left + 22, 67, "the lesson", "faint"),
+                _rect("cublas", left + 100, 57, 16, 11), _text(left + 122, 67, "cuBLAS", "faint"),
+                _text(right - 50, 67, "TFLOP/s", "faint end"),
+                _text(right, 67, "ratio", "faint end")]
     for index, run in enumerate(runs):
         y = top + index * pitch
-        elements += [_text(left - 8, y + 18, label(run), "end"),
-                     _rect("ours", left, y + 8, run.tflops * scale, 11),
-                     _rect("cublas", left, y + 4, run.tflops / run.ratio * scale, 19),
-                     _text(WIDTH - 64, y + 18, f"{run.tflops:.1f}", "end"),
-                     _text(WIDTH - 14, y + 18, f"{run.ratio:.2f}", "end")]
-    return _svg(report, title, bottom + 28, elements)
+        elements += [_text(left, y + 17, label(run)),
+                     _text(right - 50, y + 17, f"{run.tflops:.1f}", "end"),
+                     _text(right, y + 17, f"{run.ratio:.2f}", "end"),
+                     _rect("ours", left, y + 24, run.tflops * scale, 7),
+                     _rect("cublas", left, y + 22, run.tflops / run.ratio * scale, 11)]
+    return _svg(report, title, top + pitch * len(runs) + 12, elements)
 
 
 def ladder_svg(report: Report, prefix: str = "") -> str:
@@ -242,29 +234,30 @@ def half_shapes_svg(report: Report) -> str:
 
 
 def _roofline_points(report: Report) -> list[tuple[Run, str]]:
-    """The ladder and the largest matrix times vector, each with its label, the fastest first."""
-    matvec = report.section("matvec")
+    """The largest matrix times vector and the ladder, less the steps that crowd below its last."""
+    ladder, matvec = report.section("ladder"), report.section("matvec")
     largest = max(run.m for run in matvec)
-    points = [(run, run.lesson.replace("_", " ")) for run in report.section("ladder")]
-    points += [(run, "19 matvec, FP64" if run.name == run.lesson else "one thread per row")
-               for run in matvec if run.m == largest]
-    return sorted(points, key=lambda point: -point[0].tflops)
+    points = [(run, run.lesson.replace("_", " ")) for run in ladder[:-1][:4] + ladder[-1:]]
+    return points + [(run, "19 matvec, FP64" if run.name == run.lesson else "one thread per row")
+                     for run in matvec if run.m == largest]
 
 
 def roofline_svg(report: Report) -> str:
     """Speed against arithmetic per byte, under the two limits that the card sets."""
-    left, right, top, bottom = 52, WIDTH - 14, 76, 366
-    x_powers, y_powers = range(-1, 6), range(-2, 3)
+    left, right, top, bottom = 42, WIDTH - 8, 82, 402
+    points = _roofline_points(report)
+    slowest = min(run.tflops for run, _ in points)
+    x_powers, y_powers = range(-1, 7), range(math.floor(math.log10(slowest)), 3)
 
     def at(intensity: float, tflops: float) -> tuple[float, float]:
         across = (math.log10(intensity) - x_powers[0]) / (len(x_powers) - 1)
         up = (math.log10(tflops) - y_powers[0]) / (len(y_powers) - 1)
         return left + across * (right - left), bottom - up * (bottom - top)
 
-    elements = [_text(14, 66, "TFLOP/s", "faint"),
+    elements = [_text(14, 68, "TFLOP/s", "faint"),
                 _text((left + right) / 2, bottom + 34,
                       "FLOP per byte, with each matrix moved once", "faint middle")]
-    for power in x_powers[:-1]:
+    for power in x_powers[:5]:
         x, _ = at(10.0 ** power, 1)
         elements += [_line("grid", (x, top), (x, bottom)),
                      _text(x, bottom + 16, f"{10.0 ** power:g}", "faint middle")]
@@ -274,17 +267,12 @@ def roofline_svg(report: Report) -> str:
                      _text(left - 6, y + 4, f"{10.0 ** power:g}", "faint end")]
 
     terabytes, peak = report.peak_bytes_per_second / 1e12, report.peak_tflops
-    corner, slope = at(peak / terabytes, peak), at(2, 2 * terabytes)
+    corner, slope = at(peak / terabytes, peak), at(0.7, 0.7 * terabytes)
     elements += [_line("roof", at(0.1, 0.1 * terabytes), corner, (right, corner[1])),
-                 _text(corner[0], corner[1] - 18, f"arithmetic: {peak:.0f} TFLOP/s in FP32"),
-                 _text(slope[0] + 10, slope[1] + 12, f"memory: {terabytes:.2f} TB/s")]
-
-    # Labels of points that crowd each other move down, and a line leads to each.
-    lowest: dict[str, float] = {}
-    for run, words in _roofline_points(report):
+                 _text(right - 6, corner[1] - 24, f"arithmetic: {peak:.0f} TFLOP/s in FP32", "end"),
+                 _text(slope[0] + 8, slope[1] + 12, f"memory: {terabytes:.2f} TB/s")]
+    for run, words in points:
         x, y = at(run.flops / run.bytes, run.tflops)
-        lowest[run.section] = max(y, lowest.get(run.section, corner[1]) + 16)
-        elements += [_line("leader", (x, y), (x + 28, lowest[run.section])),
-                     f'<circle class="ours" cx="{x:.1f}" cy="{y:.1f}" r="3.5"/>',
-                     _text(x + 32, lowest[run.section] + 4, words)]
+        elements += [f'<circle class="ours" cx="{x:.1f}" cy="{y:.1f}" r="4"/>',
+                     _text(x + 9, y + 5, words)]
     return _svg(report, "The roofline: what limits each kernel", bottom + 48, elements)

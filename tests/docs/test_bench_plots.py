@@ -1,6 +1,9 @@
-"""The tables and plots, on a small made-up report."""
+"""The tables and plots, mostly on a small made-up report."""
 
+import itertools
 import json
+import math
+import re
 import sys
 import tempfile
 import unittest
@@ -9,6 +12,7 @@ from xml.etree import ElementTree
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "docs/tools"))
 import bench_plots  # noqa: E402
+import measured  # noqa: E402
 
 
 def run(section: str, n: int, seconds: float, file: str = "kernel.cu",
@@ -56,6 +60,21 @@ class BenchPlots(unittest.TestCase):
         for plot in (bench_plots.shapes_svg(report([])), bench_plots.roofline_svg(report([]))):
             self.assertIn("A <card>", ElementTree.fromstring(plot).itertext())
         self.assertIn("51 TFLOP/s", bench_plots.roofline_svg(report([])))
+
+    def test_a_phone_shows_all_text_at_eleven_pixels_or_more(self) -> None:
+        picture = ElementTree.fromstring(bench_plots.ladder_svg(report([])))
+        sizes = re.findall(r"font(?:-size)?: (\d+)px", picture.findtext("{*}style", ""))
+        column, width = 320, float(picture.attrib["viewBox"].split()[2])
+        self.assertGreaterEqual(min(map(int, sizes)) * column / width, 11)
+
+    def test_no_dots_of_the_committed_roofline_touch(self) -> None:
+        picture = ElementTree.fromstring(bench_plots.roofline_svg(measured.report()))
+        places = [(float(dot.attrib["cx"]), float(dot.attrib["cy"]))
+                  for dot in picture.findall("{*}circle")]
+        self.assertEqual(len(places), 7)
+        line_of_text = 16
+        for one, other in itertools.combinations(places, 2):
+            self.assertGreater(math.dist(one, other), line_of_text)
 
     def test_a_report_with_a_failure_is_refused(self) -> None:
         with self.assertRaisesRegex(ValueError, "cell"):
