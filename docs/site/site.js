@@ -36,6 +36,13 @@ function linkCitedLines() {
     }
 }
 
+/** A browser would break `--size` after its dashes. */
+function keepOptionsWhole() {
+    for (const code of all(".contents code")) {
+        code.classList.toggle("option", /^-[\w-]+$/.test(code.textContent));
+    }
+}
+
 /** Whether a table is too wide for the page, or fits only with a word or two of a sentence a line. */
 function isCramped(table) {
     const squeezed = (cell) => cell.textContent.length > 60 && cell.offsetWidth < 130;
@@ -76,6 +83,7 @@ function markThisPage() {
 
 colourListings();
 linkCitedLines();
+keepOptionsWhole();
 fitTables();
 keepFolds();
 markThisPage();

@@ -18,7 +18,7 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const outside = all(".contents td, .contents th").filter(
     (cell) => cell.getBoundingClientRect().right > width);
 const broken = all(".contents td code").filter(
-    (code) => /^\\w{1,20}$/.test(code.textContent) && code.getClientRects().length > 1);
+    (code) => /^-*\\w{1,20}$/.test(code.textContent) && code.getClientRects().length > 1);
 const squeezed = all(".contents td").filter((cell) => cell.offsetWidth > 0 &&
     cell.offsetWidth < 110 && cell.textContent.length > 60);
 const faults = [...outside, ...broken, ...squeezed].map((element) => element.textContent);
