@@ -6,7 +6,8 @@ add_library(clinic_course OBJECT
     options.cpp outcome_text.cpp own_problem.cpp picture.cpp practice.cpp recorded_run.cpp
     score_text.cpp speed.cpp story.cpp tour.cpp)
 target_link_libraries(clinic_course
-    PUBLIC clinic_bench clinic_ideas clinic_judge PRIVATE CLI11::CLI11 Threads::Threads)
+    PUBLIC clinic_bench clinic_ideas clinic_judge clinic_matrix_readers
+    PRIVATE CLI11::CLI11 Threads::Threads)
 # Optimising would double the time to build it, and none of its files loops over cells. The linker
 # takes the JSON parser from json_report.cpp for all that read traces, so that file counts too.
 target_compile_options(clinic_course PRIVATE -O0)

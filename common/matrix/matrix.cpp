@@ -15,20 +15,6 @@ Matrix::Matrix(ElementType type, int rows, int cols, double value)
     }
 }
 
-Matrix Matrix::from_rows(ElementType type,
-                         std::initializer_list<std::initializer_list<double>> rows) {
-    const std::size_t width = rows.size() == 0 ? 0 : rows.begin()->size();
-    Matrix matrix(type, static_cast<int>(rows.size()), static_cast<int>(width));
-    int row = 0;
-    for (const auto& values : rows) {
-        if (values.size() != width) throw std::invalid_argument("the rows differ in length");
-        int col = 0;
-        for (const double value : values) matrix.set(row, col++, value);
-        ++row;
-    }
-    return matrix;
-}
-
 Matrix Matrix::from_bytes(ElementType type, int rows, int cols, std::string bytes) {
     Matrix matrix;
     matrix.type_ = type;

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -21,10 +20,6 @@ public:
 
     /// A matrix with `value` everywhere.
     Matrix(ElementType type, int rows, int cols, double value = 0);
-
-    /// A matrix written out: `Matrix::from_rows(type, {{1, 2}, {3, 4}})`.
-    static Matrix from_rows(ElementType type,
-                            std::initializer_list<std::initializer_list<double>> rows);
 
     /// A matrix that takes over raw elements. Throws std::invalid_argument if they do not fill it.
     static Matrix from_bytes(ElementType type, int rows, int cols, std::string bytes);

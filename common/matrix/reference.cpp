@@ -33,7 +33,7 @@ using Wide =
 
 /// A sum of products, and what is needed to say how rounding could have changed it.
 template <typename T>
-struct Sum {
+struct DotProduct {
     Wide<T> value = 0;
     Wide<T> term_magnitudes = 0;
     Wide<T> partial_magnitudes = 0;
@@ -74,7 +74,7 @@ struct Sum {
 
 /// A row of A or a column of B, in one piece.
 template <typename T>
-struct Strip {
+struct DotOperand {
     std::vector<T> elements;
     bool whole_numbers = true;
 
@@ -85,9 +85,9 @@ struct Strip {
 };
 
 template <typename T>
-std::vector<Strip<T>> gather_columns(const Matrix& b, const int* cols, std::size_t count) {
-    std::vector<Strip<T>> columns(count);
-    for (Strip<T>& column : columns) column.elements.reserve(b.rows());
+std::vector<DotOperand<T>> gather_columns(const Matrix& b, const int* cols, std::size_t count) {
+    std::vector<DotOperand<T>> columns(count);
+    for (DotOperand<T>& column : columns) column.elements.reserve(b.rows());
     for (int i = 0; i < b.rows(); ++i) {
         for (std::size_t j = 0; j < count; ++j) columns[j].append(b.at(i, cols[j]));
     }
@@ -95,9 +95,9 @@ std::vector<Strip<T>> gather_columns(const Matrix& b, const int* cols, std::size
 }
 
 template <typename T>
-Expected dot(const Strip<T>& row, const Strip<T>& column) {
+Expected dot(const DotOperand<T>& row, const DotOperand<T>& column) {
     const int k = static_cast<int>(row.elements.size());
-    Sum<T> sum;
+    DotProduct<T> sum;
     for (int i = 0; i < k; ++i) sum.add(row.elements[i], column.elements[i]);
     return sum.expected(k, row.whole_numbers && column.whole_numbers);
 }
@@ -113,7 +113,7 @@ std::vector<Expected> multiply(const Matrix& a, const Matrix& b, const std::vect
             gather_columns<T>(b, &cols[first], std::min(panel_width, cols.size() - first));
         for (std::size_t i = 0; i < rows.size(); ++i) {
             throw_if_interrupted();
-            Strip<T> row;
+            DotOperand<T> row;
             row.elements.reserve(a.cols());
             for (int col = 0; col < a.cols(); ++col) row.append(a.at(rows[i], col));
             for (std::size_t j = 0; j < panel.size(); ++j) {

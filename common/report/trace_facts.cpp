@@ -41,7 +41,7 @@ void add_up(const CellTrace& cell, Review& result) {
 /// For each term, the k of its factor from one side, if that is from the cell's own row or column.
 using Ks = std::vector<std::optional<std::int64_t>>;
 
-Ks ks_of(const Trace& trace, const CellTrace& cell, const Side& side) {
+Ks ks_of(const Trace& trace, const CellTrace& cell, const FactorSide& side) {
     Ks ks;
     for (const Term& term : cell.terms)
         ks.push_back(side.own_k(trace, cell.cell, term.*side.factor));
@@ -56,7 +56,7 @@ std::int64_t distinct(const Ks& ks) {
 }
 
 /// Whether the cell takes a value from one side that no thread had put there.
-bool has_garbage(const CellTrace& cell, const Side& side) {
+bool has_garbage(const CellTrace& cell, const FactorSide& side) {
     return std::ranges::any_of(cell.terms, [&](const Term& term) {
         return !is_padding(term) && !(term.*side.factor).element;
     });
@@ -64,8 +64,8 @@ bool has_garbage(const CellTrace& cell, const Side& side) {
 
 /// In a race, a tile holds elements of two steps. What a thread put there itself is surely of the
 /// step that it is in, and so tells the others apart.
-void blame_other_steps(const Trace& trace, const CellTrace& cell, const Side& side, const Ks& ks,
-                       std::vector<Misfit>& misfits) {
+void blame_other_steps(const Trace& trace, const CellTrace& cell, const FactorSide& side,
+                       const Ks& ks, std::vector<Misfit>& misfits) {
     const auto own = std::ranges::count_if(ks, [](const auto& k) { return k.has_value(); });
     const bool mixed = own > distinct(ks) || has_garbage(cell, side);
     if (!mixed || cell.writers.empty()) return;
@@ -130,7 +130,7 @@ void compare(const Trace& trace, const CellTrace& cell, Review& result) {
 }
 
 /// Whether most factors of a side are the cell's own if that matrix is stored by columns.
-bool reads_by_columns(const Trace& trace, const CellTrace& cell, const Side& side) {
+bool reads_by_columns(const Trace& trace, const CellTrace& cell, const FactorSide& side) {
     const TracedMatrix& matrix = side.is_a() ? trace.a : trace.b;
     std::int64_t by_columns = 0;
     std::int64_t by_rows = 0;
@@ -150,10 +150,10 @@ bool may_accuse(const Trace& trace, const CellTrace& cell, const Review& found) 
     const auto on_a_side = [](auto test) { return std::ranges::any_of(sides, test); };
     if (!trace.suspect) return false;
     if (!trace.blamed &&
-        on_a_side([&](const Side& side) { return reads_by_columns(trace, cell, side); }))
+        on_a_side([&](const FactorSide& side) { return reads_by_columns(trace, cell, side); }))
         return false;
     if (!found.sum_differs && std::isfinite(cell.value)) return true;
-    if (on_a_side([&](const Side& side) { return has_garbage(cell, side); })) return true;
+    if (on_a_side([&](const FactorSide& side) { return has_garbage(cell, side); })) return true;
     // Terms that do not make the cell's value may be a thread's share of a sum, or those of all its
     // sums. Only a finding shows that they are rather one wrong sum, which the kernel scales.
     return trace.blamed && found.foreign > 0 && std::ssize(cell.terms) < 2 * trace.a.cols;
@@ -261,8 +261,8 @@ std::vector<std::string> stray_phrases(const Trace& trace) {
     return phrases;
 }
 
-std::optional<std::int64_t> Side::own_k(const Trace& trace, const Cell& cell,
-                                        const Factor& read) const {
+std::optional<std::int64_t> FactorSide::own_k(const Trace& trace, const Cell& cell,
+                                              const Factor& read) const {
     if (!read.element || !inside(is_a() ? trace.a : trace.b, *read.element)) return {};
     if ((*read.element).*own != cell.*own) return {};
     return (*read.element).*k;

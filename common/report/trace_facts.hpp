@@ -61,7 +61,7 @@ struct Misfit {
 };
 
 /// A or B, as the members that belong to it.
-struct Side {
+struct FactorSide {
     Factor Term::*factor;     ///< Its factor in a term.
     bool Misfit::*misfit;     ///< Whether that is wrong.
     std::int64_t Cell::*k;    ///< The coordinate that runs through a sum.
@@ -79,8 +79,8 @@ struct Side {
 };
 
 /// A, and then B.
-inline constexpr std::array<Side, 2> sides{{{&Term::a, &Misfit::a, &Cell::col, &Cell::row},
-                                            {&Term::b, &Misfit::b, &Cell::row, &Cell::col}}};
+inline constexpr std::array<FactorSide, 2> sides{{{&Term::a, &Misfit::a, &Cell::col, &Cell::row},
+                                                  {&Term::b, &Misfit::b, &Cell::row, &Cell::col}}};
 
 /// A cell's terms beside those that it has in the row-major product A×B.
 struct Review {

@@ -2,7 +2,12 @@ find_package(Threads REQUIRED)
 
 add_library(clinic_support STATIC
     files.cpp format.cpp interrupt.cpp keeper.cpp pattern.cpp
-    process.cpp program.cpp progress.cpp text.cpp)
+    process.cpp program.cpp progress.cpp terminal.cpp text.cpp)
 target_include_directories(clinic_support PUBLIC ${PROJECT_SOURCE_DIR}/common)
 target_compile_definitions(clinic_support PRIVATE CLINIC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clinic_support PRIVATE fmt::fmt-header-only Threads::Threads)
+
+# All that needs ICU. It stands apart, since learners' programs link with clinic_support.
+find_package(ICU REQUIRED COMPONENTS uc i18n data)
+add_library(clinic_unicode STATIC encoding.cpp unicode.cpp)
+target_link_libraries(clinic_unicode PUBLIC clinic_support PRIVATE ICU::i18n ICU::uc ICU::data)

@@ -15,7 +15,6 @@
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/interrupt.hpp"
-#include "support/text.hpp"
 
 namespace clinic {
 namespace {
@@ -115,10 +114,6 @@ std::string read_file(const fs::path& path) {
         }
         bytes.append(buffer.data(), count);
     }
-}
-
-std::string read_text(const fs::path& path) {
-    return normalize_text(read_file(path));
 }
 
 void require_writable(const fs::path& path) {

@@ -12,6 +12,7 @@ namespace clinic {
 std::string read_file(const std::filesystem::path& path);
 
 /// A text file as normalize_text() gives it: UTF-8 with `\n` line ends. Throws BadInput.
+/// Link `clinic_unicode`.
 std::string read_text(const std::filesystem::path& path);
 
 /// Writes a file whole or not at all, keeping its permissions and any link to it. A device or a

@@ -1,24 +1,16 @@
 #include "support/progress.hpp"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 
 #include "support/format.hpp"
 #include "support/program.hpp"
+#include "support/terminal.hpp"
 
 namespace clinic {
 namespace {
 
 constexpr int bar_width = 24;
-constexpr const char* erase_line = "\r\033[K";
-
-std::size_t terminal_width() {
-    winsize size{};
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
 
 }  // namespace
 
@@ -40,7 +32,8 @@ void ProgressBar::update(double fraction) {
     const std::string line =
         sformat("[{:.<{}}] {:3}% {:.0f} s  {}", done, bar_width, percent, seconds, label_);
     // A line that wraps cannot be erased.
-    std::fputs((erase_line + line.substr(0, terminal_width() - 1)).c_str(), stderr);
+    std::fputs((erase_line + line.substr(0, terminal_width(stderr).value_or(80) - 1)).c_str(),
+               stderr);
     drawn_ = true;
 }
 

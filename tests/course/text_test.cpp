@@ -18,7 +18,7 @@ namespace {
 TEST(Diff, HasHunksWithTheirLineNumbers) {
     EXPECT_EQ(
         unified_diff({"old", "a\nb\nc\nd\ne\nf\n"}, {"new", "a\nB\nc\nd\ne\nf\ng\n"}, 1, false),
-        "--- old\n+++ new\n@@ -1,3 +1,3 @@\n a\n-b\n+B\n c\n@@ -6,1 +6,2 @@\n f\n+g\n");
+        "--- old\n+++ new\n@@ -1,3 +1,3 @@\n a\n-b\n+B\n c\n@@ -6 +6,2 @@\n f\n+g\n");
     EXPECT_EQ(unified_diff({"old", "a\n"}, {"new", "a\n"}, 3, false), "");
 }
 

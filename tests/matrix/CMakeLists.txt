@@ -1,9 +1,9 @@
 clinic_add_tests(matrix_tests SOURCES
     element_type_test.cpp half_reference_test.cpp read_test.cpp reference_test.cpp
-    LIBRARIES clinic_matrix)
+    LIBRARIES clinic_matrix_readers)
 
 # Not a test: docs/reference/files.md says how to run it.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
     add_executable(read_fuzzer read_fuzzer.cpp)
-    target_link_libraries(read_fuzzer PRIVATE clinic_matrix -fsanitize=fuzzer)
+    target_link_libraries(read_fuzzer PRIVATE clinic_matrix_readers -fsanitize=fuzzer)
 endif()

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "matrix/compare.hpp"
+#include "matrix/from_rows.hpp"
 #include "matrix/io/read.hpp"
 #include "matrix/io/write.hpp"
 #include "matrix/random.hpp"
@@ -68,10 +69,10 @@ TEST(HalfReference, AllowsOneRoundingOfTheResultAndNoMore) {
 }
 
 TEST(HalfReference, KnowsThatOnlyTheResultMustFit) {
-    const Matrix a = Matrix::from_rows(halves, {{300, 300}});
-    const Reference reference(a, Matrix::from_rows(halves, {{300, 300}, {-299, 0}}));
+    const Matrix a = from_rows(halves, {{300, 300}});
+    const Reference reference(a, from_rows(halves, {{300, 300}, {-299, 0}}));
     EXPECT_FALSE(reference.find(0, 0)->overflows);
-    const Comparison comparison = compare(Matrix::from_rows(halves, {{300, 65504}}), reference);
+    const Comparison comparison = compare(from_rows(halves, {{300, 65504}}), reference);
     EXPECT_EQ(comparison.wrong, 1U);
     EXPECT_EQ(comparison.explanation,
               "cell (0,1) should be 90000, but its sum overflows the type half");

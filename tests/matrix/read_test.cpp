@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "matrix/from_rows.hpp"
 #include "matrix/io/write.hpp"
 #include "matrix/random.hpp"
 #include "support/error.hpp"
@@ -51,6 +52,13 @@ TEST(ReadMatrix, EveryFormGivesTheSameMatrix) {
              "Matrix A (2 x 3)\n---\ncol 1,col 2,col 3\n1.5,-2,3\n4,5,0.25\n",
              "Exported 2024-01-05 12:30; by hand\nx\ty\tz\n1.5\t-2\t3\n4\t5\t0.25\n",
              "sep=;\n;;;\n;a;b;c\n;1.5;-2;3\n;4;5;0.25\n",
+             "Gr\xF6\xDF"
+             "e;L\xE4nge;H\xF6he\r\n1,5;-2;3\r\n4;5;0,25\r\n",
+             "caf\xE9\n1.5 \x96"
+             "2\xA0"
+             "3\n4 5 0.25\n",
+             "\xBE\xD8\xD5\xF3\n1.5\xA3\xAC-2\xA3\xAC"
+             "3\n4,5,0.25\n",
              "```\n1.5\u00A0\u22122\u30003\n4 5 0.25\n```\n",
          }) {
         EXPECT_EQ(as_matrix(saved), "1.5 -2 3\n4 5 0.25\n") << saved;
@@ -295,7 +303,7 @@ TEST(WriteMatrix, AnyFiniteElementReadsBackBitForBit) {
 }
 
 TEST(WriteMatrix, OutputTxtHasTheForumsBytes) {
-    EXPECT_EQ(format_output_txt(Matrix::from_rows(float64, {{-1}, {0.5}, {2}})),
+    EXPECT_EQ(format_output_txt(from_rows(float64, {{-1}, {0.5}, {2}})),
               "-1.000000 \n0.500000 \n2.000000 \n");
 }
 

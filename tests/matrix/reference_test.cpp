@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "matrix/compare.hpp"
+#include "matrix/from_rows.hpp"
 #include "matrix/random.hpp"
 #include "support/error.hpp"
 
@@ -49,7 +50,7 @@ void expect_any_order_passes(const Matrix& a, const Matrix& b) {
 }
 
 TEST(Matrix, HoldsElementsAsAKernelSeesThem) {
-    const Matrix matrix = Matrix::from_rows(int32, {{1, 2, 3}, {4, 5, -6}});
+    const Matrix matrix = from_rows(int32, {{1, 2, 3}, {4, 5, -6}});
     EXPECT_EQ(matrix.bytes().size(), 24U);
     EXPECT_EQ(matrix.bytes()[12], 4);
     EXPECT_EQ(Matrix::from_bytes(int32, 3, 2, std::string(matrix.bytes())).at(2, 1), -6);
@@ -78,16 +79,16 @@ TEST(Random, ElementsHaveBothSignsAndStayAwayFromZero) {
 }
 
 TEST(Reference, MultipliesRectangles) {
-    const Matrix a = Matrix::from_rows(float32, {{1, 2, 3}, {4, 5, 6}});
-    const Matrix b = Matrix::from_rows(float32, {{7, 8}, {9, 10}, {11, 12}});
-    EXPECT_EQ(Reference(a, b).values(), Matrix::from_rows(float64, {{58, 64}, {139, 154}}));
+    const Matrix a = from_rows(float32, {{1, 2, 3}, {4, 5, 6}});
+    const Matrix b = from_rows(float32, {{7, 8}, {9, 10}, {11, 12}});
+    EXPECT_EQ(Reference(a, b).values(), from_rows(float64, {{58, 64}, {139, 154}}));
     EXPECT_EQ(reference_cell(a, b, 1, 0).value, 139);
     EXPECT_THROW(Reference(a, a), BadInput);
 }
 
 TEST(Reference, SumsInAWiderType) {
     for (const auto& [type, large] : {std::pair{float32, 1e9}, {float64, 1e17}, {int32, 2e9}}) {
-        const Matrix a = Matrix::from_rows(type, {{large, large, 1, -large, -large}});
+        const Matrix a = from_rows(type, {{large, large, 1, -large, -large}});
         EXPECT_EQ(reference_cell(a, Matrix(type, 5, 1, 1), 0, 0).value, 1);
     }
 }

@@ -7,9 +7,9 @@
 #include <set>
 
 #include "report/browser.hpp"
+#include "report/figure/focus_cell.hpp"
 #include "report/figure/grid.hpp"
 #include "report/figure/markup.hpp"
-#include "report/figure/telling_cell.hpp"
 #include "report/figure/tiling.hpp"
 #include "report/sample_traces.hpp"
 #include "support/error.hpp"
@@ -34,13 +34,13 @@ std::string svg_of(const Trace& trace) {
 
 TEST(Grid, JoinsBoxesIntoRectangles) {
     const view::Grid grid{{4, 1, 100, 10}, {4, 1, 0, 10}};
-    const view::Region square{{{1, 1}, 0}, {{1, 2}, 0}, {{2, 1}, 0}, {{2, 2}, 0}};
+    const view::BoxGroups square{{{1, 1}, 0}, {{1, 2}, 0}, {{2, 1}, 0}, {{2, 2}, 0}};
     EXPECT_EQ(grid.area(square), "M10 110H30V130H10z");
     EXPECT_EQ(grid.borders(square), "M10 110H30M10 130H30M10 110V130M30 110V130");
 }
 
 TEST(Grid, PutsStraysOutsideEvenWhenTheLastBoxIsNotFull) {
-    const view::Axis axis{100, 16, 0, 1};
+    const view::GridAxis axis{100, 16, 0, 1};
     EXPECT_EQ(axis.box_of(99), 6);
     EXPECT_EQ(axis.box_of(100), 7);
     EXPECT_EQ(axis.box_of(-1), -1);
@@ -55,10 +55,10 @@ TEST(TellingCell, IsOneWhoseValueTheBugChanges) {
             cell.value = figure.panels[0].trace.cells[cell.cell.row * 4 + cell.cell.col].value;
     }
     for (const Panel& panel : figure.panels) {
-        EXPECT_EQ(view::telling_cell(figure, panel.trace)->cell.row, 3);
+        EXPECT_EQ(view::focus_cell(figure, panel.trace)->cell.row, 3);
     }
     figure.cell = Cell{0, 2};
-    EXPECT_EQ(view::telling_cell(figure, figure.panels[0].trace)->cell.col, 2);
+    EXPECT_EQ(view::focus_cell(figure, figure.panels[0].trace)->cell.col, 2);
 }
 
 /// The styles that a picture uses, apart from those of its words and its empty grids.

@@ -11,7 +11,7 @@
 #include "matrix/random.hpp"
 #include "report/browser.hpp"
 #include "report/figure/figure.hpp"
-#include "report/figure/subject.hpp"
+#include "report/figure/topic.hpp"
 #include "report/trace_facts.hpp"
 #include "support/format.hpp"
 
@@ -32,7 +32,8 @@ struct Case {
 };
 
 /// Whether a term's factor is not the element that the kernel means to take there.
-bool is_wrong(const Case& run, const CellTrace& cell, std::size_t place, const view::Side& side) {
+bool is_wrong(const Case& run, const CellTrace& cell, std::size_t place,
+              const view::FactorSide& side) {
     const auto step = static_cast<std::int64_t>(place) / tile;
     const auto turn = static_cast<std::int64_t>(place) % tile;
     const std::int64_t start =
@@ -81,9 +82,9 @@ std::set<std::int64_t> marked(const std::vector<Rectangle>& marks, const Rectang
 void expect_picture_marks_wrong_reads(const Case& run, const CellTrace& cell) {
     const Trace& trace = run.panel.trace;
     const Figure figure{"", {run.panel}, cell.cell};
-    const bool by_steps = view::subject_of(figure) == view::Subject::steps;
+    const bool by_steps = view::topic_of(figure) == view::Topic::steps;
     const std::string svg = figure_svg(figure);
-    for (const view::Side& side : view::sides) {
+    for (const view::FactorSide& side : view::sides) {
         const TracedMatrix& matrix = side.is_a() ? trace.a : trace.b;
         const Cell size = by_steps ? Cell{cell.terms.back().step + 1, trace.a.cols}
                                    : Cell{matrix.rows, matrix.cols};
@@ -106,7 +107,7 @@ std::string expected_notes(const Case& run, const CellTrace& cell) {
     for (std::size_t step = 0; step < cell.terms.size() / tile; ++step) {
         notes += sformat("{} {},{} step {}: ", run.panel.label, cell.cell.row, cell.cell.col, step);
         int listed = 0;
-        for (const view::Side& side : view::sides) {
+        for (const view::FactorSide& side : view::sides) {
             std::set<std::int64_t> wrong;
             for (std::size_t i = step * tile; i < (step + 1) * tile; ++i) {
                 if (!is_wrong(run, cell, i, side)) continue;
@@ -163,7 +164,7 @@ TEST(Marks, AreOnTheWrongReadsAndOnNoOthers) {
         for (const CellTrace& cell : trace.cells) {
             const view::Review review = view::review(trace, cell);
             for (std::size_t i = 0; i < cell.terms.size(); ++i) {
-                for (const view::Side& side : view::sides) {
+                for (const view::FactorSide& side : view::sides) {
                     wrong += is_wrong(run, cell, i, side) ? 1 : 0;
                     misjudged += is_wrong(run, cell, i, side) != review.misfits[i].*side.misfit;
                 }

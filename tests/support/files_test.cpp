@@ -10,7 +10,6 @@
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
 #include "support/forked.hpp"
-#include "support/text.hpp"
 
 namespace clinic {
 namespace {
@@ -132,29 +131,6 @@ TEST(TemporaryFolder, GoesWithAllItHolds) {
         ASSERT_TRUE(create_file(path / "a/b", "x"));
     }
     EXPECT_FALSE(fs::exists(path));
-}
-
-TEST(Text, EveryEncodingGivesTheSameText) {
-    for (const std::string& saved : {
-             "1\n2"s,
-             "1\r\n2"s,
-             "1\r2"s,
-             "1\r\r\n2"s,
-             "\xEF\xBB\xBF\x31\n2"s,
-             "\xFF\xFE\x31\0\r\0\n\0\x32\0"s,
-             "\xFE\xFF\0\x31\0\n\0\x32"s,
-             "\x31\0\n\0\x32\0"s,
-             "\0\x31\0\n\0\x32"s,
-             "\xFF\xFE\0\0\x31\0\0\0\n\0\0\0\x32\0\0\0"s,
-         }) {
-        EXPECT_EQ(normalize_text(saved), "1\n2") << testing::PrintToString(saved);
-    }
-}
-
-TEST(Text, OtherCharactersSurvive) {
-    EXPECT_EQ(normalize_text("\xFF\xFE\xE9\0\x2D\x4E\x3D\xD8\0\xDE"s), "\u00E9\u4E2D\U0001F600");
-    EXPECT_EQ(normalize_text("// \xD6\xD0\xCE\xC4"), "// \xD6\xD0\xCE\xC4");  // GBK
-    EXPECT_EQ(normalize_text("\xFF\xFE\x31\0\x32"s), "1\uFFFD");
 }
 
 }  // namespace

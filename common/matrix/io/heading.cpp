@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "matrix/io/number.hpp"
+#include "support/unicode.hpp"
 
 namespace clinic {
 namespace {
@@ -24,8 +25,11 @@ bool stands_for_number(std::string_view field) {
 }
 
 /// A printed table has blanks above its labels, and a name flush right above each other column.
-bool is_printed_above(std::string line, std::string_view row) {
-    std::erase_if(line, continues_character);
+bool is_printed_above(std::string_view heading, std::string_view row) {
+    std::string line;  // A byte for each character.
+    for (; !heading.empty(); heading.remove_prefix(first_character(heading).size)) {
+        line += heading.front();
+    }
     if (line.size() != row.size()) return false;
     const std::size_t label_end = row.find(' ', row.find_first_not_of(' '));
     if (line.find_first_not_of(' ') <= label_end) return false;
@@ -85,7 +89,7 @@ bool could_be_row(std::string_view line, char separator, std::size_t width) {
     return has_slip || has_label;
 }
 
-std::size_t numbered_rows(Lines rows, char separator) {
+std::size_t numbered_rows(LineReader rows, char separator) {
     std::size_t count = 0;
     std::size_t first = 0;
     for (; const auto row = rows.next(); ++count) {
@@ -106,7 +110,7 @@ bool heads_row_labels(std::string_view line, char separator, std::string_view ro
     constexpr std::array<std::string_view, 10> label_names{
         "", "index", "Index", "id", "Id", "ID", "row", "Row", "rowname", "Unnamed: 0"};
     if (width < 2) return false;
-    if (is_printed_above(std::string(line), row)) return true;
+    if (is_printed_above(line, row)) return true;
     std::vector<std::string_view> names;
     for (Fields fields(line, separator); const auto name = fields.next();) names.push_back(*name);
     if (names.size() == width && names[0].empty()) return true;

@@ -17,7 +17,7 @@ bool could_be_heading(std::string_view line);
 bool could_be_row(std::string_view line, char separator, std::size_t width);
 
 /// How many rows there are, if their first column counts them from 0 or 1. Otherwise 0.
-std::size_t numbered_rows(Lines rows, char separator);
+std::size_t numbered_rows(LineReader rows, char separator);
 
 /// Whether a row starts with digits in quotes and ends without quotes, as R writes a named row.
 bool starts_with_quoted_label(std::string_view row);

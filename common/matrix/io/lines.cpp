@@ -106,7 +106,7 @@ void simplify_punctuation(std::string& text) {
     text.resize(kept);
 }
 
-std::optional<Line> Lines::next() {
+std::optional<Line> LineReader::next() {
     while (!rest_.empty()) {
         const std::size_t end = std::min(rest_.find('\n'), rest_.size());
         const std::string_view text = without_comment(rest_.substr(0, end));

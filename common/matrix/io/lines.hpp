@@ -24,11 +24,6 @@ constexpr bool is_letter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-/// Whether a byte of UTF-8 belongs to the same character as the one before it.
-constexpr bool continues_character(char c) {
-    return (c & 0xC0) == 0x80;
-}
-
 /// Whether the text starts with exactly three digits, as what follows a thousands separator does.
 bool starts_with_digit_group(std::string_view text);
 
@@ -43,10 +38,10 @@ struct Line {
 };
 
 /// The lines of a text, less blank ones and comments. A copy goes on from the same place.
-class Lines {
+class LineReader {
 public:
     /// Starts at the first line.
-    explicit Lines(std::string_view text) : rest_(text) {}
+    explicit LineReader(std::string_view text) : rest_(text) {}
 
     /// The next line, if any.
     std::optional<Line> next();

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "matrix/io/lines.hpp"
+#include "support/unicode.hpp"
 
 namespace clinic {
 namespace {
@@ -125,11 +126,9 @@ bool could_be_thousands(std::string_view field, char mark) {
 }
 
 std::string quote_field(std::string_view field) {
-    std::size_t length = std::min<std::size_t>(field.size(), 40);
-    while (length > 0 && length < field.size() && continues_character(field[length])) --length;
-    std::string text(field.substr(0, length));
+    std::string text(cut_to_width(field, 40));
     for (char& c : text) c = static_cast<unsigned char>(c) < ' ' || c == 0x7F ? ' ' : c;
-    return "'" + text + (length < field.size() ? "...'" : "'");
+    return "'" + text + (text.size() < field.size() ? "...'" : "'");
 }
 
 }  // namespace clinic

@@ -6,10 +6,10 @@
 #include "matrix/io/foreign_format.hpp"
 #include "matrix/io/heading.hpp"
 #include "matrix/io/number.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/interrupt.hpp"
-#include "support/text.hpp"
 
 namespace clinic {
 namespace {
@@ -22,6 +22,8 @@ bool contains(std::string_view text, char c) {
 }
 
 std::string plain_text(std::string bytes) {
+    // Decoding would spoil the signature by which such a file is refused.
+    if (!foreign_format(bytes).empty()) return bytes;
     std::string text = normalize_text(std::move(bytes));
     simplify_punctuation(text);
     return text;
@@ -62,7 +64,7 @@ NumberReader::NumberReader(std::string bytes, std::string name, ReadNotes* notes
     require_plain_text();
     std::optional<Line> row;
     while ((row = lines_.next()) && could_be_heading(row->text)) first_row_ = lines_;
-    if (!row) fail_on_words(Lines(text_));
+    if (!row) fail_on_words(LineReader(text_));
     lines_ = first_row_;
     separator_ = find_separator(first_row_);
 
@@ -71,7 +73,7 @@ NumberReader::NumberReader(std::string bytes, std::string name, ReadNotes* notes
     while (fields.next() == "") ++empty_columns_;
     counted_rows_ = numbered_rows(first_row_, separator_.character);
     counted_columns_ = numbered_columns(fields_of(*row));
-    skip_headings(Lines(text_), *row);
+    skip_headings(LineReader(text_), *row);
     require_no_labels();
 }
 
@@ -84,7 +86,7 @@ void NumberReader::require_plain_text() const {
     }
 }
 
-void NumberReader::skip_headings(Lines headings, const Line& first_row) {
+void NumberReader::skip_headings(LineReader headings, const Line& first_row) {
     const std::size_t columns = count_fields(fields_of(first_row));
     const bool by_tabs = separator_.character == ' ' && contains(first_row.text, '\t');
     for (Line heading = *headings.next(); heading.number < first_row.number;
@@ -97,7 +99,7 @@ void NumberReader::skip_headings(Lines headings, const Line& first_row) {
         }
         // Data may count too, so that is evidence only for the line right above the rows.
         const bool numbered =
-            counted_rows_ > 1 && Lines(headings).next()->number == first_row.number;
+            counted_rows_ > 1 && LineReader(headings).next()->number == first_row.number;
         if (empty_columns_ == 0 &&
             heads_row_labels(heading.text, separator, first_row.text, columns, numbered)) {
             fail(heading.number, sformat("by this header, column 1 holds row labels: {} ({})",
@@ -109,7 +111,7 @@ void NumberReader::skip_headings(Lines headings, const Line& first_row) {
 
 /// Refuses labels that are numbers, where their style sets them apart from the rest.
 void NumberReader::require_no_labels() const {
-    Lines lines = first_row_;
+    LineReader lines = first_row_;
     const Line first = *lines.next();
     const auto second = lines.next();
     if (counted_rows_ > 1 && starts_with_quoted_label(first.text)) {
@@ -126,7 +128,7 @@ void NumberReader::require_no_labels() const {
                                quote_field(first.text), save_without_labels));
 }
 
-void NumberReader::fail_on_words(Lines lines) const {
+void NumberReader::fail_on_words(LineReader lines) const {
     const char separator = find_separator(lines).character;
     std::size_t last = 1;
     while (const auto line = lines.next()) {
@@ -166,7 +168,7 @@ Fields NumberReader::fields_of(const Line& line) const {
 void NumberReader::expect_numbers(std::size_t count) {
     if (!separator_.in_doubt) return;
     std::size_t decimals = 0;
-    Lines lines = first_row_;
+    LineReader lines = first_row_;
     while (const auto line = lines.next()) decimals += count_fields({line->text, ' '});
     separator_ = {decimals == count ? ' ' : ',', false, {}};
 }
@@ -186,7 +188,7 @@ bool NumberReader::next_line() {
     previous_field_ = {};
     for (column_ = 0; column_ < empty_columns_; ++column_) {
         if (fields_.next() == "") continue;
-        fail(Lines(first_row_).next()->number,
+        fail(LineReader(first_row_).next()->number,
              sformat("column {} is empty, but on line {} it is not: a number is missing, or the "
                      "file has row labels; if so, {}",
                      column_ + 1, line_.number, save_without_labels));

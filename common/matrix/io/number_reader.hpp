@@ -71,9 +71,9 @@ private:
     };
 
     void require_plain_text() const;
-    void skip_headings(Lines headings, const Line& first_row);
+    void skip_headings(LineReader headings, const Line& first_row);
     void require_no_labels() const;
-    [[noreturn]] void fail_on_words(Lines lines) const;
+    [[noreturn]] void fail_on_words(LineReader lines) const;
     [[noreturn]] void fail_on_heading(const Line& heading, char separator,
                                       std::string_view advice) const;
     [[noreturn]] void fail_on_literal(const Line& line) const;
@@ -85,8 +85,8 @@ private:
     std::string name_;
     ReadNotes* notes_;
     std::size_t note_count_ = 0;
-    Lines first_row_;
-    Lines lines_;
+    LineReader first_row_;
+    LineReader lines_;
     Separator separator_;
     std::size_t empty_columns_ = 0;
     std::size_t counted_rows_ = 0;

@@ -43,7 +43,7 @@ Commas survey_commas(std::string_view line) {
 
 }  // namespace
 
-Separator find_separator(Lines lines) {
+Separator find_separator(LineReader lines) {
     bool any_comma = false;
     bool crowded = false;
     bool loose = false;

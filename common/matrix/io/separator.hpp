@@ -18,6 +18,6 @@ struct Separator {
 };
 
 /// Looks at every line.
-Separator find_separator(Lines lines);
+Separator find_separator(LineReader lines);
 
 }  // namespace clinic

@@ -6,5 +6,5 @@ endforeach()
 configure_file(assets.cpp.in assets.cpp @ONLY)
 
 target_sources(clinic_report PRIVATE
-    draw_cell.cpp draw_key.cpp draw_launch.cpp draw_strips.cpp grid.cpp layout.cpp markup.cpp page.cpp
-    picture.cpp subject.cpp telling_cell.cpp tiling.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+    draw_cell.cpp draw_key.cpp draw_launch.cpp draw_strips.cpp focus_cell.cpp grid.cpp layout.cpp
+    markup.cpp page.cpp svg.cpp tiling.cpp topic.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)

@@ -10,13 +10,13 @@ namespace {
 
 /// The boxes of the elements that a cell takes from one side, by whether it should.
 struct Reads {
-    Region right;
-    Region wrong;
+    BoxGroups right;
+    BoxGroups wrong;
 };
 
 /// `box_of(term, element)` says where an element is drawn.
 template <typename BoxOf>
-Reads reads_of(const Side& side, const CellTrace& cell, const Review& found, BoxOf box_of) {
+Reads reads_of(const FactorSide& side, const CellTrace& cell, const Review& found, BoxOf box_of) {
     Reads reads;
     for (std::size_t i = 0; i < cell.terms.size(); ++i) {
         const Term& term = cell.terms[i];
@@ -55,16 +55,17 @@ void label_values(const FigureLayout& layout, const CellTrace& cell, Drawing& dr
 }
 
 /// A rectangle of A or B: these values of k, along the block's rows or columns.
-std::string band(const Grid& grid, const Side& side, const Extent& block, const Span& k) {
+std::string band(const Grid& grid, const FactorSide& side, const Extent& block,
+                 const IndexRange& k) {
     return side.is_a() ? grid.rectangle({block.rows.first, k.first}, {block.rows.end, k.end})
                        : grid.rectangle({k.first, block.cols.first}, {k.end, block.cols.end});
 }
 
 /// The step's number in the middle of its tile, if that has the room.
-std::string step_label(const Grid& grid, const Side& side, const Extent& block, const Span& k,
-                       std::size_t step) {
-    const Span& rows = side.is_a() ? block.rows : k;
-    const Span& cols = side.is_a() ? k : block.cols;
+std::string step_label(const Grid& grid, const FactorSide& side, const Extent& block,
+                       const IndexRange& k, std::size_t step) {
+    const IndexRange& rows = side.is_a() ? block.rows : k;
+    const IndexRange& cols = side.is_a() ? k : block.cols;
     const double top = grid.rows.edge(rows.first);
     const double left = grid.cols.edge(cols.first);
     const double height = grid.rows.edge(rows.end) - top;
@@ -85,11 +86,11 @@ Drawing draw_terms(const Trace& trace, const FigureLayout& layout, const CellTra
         return drawing;
     }
     const Review found = review(trace, cell);
-    for (const Side& side : sides) {
+    for (const FactorSide& side : sides) {
         const Grid& grid = side.is_a() ? layout.a : layout.b;
         const Reads reads = reads_of(side, cell, found,
                                      [&](const Term&, const Cell& at) { return grid.box_of(at); });
-        Region lacking;
+        BoxGroups lacking;
         for (const std::int64_t k : found.lacking) {
             const Box place = grid.box_of(side.element(cell.cell, k));
             if (!reads.right.contains(place)) lacking[place] = 0;
@@ -130,14 +131,14 @@ Drawing draw_steps(const Trace& trace, const CellTrace& cell) {
     const std::int64_t steps = cell.terms.back().step + 1;
     const std::int64_t tile = parts(std::ssize(cell.terms), steps);
     Drawing drawing;
-    for (const Side& side : sides) {
+    for (const FactorSide& side : sides) {
         const Grid grid{{steps, 1, drawing.height + 22, 16},
                         {k, 1, indent, (panel_width - indent) / static_cast<double>(k)}};
         const Reads reads = reads_of(side, cell, found, [&](const Term& term, const Cell& at) {
             return Box{term.step, std::clamp<std::int64_t>(at.*side.k, 0, k - 1)};
         });
         // A step's tile is the one in which its right reads lie.
-        Region tiles;
+        BoxGroups tiles;
         for (const auto& [box, group] : reads.right) {
             const std::int64_t first = box.second / tile * tile;
             for (std::int64_t i = first; i < std::min(first + tile, k); ++i)
@@ -161,22 +162,23 @@ Drawing draw_steps(const Trace& trace, const CellTrace& cell) {
 }
 
 Drawing draw_tiles(const Trace& trace, const FigureLayout& layout, const CellTrace& cell) {
-    const std::vector<Span> tiles = tiles_of(trace, cell);
+    const std::vector<IndexRange> tiles = tiles_of(trace, cell);
     if (tiles.empty()) return draw_terms(trace, layout, cell);
     const Review found = review(trace, cell);
     const Extent block = cells_of_block(trace, cell.writers.back().block);
     const std::int64_t k = trace.a.cols;
-    const std::int64_t end = std::min(std::ranges::max(tiles, {}, &Span::end).end, farthest(k));
+    const std::int64_t end =
+        std::min(std::ranges::max(tiles, {}, &IndexRange::end).end, farthest(k));
 
     Drawing drawing = draw_matrices(trace, layout);
     drawing.under += path("term", layout.c.rectangle({block.rows.first, block.cols.first},
                                                      {block.rows.end, block.cols.end}));
-    for (const Side& side : sides) {
+    for (const FactorSide& side : sides) {
         const Grid& grid = side.is_a() ? layout.a : layout.b;
         std::string borders;
         std::string labels;
         for (std::size_t step = 0; step < tiles.size(); ++step) {
-            const Span tile{tiles[step].first, std::min(tiles[step].end, end)};
+            const IndexRange tile{tiles[step].first, std::min(tiles[step].end, end)};
             if (tiles.size() <= 32) borders += band(grid, side, block, tile);
             labels += step_label(grid, side, block, tile, step);
         }

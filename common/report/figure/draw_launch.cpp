@@ -22,7 +22,7 @@ std::string name_label(const TracedMatrix& matrix, const Grid& grid, double righ
 
 void add_matrix(const TracedMatrix& matrix, const Grid& grid, double right, Drawing& drawing) {
     if (!present(matrix)) return;
-    Region strays;
+    BoxGroups strays;
     for (const Cell& stray : matrix.strays) strays[grid.box_of(stray)] = 0;
     drawing.over += path("lines", grid.lines()) + path("frame", grid.area(grid.all())) +
                     path("stray", grid.area(strays)) + name_label(matrix, grid, right);
@@ -33,15 +33,15 @@ void add_strays(const std::vector<std::string>& phrases, Drawing& drawing) {
 }
 
 /// What the patches say, box by box.
-struct Coverage {
-    Region blocks;
-    Region unwritten;
-    Region contested;
+struct WrittenBoxes {
+    BoxGroups blocks;
+    BoxGroups unwritten;
+    BoxGroups contested;
     std::map<Box, ThreadId> writers;
 };
 
-Coverage coverage_of(const Trace& trace, const Grid& grid) {
-    Coverage coverage;
+WrittenBoxes coverage_of(const Trace& trace, const Grid& grid) {
+    WrittenBoxes coverage;
     if (trace.refused) coverage.unwritten = grid.all();
     if (!present(trace.c)) return coverage;
     std::int64_t index = 0;
@@ -59,7 +59,7 @@ Coverage coverage_of(const Trace& trace, const Grid& grid) {
 
 /// Fills the cells that were written, in the given style unless threads contested them.
 void add_written(const Trace& trace, const Grid& c, const char* style, Drawing& drawing) {
-    const Coverage coverage = coverage_of(trace, c);
+    const WrittenBoxes coverage = coverage_of(trace, c);
     drawing.under +=
         path(style, c.area(coverage.blocks)) + path("contested", c.area(coverage.contested));
     if (coverage.contested.empty()) return;
@@ -68,7 +68,7 @@ void add_written(const Trace& trace, const Grid& c, const char* style, Drawing& 
 }
 
 void add_unwritten(const Trace& trace, const Grid& c, Drawing& drawing) {
-    const Region unwritten = coverage_of(trace, c).unwritten;
+    const BoxGroups unwritten = coverage_of(trace, c).unwritten;
     if (unwritten.empty()) return;
     drawing.over += path("unwritten", c.area(unwritten));
     std::string words =
@@ -103,7 +103,7 @@ void add_threads(const Trace& trace, const Grid& grid, const Xyz& block, Drawing
             note(id, cell.writers.size() > 1 && trace.suspect ? "contested" : "written");
     }
     for (const ThreadId& id : trace.stray_writers) note(id, "stray bare");
-    std::map<std::string, Region> regions;
+    std::map<std::string, BoxGroups> regions;
     for (const auto& [box, style] : styles) regions[style][box] = 0;
     for (const auto& [style, region] : regions) drawing.under += path(style, grid.area(region));
 

@@ -30,8 +30,8 @@ constexpr double lower_top = 84;
 
 Grid add_strip(const Strip& strip, double top, double size, Drawing& drawing) {
     const Grid grid{{1, 1, top, strip_height}, {std::ssize(strip.items), 1, 0, size}};
-    std::map<std::string, Region> styles;
-    Region groups;
+    std::map<std::string, BoxGroups> styles;
+    BoxGroups groups;
     std::string labels;
     for (const Item& item : strip.items) {
         const Box box{0, std::ssize(groups)};
@@ -112,7 +112,7 @@ std::vector<double> inputs_of(const Trace& trace) {
     std::map<std::tuple<bool, std::int64_t, std::int64_t>, double> values;
     for (const CellTrace& cell : trace.cells) {
         for (const Term& term : cell.terms) {
-            for (const Side& side : sides) {
+            for (const FactorSide& side : sides) {
                 const Factor& factor = term.*side.factor;
                 if (const auto& at = factor.element)
                     values[{!side.is_a(), at->row, at->col}] = factor.value;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "report/figure/layout.hpp"
-#include "report/figure/subject.hpp"
+#include "report/figure/topic.hpp"
 
 namespace clinic::view {
 
@@ -30,8 +30,8 @@ struct Drawing {
     double height = 0;          ///< How far down it reaches.
 };
 
-/// One panel of a figure on that subject.
-Drawing draw_subject(const Figure& figure, const Panel& panel, Subject subject);
+/// One panel of a figure on that topic.
+Drawing draw_topic(const Figure& figure, const Panel& panel, Topic topic);
 
 /// The empty grids, with their names and their strays.
 Drawing draw_matrices(const Trace& trace, const FigureLayout& layout);
@@ -40,25 +40,25 @@ Drawing draw_launch(const Trace& trace, const FigureLayout& layout);
 /// Adds the blocks over C, and the cells that no thread wrote.
 void add_blocks(const Trace& trace, const Grid& c, Drawing& drawing);
 
-/// Subject::blocks.
+/// Topic::blocks.
 Drawing draw_blocks(const Figure& figure, const Trace& trace);
-/// Subject::threads.
+/// Topic::threads.
 Drawing draw_threads(const Figure& figure, const Trace& trace);
-/// Subject::tiles.
+/// Topic::tiles.
 Drawing draw_tiles(const Trace& trace, const FigureLayout& layout, const CellTrace& cell);
-/// Subject::terms.
+/// Topic::terms.
 Drawing draw_terms(const Trace& trace, const FigureLayout& layout, const CellTrace& cell);
-/// Subject::sum.
+/// Topic::sum.
 Drawing draw_sum(const Trace& trace, const FigureLayout& layout, const CellTrace& cell);
-/// Subject::steps.
+/// Topic::steps.
 Drawing draw_steps(const Trace& trace, const CellTrace& cell);
-/// Subject::stores.
+/// Topic::stores.
 Drawing draw_stores(const Trace& trace);
-/// Subject::printed.
+/// Topic::printed.
 Drawing draw_printed(const Panel& panel);
-/// Subject::trouble.
+/// Topic::trouble.
 Drawing draw_trouble(const Panel& panel);
-/// Subject::timer.
+/// Topic::timer.
 Drawing draw_timer(const Panel& panel);
 
 /// The key, in lines that fit `width`. Starts at `top`, and moves that down.

@@ -31,7 +31,7 @@ struct Panel {
 struct Figure {
     std::string title;          ///< Such as the lesson's name.
     std::vector<Panel> panels;  ///< One; or two, the bug and then the fix.
-    /// The cell whose terms are marked. By default, the one that a finding names or that tells
+    /// The cell whose terms are marked. By default, the one that a finding names or that shows
     /// most.
     std::optional<Cell> cell = std::nullopt;
 };

@@ -12,7 +12,7 @@
 namespace clinic::view {
 namespace {
 
-std::string start_of(const Axis& axis, std::int64_t box) {
+std::string start_of(const GridAxis& axis, std::int64_t box) {
     return coordinate(axis.at(static_cast<double>(box)));
 }
 
@@ -31,17 +31,17 @@ std::string join_runs(const std::set<Box>& pieces, Draw draw) {
 
 }  // namespace
 
-std::int64_t Axis::boxes() const {
+std::int64_t GridAxis::boxes() const {
     return parts(elements, step);
 }
 
-std::int64_t Axis::box_of(std::int64_t element) const {
+std::int64_t GridAxis::box_of(std::int64_t element) const {
     if (element < 0) return -std::min(parts(-element, step), stray_depth);
     if (element < elements) return element / step;
     return boxes() + std::min((element - elements) / step, stray_depth - 1);
 }
 
-double Axis::edge(std::int64_t element) const {
+double GridAxis::edge(std::int64_t element) const {
     // The last box may hold fewer elements than the others.
     if (element == elements) return end();
     return at(static_cast<double>(element) / static_cast<double>(step));
@@ -52,8 +52,8 @@ Box Grid::box_of(const Cell& cell) const {
             std::clamp<std::int64_t>(cols.box_of(cell.col), -1, cols.boxes())};
 }
 
-Region Grid::all() const {
-    Region region;
+BoxGroups Grid::all() const {
+    BoxGroups region;
     for (std::int64_t row = 0; row < rows.boxes(); ++row) {
         for (std::int64_t col = 0; col < cols.boxes(); ++col) region[{row, col}] = 0;
     }
@@ -71,7 +71,7 @@ std::string Grid::rectangle(const Cell& first, const Cell& end) const {
                    coordinate(rows.edge(end.row)));
 }
 
-std::string Grid::area(const Region& region) const {
+std::string Grid::area(const BoxGroups& region) const {
     std::set<Box> pieces;
     for (const auto& entry : region) pieces.insert(entry.first);
     // Runs that lie right below one another become one rectangle: the file is smaller, and no seam
@@ -93,7 +93,7 @@ std::string Grid::area(const Region& region) const {
     return data;
 }
 
-std::string Grid::borders(const Region& region) const {
+std::string Grid::borders(const BoxGroups& region) const {
     std::set<Box> across;
     std::set<Box> down;
     for (const auto& entry : region) {
@@ -118,7 +118,7 @@ std::string Grid::borders(const Region& region) const {
            });
 }
 
-std::string Grid::diamonds(const Region& region, double scale) const {
+std::string Grid::diamonds(const BoxGroups& region, double scale) const {
     const double radius = std::max(scale * std::min(rows.size, cols.size) / 2, 1.8);
     std::string data;
     for (const auto& entry : region) {
@@ -132,7 +132,7 @@ std::string Grid::diamonds(const Region& region, double scale) const {
 
 std::string Grid::lines() const {
     if (std::min(rows.size, cols.size) < 3.5 || rows.step * cols.step > 1) return "";
-    Region each = all();
+    BoxGroups each = all();
     std::int64_t group = 0;
     for (auto& entry : each) entry.second = group++;
     return borders(each);

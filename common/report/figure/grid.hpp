@@ -16,7 +16,7 @@ namespace clinic::view {
 inline constexpr std::int64_t stray_depth = 3;
 
 /// One direction of a grid. A box holds `step` elements: one, unless the matrix is large.
-struct Axis {
+struct GridAxis {
     std::int64_t elements = 0;  ///< The matrix's size in this direction.
     std::int64_t step = 1;      ///< Elements in a box.
     double origin = 0;          ///< Where box 0 starts.
@@ -40,28 +40,28 @@ struct Axis {
 using Box = std::pair<std::int64_t, std::int64_t>;
 
 /// Some boxes, each with the number of the group it belongs to.
-using Region = std::map<Box, std::int64_t>;
+using BoxGroups = std::map<Box, std::int64_t>;
 
 /// Where a matrix lies in a figure.
 struct Grid {
-    Axis rows;  ///< Downwards.
-    Axis cols;  ///< To the right.
+    GridAxis rows;  ///< Downwards.
+    GridAxis cols;  ///< To the right.
 
     /// The box that holds an element.
     [[nodiscard]] Box box_of(const Cell& cell) const;
     /// Every box, as one group.
-    [[nodiscard]] Region all() const;
+    [[nodiscard]] BoxGroups all() const;
     /// Whether each box is one element, with room for these words in the style `value`.
     [[nodiscard]] bool holds(std::string_view words) const;
 
     /// Path data around the elements from `first` to before `end`, which may lie outside the grid.
     [[nodiscard]] std::string rectangle(const Cell& first, const Cell& end) const;
     /// Path data that fills the region.
-    [[nodiscard]] std::string area(const Region& region) const;
+    [[nodiscard]] std::string area(const BoxGroups& region) const;
     /// Path data for the border of each group in the region.
-    [[nodiscard]] std::string borders(const Region& region) const;
+    [[nodiscard]] std::string borders(const BoxGroups& region) const;
     /// Path data for a diamond in each box of the region; `scale` is the share of the box it spans.
-    [[nodiscard]] std::string diamonds(const Region& region, double scale) const;
+    [[nodiscard]] std::string diamonds(const BoxGroups& region, double scale) const;
     /// Path data for the lines between boxes, unless they would crowd them.
     [[nodiscard]] std::string lines() const;
     /// A `text` element in the middle of the boxes from `first` to `last`.

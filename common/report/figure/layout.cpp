@@ -16,7 +16,7 @@ constexpr double name_height = 22;
 constexpr double name_width = 70;
 constexpr double least_corner = 108;
 
-Axis axis_of(std::int64_t elements) {
+GridAxis axis_of(std::int64_t elements) {
     return {elements, std::max<std::int64_t>(parts(elements, most_boxes), 1)};
 }
 
@@ -30,7 +30,7 @@ Grid result_grid(const Trace& trace) {
     return {{trace.c.rows, trace.patch_rows}, {trace.c.cols, trace.patch_cols}};
 }
 
-double boxes(const Axis& axis) {
+double boxes(const GridAxis& axis) {
     return std::max(static_cast<double>(axis.boxes()), 1.0);
 }
 
@@ -51,7 +51,7 @@ Margin stray_margin(const Figure& figure, TracedMatrix Trace::*which) {
     Margin margin;
     for (const Panel& panel : figure.panels) {
         const TracedMatrix& matrix = panel.trace.*which;
-        const Axis rows = grid_of(matrix).rows;
+        const GridAxis rows = grid_of(matrix).rows;
         for (const Cell& stray : matrix.strays) {
             const auto box = static_cast<double>(rows.box_of(stray.row));
             margin.above = std::max(margin.above, -box);
@@ -61,7 +61,7 @@ Margin stray_margin(const Figure& figure, TracedMatrix Trace::*which) {
     return margin;
 }
 
-void make_room(double& margin, const Axis& axis, std::int64_t reach) {
+void make_room(double& margin, const GridAxis& axis, std::int64_t reach) {
     const std::int64_t beyond = std::min(reach, farthest(axis.elements)) - axis.elements;
     margin = std::max(margin, static_cast<double>(beyond) / static_cast<double>(axis.step));
 }
@@ -77,7 +77,7 @@ void make_room_for_blocks(const Figure& figure, const Grid& c, Margin& margin) {
 void make_room_for_tiles(const Figure& figure, const FigureLayout& layout, Margin& a, Margin& b) {
     for (const Panel& panel : figure.panels) {
         if (panel.trace.cells.empty()) continue;
-        for (const Span& tile : tiles_of(panel.trace, panel.trace.cells.front())) {
+        for (const IndexRange& tile : tiles_of(panel.trace, panel.trace.cells.front())) {
             make_room(a.right, layout.a.cols, tile.end);
             make_room(b.below, layout.b.rows, tile.end);
         }

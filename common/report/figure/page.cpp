@@ -5,8 +5,8 @@
 
 #include "report/figure/drawing.hpp"
 #include "report/figure/figure.hpp"
+#include "report/figure/focus_cell.hpp"
 #include "report/figure/markup.hpp"
-#include "report/figure/telling_cell.hpp"
 #include "report/trace_facts.hpp"
 #include "support/format.hpp"
 
@@ -55,7 +55,7 @@ std::string size_json(const Xyz& size) {
     return sformat("[{},{},{}]", size.x, size.y, size.z);
 }
 
-std::string axis_json(const Axis& axis) {
+std::string axis_json(const GridAxis& axis) {
     return sformat(R"({{"elements":{},"step":{},"origin":{:g},"size":{:g}}})", axis.elements,
                    axis.step, axis.origin, axis.size);
 }
@@ -106,19 +106,19 @@ std::string cell_json(const Trace& trace, const CellTrace& cell, Pool& pool) {
 std::string panel_json(const Figure& figure, const Panel& panel, Pool& pool) {
     const Trace& trace = panel.trace;
     const FigureLayout layout = lay_out(figure, trace, room);
-    const CellTrace* telling = telling_cell(figure, trace);
+    const CellTrace* focus = focus_cell(figure, trace);
     const std::string writers = list_of(trace.patches, [&](const Patch& patch) {
         return patch.writer ? thread_json(trace, *patch.writer) : "-1";
     });
     const std::string cells =
         list_of(trace.cells, [&](const CellTrace& cell) { return cell_json(trace, cell, pool); });
     return sformat(R"({{"label":{},"grid":{},"block":{},"threads":{},"a":{},"b":{},"c":{},)"
-                   R"("telling":{},"writers":{},"cells":{}}})",
+                   R"("focus":{},"writers":{},"cells":{}}})",
                    view::quoted(panel.label), size_json(trace.grid), size_json(trace.block),
                    grid_json("", layout.threads), grid_json(trace.a.name, layout.a),
                    grid_json(trace.b.name, layout.b), grid_json(trace.c.name, layout.c),
-                   telling == nullptr ? -1 : telling - trace.cells.data(), writers,
-                   telling == nullptr ? "[]" : cells);
+                   focus == nullptr ? -1 : focus - trace.cells.data(), writers,
+                   focus == nullptr ? "[]" : cells);
 }
 
 /// What does not depend on the chosen cell. The script fills the two empty groups.
@@ -126,17 +126,17 @@ std::string panel_html(const Figure& figure, const Panel& panel) {
     Drawing launch = draw_launch(panel.trace, lay_out(figure, panel.trace, room));
     double height = launch.height + 12;
     std::string notes;
-    const Subject subject = subject_of(figure);
+    const Topic topic = topic_of(figure);
     // The matrices do not show what happens on the host.
-    if (is_on_host(subject)) {
-        const Drawing host = draw_subject(figure, panel, subject);
+    if (is_on_host(topic)) {
+        const Drawing host = draw_topic(figure, panel, topic);
         notes = sformat("<g transform=\"translate(0 {})\">\n{}{}</g>\n", coordinate(height),
                         host.under, host.over);
         height += host.height + 12;
         std::ranges::copy_if(host.key, std::back_inserter(launch.key),
                              [](const KeyEntry& entry) { return entry.style == "missed"; });
     }
-    if (!panel.note.empty() && subject != Subject::trouble) launch.key.push_back({"", panel.note});
+    if (!panel.note.empty() && topic != Topic::trouble) launch.key.push_back({"", panel.note});
     notes += draw_key(launch.key, panel_width, height);
     return sformat(
         "<figure>\n<figcaption>{}</figcaption>\n"

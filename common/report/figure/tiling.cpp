@@ -19,9 +19,10 @@ void for_each_writer(const Trace& trace, Visit visit) {
     }
 }
 
-void widen(Span& span, const Span& part) {
-    span =
-        span.end == 0 ? part : Span{std::min(span.first, part.first), std::max(span.end, part.end)};
+void widen(IndexRange& span, const IndexRange& part) {
+    span = span.end == 0
+               ? part
+               : IndexRange{std::min(span.first, part.first), std::max(span.end, part.end)};
 }
 
 }  // namespace
@@ -51,17 +52,17 @@ std::optional<Lattice> lattice_of(const Trace& trace) {
     return {};
 }
 
-std::vector<Span> tiles_of(const Trace& trace, const CellTrace& cell) {
+std::vector<IndexRange> tiles_of(const Trace& trace, const CellTrace& cell) {
     const Review found = review(trace, cell);
     if (!found.compared || found.foreign > 0) return {};
-    struct Step {
-        Span elements;
+    struct TileStep {
+        IndexRange elements;
         std::int64_t terms = 0;
         std::int64_t padding = 0;
     };
-    std::map<int, Step> steps;
+    std::map<int, TileStep> steps;
     for (const Term& term : cell.terms) {
-        Step& step = steps[term.step];
+        TileStep& step = steps[term.step];
         if (is_padding(term)) {
             ++step.padding;
         } else if (term.a.via && term.b.via && term.a.element) {
@@ -71,7 +72,7 @@ std::vector<Span> tiles_of(const Trace& trace, const CellTrace& cell) {
             return {};
         }
     }
-    std::vector<Span> tiles;
+    std::vector<IndexRange> tiles;
     for (const auto& [number, step] : steps) {
         if (step.elements.end - step.elements.first != step.terms) return {};
         if (step.terms > 0)

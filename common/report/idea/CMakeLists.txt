@@ -1,5 +1,5 @@
 add_library(clinic_ideas STATIC
     banks.cpp boxes.cpp drawings.cpp edges.cpp figure.cpp instruction.cpp lanes.cpp owners.cpp
-    registers.cpp reuse.cpp ring.cpp sectors.cpp sheet.cpp split.cpp sums.cpp timeline.cpp
+    register_tile.cpp reuse.cpp ring.cpp sectors.cpp sheet.cpp split.cpp sums.cpp timeline.cpp
     vectors.cpp waves.cpp)
 target_link_libraries(clinic_ideas PUBLIC clinic_report)

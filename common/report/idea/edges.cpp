@@ -12,14 +12,14 @@ constexpr std::size_t shown_steps = 4;
 constexpr double step_gap = 6;
 
 /// What a step loaded of one input.
-struct Filling {
+struct InputLoads {
     int own = 0;    // Elements that go into a cell which the block stores, each counted once.
     int again = 0;  // All other loads.
 };
 
 struct StepLoads {
     Interval terms;
-    std::map<Holds, Filling> of;
+    std::map<Holds, InputLoads> of;
 };
 
 std::vector<StepLoads> loads_by_step(const FollowedBlock& block, const BlockReach& footprint) {

@@ -10,22 +10,22 @@ namespace {
 constexpr int most_steps = 6;
 
 /// When a step's things happen, as positions among the thread's transfers.
-struct Step {
+struct PipelineStep {
     Interval copy;        // From its first load from global memory to its last store to a tile.
     Interval work;        // From its first read of a tile to its last.
     std::set<int> reads;  // All of those.
 };
 
-std::vector<Step> steps_of(const FollowedBlock& block) {
+std::vector<PipelineStep> steps_of(const FollowedBlock& block) {
     const std::map<int, int> step_of = steps_of_terms(block);
-    std::vector<Step> steps;
+    std::vector<PipelineStep> steps;
     for (int at = 0; at < std::ssize(block.thread); ++at) {
         const Transfer& transfer = block.thread[at];
         for (const Moved& value : transfer.values) {
             const auto found = value.is_input() ? step_of.find(value.term()) : step_of.end();
             if (found == step_of.end() || found->second >= most_steps) continue;
             if (found->second >= std::ssize(steps)) steps.resize(found->second + 1);
-            Step& step = steps[found->second];
+            PipelineStep& step = steps[found->second];
             if (!transfer.load || !transfer.shared) {
                 step.copy.add(at);
             } else if (step.reads.empty() ||
@@ -46,20 +46,20 @@ struct Places {
 };
 
 /// Every step's work gets the same room. A copy gets some only if no work goes on during it.
-Places lay_out(const FollowedBlock& block, const std::vector<Step>& steps) {
+Places lay_out(const FollowedBlock& block, const std::vector<PipelineStep>& steps) {
     constexpr double copy_room = 0.95;
     constexpr double barrier_room = 0.1;
     Places places;
     int last_read = -1;
     int end = 0;
-    for (const Step& step : steps) end = std::max({end, step.work.end, step.copy.end});
+    for (const PipelineStep& step : steps) end = std::max({end, step.work.end, step.copy.end});
     for (int at = 0; at < end; ++at) {
         while (std::ssize(places.barriers) < block.thread[at].barriers) {
             places.barriers.push_back(places.end + barrier_room / 2);
             places.end += barrier_room;
         }
         const double begin = places.end;
-        for (const Step& step : steps) {
+        for (const PipelineStep& step : steps) {
             if (step.reads.contains(at)) {
                 places.end += 1 / static_cast<double>(step.reads.size());
                 last_read = at;
@@ -71,13 +71,13 @@ Places lay_out(const FollowedBlock& block, const std::vector<Step>& steps) {
     return places;
 }
 
-std::int64_t most_in_flight(const std::vector<Step>& steps) {
+std::int64_t most_in_flight(const std::vector<PipelineStep>& steps) {
     std::int64_t most = 0;
-    for (const Step& working : steps) {
+    for (const PipelineStep& working : steps) {
         for (const int at : working.reads) {
-            most = std::max<std::int64_t>(most, std::ranges::count_if(steps, [&](const Step& step) {
-                                              return step.copy.has(at);
-                                          }));
+            most = std::max<std::int64_t>(
+                most, std::ranges::count_if(
+                          steps, [&](const PipelineStep& step) { return step.copy.has(at); }));
         }
     }
     return most;
@@ -87,7 +87,7 @@ std::int64_t most_in_flight(const std::vector<Step>& steps) {
 
 void draw_timeline(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& /*all*/) {
     const FollowedBlock& block = subject.recording.first;
-    const std::vector<Step> steps = steps_of(block);
+    const std::vector<PipelineStep> steps = steps_of(block);
     if (steps.empty()) return sheet.say(no_tiles);
     const std::int64_t ahead = most_in_flight(steps);
     sheet.say(ahead == 0 ? "While the block works, no tiles are on their way."

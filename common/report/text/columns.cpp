@@ -5,19 +5,6 @@
 namespace clinic {
 namespace {
 
-bool starts_character(char byte) {
-    return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
-}
-
-/// How many bytes the first `count` characters take.
-std::size_t bytes_of(std::string_view text, std::size_t count) {
-    std::size_t end = 0;
-    for (; end < text.size(); ++end) {
-        if (starts_character(text[end]) && count-- == 0) break;
-    }
-    return end;
-}
-
 /// Whether the text ends with the first half of something like "(1, 0)".
 bool ends_inside_a_cell(std::string_view text) {
     const std::size_t before = text.find_last_not_of("0123456789,");
@@ -25,10 +12,6 @@ bool ends_inside_a_cell(std::string_view text) {
 }
 
 }  // namespace
-
-std::size_t text_width(std::string_view text) {
-    return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), starts_character));
-}
 
 std::string in_columns(const std::vector<Row>& rows, std::string_view alignment) {
     std::vector<std::size_t> widths;
@@ -57,7 +40,7 @@ std::string in_columns(const std::vector<Row>& rows, std::string_view alignment)
 std::vector<std::string> in_lines(std::string_view text, std::size_t width) {
     std::vector<std::string> lines;
     while (text_width(text) > width) {
-        const std::size_t limit = bytes_of(text, width);
+        const std::size_t limit = cut_to_width(text, width).size();
         std::size_t space = text.rfind(' ', limit);
         if (space != std::string_view::npos && ends_inside_a_cell(text.substr(0, space))) {
             if (const std::size_t earlier = text.rfind(' ', space - 1); earlier < space)

@@ -7,20 +7,19 @@
 #include <string_view>
 #include <vector>
 
+#include "support/unicode.hpp"
+
 namespace clinic {
 
 /// The fields of one line of a table.
 using Row = std::vector<std::string>;
-
-/// How many characters UTF-8 text has.
-std::size_t text_width(std::string_view text);
 
 /// The rows, indented, with their fields lined up. `alignment` has an `l` or an `r` for each
 /// column; its last letter goes for any further ones. A row of one field is a remark that spans
 /// the table.
 std::string in_columns(const std::vector<Row>& rows, std::string_view alignment);
 
-/// The text in lines of at most `width` characters, broken at spaces where it has any.
+/// The text in lines of at most `width` columns, broken at spaces where it has any.
 std::vector<std::string> in_lines(std::string_view text, std::size_t width);
 
 /// "a", "a and b", "a, b and c".

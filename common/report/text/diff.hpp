@@ -3,7 +3,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 namespace clinic {
 
@@ -14,7 +13,7 @@ struct NamedText {
 };
 
 /// A shortest unified diff, with this many unchanged lines around each change. `patch` accepts it.
-/// Empty if the texts are the same.
+/// Empty if the texts are the same. Runs `diff`, and throws CannotRun if that fails.
 std::string unified_diff(const NamedText& before, const NamedText& after, int context, bool colour);
 
 }  // namespace clinic

@@ -1,14 +1,13 @@
 #include "report/text/finding_text.hpp"
 
 #include "support/format.hpp"
+#include "support/terminal.hpp"
 
 namespace clinic {
 
 std::string to_text(const Finding& finding, bool colour) {
-    std::string severity = name_of(finding.severity);
-    if (colour)
-        severity =
-            sformat("\033[1;{}m{}\033[0m", finding.severity == Severity::error ? 31 : 36, severity);
+    const Ink ink = finding.severity == Severity::error ? Ink::error : Ink::remark;
+    const std::string severity = paint(name_of(finding.severity), ink, colour);
     const std::string place =
         finding.line > 0 ? sformat("{}:{}", finding.file, finding.line) : finding.file;
 

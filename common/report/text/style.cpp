@@ -1,10 +1,6 @@
 #include "report/text/style.hpp"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cstdio>
 
@@ -13,16 +9,9 @@
 
 namespace clinic {
 
-std::string paint(std::string_view text, Ink ink, bool colour) {
-    constexpr std::array codes = {"32", "31", "1", "36"};
-    if (!colour) return std::string(text);
-    return sformat("\033[{}m{}\033[0m", codes.at(static_cast<std::size_t>(ink)), text);
-}
-
 std::size_t screen_width() {
-    winsize window{};
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0 || window.ws_col < 40) return 100;
-    return std::min<std::size_t>(window.ws_col, 100);
+    const std::size_t width = terminal_width(stdout).value_or(0);
+    return width < 40 ? 100 : std::min<std::size_t>(width, 100);
 }
 
 std::string paragraph(std::string_view text, std::string_view indent) {

@@ -1,19 +1,14 @@
 /// @file
-/// How a lesson's text is laid out and coloured.
+/// How a lesson's text is laid out.
 #pragma once
 
 #include <string>
 #include <string_view>
 
 #include "protocol/simulation.hpp"
+#include "support/terminal.hpp"
 
 namespace clinic {
-
-/// What a colour says.
-enum class Ink { good, bad, strong, faint };
-
-/// The text in that ink, or as it is if `colour` is false.
-std::string paint(std::string_view text, Ink ink, bool colour);
 
 /// The width of a screen: the terminal's, but no more than 100 columns.
 std::size_t screen_width();

@@ -23,8 +23,8 @@ std::vector<char> terms_to_show(const CellTrace& cell, const Review& review) {
     int foreign = 0;
     for (std::size_t i = 4; i + 3 < count; ++i) {
         const bool second_step = cell.terms[i + 1].step == 1 && cell.terms[i - 2].step == 0;
-        const bool telling = is_foreign(review.misfits[i]) && ++foreign <= 6;
-        shown[i] = second_step || telling ? 1 : 0;
+        const bool early_misfit = is_foreign(review.misfits[i]) && ++foreign <= 6;
+        shown[i] = second_step || early_misfit ? 1 : 0;
     }
     return shown;
 }

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/simcc.cpp$")
 add_library(clinic_sim_driver STATIC ${sources})
-target_link_libraries(clinic_sim_driver PUBLIC clinic_protocol)
+target_link_libraries(clinic_sim_driver PUBLIC clinic_protocol clinic_unicode)
 set_property(SOURCE compiler.cpp PROPERTY
     COMPILE_DEFINITIONS CLINIC_BUILD_COMPILER="${CMAKE_CXX_COMPILER}")
 

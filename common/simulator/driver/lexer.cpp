@@ -2,6 +2,7 @@
 
 #include "simulator/driver/characters.hpp"
 #include "simulator/driver/tokens.hpp"
+#include "support/unicode.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -20,8 +21,7 @@ bool is_word_character(char32_t code) {
 /// One pass over a text, which yields its tokens and the characters to clean.
 class Lexer {
 public:
-    explicit Lexer(std::string_view text)
-        : text_(text), encoding_(guess_encoding(text)), cleaning_(text) {
+    explicit Lexer(std::string_view text) : text_(text), cleaning_(text) {
         while (at_ < text_.size()) {
             if (!skip_blank() && !skip_comment()) read_token();
         }
@@ -35,17 +35,7 @@ private:
         return text_.substr(at_).starts_with(start);
     }
 
-    [[nodiscard]] Character peek() const {
-        return at_ < text_.size() ? first_character(text_.substr(at_), encoding_) : Character{0, 0};
-    }
-
-    /// Steps over a character. If its second byte is a backslash, that is to become `stand_in`.
-    void step(const char* stand_in) {
-        const std::size_t size = peek().size;
-        if (size == 2 && text_[at_ + 1] == '\\')
-            cleaning_.replace(text_.substr(at_ + 1, 1), stand_in);
-        at_ += size;
-    }
+    [[nodiscard]] Character peek() const { return first_character(text_.substr(at_)); }
 
     /// Compilers allow blanks between the backslash and the end of the line.
     bool skip_splice() {
@@ -79,7 +69,7 @@ private:
         }
         if (!sees("//")) return false;
         while (at_ < text_.size() && !sees("\n")) {
-            if (!skip_splice()) step(" ");
+            if (!skip_splice()) ++at_;
         }
         return true;
     }
@@ -90,7 +80,7 @@ private:
         while (at_ < text_.size() && text_[at_] != closer && !sees("\n")) {
             if (skip_splice()) continue;
             if (sees("\\")) ++at_;
-            step("\\\\");
+            at_ += peek().size;
         }
         if (at_ < text_.size() && text_[at_] == closer) ++at_;
     }
@@ -150,7 +140,6 @@ private:
     }
 
     std::string_view text_;
-    Encoding encoding_;
     Edits cleaning_;
     TokenizedText tokens_;
     std::size_t at_ = 0;

@@ -5,6 +5,7 @@
 #include "simulator/driver/characters.hpp"
 #include "simulator/driver/dynamic_shared.hpp"
 #include "support/format.hpp"
+#include "support/unicode.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -18,8 +19,7 @@ std::optional<Include> parse_header_name(std::string_view text) {
 
 /// A pragma that makes the compiler name a look-alike.
 std::string look_alike_error(const Token& token) {
-    const Encoding encoding = guess_encoding(token.text);
-    const std::string message = describe_look_alike(first_character(token.text, encoding).code);
+    const std::string message = describe_look_alike(first_character(token.text).code);
     return "GCC error " + string_literal(message);
 }
 

@@ -41,11 +41,11 @@ struct TokenizedText {
     std::vector<std::vector<Token>> directives;  ///< Each from the word after its `#`.
 };
 
-/// Splits a text, which must outlive the result. Any text is accepted.
+/// Splits UTF-8 text, which must outlive the result. Any text is accepted.
 TokenizedText tokenize(std::string_view text);
 
-/// Replaces odd spaces with plain ones, drops invisible characters, and keeps the second byte of
-/// a GBK character from acting as a backslash. What strings hold stays the same.
+/// Replaces odd spaces with plain ones, and drops invisible characters. What strings hold stays
+/// the same.
 std::string clean_characters(std::string_view text);
 
 /// The index of the partner of the bracket at `index`, which may open or close: `()`, `[]`, `{}`.

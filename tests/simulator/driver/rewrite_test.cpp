@@ -139,20 +139,12 @@ TEST(Rewrite, ResolvesIncludes) {
 
 TEST(Rewrite, CleansOddSpacesOutsideStrings) {
     EXPECT_EQ(rewritten("int\u00A0a\u200Bb =\u3000f(\"\u00A0\");"), "int ab = f(\"\u00A0\");");
-    EXPECT_EQ(rewritten("int\xA0x; // caf\xE9"), "int x; // caf\xE9");
-}
-
-TEST(Rewrite, KeepsTheSecondByteOfGbkFromActingAsABackslash) {
-    EXPECT_EQ(rewritten("// \xBE\xD8\x95\\\nint x;"), "// \xBE\xD8\x95 \nint x;");
-    EXPECT_EQ(rewritten("puts(\"\xBE\xD8\x95\\\");"), "puts(\"\xBE\xD8\x95\\\\\");");
-    expect_unchanged("puts(\"caf\xE9\\n\");");
     expect_unchanged("#define A \"矩\" 阵\\\n 1");
 }
 
 TEST(Rewrite, NamesLookAlikesOnlyInCode) {
     EXPECT_NE(rewritten("puts(“a”);").find("curly quote (U+201C)"), std::string::npos);
     EXPECT_NE(rewritten("x = 1；").find("type a plain ;"), std::string::npos);
-    EXPECT_NE(rewritten("x = 1\xA3\xBB").find("type a plain ;"), std::string::npos);
     expect_unchanged("int 行 = f(\"（“\"); // ；");
 }
 

@@ -30,7 +30,7 @@ for (const panel of panels) {
         row, col, value, writers, writer: writers.at(-1), a: factorsAt(a), b: factorsAt(b),
         phrases: pool[phrases], lacking: pool[lacking],
     }));
-    state.wanted ??= panel.cells[panel.telling];
+    state.wanted ??= panel.cells[panel.focus];
 }
 
 function least(items, cost) {
@@ -52,7 +52,7 @@ function stepCount(cell) {
 
 const boxCount = (axis) => Math.ceil(axis.elements / axis.step);
 
-/** Where the box of an element starts. Axis::box_of in grid.cpp places boxes the same way. */
+/** Where the box of an element starts. GridAxis::box_of in grid.cpp places boxes the same way. */
 function boxStart(axis, element) {
     const beyond = Math.min(Math.floor((element - axis.elements) / axis.step), strayDepth - 1);
     const within = Math.max(Math.floor(element / axis.step), -strayDepth);

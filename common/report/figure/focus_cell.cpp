@@ -1,4 +1,4 @@
-#include "report/figure/telling_cell.hpp"
+#include "report/figure/focus_cell.hpp"
 
 #include <cstdlib>
 #include <tuple>
@@ -27,7 +27,7 @@ const CellTrace* best_cell(const Trace& trace, Merit merit) {
 }
 
 /// Wrong terms show more than a cell with none, and most where they change its value.
-const CellTrace* most_telling(const Trace& trace, const Trace& fixed) {
+const CellTrace* best_example(const Trace& trace, const Trace& fixed) {
     const Cell well_inside{trace.c.rows * 2 / 5, trace.c.cols * 2 / 5};
     return best_cell(trace, [&](const CellTrace& cell) {
         const Review found = review(trace, cell);
@@ -41,12 +41,12 @@ const CellTrace* most_telling(const Trace& trace, const Trace& fixed) {
 
 }  // namespace
 
-const CellTrace* telling_cell(const Figure& figure, const Trace& trace) {
+const CellTrace* focus_cell(const Figure& figure, const Trace& trace) {
     const Trace& last = figure.panels.back().trace;
     std::optional<Cell> wanted = figure.cell;
     if (!wanted && figure.panels.size() == 1) wanted = trace.blamed;
     for (const Panel& panel : figure.panels) {
-        const CellTrace* best = wanted ? nullptr : most_telling(panel.trace, last);
+        const CellTrace* best = wanted ? nullptr : best_example(panel.trace, last);
         if (best != nullptr) wanted = best->cell;
     }
     if (!wanted || trace.refused) return nullptr;

@@ -9,6 +9,6 @@ namespace clinic::view {
 /// The record in `trace` of the figure's cell, or else of the nearest cell that was followed; null
 /// if none was. A figure of one launch that names no cell gets the one of the finding. Failing
 /// that, it gets the one where its first launch goes most plainly wrong, or one well inside C.
-const CellTrace* telling_cell(const Figure& figure, const Trace& trace);
+const CellTrace* focus_cell(const Figure& figure, const Trace& trace);
 
 }  // namespace clinic::view

@@ -1,9 +1,9 @@
-#include "report/figure/subject.hpp"
+#include "report/figure/topic.hpp"
 
 #include <algorithm>
 
 #include "report/figure/drawing.hpp"
-#include "report/figure/telling_cell.hpp"
+#include "report/figure/focus_cell.hpp"
 #include "report/figure/tiling.hpp"
 #include "report/trace_facts.hpp"
 
@@ -14,28 +14,28 @@ bool fits_strip(std::int64_t count) {
     return count > 0 && count <= longest_strip;
 }
 
-std::optional<Subject> subject_on_host(const Panel& panel) {
+std::optional<Topic> topic_on_host(const Panel& panel) {
     const Trace& trace = panel.trace;
     const std::int64_t cells = trace.c.rows * trace.c.cols;
-    if (panel.timed_share) return Subject::timer;
+    if (panel.timed_share) return Topic::timer;
     if (panel.trouble) {
         const std::int64_t inputs = trace.a.cols * (trace.a.rows + trace.b.cols);
         const bool fits = panel.file.empty()
                               ? trace.refused && fits_strip(cells)
                               : fits_strip(inputs) && std::ssize(panel.file) <= inputs;
-        if (fits) return Subject::trouble;
+        if (fits) return Topic::trouble;
     } else if (fits_strip(cells) && fits_strip(std::ssize(panel.printed))) {
-        return Subject::printed;
+        return Topic::printed;
     }
     return {};
 }
 
-std::optional<Subject> subject_of_writes(const Trace& trace) {
-    if (trace.refused) return Subject::blocks;
+std::optional<Topic> topic_of_writes(const Trace& trace) {
+    if (trace.refused) return Topic::blocks;
     const bool collide = trace.suspect && all_patches(trace).contested > 0;
     if (!collide && trace.c.stray_count == 0) return {};
-    if (!knows_writers(trace)) return Subject::blocks;
-    return has_few_threads(trace) && trace.c.stray_count == 0 ? Subject::stores : Subject::threads;
+    if (!knows_writers(trace)) return Topic::blocks;
+    return has_few_threads(trace) && trace.c.stray_count == 0 ? Topic::stores : Topic::threads;
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ bool reads_in_steps(const Trace& trace, const CellTrace& cell) {
     constexpr int most_steps = 8;
     constexpr int most_terms = 128;
     const auto is_own = [&](const Term& term) {
-        return is_padding(term) || std::ranges::all_of(sides, [&](const Side& side) {
+        return is_padding(term) || std::ranges::all_of(sides, [&](const FactorSide& side) {
                    const Factor& factor = term.*side.factor;
                    return factor.via && side.own_k(trace, cell.cell, factor);
                });
@@ -59,24 +59,24 @@ bool reads_in_steps(const Trace& trace, const CellTrace& cell) {
            std::ranges::all_of(cell.terms, is_own);
 }
 
-Subject subject_of(const Figure& figure) {
+Topic topic_of(const Figure& figure) {
     const Panel& panel = figure.panels.front();
     const Trace& trace = panel.trace;
     const bool about_a_cell =
         !trace.refused && (figure.cell || (trace.blamed && figure.panels.size() == 1));
     if (!about_a_cell) {
-        if (const auto subject = subject_on_host(panel)) return *subject;
-        if (const auto subject = subject_of_writes(trace)) return *subject;
+        if (const auto topic = topic_on_host(panel)) return *topic;
+        if (const auto topic = topic_of_writes(trace)) return *topic;
     }
-    const CellTrace* cell = telling_cell(figure, trace);
-    if (cell == nullptr) return Subject::blocks;
+    const CellTrace* cell = focus_cell(figure, trace);
+    if (cell == nullptr) return Topic::blocks;
 
     const Review found = review(trace, *cell);
-    if (found.foreign > 0) return reads_in_steps(trace, *cell) ? Subject::steps : Subject::terms;
-    if (found.compared && found.sum_differs && (panel.wrong || trace.suspect)) return Subject::sum;
-    if (figure.cell || trace.a.stray_count + trace.b.stray_count > 0) return Subject::terms;
-    if (found.lacking.empty() && all_patches(trace).unwritten > 0) return Subject::blocks;
-    return tiles_of(trace, *cell).empty() ? Subject::terms : Subject::tiles;
+    if (found.foreign > 0) return reads_in_steps(trace, *cell) ? Topic::steps : Topic::terms;
+    if (found.compared && found.sum_differs && (panel.wrong || trace.suspect)) return Topic::sum;
+    if (figure.cell || trace.a.stray_count + trace.b.stray_count > 0) return Topic::terms;
+    if (found.lacking.empty() && all_patches(trace).unwritten > 0) return Topic::blocks;
+    return tiles_of(trace, *cell).empty() ? Topic::terms : Topic::tiles;
 }
 
 }  // namespace clinic::view

@@ -3,8 +3,8 @@
 
 #include "report/figure/drawing.hpp"
 #include "report/figure/figure.hpp"
+#include "report/figure/focus_cell.hpp"
 #include "report/figure/markup.hpp"
-#include "report/figure/telling_cell.hpp"
 #include "report/text/columns.hpp"
 #include "report/trace_facts.hpp"
 #include "support/error.hpp"
@@ -42,24 +42,24 @@ std::string heading(const Panel& panel, bool with_launch, double& top) {
 
 }  // namespace
 
-Drawing view::draw_subject(const Figure& figure, const Panel& panel, Subject subject) {
+Drawing view::draw_topic(const Figure& figure, const Panel& panel, Topic topic) {
     const Trace& trace = panel.trace;
-    if (subject == Subject::timer) return draw_timer(panel);
-    if (subject == Subject::printed) return draw_printed(panel);
-    if (subject == Subject::trouble) return draw_trouble(panel);
-    // The subject suits the first panel. Another may have nothing of the kind to show.
-    const CellTrace* cell = telling_cell(figure, trace);
-    if (subject == Subject::blocks || cell == nullptr) return draw_blocks(figure, trace);
-    if (subject == Subject::stores && has_few_threads(trace)) return draw_stores(trace);
-    if (subject == Subject::stores || subject == Subject::threads)
+    if (topic == Topic::timer) return draw_timer(panel);
+    if (topic == Topic::printed) return draw_printed(panel);
+    if (topic == Topic::trouble) return draw_trouble(panel);
+    // The topic suits the first panel. Another may have nothing of the kind to show.
+    const CellTrace* cell = focus_cell(figure, trace);
+    if (topic == Topic::blocks || cell == nullptr) return draw_blocks(figure, trace);
+    if (topic == Topic::stores && has_few_threads(trace)) return draw_stores(trace);
+    if (topic == Topic::stores || topic == Topic::threads)
         return knows_writers(trace) ? draw_threads(figure, trace) : draw_blocks(figure, trace);
-    if (subject == Subject::steps && reads_in_steps(trace, *cell)) return draw_steps(trace, *cell);
+    if (topic == Topic::steps && reads_in_steps(trace, *cell)) return draw_steps(trace, *cell);
 
     const double height = figure.panels.size() == 1 ? 290 : 210;
     const FigureLayout layout =
-        lay_out(figure, trace, {panel_width, height, false, subject == Subject::tiles});
-    if (subject == Subject::tiles) return draw_tiles(trace, layout, *cell);
-    return (subject == Subject::sum ? draw_sum : draw_terms)(trace, layout, *cell);
+        lay_out(figure, trace, {panel_width, height, false, topic == Topic::tiles});
+    if (topic == Topic::tiles) return draw_tiles(trace, layout, *cell);
+    return (topic == Topic::sum ? draw_sum : draw_terms)(trace, layout, *cell);
 }
 
 void check_figure_path(const std::filesystem::path& path) {
@@ -75,7 +75,7 @@ void write_figure(const std::filesystem::path& path, const Figure& figure) {
 }
 
 std::string figure_svg(const Figure& figure) {
-    const Subject subject = subject_of(figure);
+    const Topic topic = topic_of(figure);
     // One panel below the other: side by side, a phone would shrink their words to half.
     std::string panels;
     std::string description;
@@ -85,17 +85,16 @@ std::string figure_svg(const Figure& figure) {
             panels += path("frame", sformat("M0 {}H{}", coordinate(top + 6), panel_width));
             top += 16;
         }
-        Drawing drawing = draw_subject(figure, panel, subject);
-        if (!panel.note.empty() && subject != Subject::trouble)
-            drawing.key.push_back({"", panel.note});
-        panels += heading(panel, !is_on_host(subject), top);
+        Drawing drawing = draw_topic(figure, panel, topic);
+        if (!panel.note.empty() && topic != Topic::trouble) drawing.key.push_back({"", panel.note});
+        panels += heading(panel, !is_on_host(topic), top);
         panels += sformat("<g transform=\"translate(0 {})\">\n{}{}</g>\n", coordinate(top),
                           drawing.under, drawing.over);
         top += drawing.height + 10;
         panels += draw_key(drawing.key, panel_width, top);
         description += panel.label + ": ";
         for (const KeyEntry& entry : drawing.key) description += entry.words + " ";
-        if (subject == Subject::trouble) description += panel.note + " ";
+        if (topic == Topic::trouble) description += panel.note + " ";
     }
     const double width = panel_width + 2 * margin;
     // It brings its own background: an image cannot know what colour the page around it has.

@@ -7,7 +7,7 @@
 namespace clinic::view {
 
 /// What a figure is about.
-enum class Subject {
+enum class Topic {
     timer,    ///< The launch's time, above the time that the host measured.
     printed,  ///< C in memory, joined to what the host printed.
     trouble,  ///< What a program made of a missing GPU or a broken file.
@@ -20,20 +20,20 @@ enum class Subject {
     sum,      ///< Those, and the cell's value beside the sum of its terms.
 };
 
-/// Whether a subject is about the host, and not about the kernel.
-constexpr bool is_on_host(Subject subject) {
-    return subject == Subject::timer || subject == Subject::printed || subject == Subject::trouble;
+/// Whether a topic is about the host, and not about the kernel.
+constexpr bool is_on_host(Topic topic) {
+    return topic == Topic::timer || topic == Topic::printed || topic == Topic::trouble;
 }
 
-/// Whether there are so few threads and cells that Subject::stores has room for them.
+/// Whether there are so few threads and cells that Topic::stores has room for them.
 bool has_few_threads(const Trace& trace);
 
 /// Whether a cell takes only elements of its own row and column, through shared tiles, in so few
-/// steps that Subject::steps has room for them.
+/// steps that Topic::steps has room for them.
 bool reads_in_steps(const Trace& trace, const CellTrace& cell);
 
-/// The subject that shows best what went wrong in the first panel or, with nothing wrong, how its
+/// The topic that shows best what went wrong in the first panel or, with nothing wrong, how its
 /// kernel works. A figure that names a cell is about that cell.
-Subject subject_of(const Figure& figure);
+Topic topic_of(const Figure& figure);
 
 }  // namespace clinic::view

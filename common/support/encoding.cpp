@@ -1,0 +1,121 @@
+#include "support/encoding.hpp"
+
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/format.hpp"
+
+namespace clinic {
+namespace {
+
+/// ICU takes lengths of 32 bits, and its detector reads all that it is given a dozen times.
+constexpr std::size_t icu_portion = std::size_t{1} << 20;
+
+struct Charset {
+    std::string_view name;
+    int least_confidence;
+};
+
+/// The encodings besides Windows-1252, the more distinctive first. ICU's own ranking is made for
+/// prose: it puts Windows-1252 above valid UTF-8, and UTF-16 first for any table of numbers with
+/// an accent in its heading.
+constexpr std::array<Charset, 6> charsets{{{"UTF-16LE", 30},
+                                           {"UTF-16BE", 30},
+                                           {"UTF-32LE", 100},
+                                           {"UTF-32BE", 100},
+                                           {"UTF-8", 1},
+                                           {"GB18030", 1}}};
+
+void require_icu_success(UErrorCode status) {
+    if (status > U_ZERO_ERROR) {
+        throw CannotRun(sformat("ICU cannot convert text: {}", u_errorName(status)));
+    }
+}
+
+const char* charset_of(std::string_view bytes) {
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+    ucsdet_setText(detector.getAlias(), bytes.data(),
+                   static_cast<std::int32_t>(std::min(bytes.size(), icu_portion)), &status);
+    std::int32_t count = 0;
+    const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+    for (const auto& [wanted, least_confidence] : charsets) {
+        for (const UCharsetMatch* match : std::span(matches, count)) {
+            const char* name = ucsdet_getName(match, &status);
+            if (name == wanted && ucsdet_getConfidence(match, &status) >= least_confidence) {
+                return name;
+            }
+        }
+    }
+    return "windows-1252";
+}
+
+std::string to_utf8(std::string_view bytes, const char* charset) {
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUConverterPointer converter(ucnv_open(charset, &status));
+    std::string text;
+    // Room for a portion, and for the end of a character that the one before it began.
+    std::u16string units(2 * std::min(bytes.size(), icu_portion), u'\0');
+    while (!bytes.empty()) {
+        const std::size_t size = std::min(bytes.size(), icu_portion);
+        const char* source = bytes.data();
+        char16_t* end = units.data();
+        ucnv_toUnicode(converter.getAlias(), &end, end + units.size(), &source, source + size,
+                       nullptr, static_cast<UBool>(size == bytes.size()), &status);
+        require_icu_success(status);
+        icu::UnicodeString(units.data(), static_cast<std::int32_t>(end - units.data()))
+            .toUTF8String(text);
+        bytes.remove_prefix(size);
+    }
+    return text;
+}
+
+void drop_byte_order_marks(std::string& text) {
+    constexpr std::string_view mark = "\uFEFF";
+    std::size_t start = 0;
+    while (std::string_view(text).substr(start).starts_with(mark)) start += mark.size();
+    text.erase(0, start);
+}
+
+/// CRLF, a lone CR, and the CR CR LF of a file that was converted twice each become LF.
+void unify_line_ends(std::string& text) {
+    std::size_t kept = text.find('\r');
+    if (kept == std::string::npos) return;
+    for (std::size_t at = kept; at < text.size(); ++at) {
+        if (text[at] != '\r') {
+            text[kept++] = text[at];
+            continue;
+        }
+        const std::string_view rest = std::string_view(text).substr(at + 1);
+        if (!rest.starts_with('\n') && !rest.starts_with("\r\n")) text[kept++] = '\n';
+    }
+    text.resize(kept);
+}
+
+}  // namespace
+
+std::string normalize_text(std::string bytes) {
+    // A file that two editors have saved may have the mark of UTF-8 before another encoding.
+    drop_byte_order_marks(bytes);
+    if (const char* charset = charset_of(bytes); charset != std::string_view("UTF-8")) {
+        bytes = to_utf8(bytes, charset);
+        drop_byte_order_marks(bytes);
+    }
+    unify_line_ends(bytes);
+    return bytes;
+}
+
+std::string read_text(const std::filesystem::path& path) {
+    return normalize_text(read_file(path));
+}
+
+}  // namespace clinic
