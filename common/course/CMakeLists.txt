@@ -6,4 +6,5 @@ add_library(clinic_course OBJECT
     options.cpp outcome_text.cpp own_problem.cpp picture.cpp practice.cpp recorded_run.cpp
     score_text.cpp speed.cpp story.cpp tour.cpp)
 target_link_libraries(clinic_course
-    PUBLIC clinic_bench clinic_ideas clinic_judge PRIVATE CLI11::CLI11 Threads::Threads)
+    PUBLIC clinic_bench clinic_ideas clinic_judge clinic_matrix_readers
+    PRIVATE CLI11::CLI11 Threads::Threads)
