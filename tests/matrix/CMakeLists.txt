@@ -4,7 +4,7 @@ clinic_add_tests(matrix_tests SOURCES
 
 # Not a test: docs/reference/files.md says how to run it.
 add_library(read_fuzzer_object OBJECT read_fuzzer.cpp)
-target_link_libraries(read_fuzzer_object PUBLIC clinic_matrix)
+target_link_libraries(read_fuzzer_object PUBLIC clinic_matrix_readers)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
     add_executable(read_fuzzer)
     target_link_libraries(read_fuzzer PRIVATE read_fuzzer_object -fsanitize=fuzzer)
