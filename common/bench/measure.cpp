@@ -24,17 +24,17 @@ std::string cause_of(const ProcessResult& process) {
     return line.empty() ? sformat("it ended with status {}", process.exit_status) : line;
 }
 
-bool is_measured(const Run& run) {
+bool is_measured(const TimedRun& run) {
     return !run.timing.seconds.empty() || !run.timing.failure.empty();
 }
 
 /// Starting CUDA and cuBLAS takes about a second, so one process takes several shapes; but only a
 /// few, so that the progress bar moves. Runs that ask for the same thing share one timing.
-Card measure_some(const Run& first, const std::vector<Run*>& all, Rival rival) {
+Card measure_some(const TimedRun& first, const std::vector<TimedRun*>& all, Rival rival) {
     constexpr std::size_t shapes_per_process = 4;
-    std::vector<Run*> waiting;
+    std::vector<TimedRun*> waiting;
     std::vector<Shape> shapes;
-    for (Run* run : all) {
+    for (TimedRun* run : all) {
         if (run->worker != first.worker || run->type != first.type || is_measured(*run)) continue;
         waiting.push_back(run);
         const bool is_new = std::count(shapes.begin(), shapes.end(), run->timing.shape) == 0;
@@ -42,7 +42,7 @@ Card measure_some(const Run& first, const std::vector<Run*>& all, Rival rival) {
     }
     const Timings timings = measure(first.worker, first.type, shapes, rival);
     for (const Timing& timing : timings.shapes) {
-        for (Run* run : waiting) {
+        for (TimedRun* run : waiting) {
             if (run->timing.shape == timing.shape) run->timing = timing;
         }
     }
@@ -86,17 +86,17 @@ Timings measure(const std::filesystem::path& worker, ElementType type,
 
 Card measure_all(std::vector<Section>& sections, Rival rival,
                  const std::function<void(const Card&, const Section&)>& done) {
-    std::vector<Run*> all;
+    std::vector<TimedRun*> all;
     for (Section& section : sections) {
-        for (Run& run : section.runs) all.push_back(&run);
+        for (TimedRun& run : section.runs) all.push_back(&run);
     }
     Card card;
     ProgressBar progress("timing");
     for (const Section& section : sections) {
-        for (const Run& run : section.runs) {
+        for (const TimedRun& run : section.runs) {
             if (is_measured(run)) continue;
-            const auto finished = std::count_if(all.begin(), all.end(),
-                                                [](const Run* each) { return is_measured(*each); });
+            const auto finished = std::count_if(
+                all.begin(), all.end(), [](const TimedRun* each) { return is_measured(*each); });
             progress.set_label("timing " + run.label);
             progress.update(static_cast<double>(finished) / static_cast<double>(all.size()));
             card = measure_some(run, all, rival);

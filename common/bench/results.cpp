@@ -24,7 +24,7 @@ std::string time_text(double seconds) {
     return seconds < 1 ? sformat("{:.2f} ms", seconds * 1e3) : sformat("{:.2f} s", seconds);
 }
 
-std::string speed_text(const Run& run, const std::vector<double>& samples, bool in_bytes) {
+std::string speed_text(const TimedRun& run, const std::vector<double>& samples, bool in_bytes) {
     const auto m = static_cast<double>(run.timing.shape.m);
     const auto n = static_cast<double>(run.timing.shape.n);
     const auto k = static_cast<double>(run.timing.shape.k);
@@ -37,7 +37,7 @@ std::string spread_text(const std::vector<double>& samples) {
     return sformat("{:.1f}%", 100 * spread(samples));
 }
 
-Row row_of(const Run& run, bool in_bytes) {
+Row row_of(const TimedRun& run, bool in_bytes) {
     const Timing& timing = run.timing;
     if (!timing.failure.empty()) {
         return {sformat("{} failed at {}: {}", run.label, size_text(timing.shape), timing.failure)};
@@ -53,14 +53,14 @@ Row row_of(const Run& run, bool in_bytes) {
 }
 
 /// A mean that left out a failure would flatter, so then there is none.
-std::string summary_text(const std::vector<Run>& runs) {
-    const bool comparable = std::all_of(runs.begin(), runs.end(), [&](const Run& run) {
+std::string summary_text(const std::vector<TimedRun>& runs) {
+    const bool comparable = std::all_of(runs.begin(), runs.end(), [&](const TimedRun& run) {
         return run.label == runs[0].label && !run.timing.cublas_seconds.empty();
     });
     if (runs.size() < 2 || !comparable) return "";
     double logarithms = 0;
     const Timing* worst = &runs[0].timing;
-    for (const Run& run : runs) {
+    for (const TimedRun& run : runs) {
         logarithms += std::log(ratio(run.timing));
         if (ratio(run.timing) < ratio(*worst)) worst = &run.timing;
     }
@@ -69,7 +69,7 @@ std::string summary_text(const std::vector<Run>& runs) {
                    size_text(worst->shape));
 }
 
-std::string run_json(const Section& section, const Run& run) {
+std::string run_json(const Section& section, const TimedRun& run) {
     const Timing& timing = run.timing;
     return sformat(
         R"({{"section": "{}", "lesson": "{}", "file": {}, "type": "{}", "m": {}, "n": {}, "k": {}, )"
@@ -80,7 +80,7 @@ std::string run_json(const Section& section, const Run& run) {
         spread(timing.seconds), median(timing.cublas_seconds), spread(timing.cublas_seconds));
 }
 
-Finding finding_of(const Run& run) {
+Finding finding_of(const TimedRun& run) {
     Finding finding;
     finding.kind = "wrong-product";
     finding.file = run.lesson + "/" + run.source;
@@ -100,15 +100,15 @@ std::string card_text(const Card& card) {
                                             : "cuBLAS " + cublas_version_text(card.cublas_version));
 }
 
-std::string table_text(const std::vector<Run>& runs) {
+std::string table_text(const std::vector<TimedRun>& runs) {
     const bool in_bytes = std::all_of(runs.begin(), runs.end(),
-                                      [](const Run& run) { return run.timing.shape.n == 1; });
-    const bool rival = std::any_of(runs.begin(), runs.end(), [](const Run& run) {
+                                      [](const TimedRun& run) { return run.timing.shape.n == 1; });
+    const bool rival = std::any_of(runs.begin(), runs.end(), [](const TimedRun& run) {
         return !run.timing.cublas_seconds.empty();
     });
     std::vector<Row> rows{{"", "MxNxK", "time", "spread", in_bytes ? "GB/s" : "TFLOP/s"}};
     if (rival) rows[0].insert(rows[0].end(), {"cuBLAS", "spread", "ratio"});
-    for (const Run& run : runs) rows.push_back(row_of(run, in_bytes));
+    for (const TimedRun& run : runs) rows.push_back(row_of(run, in_bytes));
     return in_columns(rows, "lr") + summary_text(runs);
 }
 
@@ -127,7 +127,7 @@ std::string report_json(const Card& card, const std::string& command,
     std::string baselines;
     std::vector<Finding> findings;
     for (const Section& section : sections) {
-        for (const Run& run : section.runs) {
+        for (const TimedRun& run : section.runs) {
             std::string& list = run.baseline ? baselines : runs;
             if (run.timing.failure.empty()) {
                 list += (list.empty() ? "\n    " : ",\n    ") + run_json(section, run);

@@ -12,7 +12,7 @@
 namespace clinic::bench {
 
 /// One timed source on one shape.
-struct Run {
+struct TimedRun {
     std::string lesson;                       ///< Such as "18_any_shape".
     std::string source;                       ///< Such as "kernel.cu".
     std::string label;                        ///< What the table calls it.
@@ -27,8 +27,8 @@ struct Section {
     /// "ladder", "shapes", "steps", "nearby", "matvec" or "size". Those for halves have "half_"
     /// before their names.
     std::string name;
-    std::string heading;    ///< What stands above its table.
-    std::vector<Run> runs;  ///< Its lines.
+    std::string heading;         ///< What stands above its table.
+    std::vector<TimedRun> runs;  ///< Its lines.
 };
 
 /// "4096x512x2048", as `--size` takes it.
@@ -40,7 +40,7 @@ std::string card_text(const Card& card);
 /// A line for each run, with its time, spread, speed and ratio to cuBLAS. Speed is arithmetic a
 /// second or, if every run is a matrix times a vector, bytes a second. If one source ran on several
 /// shapes, the geometric mean and the worst of its ratios follow.
-std::string table_text(const std::vector<Run>& runs);
+std::string table_text(const std::vector<TimedRun>& runs);
 
 /// How the times were taken, in a few sentences.
 std::string method_text();

@@ -3,8 +3,8 @@ find_package(Threads REQUIRED)
 # lessons/CMakeLists.txt links these with the catalogue, as clinic_lessons.
 add_library(clinic_course OBJECT
     assignment.cpp benchmark.cpp catalogue.cpp command.cpp exercise.cpp json_report.cpp
-    options.cpp outcome_text.cpp own_problem.cpp picture.cpp practice.cpp recorded_run.cpp
-    score_text.cpp speed.cpp story.cpp tour.cpp)
+    matrix_text.cpp options.cpp own_problem.cpp practice.cpp recorded_run.cpp
+    score_text.cpp speed_story.cpp story.cpp tour.cpp trial_text.cpp)
 target_link_libraries(clinic_course
     PUBLIC clinic_bench clinic_ideas clinic_judge PRIVATE CLI11::CLI11 Threads::Threads)
 # Optimising would double the time to build it, and none of its files loops over cells. The linker

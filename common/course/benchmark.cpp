@@ -4,7 +4,7 @@
 
 #include "bench/measure.hpp"
 #include "course/catalogue.hpp"
-#include "course/speed.hpp"
+#include "course/speed_story.hpp"
 #include "harness/limits.hpp"
 #include "report/text/style.hpp"
 #include "support/error.hpp"
@@ -172,7 +172,8 @@ int run_benchmark(const BenchOptions& options) {
         sections, bench::Rival::required, [&](const bench::Card& used, const bench::Section& done) {
             if (&done == &sections.front()) show(bench::card_text(used) + '\n');
             show(sformat("\n{}:\n{}", done.heading, bench::table_text(done.runs)));
-            for (const bench::Run& run : done.runs) right = right && run.timing.failure.empty();
+            for (const bench::TimedRun& run : done.runs)
+                right = right && run.timing.failure.empty();
         });
     if (options.lessons.empty()) show(left_out_text(backend));
     show('\n' + paragraph(bench::method_text()));

@@ -15,7 +15,7 @@ namespace clinic {
 
 namespace fs = std::filesystem;
 
-const char* name_of(Progress progress) {
+const char* name_of(ExerciseProgress progress) {
     constexpr std::array names = {"missing", "refused", "wrong", "slow", "solved"};
     return names.at(static_cast<std::size_t>(progress));
 }
@@ -29,7 +29,7 @@ std::string where_the_answer_is(const Assignment& assignment) {
 
 Exercise::Exercise(const Assignment& assignment, const fs::path& folder)
     : assignment_(&assignment),
-      verdict_{{assignment.contract, "", folder / (assignment.name + ".cu")}, {}} {}
+      result_{{assignment.contract, "", folder / (assignment.name + ".cu")}, {}} {}
 
 bool Exercise::start() {
     std::error_code ignored;
@@ -43,16 +43,16 @@ bool Exercise::start() {
 }
 
 void Exercise::judge() {
-    verdict_.outcomes.clear();
+    result_.trials.clear();
     counts_.reset();
     refusal_.reset();
     text_judged_ = text_now();
     std::error_code ignored;
     if (!fs::exists(fs::symlink_status(file(), ignored))) return;
     try {
-        const Judge judge(verdict_.variant, Backend{});
-        verdict_ = judge.run_all(true);
-        counts_ = score(judge, assignment_->goal, verdict_);
+        const Judge judge(result_.variant, Backend{});
+        result_ = judge.run_all(true);
+        counts_ = score(judge, assignment_->goal, result_);
     } catch (const BadInput& error) {
         refusal_ = {error.what(), exit_bad_input};
     } catch (const CannotRun& error) {
@@ -60,11 +60,11 @@ void Exercise::judge() {
     }
 }
 
-Progress Exercise::progress() const {
-    if (refusal_) return Progress::refused;
-    if (verdict_.outcomes.empty()) return Progress::missing;
-    if (!verdict_.correct()) return Progress::wrong;
-    return counts_ && !counts_->met() ? Progress::slow : Progress::solved;
+ExerciseProgress Exercise::progress() const {
+    if (refusal_) return ExerciseProgress::refused;
+    if (result_.trials.empty()) return ExerciseProgress::missing;
+    if (!result_.correct()) return ExerciseProgress::wrong;
+    return counts_ && !counts_->met() ? ExerciseProgress::slow : ExerciseProgress::solved;
 }
 
 bool Exercise::untouched() const {

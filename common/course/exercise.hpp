@@ -8,28 +8,28 @@
 #include <vector>
 
 #include "course/assignment.hpp"
-#include "judge/outcome.hpp"
+#include "judge/trial_result.hpp"
 #include "support/error.hpp"
 
 namespace clinic {
 
 /// Why a file could not be judged at all.
-struct Refusal {
+struct ExerciseRefusal {
     std::string message;  ///< Such as the compiler's errors.
     ExitStatus status;    ///< What the command exits with.
 };
 
 /// How a learner's file stands.
-enum class Progress {
+enum class ExerciseProgress {
     missing,  ///< There is no such file.
-    refused,  ///< It could not be judged: see Refusal.
+    refused,  ///< It could not be judged: see ExerciseRefusal.
     wrong,    ///< It fails a trial.
     slow,     ///< It is right, but misses a target.
     solved,   ///< It is right, and reaches every target.
 };
 
 /// Its name in a report, such as "solved".
-const char* name_of(Progress progress);
+const char* name_of(ExerciseProgress progress);
 
 /// The command, or the file, that shows our solution.
 std::string where_the_answer_is(const Assignment& assignment);
@@ -54,23 +54,23 @@ public:
     /// What it asks.
     [[nodiscard]] const Assignment& assignment() const { return *assignment_; }
     /// The learner's file.
-    [[nodiscard]] const std::filesystem::path& file() const { return verdict_.variant.source; }
+    [[nodiscard]] const std::filesystem::path& file() const { return result_.variant.source; }
     /// Where its hints are kept.
     [[nodiscard]] std::filesystem::path hints_file() const;
     /// How many hints are in that file.
     [[nodiscard]] int hints_given() const;
     /// How the file stood when it was last judged.
-    [[nodiscard]] Progress progress() const;
+    [[nodiscard]] ExerciseProgress progress() const;
     /// Whether it passed.
-    [[nodiscard]] bool solved() const { return progress() == Progress::solved; }
+    [[nodiscard]] bool solved() const { return progress() == ExerciseProgress::solved; }
     /// Whether its code was still that of the start.
     [[nodiscard]] bool untouched() const;
     /// Its counts, if the exercise has targets and the file is right.
     [[nodiscard]] const std::optional<Score>& counts() const { return counts_; }
     /// The trials up to the first that failed.
-    [[nodiscard]] const Verdict& verdict() const { return verdict_; }
+    [[nodiscard]] const SourceResult& result() const { return result_; }
     /// Set if the file could not be judged.
-    [[nodiscard]] const std::optional<Refusal>& refusal() const { return refusal_; }
+    [[nodiscard]] const std::optional<ExerciseRefusal>& refusal() const { return refusal_; }
     /// The file's bytes, if it can be read.
     [[nodiscard]] std::optional<std::string> text_now() const;
     /// The file's bytes when it was last judged.
@@ -78,9 +78,9 @@ public:
 
 private:
     const Assignment* assignment_;
-    Verdict verdict_;
+    SourceResult result_;
     std::optional<Score> counts_;
-    std::optional<Refusal> refusal_;
+    std::optional<ExerciseRefusal> refusal_;
     std::optional<std::string> text_judged_;
 };
 

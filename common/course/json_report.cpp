@@ -2,38 +2,38 @@
 
 #include <nlohmann/json.hpp>
 
-#include "judge/pattern.hpp"
+#include "judge/flaws.hpp"
 
 namespace clinic {
 namespace {
 
 using nlohmann::json;
 
-std::string reason_for(const Outcome& outcome) {
-    if (outcome.fault == Fault::wrong_result) return find_pattern(outcome).sentence;
-    return outcome.remark.empty() ? name_of(outcome.fault) : outcome.remark;
+std::string reason_for(const TrialResult& result) {
+    if (result.fault == Fault::wrong_result) return find_pattern(result).sentence;
+    return result.remark.empty() ? name_of(result.fault) : result.remark;
 }
 
-json to_json(const Outcome& outcome) {
-    const Trial& trial = outcome.problem.trial;
+json to_json(const TrialResult& result) {
+    const Trial& trial = result.problem.trial;
     json entry;
     entry["name"] = trial.label;
     entry["m"] = trial.shape.m;
     entry["n"] = trial.shape.n;
     entry["k"] = trial.shape.k;
-    entry["type"] = std::string(type_name(outcome.problem.type()));
-    if (outcome.problem.random) entry["seed"] = outcome.problem.seed;
-    entry["passed"] = outcome.passed();
-    if (!outcome.passed()) entry["reason"] = reason_for(outcome);
+    entry["type"] = std::string(type_name(result.problem.type()));
+    if (result.problem.random) entry["seed"] = result.problem.seed;
+    entry["passed"] = result.passed();
+    if (!result.passed()) entry["reason"] = reason_for(result);
     return entry;
 }
 
-json to_json(const Verdict& verdict) {
+json to_json(const SourceResult& overall) {
     json entry;
-    entry["variant"] = verdict.variant.is_own() ? verdict.variant.label() : verdict.variant.name;
-    entry["correct"] = verdict.correct();
-    entry["findings"] = json::parse(encode(verdict.findings()));
-    for (const Outcome& outcome : verdict.outcomes) entry["trials"].push_back(to_json(outcome));
+    entry["variant"] = overall.variant.is_own() ? overall.variant.label() : overall.variant.name;
+    entry["correct"] = overall.correct();
+    entry["findings"] = json::parse(encode(overall.findings()));
+    for (const TrialResult& result : overall.trials) entry["trials"].push_back(to_json(result));
     return entry;
 }
 
@@ -57,8 +57,8 @@ json to_json(const Exercise& exercise) {
                   {"file", exercise.file().string()},   {"state", name_of(exercise.progress())},
                   {"solved", exercise.solved()},        {"hints", exercise.hints_given()}};
     if (exercise.refusal()) entry["reason"] = exercise.refusal()->message;
-    if (exercise.refusal() || exercise.progress() == Progress::missing) return entry;
-    entry.update(to_json(exercise.verdict()));
+    if (exercise.refusal() || exercise.progress() == ExerciseProgress::missing) return entry;
+    entry.update(to_json(exercise.result()));
     entry.erase("variant");
     if (const std::optional<Score>& score = exercise.counts()) {
         for (const Count& count : score->counts) entry["counts"].push_back(to_json(count));
@@ -73,10 +73,10 @@ std::string text_of(const json& report) {
 
 }  // namespace
 
-std::string json_report(const Verdict& verdict, const std::optional<Verdict>& bug,
+std::string json_report(const SourceResult& overall, const std::optional<SourceResult>& bug,
                         const Backend& backend) {
-    json report = to_json(verdict);
-    report["lesson"] = verdict.variant.contract.name;
+    json report = to_json(overall);
+    report["lesson"] = overall.variant.contract.name;
     report["backend"] = backend.name();
     if (backend.gpu) report["device"] = backend.device;
     if (bug) report["bug"] = to_json(*bug);

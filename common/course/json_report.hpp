@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "course/exercise.hpp"
-#include "judge/outcome.hpp"
+#include "judge/trial_result.hpp"
 
 namespace clinic {
 
-/// The verdict as JSON. If a story ran the bug too, the bug's verdict is nested in it.
-std::string json_report(const Verdict& verdict, const std::optional<Verdict>& bug,
+/// A source's result as JSON. If a story ran the bug too, the bug's result is nested in it.
+std::string json_report(const SourceResult& overall, const std::optional<SourceResult>& bug,
                         const Backend& backend);
 
 /// The state of each exercise in a learner's folder, as JSON.

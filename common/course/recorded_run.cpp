@@ -8,12 +8,12 @@ Trial pictured_trial(const Lesson& lesson) {
     return trial;
 }
 
-std::vector<RecordedRun::Cell> first_row_of(const Outcome& outcome) {
+std::vector<RecordedRun::Cell> first_row_of(const TrialResult& result) {
     std::vector<RecordedRun::Cell> cells;
-    for (int col = 0; outcome.result && col < outcome.result->cols(); ++col) {
-        if (const auto expected = outcome.problem.reference->find(0, col)) {
+    for (int col = 0; result.c && col < result.c->cols(); ++col) {
+        if (const auto expected = result.problem.reference->find(0, col)) {
             cells.push_back(
-                {outcome.result->at(0, col), expected->value, outcome.comparison.is_wrong(0, col)});
+                {result.c->at(0, col), expected->value, result.comparison.is_wrong(0, col)});
         }
     }
     return cells;

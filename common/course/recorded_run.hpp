@@ -4,7 +4,7 @@
 
 #include "course/lesson.hpp"
 #include "harness/worker.hpp"
-#include "judge/outcome.hpp"
+#include "judge/trial_result.hpp"
 #include "report/idea/figure.hpp"
 
 namespace clinic {
@@ -13,7 +13,7 @@ namespace clinic {
 Trial pictured_trial(const Lesson& lesson);
 
 /// The first row of a result, as far as the reference has it.
-std::vector<RecordedRun::Cell> first_row_of(const Outcome& outcome);
+std::vector<RecordedRun::Cell> first_row_of(const TrialResult& result);
 
 /// Runs a source on the simulator, with labels in place of the problem's numbers, on the card of
 /// the lesson's pictured trial.

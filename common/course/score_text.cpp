@@ -2,7 +2,7 @@
 
 #include "course/assignment.hpp"
 #include "course/catalogue.hpp"
-#include "course/outcome_text.hpp"
+#include "course/trial_text.hpp"
 #include "report/text/columns.hpp"
 #include "report/text/style.hpp"
 #include "support/format.hpp"
@@ -90,12 +90,12 @@ std::string score_text(const Score& score, const fs::path& source, bool colour) 
     return text + nvcc_text(score, source);
 }
 
-std::string exercise_remark(const Judge& judge, Verdict& verdict, bool colour) {
+std::string exercise_remark(const Judge& judge, SourceResult& overall, bool colour) {
     const Variant& variant = judge.variant();
     const Assignment* exercise = yardstick_for(lesson_of(variant));
-    if (exercise == nullptr || !variant.is_own() || !verdict.correct()) return "";
-    const std::optional<Score> counts = score(judge, exercise->goal, verdict);
-    if (!counts) return verdict_text({variant, {verdict.outcomes.back()}}, Backend{}, colour);
+    if (exercise == nullptr || !variant.is_own() || !overall.correct()) return "";
+    const std::optional<Score> counts = score(judge, exercise->goal, overall);
+    if (!counts) return source_result_text({variant, {overall.trials.back()}}, Backend{}, colour);
     if (counts->met()) return sformat("It also reaches the counts of exercise {}.\n", exercise->id);
 
     std::string text = sformat("But it misses the counts of exercise {}:\n", exercise->id);

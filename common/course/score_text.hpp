@@ -17,7 +17,7 @@ std::string bound_text(const Target& target);
 std::string score_text(const Score& score, const std::filesystem::path& source, bool colour);
 
 /// What `--variant` adds when the learner's file is right: whether it also reaches the counts of
-/// the lesson's exercise. If it goes wrong on the counted run, the verdict gains that failure.
-std::string exercise_remark(const Judge& judge, Verdict& verdict, bool colour);
+/// the lesson's exercise. If it goes wrong on the counted run, `overall` gains that failure.
+std::string exercise_remark(const Judge& judge, SourceResult& overall, bool colour);
 
 }  // namespace clinic

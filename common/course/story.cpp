@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "course/assignment.hpp"
-#include "course/outcome_text.hpp"
-#include "course/speed.hpp"
+#include "course/speed_story.hpp"
+#include "course/trial_text.hpp"
 #include "harness/limits.hpp"
 #include "report/text/diff.hpp"
 #include "report/text/style.hpp"
@@ -21,30 +21,30 @@ public:
     Narrator(const Lesson& lesson, const Backend& backend, bool colour)
         : lesson_(lesson), backend_(backend), colour_(colour) {}
 
-    /// Shows the lesson's own scenes. Returns the outcomes of those that run the bug.
-    std::vector<Outcome> play_scenes() {
-        std::vector<Outcome> of_bug;
+    /// Shows the lesson's own scenes. Returns the results of those that run the bug.
+    std::vector<TrialResult> play_scenes() {
+        std::vector<TrialResult> of_bug;
         for (const Scene& scene : lesson_.scenes) {
-            Outcome outcome = play(scene);
-            if (scene.variant == "buggy") of_bug.push_back(std::move(outcome));
+            TrialResult result = play(scene);
+            if (scene.variant == "buggy") of_bug.push_back(std::move(result));
         }
         return of_bug;
     }
 
-    Outcome play(const Scene& scene) {
+    TrialResult play(const Scene& scene) {
         return play(find_variant(lesson_, scene.variant), scene.lead,
                     make_problem(lesson_, scene.trial, backend_, story_seed));
     }
 
-    Outcome play(const Variant& variant, const std::string& lead, const Problem& problem) {
+    TrialResult play(const Variant& variant, const std::string& lead, const Problem& problem) {
         say(lead);
-        Outcome outcome = Judge(variant, backend_).run(problem);
-        const std::string text = outcome_text(outcome, colour_);
-        const bool unchanged = !outcome.passed() && text == last_text_;
+        TrialResult result = Judge(variant, backend_).run(problem);
+        const std::string text = trial_result_text(result, colour_);
+        const bool unchanged = !result.passed() && text == last_text_;
         show(unchanged ? "    The result is the very same, and as wrong.\n" : text);
         last_text_ = text;
-        if (!outcome.passed()) show_cause(outcome);
-        return outcome;
+        if (!result.passed()) show_cause(result);
+        return result;
     }
 
     void explain() const {
@@ -54,21 +54,21 @@ public:
     }
 
     /// A solution that passes needs no more than a line, and the run that the bug failed.
-    void show_solution(const Verdict& verdict) const {
-        const std::string label = verdict.variant.label();
-        if (!verdict.correct() || verdict.outcomes.size() == 1) {
-            show(sformat("\n{}:\n{}", label, verdict_text(verdict, backend_, colour_)));
+    void show_solution(const SourceResult& overall) const {
+        const std::string label = overall.variant.label();
+        if (!overall.correct() || overall.trials.size() == 1) {
+            show(sformat("\n{}:\n{}", label, source_result_text(overall, backend_, colour_)));
             return;
         }
         const std::string passes = sformat("{} passes all {} trials, with no error finding.", label,
-                                           verdict.outcomes.size());
-        const Outcome* answer = answer_to_last_scene(verdict);
+                                           overall.trials.size());
+        const TrialResult* answer = answer_to_last_scene(overall);
         show('\n' + paint(passes, Ink::good, colour_));
         if (answer == nullptr) {
             show("\n");
             return;
         }
-        show(" The last run again:\n" + outcome_text(*answer, colour_));
+        show(" The last run again:\n" + trial_result_text(*answer, colour_));
         if (lesson_.shows_savings) show_savings(*answer);
     }
 
@@ -102,25 +102,25 @@ public:
 
 private:
     /// The explanation that follows takes the place of the finding's advice.
-    void show_cause(Outcome outcome) {
-        for (Finding& finding : outcome.simulation.findings) finding.advice.clear();
-        show(findings_text(outcome, backend_, 1, shown_, colour_));
+    void show_cause(TrialResult result) {
+        for (Finding& finding : result.simulation.findings) finding.advice.clear();
+        show(findings_text(result, backend_, 1, shown_, colour_));
     }
 
-    [[nodiscard]] const Outcome* answer_to_last_scene(const Verdict& verdict) const {
+    [[nodiscard]] const TrialResult* answer_to_last_scene(const SourceResult& overall) const {
         if (!lesson_.has_bug()) return nullptr;
         const Trial& last = lesson_.scenes.back().trial;
         const Shape shape = backend_.gpu ? last.gpu_shape.value_or(last.shape) : last.shape;
-        for (const Outcome& outcome : verdict.outcomes) {
-            const Trial& trial = outcome.problem.trial;
-            if (trial.label == last.label && trial.shape == shape) return &outcome;
+        for (const TrialResult& result : overall.trials) {
+            const Trial& trial = result.problem.trial;
+            if (trial.label == last.label && trial.shape == shape) return &result;
         }
         return nullptr;
     }
 
-    static void show_savings(const Outcome& outcome) {
-        const std::int64_t loads = outcome.simulation.launches.at(0).global_loads;
-        const double plain = 2 * multiply_adds(outcome.simulated);
+    static void show_savings(const TrialResult& result) {
+        const std::int64_t loads = result.simulation.launches.at(0).global_loads;
+        const double plain = 2 * multiply_adds(result.simulated);
         show(paragraph(sformat("It loads from global memory {} times. Without tiles that would be "
                                "{:.0f}, or {:.0f} times as many.",
                                loads, plain, plain / static_cast<double>(loads)),
@@ -162,8 +162,8 @@ StoryResult tell_story(const Lesson& lesson, const Backend& backend,
         show(sformat("m = {0}, n = {1}, k = {2}: a is {0}×{2}, b is {2}×{1}, and c is {0}×{1}.\n",
                      m, n, k));
     }
-    StoryResult result;
-    std::vector<Outcome> of_bug;
+    StoryResult story;
+    std::vector<TrialResult> of_bug;
     if (!own) {
         Narrator::say(lesson.question);
         of_bug = narrator.play_scenes();
@@ -172,22 +172,22 @@ StoryResult tell_story(const Lesson& lesson, const Backend& backend,
             sformat("buggy.cu on {}, {}:", own->trial.label, in_words(own->trial.shape));
         of_bug = {narrator.play(find_variant(lesson, "buggy"), lead, *own)};
     }
-    if (lesson.has_bug()) result.bug = {find_variant(lesson, "buggy"), std::move(of_bug)};
+    if (lesson.has_bug()) story.bug = {find_variant(lesson, "buggy"), std::move(of_bug)};
 
-    if (!own || (result.bug && !result.bug->correct())) {
+    if (!own || (story.bug && !story.bug->correct())) {
         narrator.explain();
-    } else if (result.bug) {
+    } else if (story.bug) {
         Narrator::say(
             sformat("The bug does not show on these inputs. `{} {}` has some where it does.",
                     clinic_command(), lesson.number()));
     }
 
     const Judge judge(solution_of(lesson), backend);
-    result.solution = own ? Verdict{judge.variant(), {judge.run(*own)}} : judge.run_all();
-    narrator.show_solution(result.solution);
-    show_speed(judge, own, result.solution);
+    story.solution = own ? SourceResult{judge.variant(), {judge.run(*own)}} : judge.run_all();
+    narrator.show_solution(story.solution);
+    show_speed(judge, own, story.solution);
     if (!own) narrator.conclude();
-    return result;
+    return story;
 }
 
 }  // namespace clinic

@@ -12,8 +12,8 @@ namespace clinic {
 
 /// How the sources of a story fared.
 struct StoryResult {
-    std::optional<Verdict> bug;  ///< `buggy.cu`, on the trials that were shown.
-    Verdict solution;            ///< `fixed.cu` or `kernel.cu`.
+    std::optional<SourceResult> bug;  ///< `buggy.cu`, on the trials that were shown.
+    SourceResult solution;            ///< `fixed.cu` or `kernel.cu`.
 };
 
 /// The line that names the lesson and the backend, and says why if a GPU is left unused.

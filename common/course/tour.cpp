@@ -7,11 +7,11 @@
 namespace clinic {
 namespace {
 
-std::string symptom(const Outcome& outcome) {
-    for (const Finding& finding : outcome.simulation.findings) {
+std::string symptom(const TrialResult& result) {
+    for (const Finding& finding : result.simulation.findings) {
         if (finding.severity == Severity::error) return finding.kind;
     }
-    return name_of(outcome.fault);
+    return name_of(result.fault);
 }
 
 }  // namespace
@@ -19,14 +19,14 @@ std::string symptom(const Outcome& outcome) {
 Glance glance_at(const Lesson& lesson, const Backend& backend) {
     const Judge solution(solution_of(lesson), backend);
     if (!lesson.has_bug()) {
-        const Outcome outcome =
+        const TrialResult result =
             solution.run(make_problem(lesson, lesson.trials.front(), backend, story_seed));
-        return {outcome.passed(), outcome.passed() ? "right" : symptom(outcome)};
+        return {result.passed(), result.passed() ? "right" : symptom(result)};
     }
-    const Verdict bug = Judge(find_variant(lesson, "buggy"), backend).run_all(true);
-    const Outcome* failure = bug.first_failure();
+    const SourceResult bug = Judge(find_variant(lesson, "buggy"), backend).run_all(true);
+    const TrialResult* failure = bug.first_failure();
     if (failure == nullptr) return {false, "the bug did not show"};
-    const Outcome fix = solution.run(failure->problem);
+    const TrialResult fix = solution.run(failure->problem);
     return {fix.passed(),
             sformat("bug: {}; fix: {}", symptom(*failure), fix.passed() ? "right" : symptom(fix))};
 }

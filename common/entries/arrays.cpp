@@ -12,14 +12,14 @@ namespace clinic {
 namespace {
 
 /// The rounding unit of the 16-bit float that a function works with; 0 if it has none.
-double rounding_of(const Subject& subject) {
+double rounding_of(const TestSubject& subject) {
     const ElementType type = subject.coarsest_type();
     return type == sum_type_for(type) ? 0 : traits_of(type).rounding_unit;
 }
 
 /// The most eighths that an input may be, so that six standard deviations of a sum of k terms are
 /// still exact in the function's coarsest type.
-int largest_input(const Subject& subject, std::int64_t k) {
+int largest_input(const TestSubject& subject, std::int64_t k) {
     const double room = traits_of(subject.coarsest_type()).largest_exact / 6 / std::sqrt(k);
     const auto mean_square = [](int most) { return (most + 1) * (2 * most + 1) / 6.0; };
     int most = 8;
@@ -64,7 +64,7 @@ std::vector<std::pair<double, double>> scalings_for(const Usage& usage) {
 }
 
 /// The convention that explains the most of some written cells, or the plainest if none does.
-Convention convention_of(const Subject& subject, const Task& task, const Arrays& given,
+Convention convention_of(const TestSubject& subject, const Task& task, const Arrays& given,
                          const Matrix& result) {
     constexpr std::size_t sample = 24;
     std::vector<int> cells;
@@ -106,7 +106,7 @@ Convention convention_of(const Subject& subject, const Task& task, const Arrays&
 
 }  // namespace
 
-Arrays arrays_for(const Subject& subject, const Task& task) {
+Arrays arrays_for(const TestSubject& subject, const Task& task) {
     Random random(1);
     const auto row_of = [&](char role, std::int64_t count, auto value) {
         Matrix row(type_of(subject, task.usage, role), 1, static_cast<int>(count));
@@ -136,7 +136,7 @@ Arrays arrays_for(const Subject& subject, const Task& task) {
     return {row_of('a', m * k, input), row_of('b', k * n, input), row_of('c', m * n, old)};
 }
 
-void compare_cells(const Subject& subject, const Arrays& given, const Matrix& result,
+void compare_cells(const TestSubject& subject, const Arrays& given, const Matrix& result,
                    Attempt& attempt) {
     const auto [m, n, k] = attempt.shape;
     if (!attempt.usage.convention)

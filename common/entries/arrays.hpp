@@ -17,10 +17,10 @@ struct Arrays {
 /// Random arrays, the same each time. The inputs are eighths, whose sums no order of adding rounds,
 /// even in a half, and no integer holds. What c holds is no such sum, so that a cell that was not
 /// written shows.
-Arrays arrays_for(const Subject& subject, const Task& task);
+Arrays arrays_for(const TestSubject& subject, const Task& task);
 
 /// Fills in what an attempt wrote, spoilt and missed, and its convention if it has none.
-void compare_cells(const Subject& subject, const Arrays& given, const Matrix& result,
+void compare_cells(const TestSubject& subject, const Arrays& given, const Matrix& result,
                    Attempt& attempt);
 
 }  // namespace clinic

@@ -27,7 +27,7 @@ constexpr double loads_per_tensor_term = 0.1;
 constexpr double most_terms_in_full = 1.2e8;
 
 /// A block whose size we tied to the matrices' cannot grow beyond what a GPU has.
-bool outgrows_a_block(const Subject& subject, const Task& task) {
+bool outgrows_a_block(const TestSubject& subject, const Task& task) {
     constexpr std::uint64_t most_threads = 1024;
     if (!task.usage.launch || !subject.given.block.empty()) return false;
     const Xyz block =
@@ -35,7 +35,7 @@ bool outgrows_a_block(const Subject& subject, const Task& task) {
     return std::uint64_t{block.x} * block.y > most_threads;
 }
 
-double cost_of(const Subject& subject, const Attempt& attempt) {
+double cost_of(const TestSubject& subject, const Attempt& attempt) {
     if (!attempt.possible) return 0;
     const auto [m, n, k] = attempt.shape;
     double cost = loads_per_start + attempt.loads() +
@@ -100,7 +100,7 @@ double Attempt::loads() const {
     return count;
 }
 
-StagedCall::StagedCall(const Subject& subject, const Task& task)
+StagedCall::StagedCall(const TestSubject& subject, const Task& task)
     : call(entry_for(subject, task.usage, task.shape)) {
     const Arrays arrays = arrays_for(subject, task);
     sim::write_scratch_file(folder.path() / "a", arrays.a.bytes());
@@ -113,7 +113,7 @@ StagedCall::StagedCall(const Subject& subject, const Task& task)
                          std::to_string(task.shape.n),
                          std::to_string(task.shape.k),
                          task.usage.on_host ? "host" : "device"};
-    command.environment = {{"CUDA_VISIBLE_DEVICES", "0"}, {worker::stowaway_variable, "1"}};
+    command.environment = {{"CUDA_VISIBLE_DEVICES", "0"}, {worker::hook_variable, "1"}};
     command.directory = folder.path();
     command.capture_limit = std::size_t{1} << 16;
 }
@@ -125,7 +125,7 @@ SimulationRequest quick_request() {
     return request;
 }
 
-Attempt attempt(const Subject& subject, const Task& task, SimulationRequest request) {
+Attempt attempt(const TestSubject& subject, const Task& task, SimulationRequest request) {
     Attempt attempt{task};
     attempt.missed = task.shape.m * task.shape.n;
     attempt.possible = !outgrows_a_block(subject, task);
@@ -161,7 +161,7 @@ Attempt attempt(const Subject& subject, const Task& task, SimulationRequest requ
     return attempt;
 }
 
-std::vector<Attempt> attempt_each(Subject& subject, const std::vector<Task>& tasks,
+std::vector<Attempt> attempt_each(TestSubject& subject, const std::vector<Task>& tasks,
                                   const std::function<bool(const Attempt&)>& enough) {
     std::vector<std::promise<Attempt>> promises(tasks.size());
     std::atomic<std::size_t> next = 0;

@@ -53,14 +53,14 @@ struct Attempt : Task {
 /// A Task made ready to run. Its files last as long as it does.
 struct StagedCall {
     /// Writes the inputs. Throws BadInput if the launch cannot be worked out.
-    StagedCall(const Subject& subject, const Task& task);
+    StagedCall(const TestSubject& subject, const Task& task);
 
     TemporaryDirectory folder;  ///< Holds the matrices.
     Command command;            ///< Starts the worker.
     Entry call;                 ///< For its request.
 };
 
-/// A Subject's work_left is used up.
+/// A TestSubject's work_left is used up.
 struct OutOfWork : std::runtime_error {
     OutOfWork() : std::runtime_error("trying it took too long") {}
 };
@@ -69,12 +69,12 @@ struct OutOfWork : std::runtime_error {
 SimulationRequest quick_request();
 
 /// Makes one call. Throws CannotRun if it meets a limit of the simulator.
-Attempt attempt(const Subject& subject, const Task& task,
+Attempt attempt(const TestSubject& subject, const Task& task,
                 SimulationRequest request = quick_request());
 
 /// Makes calls, several at once, and returns them in order: all, or up to the first that is
 /// `enough`. Throws OutOfWork.
-std::vector<Attempt> attempt_each(Subject& subject, const std::vector<Task>& tasks,
+std::vector<Attempt> attempt_each(TestSubject& subject, const std::vector<Task>& tasks,
                                   const std::function<bool(const Attempt&)>& enough = {});
 
 }  // namespace clinic

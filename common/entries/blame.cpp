@@ -10,7 +10,7 @@ namespace clinic {
 namespace {
 
 /// Our own launch stands on no line of the learner's, so its findings go to the function's.
-std::vector<Finding> errors_of(const Subject& subject, const Attempt& attempt) {
+std::vector<Finding> errors_of(const TestSubject& subject, const Attempt& attempt) {
     std::vector<Finding> errors;
     for (Finding finding : attempt.run.result.findings) {
         if (finding.severity != Severity::error || finding.kind == "nvcc-refuses") continue;
@@ -24,7 +24,8 @@ std::vector<Finding> errors_of(const Subject& subject, const Attempt& attempt) {
     return errors;
 }
 
-Attempt replayed(const Subject& subject, const Task& task, const std::optional<ProductSpec>& spec) {
+Attempt replayed(const TestSubject& subject, const Task& task,
+                 const std::optional<ProductSpec>& spec) {
     SimulationRequest request = quick_request();
     request.judge_products = true;
     request.may_sample = true;
@@ -34,7 +35,7 @@ Attempt replayed(const Subject& subject, const Task& task, const std::optional<P
 
 }  // namespace
 
-SizeRule rule_of(const Subject& subject, const std::vector<Attempt>& attempts) {
+SizeRule rule_of(const TestSubject& subject, const std::vector<Attempt>& attempts) {
     std::vector<Shape> passed;
     std::vector<Shape> failed;
     for (const Attempt& attempt : attempts) {
@@ -60,7 +61,8 @@ std::vector<Attempt> failures_in(const std::vector<Attempt>& attempts) {
     return failures;
 }
 
-std::vector<Finding> errors_behind(const Subject& subject, const std::vector<Attempt>& failures) {
+std::vector<Finding> errors_behind(const TestSubject& subject,
+                                   const std::vector<Attempt>& failures) {
     const Attempt& first = failures.front();
     if (first.has_error()) return errors_of(subject, first);
     // The smallest shapes may have too few cells to show a pattern.
@@ -82,7 +84,7 @@ std::vector<Finding> errors_behind(const Subject& subject, const std::vector<Att
     return {finding};
 }
 
-bool works_like_a_product(const Subject& subject, const Attempt& attempt) {
+bool works_like_a_product(const TestSubject& subject, const Attempt& attempt) {
     // Registers and wide loads let one load serve at most some 32 terms.
     const double least = std::max(3.0, static_cast<double>(attempt.shape.k) / 32);
     std::int64_t cells = attempt.written;
@@ -94,7 +96,7 @@ bool works_like_a_product(const Subject& subject, const Attempt& attempt) {
     return cells >= attempt.shape.m && attempt.loads() >= least * static_cast<double>(cells);
 }
 
-std::string doubt_about(const Subject& subject, const Attempt& closest) {
+std::string doubt_about(const TestSubject& subject, const Attempt& closest) {
     const bool is_guessed =
         subject.function.is_kernel && (subject.given.grid.empty() || subject.given.block.empty());
     if (closest.refused()) {
@@ -143,7 +145,8 @@ std::string doubt_about(const Subject& subject, const Attempt& closest) {
                    in_words(closest.shape), closest.explanation);
 }
 
-std::string repeating(const std::string& command, const Subject& subject, const Attempt& attempt) {
+std::string repeating(const std::string& command, const TestSubject& subject,
+                      const Attempt& attempt) {
     const auto [m, n, k] = attempt.shape;
     std::string text = sformat("{} --entry {} --size {}x{}x{}", command,
                                quoted_for_shell(subject.entry.name), m, n, k);

@@ -45,14 +45,14 @@ Shape whole_tiles(const SizeRule& rule, const Shape& unit) {
     return steps;
 }
 
-class Examiner {
+class EntryExaminer {
 public:
-    Examiner(Subject subject, const std::optional<Shape>& size, std::string command)
+    EntryExaminer(TestSubject subject, const std::optional<Shape>& size, std::string command)
         : subject_(std::move(subject)), size_(size), command_(std::move(command)) {
         result_.verdict.name = subject_.entry.name;
     }
 
-    Examination run() {
+    EntryResult run() {
         try {
             judge();
         } catch (const OutOfWork& error) {
@@ -277,20 +277,21 @@ private:
         result_.launches = std::max(result_.launches, subject_.launches);
     }
 
-    Subject subject_;
+    TestSubject subject_;
     std::optional<Shape> size_;
     std::string command_;
-    Examination result_;
+    EntryResult result_;
 };
 
 }  // namespace
 
-Examination examine(Subject subject, const std::optional<Shape>& size, const std::string& command) {
+EntryResult examine(TestSubject subject, const std::optional<Shape>& size,
+                    const std::string& command) {
     constexpr std::int64_t longest = std::int64_t{1} << 26;
     if (size && (std::max({size->m, size->n, size->k}) > longest ||
                  std::max({size->m * size->k, size->k * size->n, size->m * size->n}) > longest))
         throw BadInput("that --size is too large: no matrix may have more cells than 8192×8192");
-    return Examiner(std::move(subject), size, command).run();
+    return EntryExaminer(std::move(subject), size, command).run();
 }
 
 }  // namespace clinic

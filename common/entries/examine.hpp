@@ -11,7 +11,7 @@
 namespace clinic {
 
 /// All that there is to say of one function.
-struct Examination {
+struct EntryResult {
     KernelVerdict verdict;               ///< Under the function's name.
     std::vector<Finding> findings = {};  ///< Errors first.
     /// The call to trace or to debug: the smallest that fails, or else a small one.
@@ -22,6 +22,7 @@ struct Examination {
 
 /// Works out how to call it, and judges it on many shapes or on one. `command` is `clinic check`
 /// with the files, for the findings to say how to repeat them. Throws CannotRun or BadInput.
-Examination examine(Subject subject, const std::optional<Shape>& size, const std::string& command);
+EntryResult examine(TestSubject subject, const std::optional<Shape>& size,
+                    const std::string& command);
 
 }  // namespace clinic

@@ -12,7 +12,7 @@ namespace clinic {
 namespace {
 
 /// As in C, a division of two whole numbers drops its remainder.
-struct Operand {
+struct Quantity {
     double value = 0;
     bool whole = true;
 };
@@ -22,8 +22,8 @@ public:
     Calculator(const std::string& text, const sim::Constants& names, int depth)
         : text_(text), tokens_(sim::tokenize(text).code), names_(names), depth_(depth) {}
 
-    std::vector<Operand> all() {
-        std::vector<Operand> values = list();
+    std::vector<Quantity> all() {
+        std::vector<Quantity> values = list();
         if (at_ != tokens_.size()) fail(sformat("'{}' is out of place", tokens_[at_].text));
         return values;
     }
@@ -44,37 +44,37 @@ private:
         return tokens_[at_++];
     }
 
-    std::vector<Operand> list() {
-        std::vector<Operand> values = {shift()};
+    std::vector<Quantity> list() {
+        std::vector<Quantity> values = {shift()};
         while (take(",")) values.push_back(shift());
         return values;
     }
 
-    std::vector<Operand> list_in_parentheses() {
-        std::vector<Operand> values = list();
+    std::vector<Quantity> list_in_parentheses() {
+        std::vector<Quantity> values = list();
         if (!take(")")) fail("a ) is missing");
         return values;
     }
 
-    Operand shift() {
-        Operand left = sum();
+    Quantity shift() {
+        Quantity left = sum();
         while (take("<") && take("<")) left.value *= std::exp2(sum().value);
         return left;
     }
 
-    Operand sum() {
-        Operand left = product();
+    Quantity sum() {
+        Quantity left = product();
         for (bool plus = false; (plus = take("+")) || take("-");) {
-            const Operand right = product();
+            const Quantity right = product();
             left = {left.value + (plus ? right.value : -right.value), left.whole && right.whole};
         }
         return left;
     }
 
-    Operand product() {
-        Operand left = factor();
+    Quantity product() {
+        Quantity left = factor();
         for (bool times = false; (times = take("*")) || take("/");) {
-            const Operand right = factor();
+            const Quantity right = factor();
             left = {times ? left.value * right.value : left.value / right.value,
                     left.whole && right.whole};
             if (left.whole) left.value = std::trunc(left.value);
@@ -82,7 +82,7 @@ private:
         return left;
     }
 
-    Operand factor() {
+    Quantity factor() {
         const sim::Token token = next();
         const std::string word(token.text);
         if (token == "(") {
@@ -99,20 +99,20 @@ private:
         return named(take(".") ? sformat(".{}", next().text) : word);
     }
 
-    [[nodiscard]] Operand only(const std::vector<Operand>& values) const {
+    [[nodiscard]] Quantity only(const std::vector<Quantity>& values) const {
         if (values.size() != 1) fail("a comma is out of place");
         return values.front();
     }
 
-    [[nodiscard]] Operand called(const std::string& name,
-                                 const std::vector<Operand>& arguments) const {
+    [[nodiscard]] Quantity called(const std::string& name,
+                                  const std::vector<Quantity>& arguments) const {
         if (matches_any(name, "ceil ceilf")) return {std::ceil(only(arguments).value)};
         if (arguments.size() != 2 || !matches_any(name, "*[Cc]eil* *CEIL* cdiv *[Dd]iv*[Uu]p"))
             fail(sformat("the function {} is not known", name));
         return {std::ceil(arguments[0].value / arguments[1].value)};
     }
 
-    [[nodiscard]] Operand named(const std::string& name) const {
+    [[nodiscard]] Quantity named(const std::string& name) const {
         constexpr int deepest = 16;
         const auto known = names_.find(name);
         if (known == names_.end() || depth_ == deepest)
@@ -145,7 +145,7 @@ std::vector<std::int64_t> evaluate(const std::string& text, const sim::Constants
     constexpr double largest = 1U << 31U;
     const std::string list = bare_list(text);
     std::vector<std::int64_t> values;
-    for (const Operand& operand : Calculator(list, names, 0).all()) {
+    for (const Quantity& operand : Calculator(list, names, 0).all()) {
         if (std::isnan(operand.value) || operand.value < 0 || operand.value >= largest)
             throw BadInput(sformat("'{}' comes to {}, which is no size", text, operand.value));
         values.push_back(static_cast<std::int64_t>(operand.value));

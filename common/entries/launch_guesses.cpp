@@ -21,8 +21,8 @@ std::string tiles_over(const std::string& size, std::int64_t tile) {
 }
 
 /// Where one block reached the matrix's edge, its tile may be longer than was seen.
-std::vector<std::int64_t> tile_sides(const Subject& subject, std::int64_t seen, std::int64_t side,
-                                     unsigned threads) {
+std::vector<std::int64_t> tile_sides(const TestSubject& subject, std::int64_t seen,
+                                     std::int64_t side, unsigned threads) {
     if (seen < side || side == 1) return {seen};
     std::vector<std::int64_t> sides;
     if ((threads > side && !threads_cooperate(subject)) || subject.function.uses({"gridDim"}))
@@ -36,7 +36,7 @@ std::vector<std::int64_t> tile_sides(const Subject& subject, std::int64_t seen, 
 }
 
 /// Whole warps. One comes early, since it suits every kernel whose warps work alone.
-std::vector<std::string> blocks_of_warps(const Subject& subject) {
+std::vector<std::string> blocks_of_warps(const TestSubject& subject) {
     const sim::DefinedFunction& kernel = subject.function;
     std::vector<std::int64_t> counts = {1, 4, 8, 2, 16, 32};
     for (const std::int64_t number : subject.numbers()) {
@@ -64,14 +64,14 @@ std::vector<std::string> blocks_of_warps(const Subject& subject) {
 
 }  // namespace
 
-bool threads_cooperate(const Subject& subject) {
+bool threads_cooperate(const TestSubject& subject) {
     return subject.uses_tensor_cores() ||
            std::ranges::any_of(subject.function.words, [](const std::string& word) {
                return word == "__shared__" || word == "DynamicShared" || word.starts_with("__shfl");
            });
 }
 
-std::vector<std::string> block_guesses(const Subject& subject) {
+std::vector<std::string> block_guesses(const TestSubject& subject) {
     if (!subject.given.block.empty()) return {subject.given.block};
     if (const std::optional<Geometry>& own = subject.entry.geometry) {
         const auto [x, y, z] = own->block;
@@ -105,7 +105,7 @@ std::vector<std::string> block_guesses(const Subject& subject) {
     return blocks;
 }
 
-std::vector<LaunchText> grid_guesses(const Subject& subject, const Attempt& one_block) {
+std::vector<LaunchText> grid_guesses(const TestSubject& subject, const Attempt& one_block) {
     const std::string block = one_block.usage.launch.value_or(LaunchText{}).block;
     if (!subject.given.grid.empty()) return {{subject.given.grid, block}};
     if (!subject.function.uses({"blockIdx", "group_index", "this_grid"})) return {{"1", block}};
@@ -137,7 +137,7 @@ std::vector<LaunchText> grid_guesses(const Subject& subject, const Attempt& one_
     return launches;
 }
 
-std::vector<LaunchText> growing_launches(const Subject& subject) {
+std::vector<LaunchText> growing_launches(const TestSubject& subject) {
     if (!subject.given.block.empty() || subject.uses_tensor_cores()) return {};
     const sim::DefinedFunction& kernel = subject.function;
     std::vector<LaunchText> launches;

@@ -49,8 +49,8 @@ std::vector<std::string> names_for(const sim::DefinedFunction& function, bool ha
 
 }  // namespace
 
-std::optional<Subject> subject_of(const sim::DefinedFunction& function, Entry entry,
-                                  const std::filesystem::path& executable) {
+std::optional<TestSubject> subject_of(const sim::DefinedFunction& function, Entry entry,
+                                      const std::filesystem::path& executable) {
     if (function.parameters.size() != entry.parameters.size()) return std::nullopt;
     for (std::size_t i = 0; i < entry.parameters.size(); ++i) {
         Parameter& parameter = entry.parameters[i];
@@ -60,7 +60,7 @@ std::optional<Subject> subject_of(const sim::DefinedFunction& function, Entry en
                                matches_any(parameter.name, "alpha beta");
         if (parameter.by_address) parameter.kind = ParameterKind::real;
     }
-    return Subject{executable, function, std::move(entry), {}};
+    return TestSubject{executable, function, std::move(entry), {}};
 }
 
 EntryProgram::EntryProgram(sim::Build build, EntryOptions options) : options_(std::move(options)) {
@@ -190,7 +190,7 @@ void EntryProgram::judge_candidate(const Candidate& candidate, const std::vector
         function.uses({"for", "while", "mma_sync", "mma.sync", "blockIdx.y", "threadIdx.y"});
     for (const Entry& entry : entries) {
         if (std::ranges::count(candidate.names, entry.name) == 0) continue;
-        std::optional<Subject> subject = subject_of(function, entry, folder_.path() / "worker");
+        std::optional<TestSubject> subject = subject_of(function, entry, folder_.path() / "worker");
         if (!subject) continue;
         obstacle = why_not_callable(subject->entry);
         if (obstacle.empty()) {
@@ -224,14 +224,14 @@ void EntryProgram::leave_uncalled(const sim::DefinedFunction& function, const st
         result_.kernels.push_back({function.name, ProductVerdict::none, "it is no matrix product"});
 }
 
-void EntryProgram::judge_entry(Subject subject) {
+void EntryProgram::judge_entry(TestSubject subject) {
     subject.given = options_.launch;
     subject.speaks_of_transposing = speaks_of_transposing_;
     subject.work_left = work_for_each_function;
     if (!subject.function.is_kernel && subject.given != LaunchText{})
         throw BadInput(sformat("--grid and --block are for a kernel, but {} makes its own launch",
                                subject.entry.name));
-    Examination examination;
+    EntryResult examination;
     try {
         examination = examine(subject, options_.size, options_.command);
     } catch (const CannotRun& limit) {

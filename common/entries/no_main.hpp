@@ -36,7 +36,9 @@ public:
     SimulationResult judge();
 
     /// After judge(): the call that shows the first error, or else one that is right.
-    [[nodiscard]] const std::optional<std::pair<Subject, Task>>& shown() const { return shown_; }
+    [[nodiscard]] const std::optional<std::pair<TestSubject, Task>>& shown() const {
+        return shown_;
+    }
 
 private:
     /// A function of the text, under the name that it is offered by.
@@ -51,7 +53,7 @@ private:
     void judge_candidate(const Candidate& candidate, const std::vector<Entry>& entries);
     void leave_uncalled(const sim::DefinedFunction& function, const std::string& obstacle,
                         bool may_be_a_product);
-    void judge_entry(Subject subject);
+    void judge_entry(TestSubject subject);
 
     EntryOptions options_;
     TemporaryDirectory folder_;
@@ -61,11 +63,11 @@ private:
     bool speaks_of_transposing_ = false;
     std::set<std::string, std::less<>> covered_;  // The names that judged functions use.
     SimulationResult result_;
-    std::optional<std::pair<Subject, Task>> shown_;
+    std::optional<std::pair<TestSubject, Task>> shown_;
 };
 
 /// A subject from what the text and the compiler know, if they agree on the parameters.
-std::optional<Subject> subject_of(const sim::DefinedFunction& function, Entry entry,
-                                  const std::filesystem::path& executable);
+std::optional<TestSubject> subject_of(const sim::DefinedFunction& function, Entry entry,
+                                      const std::filesystem::path& executable);
 
 }  // namespace clinic

@@ -13,7 +13,7 @@ namespace {
 
 constexpr double work_for_all_kernels = 1.6e7;
 
-std::optional<Finding> other_sizes_of(Subject& subject, const std::string& command) {
+std::optional<Finding> other_sizes_of(TestSubject& subject, const std::string& command) {
     const std::optional<Fit> square = fit_square(subject);
     if (!square || !square->closest.passed() || square->closest.usage.only) return std::nullopt;
     const Fit fit = fit_sizes(subject, *square);
@@ -53,7 +53,7 @@ std::optional<Finding> other_sizes_of(Subject& subject, const std::string& comma
 }  // namespace
 
 std::filesystem::path stowaway_object() {
-    return sim::simulator_folder() / "workers/cpu/stowaway.o";
+    return sim::simulator_folder() / "workers/cpu/startup_hook.o";
 }
 
 std::vector<Finding> try_other_sizes(const sim::Build& build, const std::filesystem::path& program,
@@ -75,7 +75,7 @@ std::vector<Finding> try_other_sizes(const sim::Build& build, const std::filesys
                 return function.is_kernel && bare_name(launch.name) == bare_name(function.name);
             });
             if (entry == callable.end()) continue;
-            std::optional<Subject> subject = subject_of(function, *entry, program);
+            std::optional<TestSubject> subject = subject_of(function, *entry, program);
             callable.erase(entry);
             if (!subject) continue;
             subject->work_left = work_left;

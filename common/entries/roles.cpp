@@ -165,7 +165,7 @@ Shape named_shape(const sim::Constants& constants) {
 }
 
 /// A kernel for tensor cores has its sizes among its tiles', or else multiplies single fragments.
-std::vector<Shape> constant_shapes_of_fragments(const Subject& subject) {
+std::vector<Shape> constant_shapes_of_fragments(const TestSubject& subject) {
     std::vector<Shape> shapes;
     const Shape named = named_shape(subject.function.constants);
     if (named.m * named.n * named.k > 0 &&
@@ -185,7 +185,7 @@ std::vector<Shape> constant_shapes_of_fragments(const Subject& subject) {
 }
 
 /// For a function whose sizes are constants: those called M, N and K, else squares and triples.
-std::vector<Shape> constant_shapes(const Subject& subject) {
+std::vector<Shape> constant_shapes(const TestSubject& subject) {
     std::vector<std::int64_t> numbers = subject.numbers();
     std::erase_if(numbers, [](std::int64_t number) { return number > largest_constant; });
     if (numbers.size() > 3) numbers.resize(3);
@@ -256,7 +256,7 @@ std::string why_not_callable(const Entry& entry) {
     return "";
 }
 
-std::vector<Usage> square_usages(const Subject& subject) {
+std::vector<Usage> square_usages(const TestSubject& subject) {
     const Entry& entry = subject.entry;
     const std::string plain = plain_roles(entry);
     const bool copies = subject.function.uses({"cudaMemcpyHostToDevice", "cublasSetMatrix"});
@@ -286,7 +286,7 @@ std::vector<Usage> square_usages(const Subject& subject) {
     return usages;
 }
 
-std::vector<Usage> rectangular_usages(const Subject& subject, const Usage& square) {
+std::vector<Usage> rectangular_usages(const TestSubject& subject, const Usage& square) {
     const std::vector<std::size_t> sizes = places_of(square.roles, "m");
     if (sizes.size() < 2 || sizes.size() > most_sizes) return {};
     const std::string letters = square.ties == "m1m" ? "mk" : "mnk";
@@ -321,7 +321,7 @@ std::vector<Usage> rectangular_usages(const Subject& subject, const Usage& squar
     return usages;
 }
 
-bool surely_takes_rectangles(const Subject& subject, const Usage& likeliest) {
+bool surely_takes_rectangles(const TestSubject& subject, const Usage& likeliest) {
     const std::vector<std::size_t> sizes = places_of(likeliest.roles, "mnk");
     if (sizes.size() <= 3) return likeliest.ties == "m1k" || sizes.size() == 3;
     return std::ranges::all_of(sizes, [&](std::size_t at) {

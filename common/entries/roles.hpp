@@ -13,14 +13,14 @@ namespace clinic {
 std::string why_not_callable(const Entry& entry);
 
 /// Ways to call it with all sizes equal, the likeliest first. They have no launch yet.
-std::vector<Usage> square_usages(const Subject& subject);
+std::vector<Usage> square_usages(const TestSubject& subject);
 
 /// Ways to tell apart the sizes of a usage that works on squares, the likeliest first. There are
 /// none if it has one size.
-std::vector<Usage> rectangular_usages(const Subject& subject, const Usage& square);
+std::vector<Usage> rectangular_usages(const TestSubject& subject, const Usage& square);
 
 /// Whether a function that is wrong in all of those is to blame: it has exactly three sizes, or
 /// their names leave no doubt that this one is meant.
-bool surely_takes_rectangles(const Subject& subject, const Usage& likeliest);
+bool surely_takes_rectangles(const TestSubject& subject, const Usage& likeliest);
 
 }  // namespace clinic

@@ -44,7 +44,7 @@ Usage launched_with(Usage usage, LaunchText launch) {
 }
 
 /// Squares that are whole tiles for some kernel with these numbers.
-std::vector<std::int64_t> sides_to_try(const Subject& subject, const Usage& usage) {
+std::vector<std::int64_t> sides_to_try(const TestSubject& subject, const Usage& usage) {
     if (usage.only) return {0};
     const std::vector<std::int64_t> numbers = subject.numbers();
     const auto has = [&](std::int64_t number) { return std::ranges::count(numbers, number) > 0; };
@@ -71,7 +71,7 @@ bool size_may_be_to_blame(const Attempt& attempt) {
 }
 
 /// Tries launches on one square. Those that do as well as the best are its rivals.
-Fit fit_launches(Subject& subject, const Usage& usage, const std::vector<LaunchText>& launches,
+Fit fit_launches(TestSubject& subject, const Usage& usage, const std::vector<LaunchText>& launches,
                  std::int64_t side) {
     std::vector<Task> tasks;
     tasks.reserve(launches.size());
@@ -85,13 +85,14 @@ Fit fit_launches(Subject& subject, const Usage& usage, const std::vector<LaunchT
 }
 
 /// One block shows the tile that a block computes, and so the grid.
-Fit fit_block(Subject& subject, const Usage& usage, const Attempt& one_block, std::int64_t side) {
+Fit fit_block(TestSubject& subject, const Usage& usage, const Attempt& one_block,
+              std::int64_t side) {
     const std::int64_t tile = std::lcm(one_block.rows, one_block.cols);
     const std::int64_t whole = tile > 2 * side ? side : (side + tile - 1) / tile * tile;
     return fit_launches(subject, usage, grid_guesses(subject, one_block), whole);
 }
 
-std::optional<Fit> fit_kernel(Subject& subject, const Usage& usage, std::int64_t side) {
+std::optional<Fit> fit_kernel(TestSubject& subject, const Usage& usage, std::int64_t side) {
     std::vector<Task> tasks;
     for (const std::string& block : block_guesses(subject))
         tasks.push_back(task_on(launched_with(usage, {"1", block}), side));
@@ -151,7 +152,7 @@ bool suits_grid(const Fit& fit, const std::string& grid) {
     return has_it(fit.closest.usage) || std::ranges::any_of(fit.rivals, has_it);
 }
 
-std::optional<Fit> fit_usage(Subject& subject, const Usage& usage) {
+std::optional<Fit> fit_usage(TestSubject& subject, const Usage& usage) {
     const bool is_kernel = subject.function.is_kernel;
     const auto fit_side = [&](std::int64_t side) -> std::optional<Fit> {
         if (!is_kernel) return Fit{attempt_each(subject, {task_on(usage, side)}).front()};
@@ -190,7 +191,7 @@ std::optional<Fit> fit_usage(Subject& subject, const Usage& usage) {
 }
 
 /// Halves some sizes of a shape that passed, for as long as it still passes.
-Shape shrunk(Subject& subject, const Usage& usage, Shape shape, std::string_view sizes) {
+Shape shrunk(TestSubject& subject, const Usage& usage, Shape shape, std::string_view sizes) {
     std::vector<Task> halves;
     for (Shape half = shape; size_of(half, sizes.front()) % 2 == 0;) {
         for (const char size : sizes) size_in(half, size) = (size_of(half, size) + 1) / 2;
@@ -218,7 +219,7 @@ std::vector<Task> tasks_on(const Shape& shape, const std::vector<Usage>& usages,
 
 }  // namespace
 
-std::optional<Fit> fit_square(Subject& subject) {
+std::optional<Fit> fit_square(TestSubject& subject) {
     std::optional<Fit> best;
     for (const Usage& usage : square_usages(subject)) {
         // Once an array has been written, it is the result.
@@ -241,7 +242,7 @@ std::optional<Fit> fit_square(Subject& subject) {
     return best;
 }
 
-std::optional<Fit> fit_given(Subject& subject, const Shape& shape) {
+std::optional<Fit> fit_given(TestSubject& subject, const Shape& shape) {
     constexpr std::size_t most_tried = 4;
     std::vector<Usage> usages;
     for (const Usage& square : square_usages(subject)) {
@@ -268,7 +269,7 @@ Shape tile_of(const Fit& fit) {
     return tile;
 }
 
-Fit fit_sizes(Subject& subject, Fit square) {
+Fit fit_sizes(TestSubject& subject, Fit square) {
     if (square.closest.usage.only) return square;
     square.unit = shrunk(subject, square.closest.usage, square.closest.shape, "mnk");
     const std::vector<Usage> usages = rectangular_usages(subject, square.closest.usage);
@@ -297,7 +298,7 @@ Fit fit_sizes(Subject& subject, Fit square) {
     return fit;
 }
 
-Usage fit_shape(Subject& subject, const Fit& square, const Shape& shape) {
+Usage fit_shape(TestSubject& subject, const Fit& square, const Shape& shape) {
     std::vector<Usage> usages = rectangular_usages(subject, square.closest.usage);
     std::erase_if(usages, [&](const Usage& usage) { return usage.fit(shape) != shape; });
     if (usages.empty() || square.closest.usage.fit(shape) == shape) return square.closest.usage;
@@ -310,7 +311,7 @@ Usage fit_shape(Subject& subject, const Fit& square, const Shape& shape) {
         .usage;
 }
 
-Attempt shrink_failure(Subject& subject, Attempt failure, const Shape& step) {
+Attempt shrink_failure(TestSubject& subject, Attempt failure, const Shape& step) {
     for (const char size : {'m', 'n', 'k'}) {
         const std::int64_t unit = size_of(step, size);
         std::int64_t passes = 0;

@@ -18,20 +18,20 @@ struct Fit {
 };
 
 /// Looks for a call that gives the product of two squares. Nothing if none could be made.
-std::optional<Fit> fit_square(Subject& subject);
+std::optional<Fit> fit_square(TestSubject& subject);
 
 /// The same on one given shape, for a function that may take no square.
-std::optional<Fit> fit_given(Subject& subject, const Shape& shape);
+std::optional<Fit> fit_given(TestSubject& subject, const Shape& shape);
 
 /// Goes on from a square that passed: finds the unit, and which parameter is which size. If no
 /// choice works and the function may be meant for squares, the result is still for squares.
-Fit fit_sizes(Subject& subject, Fit square);
+Fit fit_sizes(TestSubject& subject, Fit square);
 
 /// Goes on from a square that failed: the call that comes closest on this shape, if it may take it.
-Usage fit_shape(Subject& subject, const Fit& square, const Shape& shape);
+Usage fit_shape(TestSubject& subject, const Fit& square, const Shape& shape);
 
 /// A smaller shape that fails as this one does, or else itself. Sizes stay multiples of `step`.
-Attempt shrink_failure(Subject& subject, Attempt failure, const Shape& step);
+Attempt shrink_failure(TestSubject& subject, Attempt failure, const Shape& step);
 
 /// A multiple of the unit that is large enough to stand for a tile.
 Shape tile_of(const Fit& fit);

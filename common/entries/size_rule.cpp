@@ -11,21 +11,21 @@ namespace clinic {
 namespace {
 
 /// From the plainest to the most far-fetched.
-enum class Relation { equals, multiple_of, at_least, at_most_other, at_most };
+enum class SizeRelation { equals, multiple_of, at_least, at_most_other, at_most };
 
 /// One thing that a size must be.
 struct Demand {
-    Relation relation;
+    SizeRelation relation;
     char size;
     char other = ' ';
     std::int64_t number = 0;
 
     [[nodiscard]] bool holds_for(const Shape& shape) const {
         const std::int64_t value = size_of(shape, size);
-        if (relation == Relation::equals) return value == size_of(shape, other);
-        if (relation == Relation::multiple_of) return value % number == 0;
-        if (relation == Relation::at_least) return value >= number;
-        return value <= (relation == Relation::at_most ? number : size_of(shape, other));
+        if (relation == SizeRelation::equals) return value == size_of(shape, other);
+        if (relation == SizeRelation::multiple_of) return value % number == 0;
+        if (relation == SizeRelation::at_least) return value >= number;
+        return value <= (relation == SizeRelation::at_most ? number : size_of(shape, other));
     }
 };
 
@@ -43,13 +43,13 @@ std::vector<Demand> common_to(const std::vector<Shape>& shapes, const std::strin
             least = std::min(least, size_of(shape, size));
         }
         if (may_need_a_least && least > divisor)
-            demands.push_back({Relation::at_least, size, ' ', least});
-        demands.push_back({Relation::multiple_of, size, ' ', divisor});
-        demands.push_back({Relation::at_most, size, ' ', largest});
+            demands.push_back({SizeRelation::at_least, size, ' ', least});
+        demands.push_back({SizeRelation::multiple_of, size, ' ', divisor});
+        demands.push_back({SizeRelation::at_most, size, ' ', largest});
         for (const char other : free) {
             if (free.find(size) < free.find(other))
-                demands.push_back({Relation::equals, size, other});
-            if (size != other) demands.push_back({Relation::at_most_other, size, other});
+                demands.push_back({SizeRelation::equals, size, other});
+            if (size != other) demands.push_back({SizeRelation::at_most_other, size, other});
         }
     }
     std::erase_if(demands, [&](const Demand& demand) {
@@ -70,13 +70,13 @@ bool explain(const std::vector<Demand>& demands, const std::vector<Shape>& faile
 std::vector<std::string> clauses_of(const std::vector<Demand>& demands,
                                     const std::function<std::string(char)>& name) {
     std::vector<std::string> clauses;
-    const bool all_equal = std::ranges::count(demands, Relation::equals, &Demand::relation) > 1;
+    const bool all_equal = std::ranges::count(demands, SizeRelation::equals, &Demand::relation) > 1;
     for (const auto& [relation, size, other, number] : demands) {
         std::string clause;
-        if (relation == Relation::equals) {
+        if (relation == SizeRelation::equals) {
             clause = all_equal ? sformat("{} are equal", listed({name('m'), name('n'), name('k')}))
                                : sformat("{} equals {}", name(size), name(other));
-        } else if (relation == Relation::multiple_of) {
+        } else if (relation == SizeRelation::multiple_of) {
             std::vector<std::string> names;
             for (const Demand& peer : demands) {
                 if (peer.relation == relation && peer.number == number)
@@ -84,9 +84,9 @@ std::vector<std::string> clauses_of(const std::vector<Demand>& demands,
             }
             clause = sformat("{} {} of {}", listed(names),
                              names.size() > 1 ? "are multiples" : "is a multiple", number);
-        } else if (relation == Relation::at_least) {
+        } else if (relation == SizeRelation::at_least) {
             clause = sformat("{} is at least {}", name(size), number);
-        } else if (relation == Relation::at_most_other) {
+        } else if (relation == SizeRelation::at_most_other) {
             clause = sformat("{} is at most {}", name(size), name(other));
         } else {
             clause = sformat("{} is small ({} was the largest that worked)", name(size), number);
@@ -129,10 +129,11 @@ SizeRule infer_rule(const std::vector<Shape>& passed, const std::vector<Shape>& 
     }
     SizeRule rule{"only when " + listed(clauses_of(demands, name))};
     for (const Demand& demand : demands) {
-        if (demand.relation == Relation::multiple_of)
+        if (demand.relation == SizeRelation::multiple_of)
             size_in(rule.multiples, demand.size) = demand.number;
-        if (demand.relation == Relation::at_least) size_in(rule.least, demand.size) = demand.number;
-        if (demand.relation == Relation::at_most)
+        if (demand.relation == SizeRelation::at_least)
+            size_in(rule.least, demand.size) = demand.number;
+        if (demand.relation == SizeRelation::at_most)
             size_in(rule.largest, demand.size) = demand.number;
     }
     return rule;

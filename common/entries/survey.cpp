@@ -56,7 +56,7 @@ std::vector<Shape> shapes_for(const Fit& fit, Breadth breadth) {
     return shapes;
 }
 
-std::vector<Task> tasks_for(const Subject& subject, const Fit& fit, const Usage& usage,
+std::vector<Task> tasks_for(const TestSubject& subject, const Fit& fit, const Usage& usage,
                             Breadth breadth) {
     // A term costs less on tensor cores, and their tiles are larger.
     const double most_work =
@@ -88,14 +88,15 @@ bool is_failure(const Attempt& attempt) {
 }
 
 /// A hang takes seconds, so one is enough.
-std::vector<Attempt> survey_of(Subject& subject, const Fit& fit, const Usage& usage,
+std::vector<Attempt> survey_of(TestSubject& subject, const Fit& fit, const Usage& usage,
                                Breadth breadth) {
     return attempt_each(subject, tasks_for(subject, fit, usage, breadth),
                         [](const Attempt& attempt) { return attempt.has_error("timeout"); });
 }
 
 /// Whether a rival is right on one of a few shapes that failed. On tiny ones chance would be.
-bool is_worth_a_survey(Subject& subject, const Usage& rival, const std::vector<Attempt>& attempts) {
+bool is_worth_a_survey(TestSubject& subject, const Usage& rival,
+                       const std::vector<Attempt>& attempts) {
     constexpr std::size_t few = 3;
     std::vector<Shape> failed;
     for (const Attempt& attempt : attempts) {
@@ -110,7 +111,7 @@ bool is_worth_a_survey(Subject& subject, const Usage& rival, const std::vector<A
 }
 
 /// On a small matrix, a block that we guessed may have been right with too few threads or too many.
-std::vector<Usage> with_other_blocks(const Subject& subject, const Attempt& passed) {
+std::vector<Usage> with_other_blocks(const TestSubject& subject, const Attempt& passed) {
     Usage usage = passed.usage;
     if (!usage.launch || !subject.given.block.empty() || subject.entry.geometry ||
         !threads_cooperate(subject) || subject.uses_tensor_cores())
@@ -129,7 +130,7 @@ std::vector<Usage> with_other_blocks(const Subject& subject, const Attempt& pass
 }
 
 /// Where more blocks mend a result, it was our grid that fell short.
-void excuse_short_grids(Subject& subject, std::vector<Attempt>& attempts) {
+void excuse_short_grids(TestSubject& subject, std::vector<Attempt>& attempts) {
     for (Attempt& attempt : attempts) {
         if (!is_failure(attempt) || attempt.missed == 0 || attempt.has_error()) continue;
         Task generous = attempt;
@@ -141,7 +142,7 @@ void excuse_short_grids(Subject& subject, std::vector<Attempt>& attempts) {
 
 }  // namespace
 
-std::vector<Attempt> survey(Subject& subject, const Fit& fit, Breadth breadth) {
+std::vector<Attempt> survey(TestSubject& subject, const Fit& fit, Breadth breadth) {
     if (fit.closest.usage.only) return {fit.closest};
     const auto passes = [](const std::vector<Attempt>& attempts) {
         return std::ranges::count_if(attempts, &Attempt::passed);

@@ -16,6 +16,6 @@ enum class Breadth {
 
 /// The attempts of the usage that is right most often, among the fit's own and its rivals, the
 /// smallest shape first. A shape on which our launch may be at fault counts as not possible.
-std::vector<Attempt> survey(Subject& subject, const Fit& fit, Breadth breadth);
+std::vector<Attempt> survey(TestSubject& subject, const Fit& fit, Breadth breadth);
 
 }  // namespace clinic

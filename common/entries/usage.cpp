@@ -19,7 +19,7 @@ constexpr int usual_block_side = 16;
 
 /// All that a block may have without asking for more. Kernels for tensor cores do ask, and get
 /// what the largest static arrays leave.
-std::int64_t dynamic_shared_bytes(const Subject& subject) {
+std::int64_t dynamic_shared_bytes(const TestSubject& subject) {
     if (!subject.function.uses({"DynamicShared"})) return 0;
     return (subject.uses_tensor_cores() ? 176 : 48) << 10;
 }
@@ -36,7 +36,7 @@ std::string filled_in(std::string text, Word word) {
     return text;
 }
 
-std::string name_with_role(const Subject& subject, const Usage& usage, char role) {
+std::string name_with_role(const TestSubject& subject, const Usage& usage, char role) {
     const std::size_t at = usage.roles.find(role);
     const std::string name = at == std::string::npos ? "" : subject.entry.parameters[at].name;
     return name.empty() ? std::string(1, role) : name;
@@ -52,7 +52,7 @@ Xyz sides_of(const std::string& text, const Shape& shape, const sim::Constants& 
 }
 
 /// A name means a parameter if it can, else a constant of the file, else the course's M, N or K.
-Geometry geometry_for(const Subject& subject, const Usage& usage, const LaunchText& launch,
+Geometry geometry_for(const TestSubject& subject, const Usage& usage, const LaunchText& launch,
                       const Shape& shape) {
     sim::Constants names;
     for (std::size_t i = 0; i < usage.roles.size(); ++i) {
@@ -79,7 +79,8 @@ double block_side(const Xyz& block) {
     return block.y == 1 && side == std::floor(side) ? side : block.x;
 }
 
-std::string storage_text(const Subject& subject, const Usage& usage, const Convention& convention) {
+std::string storage_text(const TestSubject& subject, const Usage& usage,
+                         const Convention& convention) {
     const auto name = [&](char role) { return name_with_role(subject, usage, role); };
     std::vector<std::string> by_columns;
     if (convention.a_by_columns) by_columns.push_back(name('a'));
@@ -92,7 +93,7 @@ std::string storage_text(const Subject& subject, const Usage& usage, const Conve
 
 }  // namespace
 
-ElementType Subject::coarsest_type() const {
+ElementType TestSubject::coarsest_type() const {
     const auto has = [&](ElementType type, std::string_view names) {
         return std::ranges::count(entry.parameters, type, &Parameter::type) > 0 ||
                std::ranges::any_of(function.words, [&](const std::string& word) {
@@ -104,11 +105,11 @@ ElementType Subject::coarsest_type() const {
                                                                      : ElementType::float32;
 }
 
-bool Subject::uses_tensor_cores() const {
+bool TestSubject::uses_tensor_cores() const {
     return function.uses({"mma_sync", "mma.sync"});
 }
 
-std::vector<std::int64_t> Subject::numbers() const {
+std::vector<std::int64_t> TestSubject::numbers() const {
     std::vector<std::string> texts;
     for (const std::string& word : function.words) texts.push_back(word);
     for (const sim::Token& token : sim::tokenize(entry.name).code) texts.emplace_back(token.text);
@@ -140,21 +141,21 @@ std::int64_t& size_in(Shape& shape, char letter) {
     return letter == 'n' ? shape.n : shape.k;
 }
 
-ElementType type_of(const Subject& subject, const Usage& usage, char role) {
+ElementType type_of(const TestSubject& subject, const Usage& usage, char role) {
     return subject.entry.parameters[usage.roles.find(role)].type;
 }
 
-ElementType exact_sum_type(const Subject& subject, const Usage& usage) {
+ElementType exact_sum_type(const TestSubject& subject, const Usage& usage) {
     const ElementType type = type_of(subject, usage, 'a');
     return is_integer(type) && element_size(type) < 4 ? ElementType::int32 : sum_type_for(type);
 }
 
-std::string size_name(const Subject& subject, const Usage& usage, char letter) {
+std::string size_name(const TestSubject& subject, const Usage& usage, char letter) {
     if (usage.only) return std::to_string(size_of(*usage.only, letter));
     return name_with_role(subject, usage, usage.ties[std::string_view("mnk").find(letter)]);
 }
 
-Entry entry_for(const Subject& subject, const Usage& usage, const Shape& shape) {
+Entry entry_for(const TestSubject& subject, const Usage& usage, const Shape& shape) {
     Entry entry = subject.entry;
     if (usage.launch) entry.geometry = geometry_for(subject, usage, *usage.launch, shape);
     for (std::size_t i = 0; i < usage.roles.size(); ++i) {
@@ -187,7 +188,7 @@ Entry entry_for(const Subject& subject, const Usage& usage, const Shape& shape) 
     return entry;
 }
 
-ProductSpec spec_for(const Subject& subject, const Usage& usage, const Shape& shape) {
+ProductSpec spec_for(const TestSubject& subject, const Usage& usage, const Shape& shape) {
     const Convention convention = usage.convention.value_or(Convention{});
     const auto layout = [&](char role, bool by_columns, std::int64_t rows, std::int64_t cols) {
         const ElementType type = type_of(subject, usage, role);
@@ -202,7 +203,7 @@ ProductSpec spec_for(const Subject& subject, const Usage& usage, const Shape& sh
             convention.beta};
 }
 
-std::string call_text(const Subject& subject, const Usage& usage) {
+std::string call_text(const TestSubject& subject, const Usage& usage) {
     const auto size = [&](char letter) { return size_name(subject, usage, letter); };
     const auto name = [&](char role) { return name_with_role(subject, usage, role); };
     std::string text =
@@ -232,7 +233,7 @@ std::string call_text(const Subject& subject, const Usage& usage) {
     return sformat("{}; {}", text, listed(facts));
 }
 
-std::string product_text(const Subject& subject, const Usage& usage) {
+std::string product_text(const TestSubject& subject, const Usage& usage) {
     const Convention convention = usage.convention.value_or(Convention{});
     const auto name = [&](char role) { return name_with_role(subject, usage, role); };
     const auto times = [&](double factor) {
@@ -253,7 +254,7 @@ std::string product_text(const Subject& subject, const Usage& usage) {
     return convention.beta == 1 ? sformat("{}; so {} must start as zeros", text, name('c')) : text;
 }
 
-std::string shape_text(const Subject& subject, const Usage& usage, const Shape& shape) {
+std::string shape_text(const TestSubject& subject, const Usage& usage, const Shape& shape) {
     std::string sizes;
     for (std::size_t i = 0; i < usage.roles.size(); ++i) {
         if (!is_size(usage.roles[i])) continue;

@@ -24,7 +24,7 @@ struct LaunchText {
 };
 
 /// A function of three arrays, in a program that can call it.
-struct Subject {
+struct TestSubject {
     std::filesystem::path executable;  ///< The program.
     sim::DefinedFunction function;     ///< What its text tells.
     Entry entry;                       ///< What the compiler knows; and its launch, if it had one.
@@ -60,7 +60,7 @@ struct Convention {
 /// The values for a function's first and second real parameters. No product of them is 1.
 inline constexpr std::array<double, 2> factors = {2, 0.25};
 
-/// One way to call a Subject.
+/// One way to call a TestSubject.
 struct Usage {
     /// A letter for each parameter: the arrays `a`, `b` and `c`; the sizes `m`, `n` and `k`; `x`
     /// and `y` for the factors; `t` for a block's side; `0` and `1`; `N` for BLAS's "not
@@ -85,28 +85,28 @@ std::int64_t size_of(const Shape& shape, char letter);
 std::int64_t& size_in(Shape& shape, char letter);
 
 /// What the array `a`, `b` or `c` holds.
-ElementType type_of(const Subject& subject, const Usage& usage, char role);
+ElementType type_of(const TestSubject& subject, const Usage& usage, char role);
 
 /// What the terms of a product of these inputs are exact in, if they are small.
-ElementType exact_sum_type(const Subject& subject, const Usage& usage);
+ElementType exact_sum_type(const TestSubject& subject, const Usage& usage);
 
 /// The learner's name for the size `m`, `n` or `k`, or its value if that is fixed.
-std::string size_name(const Subject& subject, const Usage& usage, char letter);
+std::string size_name(const TestSubject& subject, const Usage& usage, char letter);
 
 /// The call, with its arguments and its launch worked out. Throws BadInput.
-Entry entry_for(const Subject& subject, const Usage& usage, const Shape& shape);
+Entry entry_for(const TestSubject& subject, const Usage& usage, const Shape& shape);
 
 /// What the call should compute.
-ProductSpec spec_for(const Subject& subject, const Usage& usage, const Shape& shape);
+ProductSpec spec_for(const TestSubject& subject, const Usage& usage, const Shape& shape);
 
 /// The call in a sentence: "launched with grid (...) and block (16, 16), where A is M×K ...".
-std::string call_text(const Subject& subject, const Usage& usage);
+std::string call_text(const TestSubject& subject, const Usage& usage);
 
 /// The product that its convention stands for: "A × B, stored by rows".
-std::string product_text(const Subject& subject, const Usage& usage);
+std::string product_text(const TestSubject& subject, const Usage& usage);
 
 /// A shape, with what the sizes are given: "2×3 times 3×1 (M = 2, N = 3, K = 1)".
-std::string shape_text(const Subject& subject, const Usage& usage, const Shape& shape);
+std::string shape_text(const TestSubject& subject, const Usage& usage, const Shape& shape);
 
 /// A function's name alone: `ns::kernel<16>` is `kernel`, and `Gemm<16>::run` is `run`.
 std::string bare_name(std::string name);

@@ -44,9 +44,9 @@ enum class Printer {
 };
 
 /// The value of an input at a row and a column.
-using Fill = double (*)(int row, int col);
+using InputFormula = double (*)(int row, int col);
 
-/// A Fill with one value everywhere.
+/// An InputFormula with one value everywhere.
 template <int value>
 double all(int /*row*/, int /*col*/) {
     return value;
@@ -56,8 +56,8 @@ double all(int /*row*/, int /*col*/) {
 struct Trial {
     std::string label = {};                   ///< What it is, such as "random numbers".
     Shape shape = {};                         ///< The sizes.
-    Fill a = nullptr;                         ///< The left input; random if null.
-    Fill b = nullptr;                         ///< The right input; random if null.
+    InputFormula a = nullptr;                 ///< The left input; random if null.
+    InputFormula b = nullptr;                 ///< The right input; random if null.
     Condition condition = Condition::normal;  ///< What is wrong around the program.
     Printer printer = Printer::optional;      ///< How the result is printed.
     /// The result starts as zeros, as it did in the program that a lesson retells, and not as

@@ -23,8 +23,8 @@ namespace fs = std::filesystem;
 /// A random `data.txt` with a longer side than this is streamed.
 constexpr std::int64_t largest_side_in_memory = 1024;
 
-Matrix make_input(const Contract& contract, const Trial& trial, Fill fill, int rows, int cols,
-                  Random& random) {
+Matrix make_input(const Contract& contract, const Trial& trial, InputFormula fill, int rows,
+                  int cols, Random& random) {
     const ElementType type = trial.type.value_or(contract.type);
     if (fill != nullptr) {
         Matrix matrix(type, rows, cols);

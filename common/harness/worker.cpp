@@ -31,11 +31,11 @@ std::optional<std::string> read_if_there(const fs::path& path) {
     return read_file(path);
 }
 
-void read_outputs(const Problem& problem, const fs::path& folder, Run& run) {
+void read_outputs(const Problem& problem, const fs::path& folder, WorkerResult& run) {
     const Reference& reference = *problem.reference;
     const std::size_t bytes = element_size(problem.type()) * reference.rows() * reference.cols();
     if (auto c = read_if_there(folder / "result"); c && c->size() == bytes) {
-        run.result =
+        run.c =
             Matrix::from_bytes(problem.type(), reference.rows(), reference.cols(), std::move(*c));
     }
     run.printed = read_if_there(folder / "printed");
@@ -98,10 +98,10 @@ Command Worker::command(const Problem& problem, const fs::path& folder) const {
     return command;
 }
 
-Run Worker::run(const Problem& problem, SimulationRequest request) const {
+WorkerResult Worker::run(const Problem& problem, SimulationRequest request) const {
     const TemporaryDirectory folder;
     write_inputs(variant_.contract, problem, folder.path());
-    Run run;
+    WorkerResult run;
     if (backend_.gpu) {
         run.process = run_process(command(problem, folder.path()));
     } else {

@@ -23,10 +23,10 @@ struct Times {
 };
 
 /// What came back from one run of a worker. Nothing in it has been judged.
-struct Run {
-    ProcessResult process;         ///< How it ended, and what it printed along the way.
-    SimulationResult simulation;   ///< Empty on a GPU.
-    std::optional<Matrix> result;  ///< The array c, unless it crashed or has no such array.
+struct WorkerResult {
+    ProcessResult process;        ///< How it ended, and what it printed along the way.
+    SimulationResult simulation;  ///< Empty on a GPU.
+    std::optional<Matrix> c;      ///< The array c, unless it crashed or has no such array.
     /// The result as text, if the source prints it or writes `output.txt`.
     std::optional<std::string> printed;
     std::optional<Times> times;  ///< If the source times itself.
@@ -46,7 +46,7 @@ public:
     Worker(Variant variant, Backend backend);
 
     /// Runs it on a problem. The request matters only to the simulator. Throws CannotRun.
-    [[nodiscard]] Run run(const Problem& problem, SimulationRequest request = {}) const;
+    [[nodiscard]] WorkerResult run(const Problem& problem, SimulationRequest request = {}) const;
 
     /// The source.
     [[nodiscard]] const Variant& variant() const { return variant_; }

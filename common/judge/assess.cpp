@@ -61,8 +61,8 @@ std::string fault_in_lines(const std::string& printed, const Shape& shape) {
 }
 
 /// The numbers of `output.txt`, which has six decimals and may have rows of padding.
-void read_output_txt(const std::vector<double>& numbers, Outcome& outcome) {
-    const Reference& reference = *outcome.problem.reference;
+void read_output_txt(const std::vector<double>& numbers, TrialResult& result) {
+    const Reference& reference = *result.problem.reference;
     constexpr double rounding = 5.1e-7;
     Matrix written(ElementType::float64, reference.rows(), 1, std::nan(""));
     Matrix unrounded = written;
@@ -73,20 +73,20 @@ void read_output_txt(const std::vector<double>& numbers, Outcome& outcome) {
         written.set(row, 0, number);
         unrounded.set(row, 0, number - std::clamp(error, -rounding, rounding));
     }
-    outcome.comparison = compare(unrounded, reference);
-    outcome.result = std::move(written);
+    result.comparison = compare(unrounded, reference);
+    result.c = std::move(written);
 }
 
 /// Fills in the result and the comparison. Returns what is wrong with the text, if anything.
-std::string take_result(const Contract& contract, Run& run, Outcome& outcome) {
-    const Trial& trial = outcome.problem.trial;
+std::string take_result(const Contract& contract, WorkerResult& run, TrialResult& result) {
+    const Trial& trial = result.problem.trial;
     const bool to_file = contract.kind == Kind::files;
     const std::vector<double> numbers = numbers_in(run.printed.value_or(""));
     if (to_file && run.printed) {
-        read_output_txt(numbers, outcome);
-    } else if (run.result) {
-        outcome.result = run.printed ? as_printed(numbers, *run.result) : std::move(*run.result);
-        outcome.comparison = compare(*outcome.result, *outcome.problem.reference);
+        read_output_txt(numbers, result);
+    } else if (run.c) {
+        result.c = run.printed ? as_printed(numbers, *run.c) : std::move(*run.c);
+        result.comparison = compare(*result.c, *result.problem.reference);
     }
     if (!run.printed) {
         if (to_file) return "it wrote no output file";
@@ -95,7 +95,7 @@ std::string take_result(const Contract& contract, Run& run, Outcome& outcome) {
                                                     ? "print_list(c, count)"
                                                     : "print_matrix(c, m, n)");
     }
-    outcome.printed = numbers;
+    result.printed = numbers;
     const std::int64_t cells = to_file ? padded_side(trial.shape) : trial.shape.m * trial.shape.n;
     if (std::ssize(numbers) == cells) {
         return trial.printer == Printer::matrix ? fault_in_lines(*run.printed, trial.shape) : "";
@@ -144,7 +144,7 @@ bool names_cuda_error(const std::string& output) {
 
 /// `abort`, and an exception that nothing catches, are ways to stop on purpose. After a message
 /// they stand for an exit with a status other than 0, and are no crash.
-void take_abort_as_exit(Run& run) {
+void take_abort_as_exit(WorkerResult& run) {
     if (run.process.exit_status != 128 + SIGABRT || last_words(run.process).empty()) return;
     run.process.exit_status = 1;
     std::erase_if(run.simulation.findings,
@@ -159,67 +159,67 @@ bool leaks(const SimulationResult& simulation) {
 }
 
 /// Whether a kernel computed the product, and nothing at all arrived in the host's array.
-bool stayed_on_the_gpu(const Outcome& outcome) {
-    const std::vector<LaunchSummary>& launches = outcome.simulation.launches;
+bool stayed_on_the_gpu(const TrialResult& result) {
+    const std::vector<LaunchSummary>& launches = result.simulation.launches;
     const bool computed = std::any_of(launches.begin(), launches.end(), [](const auto& launch) {
         return launch.verdict == ProductVerdict::product;
     });
-    return computed && !outcome.comparison.right() && !has_error(outcome.simulation.findings) &&
-           outcome.result->bytes() == blank_result(outcome.problem).bytes();
+    return computed && !result.comparison.right() && !has_error(result.simulation.findings) &&
+           result.c->bytes() == blank_result(result.problem).bytes();
 }
 
-Outcome start_outcome(const Problem& problem, Run& run) {
-    Outcome outcome;
-    outcome.problem = problem;
-    outcome.output = run.process.out + run.process.err;
-    outcome.times = run.times;
-    outcome.simulation = std::move(run.simulation);
-    outcome.simulated = problem.trial.shape;
-    return outcome;
+TrialResult start_result(const Problem& problem, WorkerResult& run) {
+    TrialResult result;
+    result.problem = problem;
+    result.output = run.process.out + run.process.err;
+    result.times = run.times;
+    result.simulation = std::move(run.simulation);
+    result.simulated = problem.trial.shape;
+    return result;
 }
 
-Outcome conclude(Outcome outcome, Fault fault, std::string remark) {
-    outcome.fault = fault;
-    outcome.remark = std::move(remark);
-    return outcome;
+TrialResult conclude(TrialResult result, Fault fault, std::string remark) {
+    result.fault = fault;
+    result.remark = std::move(remark);
+    return result;
 }
 
 }  // namespace
 
-Outcome assess(const Contract& contract, const Problem& problem, Run run) {
-    Outcome outcome = start_outcome(problem, run);
-    const std::string wrong_text = take_result(contract, run, outcome);
+TrialResult assess(const Contract& contract, const Problem& problem, WorkerResult run) {
+    TrialResult result = start_result(problem, run);
+    const std::string wrong_text = take_result(contract, run, result);
     const auto end = [&](Fault fault, std::string remark = "") {
-        return conclude(std::move(outcome), fault, std::move(remark));
+        return conclude(std::move(result), fault, std::move(remark));
     };
     if (run.process.exit_status != 0) return end(Fault::stopped, how_it_stopped(run.process));
     if (!wrong_text.empty()) return end(Fault::wrong_text, wrong_text);
-    if (!outcome.result) return end(Fault::stopped, "it ended without a result");
-    if (contract.kind == Kind::multiply && stayed_on_the_gpu(outcome)) {
+    if (!result.c) return end(Fault::stopped, "it ended without a result");
+    if (contract.kind == Kind::multiply && stayed_on_the_gpu(result)) {
         return end(Fault::wrong_result,
                    "a kernel stored its result on the GPU, but c on the host is as it was: copy "
                    "the result back, with cudaMemcpyDeviceToHost");
     }
-    if (!outcome.comparison.right()) return end(Fault::wrong_result);
+    if (!result.comparison.right()) return end(Fault::wrong_result);
     if (contract.kind == Kind::timing) {
         if (!run.times) return end(Fault::stopped, "it ended before time_launch returned");
         if (!is_true_time(*run.times)) {
             return end(Fault::wrong_time, "the product is right, but the time is not");
         }
     }
-    if (has_error(outcome.simulation.findings)) return end(Fault::broke_a_rule);
-    if (contract.must_free && leaks(outcome.simulation)) return end(Fault::leaked);
-    return outcome;
+    if (has_error(result.simulation.findings)) return end(Fault::broke_a_rule);
+    if (contract.must_free && leaks(result.simulation)) return end(Fault::leaked);
+    return result;
 }
 
-Outcome assess_stop(const Contract& contract, const Problem& problem, Run run) {
+TrialResult assess_stop(const Contract& contract, const Problem& problem, WorkerResult run) {
     take_abort_as_exit(run);
-    Outcome outcome = start_outcome(problem, run);
+    TrialResult result = start_result(problem, run);
     const ProcessResult& process = run.process;
     const bool wrote_file = contract.kind == Kind::files && run.printed;
-    if (process.exit_status == 0) take_result(contract, run, outcome);
+    if (process.exit_status == 0) take_result(contract, run, result);
     const auto end = [&](Fault fault, std::string remark) {
-        return conclude(std::move(outcome), fault, std::move(remark));
+        return conclude(std::move(result), fault, std::move(remark));
     };
     if (process.exit_status == 0) {
         return end(Fault::carried_on,
@@ -231,10 +231,10 @@ Outcome assess_stop(const Contract& contract, const Problem& problem, Run run) {
         return end(Fault::carried_on, stop);
     }
     if (wrote_file) return end(Fault::carried_on, stop + ", but it left an output file");
-    if (has_error(outcome.simulation.findings)) {
+    if (has_error(result.simulation.findings)) {
         return end(Fault::carried_on, stop + ", but only after it had carried on");
     }
-    if (problem.trial.condition != Condition::broken_file && !names_cuda_error(outcome.output)) {
+    if (problem.trial.condition != Condition::broken_file && !names_cuda_error(result.output)) {
         return end(Fault::carried_on, stop + ", which does not name the CUDA error");
     }
     return end(Fault::none, stop);
@@ -270,8 +270,8 @@ std::string doubt_about_launches(const Problem& problem, const SimulationResult&
     return "its kernels compute a smaller product than this one";
 }
 
-std::string doubt_about_idle_run(const Outcome& idle) {
-    if (!idle.result) return "";
+std::string doubt_about_idle_run(const TrialResult& idle) {
+    if (!idle.c) return "";
     const Reference& reference = *idle.problem.reference;
     std::int64_t right = 0;
     for (int row = 0; row < reference.rows(); ++row) {

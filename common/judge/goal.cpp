@@ -20,14 +20,14 @@ Traffic traffic_of(const LineCounts& line) {
 }
 
 /// A sum over the lines of a source.
-struct Sum {
+struct LineTotal {
     double total = 0;
     int costliest_line = 0;
 };
 
 /// Lines are counted in one block, which stands for all of its launch.
 template <typename Cost>
-Sum sum_of(const Launches& launches, Traffic traffic, Cost cost) {
+LineTotal sum_of(const Launches& launches, Traffic traffic, Cost cost) {
     std::map<int, double> by_line;
     for (const LaunchSummary& launch : launches) {
         for (const LineCounts& line : launch.lines) {
@@ -35,7 +35,7 @@ Sum sum_of(const Launches& launches, Traffic traffic, Cost cost) {
             by_line[line.line] += static_cast<double>(launch.blocks * std::invoke(cost, line));
         }
     }
-    Sum sum;
+    LineTotal sum;
     double most = 0;
     for (const auto& [line, part] : by_line) {
         sum.total += part;
@@ -54,14 +54,14 @@ double total_of(const Launches& launches, std::int64_t LaunchSummary::*count) {
 Count measure(const Target& target, const Launches& launches, const Problem& problem) {
     const Shape& shape = problem.trial.shape;
     const auto sum = [&](Traffic traffic, auto cost) { return sum_of(launches, traffic, cost); };
-    const auto quotient = [&](const Sum& above, double below) {
+    const auto quotient = [&](const LineTotal& above, double below) {
         return Count{target, below == 0 ? 0 : above.total / below, above.costliest_line};
     };
     // The loads of every block are known, though only one block tells which line made them.
-    const Sum global = {total_of(launches, &LaunchSummary::global_loads),
-                        sum(Traffic::global_loads, &LineCounts::requests).costliest_line};
-    const Sum shared = {total_of(launches, &LaunchSummary::shared_loads),
-                        sum(Traffic::shared_loads, &LineCounts::requests).costliest_line};
+    const LineTotal global = {total_of(launches, &LaunchSummary::global_loads),
+                              sum(Traffic::global_loads, &LineCounts::requests).costliest_line};
+    const LineTotal shared = {total_of(launches, &LaunchSummary::shared_loads),
+                              sum(Traffic::shared_loads, &LineCounts::requests).costliest_line};
     const double by_mma = total_of(launches, &LaunchSummary::mma_terms);
     const double by_wmma = total_of(launches, &LaunchSummary::wmma_terms);
     constexpr double float_bytes = sizeof(float);
@@ -188,24 +188,24 @@ bool Score::met() const {
     return !spills() && std::all_of(counts.begin(), counts.end(), std::mem_fn(&Count::met));
 }
 
-std::optional<Score> score(const Judge& judge, const Goal& goal, Verdict& verdict) {
-    if (goal.targets.empty() || !verdict.correct()) return std::nullopt;
+std::optional<Score> score(const Judge& judge, const Goal& goal, SourceResult& overall) {
+    if (goal.targets.empty() || !overall.correct()) return std::nullopt;
     // On so small a card, a source that chooses its tiles takes those meant for a large product.
     const Trial trial = {.label = "the counted run", .shape = goal.shape, .multiprocessors = 2};
-    verdict.outcomes.push_back(
+    overall.trials.push_back(
         judge.run(make_problem(judge.variant().contract, trial, fresh_seed())));
-    if (!verdict.correct()) return std::nullopt;
+    if (!overall.correct()) return std::nullopt;
 
-    const Outcome& counted = verdict.outcomes.back();
+    const TrialResult& counted = overall.trials.back();
     const SimulationResult& simulation = counted.simulation;
     const Launches& launches = simulation.launches;
-    Score result = {goal.shape, {}, {}};
+    Score reached = {goal.shape, {}, {}};
     for (const Target& target : goal.targets) {
-        Count& count = result.counts.emplace_back(measure(target, launches, counted.problem));
+        Count& count = reached.counts.emplace_back(measure(target, launches, counted.problem));
         count.notes = notes_on(count, simulation.findings);
     }
-    if (goal.forbids_spills) result.nvcc = ask_nvcc(judge.variant().source, busiest(launches));
-    return result;
+    if (goal.forbids_spills) reached.nvcc = ask_nvcc(judge.variant().source, busiest(launches));
+    return reached;
 }
 
 }  // namespace clinic

@@ -73,8 +73,8 @@ struct Score {
     [[nodiscard]] bool met() const;
 };
 
-/// Runs the goal's product as one more trial of the verdict, and counts. Returns nothing if there
-/// are no targets, or if the verdict is wrong, before that trial or after.
-std::optional<Score> score(const Judge& judge, const Goal& goal, Verdict& verdict);
+/// Runs the goal's product as one more trial of `overall`, and counts. Returns nothing if there
+/// are no targets, or if the source is wrong, before that trial or after.
+std::optional<Score> score(const Judge& judge, const Goal& goal, SourceResult& overall);
 
 }  // namespace clinic

@@ -20,8 +20,8 @@ Problem twin_for_simulator(const Contract& contract, const Problem& problem) {
                                               : make_problem(contract, trial, problem.seed);
 }
 
-/// Gives a GPU's outcome the simulator's findings, and its objection if it has one.
-Outcome combine(Outcome on_gpu, Outcome simulated) {
+/// Gives a GPU's result the simulator's findings, and its objection if it has one.
+TrialResult combine(TrialResult on_gpu, TrialResult simulated) {
     if (on_gpu.passed() && !simulated.passed()) {
         const bool by_luck = simulated.remark.empty() || simulated.fault == Fault::stopped;
         on_gpu.fault = by_luck ? Fault::broke_a_rule : simulated.fault;
@@ -49,13 +49,13 @@ Judge::Judge(const Variant& variant, const Backend& backend) : simulator_(varian
     if (backend.gpu) gpu_.emplace(variant, backend);
 }
 
-Outcome Judge::run(const Problem& problem) const {
+TrialResult Judge::run(const Problem& problem) const {
     if (problem.trial.condition == Condition::failing_calls) return fail_each_call(problem);
     if (!gpu_) return simulate(problem);
     return combine(run_on(*gpu_, problem), simulate(twin_for_simulator(contract(), problem)));
 }
 
-Verdict Judge::run_all(bool until_failure) const {
+SourceResult Judge::run_all(bool until_failure) const {
     const bool own = variant().is_own();
     const std::uint64_t seed = own ? fresh_seed() : story_seed;
     std::vector<Trial> trials = contract().trials;
@@ -67,18 +67,18 @@ Verdict Judge::run_all(bool until_failure) const {
     const Backend& backend = gpu_ ? gpu_->backend() : simulator_.backend();
     // Finding the terms of a wrong kernel with large tiles takes many seconds, so do it only once.
     until_failure |= own && contract().kind == Kind::launch;
-    Verdict verdict = {variant(), {}};
+    SourceResult overall = {variant(), {}};
     int failures = 0;
     for (const Trial& trial : trials) {
-        verdict.outcomes.push_back(run(make_problem(contract(), trial, backend, seed)));
-        const Outcome& last = verdict.outcomes.back();
+        overall.trials.push_back(run(make_problem(contract(), trial, backend, seed)));
+        const TrialResult& last = overall.trials.back();
         if (!until_failure || last.passed()) continue;
         // A tiny or square product can hide which terms are wrong, and another may show it.
         const bool unexplained =
             last.fault == Fault::wrong_result && !has_error(last.simulation.findings);
         if (!unexplained || ++failures == most_failures) break;
     }
-    return verdict;
+    return overall;
 }
 
 std::optional<Trace> Judge::trace(const Problem& problem, TraceRequest request) const {
@@ -87,59 +87,59 @@ std::optional<Trace> Judge::trace(const Problem& problem, TraceRequest request) 
     return simulator_.run(problem, simulation).simulation.trace;
 }
 
-Outcome Judge::run_on(const Worker& worker, const Problem& problem) const {
+TrialResult Judge::run_on(const Worker& worker, const Problem& problem) const {
     const bool in_trouble = problem.trial.condition != Condition::normal;
     return (in_trouble ? assess_stop : assess)(contract(), problem, worker.run(problem));
 }
 
-Outcome Judge::simulate(const Problem& problem) const {
-    Outcome outcome = run_on(simulator_, problem);
+TrialResult Judge::simulate(const Problem& problem) const {
+    TrialResult result = run_on(simulator_, problem);
     const bool suspect = variant().is_own() && problem.trial.condition == Condition::normal;
-    if (!suspect || !outcome.passed()) return outcome;
-    if (const std::string doubt = doubt_about_work(outcome); !doubt.empty()) {
-        outcome.fault = Fault::on_the_host;
-        outcome.remark = sformat(
+    if (!suspect || !result.passed()) return result;
+    if (const std::string doubt = doubt_about_work(result); !doubt.empty()) {
+        result.fault = Fault::on_the_host;
+        result.remark = sformat(
             "the numbers are right, but {}: the product must be computed on "
             "the GPU, not on the host",
             doubt);
     }
-    return outcome;
+    return result;
 }
 
-std::string Judge::doubt_about_work(const Outcome& outcome) const {
-    const Problem& problem = outcome.problem;
-    if (outcome.simulation.launch_count == 0) return "it launched no kernel";
+std::string Judge::doubt_about_work(const TrialResult& result) const {
+    const Problem& problem = result.problem;
+    if (result.simulation.launch_count == 0) return "it launched no kernel";
     // Inputs that are not random may make a cell right with no work at all.
     if (!problem.random) return "";
-    std::string doubt = doubt_about_launches(problem, outcome.simulation);
+    std::string doubt = doubt_about_launches(problem, result.simulation);
     if (!doubt.empty()) return doubt;
     SimulationRequest request;
     request.idle_kernels = true;
     return doubt_about_idle_run(assess(contract(), problem, simulator_.run(problem, request)));
 }
 
-Outcome Judge::fail_each_call(const Problem& problem) const {
-    std::optional<Outcome> failure;
+TrialResult Judge::fail_each_call(const Problem& problem) const {
+    std::optional<TrialResult> failure;
     SimulationRequest request;
     for (int call = 1;; ++call) {
         request.failing_call = call;
-        const Run run = simulator_.run(problem, request);
-        Outcome outcome = assess(contract(), problem, run);
+        const WorkerResult run = simulator_.run(problem, request);
+        TrialResult result = assess(contract(), problem, run);
         // A run in which all went well had fewer calls than that, so each has now failed once.
-        if (outcome.passed() || call > most_calls) {
-            outcome.fault = Fault::none;
-            outcome.remark = sformat("it stopped with the error's name at each of its {}",
-                                     counted(call - 1, "call"));
-            outcome.result.reset();
-            return failure.value_or(outcome);
+        if (result.passed() || call > most_calls) {
+            result.fault = Fault::none;
+            result.remark = sformat("it stopped with the error's name at each of its {}",
+                                    counted(call - 1, "call"));
+            result.c.reset();
+            return failure.value_or(result);
         }
-        outcome = assess_stop(contract(), problem, run);
-        if (outcome.passed()) continue;
-        outcome.remark = sformat("when CUDA call number {} failed, {}", call, outcome.remark);
-        outcome.result.reset();
+        result = assess_stop(contract(), problem, run);
+        if (result.passed()) continue;
+        result.remark = sformat("when CUDA call number {} failed, {}", call, result.remark);
+        result.c.reset();
         // A failure that goes wholly unnoticed is the worst, and the one to show.
-        if (run.process.exit_status == 0 || run.process.timed_out) return outcome;
-        if (!failure) failure = std::move(outcome);
+        if (run.process.exit_status == 0 || run.process.timed_out) return result;
+        if (!failure) failure = std::move(result);
     }
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "harness/worker.hpp"
-#include "judge/outcome.hpp"
+#include "judge/trial_result.hpp"
 #include "protocol/trace.hpp"
 
 namespace clinic {
@@ -25,12 +25,12 @@ public:
     Judge(const Variant& variant, const Backend& backend);
 
     /// One trial. The learner's source must also show that its kernels did the work.
-    [[nodiscard]] Outcome run(const Problem& problem) const;
+    [[nodiscard]] TrialResult run(const Problem& problem) const;
 
     /// All of the lesson's trials. The learner's source gets fresh random numbers and one more
     /// trial of a random shape. With `until_failure`, the first trial that fails is the last, but a
     /// wrong result that no finding explains is followed by a few more.
-    [[nodiscard]] Verdict run_all(bool until_failure = false) const;
+    [[nodiscard]] SourceResult run_all(bool until_failure = false) const;
 
     /// What the threads did, on the simulator. Nothing if no kernel was launched.
     [[nodiscard]] std::optional<Trace> trace(const Problem& problem, TraceRequest request) const;
@@ -44,10 +44,10 @@ public:
 
 private:
     [[nodiscard]] const Contract& contract() const { return variant().contract; }
-    [[nodiscard]] Outcome run_on(const Worker& worker, const Problem& problem) const;
-    [[nodiscard]] Outcome simulate(const Problem& problem) const;
-    [[nodiscard]] Outcome fail_each_call(const Problem& problem) const;
-    [[nodiscard]] std::string doubt_about_work(const Outcome& outcome) const;
+    [[nodiscard]] TrialResult run_on(const Worker& worker, const Problem& problem) const;
+    [[nodiscard]] TrialResult simulate(const Problem& problem) const;
+    [[nodiscard]] TrialResult fail_each_call(const Problem& problem) const;
+    [[nodiscard]] std::string doubt_about_work(const TrialResult& result) const;
 
     Worker simulator_;
     std::optional<Worker> gpu_;

@@ -25,7 +25,7 @@ Band band_with(const std::vector<int>& marked_per_line, int marked) {
             static_cast<int>(marked_per_line.size())};
 }
 
-Region name_band(const Band& band, std::string_view noun) {
+RegionName name_band(const Band& band, std::string_view noun) {
     const bool plural = band.count > 1;
     if (band.first == 1 && band.is_last() && plural) {
         return {sformat("every {} but the first", noun), false};
@@ -39,7 +39,7 @@ Region name_band(const Band& band, std::string_view noun) {
     return {sformat("{}s {} to {}", noun, band.first, band.first + band.count - 1), true};
 }
 
-Region name_bands(const Band& rows, const Band& cols) {
+RegionName name_bands(const Band& rows, const Band& cols) {
     if (cols.count == 0) return name_band(rows, "row");
     if (rows.count == 0) return name_band(cols, "column");
     if (rows.is_last() && cols.is_last() && rows.count == cols.count) {
@@ -51,7 +51,7 @@ Region name_bands(const Band& rows, const Band& cols) {
 
 }  // namespace
 
-Region name_region(const std::vector<bool>& marked, int cols) {
+RegionName name_region(const std::vector<bool>& marked, int cols) {
     const auto rows = static_cast<int>(marked.size() / cols);
     std::vector<int> per_row(rows);
     std::vector<int> per_col(cols);
@@ -79,7 +79,7 @@ Region name_region(const std::vector<bool>& marked, int cols) {
     const Band box_cols = band_with(per_col, per_col[last % cols]);
     if (count == std::int64_t{box_rows.count} * box_cols.count &&
         box_cols.count == per_row[last / cols] && box_rows.count == per_col[last % cols]) {
-        const Region columns = name_band(box_cols, "column");
+        const RegionName columns = name_band(box_cols, "column");
         return {columns.words + " of " + name_band(box_rows, "row").words, columns.plural};
     }
     return {sformat("{} of the {} cells", count, marked.size()), true};

@@ -14,9 +14,9 @@ namespace {
 #define EXPECT_HAS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
 #define EXPECT_LACKS(text, part) EXPECT_PRED_FORMAT2(testing::IsNotSubstring, part, text)
 
-bench::Run run_of(const Shape& shape, double seconds = 0, double cublas_seconds = 0) {
-    bench::Run run{"18_any_shape", "kernel.cu",          "ours",
-                   SAMPLE_WORKER,  ElementType::float32, {shape, "", {}, {}}};
+bench::TimedRun run_of(const Shape& shape, double seconds = 0, double cublas_seconds = 0) {
+    bench::TimedRun run{"18_any_shape", "kernel.cu",          "ours",
+                        SAMPLE_WORKER,  ElementType::float32, {shape, "", {}, {}}};
     if (seconds > 0) run.timing.seconds = {seconds, 9 * seconds, seconds / 2, seconds, seconds};
     if (cublas_seconds > 0) run.timing.cublas_seconds = {cublas_seconds};
     return run;
@@ -38,13 +38,13 @@ TEST(BenchTable, GivesSpeedsRatiosAndTheirMean) {
 }
 
 TEST(BenchTable, GivesAMatrixTimesAVectorInBytes) {
-    bench::Run run = run_of({1000, 1, 1000}, 8.016e-6);
+    bench::TimedRun run = run_of({1000, 1, 1000}, 8.016e-6);
     run.type = ElementType::float64;
     EXPECT_HAS(table_text({run}), "GB/s\n  ours  1000x1x1000  8.0 µs    0.0%  1000\n");
 }
 
 TEST(BenchReport, HasTheFieldsOfTheInterfaceAndNoTimeForAFailure) {
-    bench::Run failed = run_of({5, 5, 5});
+    bench::TimedRun failed = run_of({5, 5, 5});
     failed.timing.failure = "cell (0,0) is nan";
     const Section section{"size", "", {run_of({2, 3, 4}, 0.5, 0.25), failed}};
     Card card;

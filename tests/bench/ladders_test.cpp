@@ -18,7 +18,7 @@ Numbers planned(const BenchOptions& options, int architecture, const std::string
     Numbers numbers;
     for (const bench::Section& section : plan_benchmark(options, card_of(architecture))) {
         if (section.name != name) continue;
-        for (const bench::Run& run : section.runs) {
+        for (const bench::TimedRun& run : section.runs) {
             EXPECT_EQ(run.type == ElementType::float16, name.starts_with("half_"));
             EXPECT_FALSE(run.baseline);
             numbers.push_back(run.lesson.substr(0, 2));

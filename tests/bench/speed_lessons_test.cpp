@@ -7,7 +7,7 @@
 #include "course/catalogue.hpp"
 #include "course/command.hpp"
 #include "course/examples.hpp"
-#include "course/outcome_text.hpp"
+#include "course/trial_text.hpp"
 #include "judge/assess.hpp"
 #include "judge/judge.hpp"
 #include "matrix/random.hpp"
@@ -22,9 +22,9 @@ namespace {
 void expect_passes(const Worker& worker, const Trial& trial) {
     const Lesson& lesson = lesson_of(worker.variant());
     const Problem problem = make_problem(lesson, trial, story_seed);
-    const Outcome outcome = assess(lesson, problem, worker.run(problem));
-    EXPECT_TRUE(outcome.passed()) << outcome_text(outcome, false);
-    for (const Finding& finding : outcome.simulation.findings) {
+    const TrialResult result = assess(lesson, problem, worker.run(problem));
+    EXPECT_TRUE(result.passed()) << trial_result_text(result, false);
+    for (const Finding& finding : result.simulation.findings) {
         EXPECT_EQ(finding.severity, Severity::note) << to_text(finding, false);
     }
 }
@@ -216,7 +216,7 @@ TEST(Benchmark, RunsTheLadderOnEachSizeGiven) {
 TEST(Benchmark, GivesTheShapesToTheLastStepOrToOneThatIsAskedFor) {
     const auto usual = plan_benchmark({}, card_with(1 << 30));
     EXPECT_EQ(usual.at(1).name, "shapes");
-    for (const bench::Run& run : usual.at(1).runs) EXPECT_EQ(run.lesson, "22_last_wave");
+    for (const bench::TimedRun& run : usual.at(1).runs) EXPECT_EQ(run.lesson, "22_last_wave");
     EXPECT_EQ(usual.at(2).runs.size(), 4U * 8U);
     const auto one = plan_benchmark({{}, {"18"}, "", ""}, card_with(1 << 30));
     ASSERT_EQ(one.size(), 3U);

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "course/catalogue.hpp"
-#include "course/outcome_text.hpp"
+#include "course/trial_text.hpp"
 #include "edited.hpp"
 #include "judge/judge.hpp"
 #include "support/error.hpp"

@@ -5,8 +5,8 @@
 
 #include "course/examples.hpp"
 #include "course/fixtures.hpp"
-#include "course/picture.hpp"
-#include "judge/pattern.hpp"
+#include "course/matrix_text.hpp"
+#include "judge/flaws.hpp"
 #include "judge/region.hpp"
 #include "matrix/random.hpp"
 #include "report/text/diff.hpp"
@@ -70,21 +70,21 @@ TEST(Region, IsNamedByItsRowsAndColumns) {
     EXPECT_EQ(region([](int row, int col) { return row == col; }), "5 of the 35 cells");
 }
 
-/// The outcome of a program whose result has these cells.
-Outcome outcome_with(const Trial& trial,
-                     const std::function<double(const Problem&, int, int)>& cell) {
-    Outcome outcome;
-    outcome.problem = make_problem(find_lesson("03"), trial, story_seed);
-    Matrix result(ElementType::float32, trial.shape.m, trial.shape.n);
-    for (int row = 0; row < result.rows(); ++row) {
-        for (int col = 0; col < result.cols(); ++col) {
-            result.set(row, col, cell(outcome.problem, row, col));
+/// The trial of a program whose c has these cells.
+TrialResult result_with(const Trial& trial,
+                        const std::function<double(const Problem&, int, int)>& cell) {
+    TrialResult result;
+    result.problem = make_problem(find_lesson("03"), trial, story_seed);
+    Matrix c(ElementType::float32, trial.shape.m, trial.shape.n);
+    for (int row = 0; row < c.rows(); ++row) {
+        for (int col = 0; col < c.cols(); ++col) {
+            c.set(row, col, cell(result.problem, row, col));
         }
     }
-    outcome.comparison = compare(result, *outcome.problem.reference);
-    outcome.result = result;
-    outcome.simulation.launch_count = 1;
-    return outcome;
+    result.comparison = compare(c, *result.problem.reference);
+    result.c = c;
+    result.simulation.launch_count = 1;
+    return result;
 }
 
 double right(const Problem& problem, int row, int col) {
@@ -93,7 +93,7 @@ double right(const Problem& problem, int row, int col) {
 
 TEST(Pattern, IsWorkedOutFromTheNumbers) {
     const auto sentence = [](const std::function<double(const Problem&, int, int)>& cell) {
-        return find_pattern(outcome_with(random_trial(6, 6, 9), cell)).sentence;
+        return find_pattern(result_with(random_trial(6, 6, 9), cell)).sentence;
     };
     EXPECT_EQ(sentence([](const Problem& problem, int row, int col) {
                   return right(problem, row, col) - problem.a->at(row, 8) * problem.b->at(8, col);
@@ -116,12 +116,11 @@ TEST(Picture, MarksASmallResultAndMapsALargeOne) {
     const auto last_row_zero = [](const Problem& problem, int row, int col) {
         return row + 1 == problem.trial.shape.m ? 0 : right(problem, row, col);
     };
-    const std::string small =
-        picture_of_wrong_result(outcome_with(forum_b(), last_row_zero), false);
+    const std::string small = picture_of_wrong_result(result_with(forum_b(), last_row_zero), false);
     EXPECT_TRUE(has(small, "0* 0* 0*"));
     EXPECT_EQ(std::count(small.begin(), small.end(), '*'), 4);
 
-    const Outcome large = outcome_with(random_trial(300, 200, 3), last_row_zero);
+    const TrialResult large = result_with(random_trial(300, 200, 3), last_row_zero);
     const std::string map = picture_of_wrong_result(large, false);
     EXPECT_TRUE(has(map, "rows 0-298    " + std::string(64, '.')));
     EXPECT_TRUE(has(map, "row 299       " + std::string(64, '0')));

@@ -48,7 +48,7 @@ TEST(Goal, TheTiledExercisesNeedTheirTiles) {
         EXPECT_EQ(plain.missed(), (Names{"global_loads", "shared_share"})) << name;
         EXPECT_TRUE(has(plain.text(), "sum += a[row * k + i] * b[i * n + col];"));
     }
-    EXPECT_EQ(Attempt("09", source_of("05", "fixed")).exercise.progress(), Progress::slow);
+    EXPECT_EQ(Attempt("09", source_of("05", "fixed")).exercise.progress(), ExerciseProgress::slow);
 }
 
 TEST(Goal, TilesMayHaveAnotherSize) {
@@ -62,7 +62,7 @@ TEST(Goal, TheHostSideMustCheckAndFree) {
     const std::string ours = read_text(find_assignment("write_host").solution);
     const auto fault_without = [&](const char* line) {
         const Attempt attempt("write_host", edited(ours, line, ""));
-        const Outcome* failure = attempt.exercise.verdict().first_failure();
+        const TrialResult* failure = attempt.exercise.result().first_failure();
         return failure != nullptr ? failure->fault : Fault::none;
     };
     EXPECT_EQ(fault_without("CHECK(cudaFree(d_b));"), Fault::leaked);
@@ -141,7 +141,7 @@ TEST(Goal, ASwizzleAndLesson17sCopiesAreEnough) {
 
 TEST(Goal, APathForTheCountedShapeMustBeRightToo) {
     const Attempt attempt("12", step("12", "= sum;", "= m == 256 ? 0 : sum;"));
-    EXPECT_EQ(attempt.exercise.progress(), Progress::wrong);
+    EXPECT_EQ(attempt.exercise.progress(), ExerciseProgress::wrong);
 }
 
 TEST(Goal, SpillsFailWhereThereIsAnNvccToAsk) {
@@ -150,7 +150,7 @@ TEST(Goal, SpillsFailWhereThereIsAnNvccToAsk) {
     EXPECT_EQ(attempt.missed(), Names{});
     const NvccAnswer answer = attempt.exercise.counts().value().nvcc.value();
     if (!answer.resources) GTEST_SKIP() << answer.obstacle;
-    EXPECT_EQ(attempt.exercise.progress(), Progress::slow);
+    EXPECT_EQ(attempt.exercise.progress(), ExerciseProgress::slow);
     EXPECT_TRUE(has(attempt.text(), "the kernel spills"));
 }
 

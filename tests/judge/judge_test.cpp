@@ -23,9 +23,9 @@ Judged judge(const std::string& lesson, const std::string& source, const Backend
     const Desk desk;
     replace_file(desk / "my work.cu", source);
     const Variant variant = find_variant(find_lesson(lesson), desk / "my work.cu");
-    const Verdict verdict = Judge(variant, backend).run_all(true);
-    return {verdict.correct() ? Fault::none : verdict.first_failure()->fault,
-            verdict_text(verdict, backend, false)};
+    const SourceResult overall = Judge(variant, backend).run_all(true);
+    return {overall.correct() ? Fault::none : overall.first_failure()->fault,
+            source_result_text(overall, backend, false)};
 }
 
 void expect(const Judged& judged, Fault fault, const std::string& reason) {

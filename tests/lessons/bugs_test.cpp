@@ -3,7 +3,7 @@
 
 #include "course/examples.hpp"
 #include "course/fixtures.hpp"
-#include "judge/pattern.hpp"
+#include "judge/flaws.hpp"
 #include "report/text/finding_text.hpp"
 
 namespace clinic {
@@ -40,23 +40,23 @@ std::vector<Bug> bugs() {
     };
 }
 
-Outcome run(const std::string& name, const std::string& variant, const Trial& trial,
-            const Backend& backend) {
+TrialResult run(const std::string& name, const std::string& variant, const Trial& trial,
+                const Backend& backend) {
     const Lesson& lesson = find_lesson(name);
     return Judge(find_variant(lesson, variant), backend)
         .run(make_problem(lesson, trial, backend, story_seed));
 }
 
-Outcome play(const std::string& name, std::size_t index, const Backend& backend) {
+TrialResult play(const std::string& name, std::size_t index, const Backend& backend) {
     const Scene& scene = find_lesson(name).scenes.at(index);
     return run(name, scene.variant, scene.trial, backend);
 }
 
-std::vector<double> cells_of(const Outcome& outcome) {
+std::vector<double> cells_of(const TrialResult& result) {
     std::vector<double> cells;
-    const Matrix& result = outcome.result.value();
-    for (int row = 0; row < result.rows(); ++row) {
-        for (int col = 0; col < result.cols(); ++col) cells.push_back(result.at(row, col));
+    const Matrix& c = result.c.value();
+    for (int row = 0; row < c.rows(); ++row) {
+        for (int col = 0; col < c.cols(); ++col) cells.push_back(c.at(row, col));
     }
     return cells;
 }
@@ -64,10 +64,10 @@ std::vector<double> cells_of(const Outcome& outcome) {
 using Bugs = OnEachBackend<Bug>;
 
 TEST_P(Bugs, FailForTheirReasonAtTheirLine) {
-    const Outcome outcome = play(given().lesson, given().scene, backend);
-    EXPECT_FALSE(outcome.passed());
-    ASSERT_FALSE(outcome.simulation.findings.empty());
-    const Finding& first = outcome.simulation.findings.front();
+    const TrialResult result = play(given().lesson, given().scene, backend);
+    EXPECT_FALSE(result.passed());
+    ASSERT_FALSE(result.simulation.findings.empty());
+    const Finding& first = result.simulation.findings.front();
     EXPECT_EQ(first.kind, given().kind) << to_text(first, false);
 
     // A value that goes through shared memory has two lines, and the finding names both.
@@ -85,7 +85,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Bugs, on_each_backend(bugs()), backend_and_case);
 using Symptoms = OnEachBackend<std::string>;
 
 TEST_P(Symptoms, OfPostA) {
-    const Outcome late = play("01", 0, backend);
+    const TrialResult late = play("01", 0, backend);
     EXPECT_NEAR(late.printed.at(0), 74.0727, 1e-4);
     EXPECT_TRUE(has(find_pattern(late).sentence, "3 cells further on"));
 
@@ -104,7 +104,7 @@ TEST_P(Symptoms, OfPostB) {
     EXPECT_TRUE(play("03", 0, backend).passed());
     EXPECT_EQ(cells_of(play("04", 0, backend)), std::vector<double>(9, 6));
     EXPECT_EQ(cells_of(play("04", 1, backend)), std::vector<double>(9, 0));
-    const Outcome fixed = run("04", "fixed", find_lesson("04").scenes.at(1).trial, backend);
+    const TrialResult fixed = run("04", "fixed", find_lesson("04").scenes.at(1).trial, backend);
     EXPECT_TRUE(fixed.passed());
     EXPECT_TRUE(has(fixed.remark, "cudaErrorNoDevice"));
 }
@@ -120,15 +120,15 @@ TEST_P(Symptoms, OfPostD) {
     for (const char* lesson : {"05", "06", "09"}) {
         EXPECT_EQ(cells_of(play(lesson, 0, backend)), std::vector<double>(900, 180));
     }
-    const Outcome refused = play("05", 1, backend);
+    const TrialResult refused = play("05", 1, backend);
     EXPECT_TRUE(has(refused.remark, "cudaErrorInvalid"));
     EXPECT_EQ(cells_of(refused).front(), 0);
     EXPECT_EQ(cells_of(play("06", 1, backend)).front(), 30120104);
 
-    const Outcome at_32 = play("09", 1, backend);
+    const TrialResult at_32 = play("09", 1, backend);
     EXPECT_EQ(cells_of(at_32).front(), 180);
     if (backend.gpu) {
-        const Outcome at_60 = play("09", 2, backend);
+        const TrialResult at_60 = play("09", 2, backend);
         EXPECT_TRUE(has(at_60.remark, "cudaErrorIllegalAddress"));
         EXPECT_EQ(cells_of(at_60), std::vector<double>(3600, 0));
     } else {
@@ -140,21 +140,21 @@ TEST_P(Symptoms, OfPostD) {
 
 TEST_P(Symptoms, OfPostE) {
     EXPECT_EQ(play("10", 0, backend).printed, (std::vector{-1.0, 0.5, 2.0}));
-    const Outcome cut_short = play("10", 1, backend);
+    const TrialResult cut_short = play("10", 1, backend);
     EXPECT_EQ(cut_short.fault, Fault::carried_on);
     EXPECT_EQ(cut_short.printed, (std::vector{2.0, 6.5, 11.0}));
 }
 
 TEST_P(Symptoms, OfAHostClock) {
-    const Outcome outcome = play("11", 0, backend);
-    EXPECT_EQ(outcome.fault, Fault::wrong_time);
-    EXPECT_LT(outcome.times.value().reported, outcome.times.value().actual / 5);
+    const TrialResult result = play("11", 0, backend);
+    EXPECT_EQ(result.fault, Fault::wrong_time);
+    EXPECT_LT(result.times.value().reported, result.times.value().actual / 5);
 }
 
 TEST_P(Symptoms, OfAnIntThatOverflows) {
     const Scene& limit = find_lesson("06").limit.value();
-    const Outcome outcome = run("06", limit.variant, limit.trial, backend);
-    EXPECT_EQ(find_pattern(outcome).sentence, "every cell is too large for the type int");
+    const TrialResult result = run("06", limit.variant, limit.trial, backend);
+    EXPECT_EQ(find_pattern(result).sentence, "every cell is too large for the type int");
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Symptoms, on_each_backend<std::string>({"as_posted"}),

@@ -20,13 +20,13 @@ class Lessons : public OnEachBackend<std::string> {
 TEST_P(Lessons, SolutionIsRightOnRandomShapesWithNoFinding) {
     const Lesson& lesson = find_lesson(given());
     const Judge judge(solution_of(lesson), backend);
-    Verdict verdict = {judge.variant(), {}};
+    SourceResult overall = {judge.variant(), {}};
     for (std::uint64_t seed = 1; seed <= 3; ++seed) {
         const Trial trial = {.label = "a random shape", .shape = random_shape(lesson, seed)};
-        verdict.outcomes.push_back(judge.run(make_problem(lesson, trial, seed)));
+        overall.trials.push_back(judge.run(make_problem(lesson, trial, seed)));
     }
-    EXPECT_TRUE(verdict.correct()) << verdict_text(verdict, backend, false);
-    for (const Finding& finding : verdict.findings()) {
+    EXPECT_TRUE(overall.correct()) << source_result_text(overall, backend, false);
+    for (const Finding& finding : overall.findings()) {
         EXPECT_EQ(finding.severity, Severity::note) << to_text(finding, false);
     }
 }
@@ -48,8 +48,8 @@ TEST_P(AnyShape, HoldsForLongThinResults) {
     const Lesson& lesson = find_lesson(given());
     const Judge judge(solution_of(lesson), backend);
     for (const Trial& trial : {random_trial(2053, 1, 2), random_trial(1, 2053, 2)}) {
-        const Outcome outcome = judge.run(make_problem(lesson, trial, story_seed));
-        EXPECT_TRUE(outcome.passed()) << outcome_text(outcome, false);
+        const TrialResult result = judge.run(make_problem(lesson, trial, story_seed));
+        EXPECT_TRUE(result.passed()) << trial_result_text(result, false);
     }
 }
 
@@ -66,8 +66,8 @@ TEST_P(DataFiles, MayBeRectangularOrStreamed) {
         trial.type = type_named(given());
         const Problem problem = make_problem(lesson, trial, story_seed);
         EXPECT_EQ(problem.streamed != nullptr, trial.shape.k == 1031);
-        const Outcome outcome = judge.run(problem);
-        EXPECT_TRUE(outcome.passed()) << outcome_text(outcome, false);
+        const TrialResult result = judge.run(problem);
+        EXPECT_TRUE(result.passed()) << trial_result_text(result, false);
     }
 }
 

@@ -2,12 +2,12 @@
 #include <nlohmann/json.hpp>
 
 #include "course/fixtures.hpp"
-#include "judge/pattern.hpp"
+#include "judge/flaws.hpp"
 
 namespace clinic {
 namespace {
 
-Outcome outcome_of_scene(const Lesson& lesson, const Scene& scene, const Backend& backend) {
+TrialResult result_of_scene(const Lesson& lesson, const Scene& scene, const Backend& backend) {
     return Judge(find_variant(lesson, scene.variant), backend)
         .run(make_problem(lesson, scene.trial, backend, story_seed));
 }
@@ -16,21 +16,20 @@ using Halves = OnEachBackend<std::string>;
 
 TEST_P(Halves, ASumStopsAt2048AndAResultAt65504) {
     const Lesson& lesson = find_lesson("23");
-    EXPECT_TRUE(outcome_of_scene(lesson, lesson.scenes.at(0), backend).comparison.right());
-    EXPECT_EQ(outcome_of_scene(lesson, lesson.scenes.at(1), backend).result,
+    EXPECT_TRUE(result_of_scene(lesson, lesson.scenes.at(0), backend).comparison.right());
+    EXPECT_EQ(result_of_scene(lesson, lesson.scenes.at(1), backend).c,
               Matrix(ElementType::float16, 2, 3, 2048));
-    EXPECT_EQ(find_pattern(outcome_of_scene(lesson, lesson.limit.value(), backend)).sentence,
+    EXPECT_EQ(find_pattern(result_of_scene(lesson, lesson.limit.value(), backend)).sentence,
               "every cell is too large for the type half");
 
     const Scene random = {"buggy", {.shape = {9, 35, 53}}};
-    EXPECT_TRUE(
-        has(find_pattern(outcome_of_scene(lesson, random, backend)).sentence, "close, but"));
+    EXPECT_TRUE(has(find_pattern(result_of_scene(lesson, random, backend)).sentence, "close, but"));
 }
 
 TEST_P(Halves, ASquareHidesAWrongLeadingDimension) {
     const Lesson& lesson = find_lesson("24");
-    EXPECT_TRUE(outcome_of_scene(lesson, lesson.scenes.at(0), backend).passed());
-    EXPECT_EQ(find_pattern(outcome_of_scene(lesson, lesson.scenes.at(1), backend)).sentence,
+    EXPECT_TRUE(result_of_scene(lesson, lesson.scenes.at(0), backend).passed());
+    EXPECT_EQ(find_pattern(result_of_scene(lesson, lesson.scenes.at(1), backend)).sentence,
               "every row but the first is wrong");
 }
 

@@ -1,4 +1,4 @@
-// Follows a source that defines `launch` for two matrices. See worker/entries.hpp. CMake fills in
+// Follows a source that defines `launch` for two matrices. See worker/adapter.hpp. CMake fills in
 // the type, and the header that it needs.
 @header@
 extern "C" int clinic_launch(const char*, const void* a, const void* b, void* c, int m, int n,

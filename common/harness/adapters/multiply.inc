@@ -1,4 +1,4 @@
-// Follows a source that defines `multiply`. See worker/entries.hpp. CMake fills in the type.
+// Follows a source that defines `multiply`. See worker/adapter.hpp. CMake fills in the type.
 extern "C" void clinic_multiply(const void* a, const void* b, void* c, int m, int n, int k) {
     multiply((const @type@*)a, (const @type@*)b, (@type@*)c, m, n, k);
 }

@@ -1,4 +1,4 @@
-// Follows a source that defines `launch` and `time_launch`. See worker/entries.hpp.
+// Follows a source that defines `launch` and `time_launch`. See worker/adapter.hpp.
 extern "C" int clinic_launch(const char*, const void* a, const void* b, void* c, int m, int n,
                              int k) {
     return launch((const float*)a, (const float*)b, (float*)c, m, n, k);

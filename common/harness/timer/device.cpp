@@ -40,7 +40,7 @@ void check(int status) {
     throw std::runtime_error(cudaGetErrorName(static_cast<cudaError_t>(status)));
 }
 
-Buffer::Buffer(std::size_t bytes) : bytes_(bytes) {
+DeviceBuffer::DeviceBuffer(std::size_t bytes) : bytes_(bytes) {
     const cudaError_t status = cudaMalloc(&data_, bytes);
     if (status == cudaErrorMemoryAllocation) {
         throw CannotRun(sformat("the GPU has no room for {} MiB more", bytes >> 20));
@@ -48,19 +48,19 @@ Buffer::Buffer(std::size_t bytes) : bytes_(bytes) {
     check(status);
 }
 
-Buffer::~Buffer() {
+DeviceBuffer::~DeviceBuffer() {
     cudaFree(data_);
 }
 
-void Buffer::fill(int byte) const {
+void DeviceBuffer::fill(int byte) const {
     check(cudaMemset(data_, byte, bytes_));
 }
 
-void Buffer::upload(const void* from) const {
+void DeviceBuffer::upload(const void* from) const {
     check(cudaMemcpy(data_, from, bytes_, cudaMemcpyHostToDevice));
 }
 
-void Buffer::download(void* to) const {
+void DeviceBuffer::download(void* to) const {
     check(cudaDeviceSynchronize());
     check(cudaMemcpy(to, data_, bytes_, cudaMemcpyDeviceToHost));
 }

@@ -16,13 +16,13 @@ void check(int status);
 Card describe_card();
 
 /// Device memory.
-class Buffer {
+class DeviceBuffer {
 public:
     /// Throws CannotRun if the card has too little.
-    explicit Buffer(std::size_t bytes);
-    ~Buffer();
-    Buffer(const Buffer&) = delete;
-    Buffer& operator=(const Buffer&) = delete;
+    explicit DeviceBuffer(std::size_t bytes);
+    ~DeviceBuffer();
+    DeviceBuffer(const DeviceBuffer&) = delete;
+    DeviceBuffer& operator=(const DeviceBuffer&) = delete;
 
     /// Its address on the device.
     [[nodiscard]] void* data() const { return data_; }
@@ -51,7 +51,7 @@ public:
     [[nodiscard]] double seconds_of(const std::function<void()>& launch) const;
 
 private:
-    Buffer sweep_;
+    DeviceBuffer sweep_;
 };
 
 }  // namespace clinic::bench

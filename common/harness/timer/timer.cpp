@@ -6,7 +6,7 @@
 
 #include "harness/timer/cublas.hpp"
 #include "harness/timer/device.hpp"
-#include "harness/worker/entries.hpp"
+#include "harness/worker/adapter.hpp"
 #include "matrix/compare.hpp"
 #include "matrix/random.hpp"
 #include "support/error.hpp"
@@ -17,7 +17,7 @@
 namespace clinic::bench {
 namespace {
 
-using Launch = std::function<void()>;
+using Launcher = std::function<void()>;
 
 constexpr std::uint64_t seed = 1;
 constexpr double warm_up_seconds = 0.1;
@@ -30,7 +30,8 @@ std::size_t bytes_of(ElementType type, std::int64_t rows, std::int64_t cols) {
 }
 
 /// Fills the inputs with random numbers, and returns what their product should be.
-Reference fill_inputs(ElementType type, const Shape& shape, const Buffer& d_a, const Buffer& d_b) {
+Reference fill_inputs(ElementType type, const Shape& shape, const DeviceBuffer& d_a,
+                      const DeviceBuffer& d_b) {
     Random random(seed);
     const auto k = static_cast<int>(shape.k);
     const Matrix a = random_matrix(type, static_cast<int>(shape.m), k, random);
@@ -41,7 +42,7 @@ Reference fill_inputs(ElementType type, const Shape& shape, const Buffer& d_a, c
 }
 
 /// What is wrong with the result of one launch, if anything.
-std::string fault_of(const Launch& launch, const Buffer& d_c, const Reference& reference) {
+std::string fault_of(const Launcher& launch, const DeviceBuffer& d_c, const Reference& reference) {
     // These bytes are NaN in each floating-point type, which is wrong in any cell, sampled or not.
     d_c.fill(0xFF);
     launch();
@@ -51,7 +52,7 @@ std::string fault_of(const Launch& launch, const Buffer& d_c, const Reference& r
 }
 
 /// Times the kernel and cuBLAS in turn, so that both meet the same heat and the same clock.
-void take_turns(const LaunchTimer& timer, const Launch& kernel, const Launch& cublas,
+void take_turns(const LaunchTimer& timer, const Launcher& kernel, const Launcher& cublas,
                 double seconds, std::size_t fewest, Timing& timing) {
     timing.seconds.clear();
     timing.cublas_seconds.clear();
@@ -65,17 +66,17 @@ void take_turns(const LaunchTimer& timer, const Launch& kernel, const Launch& cu
 
 Timing time_shape(ElementType type, const Shape& shape, const LaunchTimer& timer,
                   const Cublas& library) {
-    const Buffer a(bytes_of(type, shape.m, shape.k));
-    const Buffer b(bytes_of(type, shape.k, shape.n));
-    const Buffer c(bytes_of(type, shape.m, shape.n));
+    const DeviceBuffer a(bytes_of(type, shape.m, shape.k));
+    const DeviceBuffer b(bytes_of(type, shape.k, shape.n));
+    const DeviceBuffer c(bytes_of(type, shape.m, shape.n));
     const Reference reference = fill_inputs(type, shape, a, b);
 
     const std::string name(type_name(type));
-    const Launch kernel = [&] {
+    const Launcher kernel = [&] {
         check(clinic_launch(name.c_str(), a.data(), b.data(), c.data(), static_cast<int>(shape.m),
                             static_cast<int>(shape.n), static_cast<int>(shape.k)));
     };
-    Launch cublas;
+    Launcher cublas;
     if (library.takes(type)) {
         cublas = [&] { library.multiply(type, a.data(), b.data(), c.data(), shape); };
         const std::string fault = fault_of(cublas, c, reference);

@@ -7,7 +7,7 @@ target_include_directories(clinic_harness_main PRIVATE ${PROJECT_SOURCE_DIR}/com
 
 function(clinic_harness backend cuda_headers)
     set(target clinic_harness_${backend})
-    add_library(${target} STATIC $<TARGET_OBJECTS:clinic_harness_main> device.cpp ${ARGN})
+    add_library(${target} STATIC $<TARGET_OBJECTS:clinic_harness_main> on_device.cpp ${ARGN})
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/common)
     target_include_directories(${target} SYSTEM PRIVATE ${cuda_headers})
     set_target_properties(${target} PROPERTIES
@@ -26,14 +26,14 @@ endfunction()
 clinic_harness(cpu ${PROJECT_SOURCE_DIR}/common/simulator/include)
 
 # For whole programs: the harness with no `main`, as one object, which a linker cannot pass over.
-add_library(clinic_stowaway OBJECT stowaway.cpp)
-target_include_directories(clinic_stowaway PRIVATE ${PROJECT_SOURCE_DIR}/common)
-set(stowaway ${CLINIC_LIB_DIR}/workers/cpu/stowaway.o)
-add_custom_command(OUTPUT ${stowaway}
-    COMMAND ${CMAKE_LINKER} -r -o ${stowaway}
-        $<TARGET_OBJECTS:clinic_stowaway> $<TARGET_FILE:clinic_harness_cpu>
-    DEPENDS clinic_stowaway $<TARGET_OBJECTS:clinic_stowaway> clinic_harness_cpu VERBATIM)
-add_custom_target(clinic_stowaway_object ALL DEPENDS ${stowaway})
+add_library(clinic_startup_hook OBJECT startup_hook.cpp)
+target_include_directories(clinic_startup_hook PRIVATE ${PROJECT_SOURCE_DIR}/common)
+set(startup_hook ${CLINIC_LIB_DIR}/workers/cpu/startup_hook.o)
+add_custom_command(OUTPUT ${startup_hook}
+    COMMAND ${CMAKE_LINKER} -r -o ${startup_hook}
+        $<TARGET_OBJECTS:clinic_startup_hook> $<TARGET_FILE:clinic_harness_cpu>
+    DEPENDS clinic_startup_hook $<TARGET_OBJECTS:clinic_startup_hook> clinic_harness_cpu VERBATIM)
+add_custom_target(clinic_startup_hook_object ALL DEPENDS ${startup_hook})
 
 if(CLINIC_GPU)
     clinic_harness(gpu "${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}" host_array.cpp)

@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "harness/worker/entries.hpp"
+#include "harness/worker/adapter.hpp"
 
 /// The simulator has its own, so that findings can name the array. A GPU's is in host_array.cpp.
 extern "C" void* clinic_host_array(const char* name, const char* type, std::size_t count,
@@ -18,8 +18,8 @@ extern "C" void* clinic_host_array(const char* name, const char* type, std::size
 namespace clinic::worker {
 namespace {
 
-// It has no constructor, since a stowaway starts before those do.
-constinit Job job;
+// It has no constructor, since the start-up hook runs before those do.
+constinit WorkerJob job;
 
 std::string path_of(const char* name) {
     return std::string(job.folder) + "/" + name;

@@ -20,7 +20,7 @@ struct HostArray {
 };
 
 /// One product.
-struct Job {
+struct WorkerJob {
     std::string_view folder;  ///< Where its files are.
     ElementType type{};       ///< What the matrices hold.
     int m = 0;                ///< Rows of a and c.
@@ -40,8 +40,8 @@ struct Job {
 /// The exit status of a worker that failed through no fault of the lesson's source.
 constexpr int harness_failed = 97;
 
-/// A whole program that was linked with the stowaway does a job if this is set in its environment.
-constexpr const char* stowaway_variable = "CLINIC_WORKER";
+/// A whole program that was linked with the start-up hook does a job if its environment has this.
+constexpr const char* hook_variable = "CLINIC_WORKER";
 
 /// Does the job that a command line describes, and returns the exit status.
 int do_job(int argc, char** argv);
@@ -49,6 +49,6 @@ int do_job(int argc, char** argv);
 /// Does the host's side for an entry or a source that only has `launch`: allocates, copies,
 /// launches, copies back. If the source has `time_launch`, writes its answer and the true
 /// milliseconds to `times`.
-void run_on_device(const Job& job);
+void run_on_device(const WorkerJob& job);
 
 }  // namespace clinic::worker

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "judge/outcome.hpp"
+#include "judge/trial_result.hpp"
 
 namespace clinic {
 
@@ -29,7 +29,7 @@ struct Pattern {
     std::string sentence;
 };
 
-/// The pattern of an outcome that has a result with wrong cells.
-Pattern find_pattern(const Outcome& outcome);
+/// The pattern of a trial whose c has wrong cells.
+Pattern find_pattern(const TrialResult& result);
 
 }  // namespace clinic

@@ -9,7 +9,7 @@ namespace {
 
 /// It comes after what tells the simulator of the sources, and before all else.
 [[gnu::constructor(102)]] void work_if_asked(int argc, char** argv) {
-    if (std::getenv(clinic::worker::stowaway_variable) != nullptr)
+    if (std::getenv(clinic::worker::hook_variable) != nullptr)
         std::exit(clinic::worker::do_job(argc, argv));
 }
 

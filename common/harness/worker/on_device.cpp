@@ -7,7 +7,7 @@
 #include <string>
 #include <type_traits>
 
-#include "harness/worker/entries.hpp"
+#include "harness/worker/adapter.hpp"
 #include "harness/worker/job.hpp"
 
 namespace clinic::worker {
@@ -36,7 +36,7 @@ float milliseconds_of(Launch launch) {
     return milliseconds;
 }
 
-void save_times(const Job& job, float reported, float actual) {
+void save_times(const WorkerJob& job, float reported, float actual) {
     std::FILE* file = std::fopen((std::string(job.folder) + "/times").c_str(), "w");
     if (file == nullptr) std::exit(harness_failed);
     std::fprintf(file, "%.9g %.9g\n", reported, actual);
@@ -45,7 +45,7 @@ void save_times(const Job& job, float reported, float actual) {
 
 /// Findings take a buffer's name and element type from the pointer that cudaMalloc is given.
 template <typename T>
-void run_as(const Job& job) {
+void run_as(const WorkerJob& job) {
     T* a = nullptr;
     T* b = nullptr;
     T* c = nullptr;
@@ -75,7 +75,7 @@ void run_as(const Job& job) {
 
 }  // namespace
 
-void run_on_device(const Job& job) {
+void run_on_device(const WorkerJob& job) {
     with_element_type(job.type, [&]<typename T>(T /*zero*/) {
         run_as<std::conditional_t<std::is_same_v<T, Half>, __half, T>>(job);
     });

@@ -1,10 +1,10 @@
-#include "course/outcome_text.hpp"
+#include "course/trial_text.hpp"
 
 #include <algorithm>
 
 #include "bench/results.hpp"
 #include "course/catalogue.hpp"
-#include "course/picture.hpp"
+#include "course/matrix_text.hpp"
 #include "harness/limits.hpp"
 #include "report/text/finding_text.hpp"
 #include "report/text/style.hpp"
@@ -16,9 +16,9 @@ namespace clinic {
 namespace {
 
 /// The simulator's clock is made up, so only a GPU's times are turned into speeds.
-std::string times_text(const Outcome& outcome, const Times& times) {
+std::string times_text(const TrialResult& result, const Times& times) {
     if (!times.simulated) {
-        const double operations = 2 * multiply_adds(outcome.problem.trial.shape);
+        const double operations = 2 * multiply_adds(result.problem.trial.shape);
         return sformat(
             "The launch took {:.3g} ms, which is {:.4g} TFLOP/s. time_launch says {:.3g} "
             "ms, which is {:.4g} TFLOP/s.",
@@ -33,34 +33,33 @@ std::string times_text(const Outcome& outcome, const Times& times) {
         times.actual, instant ? "less than 1" : sformat("{:.3g}", times.reported));
 }
 
-std::string right_result_text(const Outcome& outcome) {
-    std::string picture = picture_of(*outcome.result);
+std::string right_result_text(const TrialResult& result) {
+    std::string picture = picture_of(*result.c);
     if (!picture.empty()) return picture;
-    const std::size_t checked = outcome.comparison.checked;
+    const std::size_t checked = result.comparison.checked;
     return paragraph(sformat("All {} cells{} are right.", checked,
-                             checked < outcome.result->size() ? " that were checked" : ""),
+                             checked < result.c->size() ? " that were checked" : ""),
                      result_indent);
 }
 
-std::string result_text(const Outcome& outcome, bool colour) {
-    if (outcome.fault == Fault::wrong_text && !outcome.printed.empty() &&
-        outcome.printed.size() <= 20) {
+std::string result_text(const TrialResult& result, bool colour) {
+    if (result.fault == Fault::wrong_text && !result.printed.empty() &&
+        result.printed.size() <= 20) {
         std::string line;
-        for (const double number : outcome.printed) line += sformat("{:g} ", number);
+        for (const double number : result.printed) line += sformat("{:g} ", number);
         line.pop_back();
         return paragraph(line, result_indent);
     }
-    if (!outcome.result || outcome.fault == Fault::on_the_host) return "";
-    if (!outcome.comparison.right()) return picture_of_wrong_result(outcome, colour);
-    return right_result_text(outcome);
+    if (!result.c || result.fault == Fault::on_the_host) return "";
+    if (!result.comparison.right()) return picture_of_wrong_result(result, colour);
+    return right_result_text(result);
 }
 
 /// What the learner's own printf calls said.
-std::string output_text(const Outcome& outcome) {
+std::string output_text(const TrialResult& result) {
     constexpr std::size_t most_lines = 12;
-    const std::vector<std::string_view> lines = split_lines(outcome.output);
-    if (lines.empty() ||
-        (lines.size() == 1 && outcome.remark.find(lines[0]) != std::string::npos)) {
+    const std::vector<std::string_view> lines = split_lines(result.output);
+    if (lines.empty() || (lines.size() == 1 && result.remark.find(lines[0]) != std::string::npos)) {
         return "";
     }
     std::string text = "\nThe program printed:\n";
@@ -73,15 +72,15 @@ std::string output_text(const Outcome& outcome) {
 }
 
 /// The command that runs a random trial again with the same numbers.
-std::string repeat_text(const Verdict& verdict, const Outcome& outcome) {
-    const Problem& problem = outcome.problem;
-    const Lesson& lesson = lesson_of(verdict.variant);
+std::string repeat_text(const SourceResult& overall, const TrialResult& result) {
+    const Problem& problem = result.problem;
+    const Lesson& lesson = lesson_of(overall.variant);
     const Trial& trial = problem.trial;
     const bool repeatable =
         problem.random && trial.condition == Condition::normal && trial.printer != Printer::list;
-    if (!repeatable || !verdict.variant.is_own() || verdict.outcomes.size() == 1) return "";
+    if (!repeatable || !overall.variant.is_own() || overall.trials.size() == 1) return "";
     return sformat("\nTo repeat it: {} {} --variant {} --size {} --seed {}{}\n", clinic_command(),
-                   lesson.number(), quoted_for_shell(verdict.variant.label()),
+                   lesson.number(), quoted_for_shell(overall.variant.label()),
                    bench::size_text(trial.shape), problem.seed,
                    trial.type ? sformat(" --type {}", type_name(*trial.type)) : "");
 }
@@ -93,27 +92,27 @@ std::string trial_name(const Trial& trial) {
 
 }  // namespace
 
-std::string trial_line(const Outcome& outcome, bool colour) {
-    const std::string name = trial_name(outcome.problem.trial);
-    if (outcome.passed()) return sformat("  {}  {}\n", paint("pass", Ink::good, colour), name);
-    return sformat("  {}  {}: {}\n", paint("FAIL", Ink::bad, colour), name, name_of(outcome.fault));
+std::string trial_line(const TrialResult& result, bool colour) {
+    const std::string name = trial_name(result.problem.trial);
+    if (result.passed()) return sformat("  {}  {}\n", paint("pass", Ink::good, colour), name);
+    return sformat("  {}  {}: {}\n", paint("FAIL", Ink::bad, colour), name, name_of(result.fault));
 }
 
-std::string outcome_text(const Outcome& outcome, bool colour) {
-    std::string text = result_text(outcome, colour);
-    std::string remark = outcome.remark;
-    if (outcome.fault == Fault::broke_a_rule && remark.empty()) {
+std::string trial_result_text(const TrialResult& result, bool colour) {
+    std::string text = result_text(result, colour);
+    std::string remark = result.remark;
+    if (result.fault == Fault::broke_a_rule && remark.empty()) {
         remark = "that is luck: the program breaks a rule, so another run or GPU may differ";
     }
     text += paragraph(as_sentence(remark), result_indent);
-    if (outcome.times) text += paragraph(times_text(outcome, *outcome.times), result_indent);
+    if (result.times) text += paragraph(times_text(result, *result.times), result_indent);
     return text;
 }
 
-std::string findings_text(const Outcome& outcome, const Backend& backend, std::size_t most,
+std::string findings_text(const TrialResult& result, const Backend& backend, std::size_t most,
                           std::vector<Finding>& shown, bool colour) {
     std::string text;
-    for (const Finding& finding : outcome.simulation.findings) {
+    for (const Finding& finding : result.simulation.findings) {
         const bool known = std::any_of(shown.begin(), shown.end(), [&](const Finding& other) {
             return other.kind == finding.kind && other.source == finding.source;
         });
@@ -124,36 +123,36 @@ std::string findings_text(const Outcome& outcome, const Backend& backend, std::s
     }
     if (text.empty()) return "";
     if (!backend.gpu) return '\n' + text;
-    const bool smaller = outcome.simulated != outcome.problem.trial.shape;
+    const bool smaller = result.simulated != result.problem.trial.shape;
     return sformat("\nThe simulator, on {}, finds:\n{}",
-                   smaller ? in_words(outcome.simulated) : "the same inputs", text);
+                   smaller ? in_words(result.simulated) : "the same inputs", text);
 }
 
-std::string verdict_text(const Verdict& verdict, const Backend& backend, bool colour) {
+std::string source_result_text(const SourceResult& overall, const Backend& backend, bool colour) {
     constexpr std::size_t most_findings = 4;
     std::string text;
-    for (const Outcome& outcome : verdict.outcomes) text += trial_line(outcome, colour);
-    const Outcome* failure = verdict.first_failure();
-    const Outcome& chosen = failure != nullptr ? *failure : verdict.outcomes.front();
-    if (failure != nullptr && verdict.outcomes.size() > 1) {
+    for (const TrialResult& result : overall.trials) text += trial_line(result, colour);
+    const TrialResult* failure = overall.first_failure();
+    const TrialResult& chosen = failure != nullptr ? *failure : overall.trials.front();
+    if (failure != nullptr && overall.trials.size() > 1) {
         text += sformat("\nThe first failure ({}):\n", trial_name(chosen.problem.trial));
     }
-    if (failure != nullptr || verdict.outcomes.size() == 1 || chosen.times) {
-        text += outcome_text(chosen, colour);
+    if (failure != nullptr || overall.trials.size() == 1 || chosen.times) {
+        text += trial_result_text(chosen, colour);
     }
     std::vector<Finding> shown;
     text += findings_text(chosen, backend, most_findings, shown, colour);
-    const auto explains = [](const Outcome& outcome) {
-        return has_error(outcome.simulation.findings);
+    const auto explains = [](const TrialResult& result) {
+        return has_error(result.simulation.findings);
     };
-    const auto explained = std::ranges::find_if(verdict.outcomes, explains);
+    const auto explained = std::ranges::find_if(overall.trials, explains);
     if (chosen.fault == Fault::wrong_result && !explains(chosen) &&
-        explained != verdict.outcomes.end()) {
+        explained != overall.trials.end()) {
         text += sformat("\nAnother trial ({}) shows more:{}", trial_name(explained->problem.trial),
                         findings_text(*explained, backend, most_findings, shown, colour));
     }
-    if (failure != nullptr || verdict.outcomes.size() == 1) text += output_text(chosen);
-    if (failure != nullptr) text += repeat_text(verdict, chosen);
+    if (failure != nullptr || overall.trials.size() == 1) text += output_text(chosen);
+    if (failure != nullptr) text += repeat_text(overall, chosen);
     return text;
 }
 

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "judge/outcome.hpp"
+#include "judge/trial_result.hpp"
 
 namespace clinic {
 
@@ -13,6 +13,6 @@ std::string picture_of(const Matrix& matrix);
 
 /// A result that has wrong cells: a small one beside the expected one with those cells marked, a
 /// large one as a map. A sentence on their pattern follows.
-std::string picture_of_wrong_result(const Outcome& outcome, bool colour);
+std::string picture_of_wrong_result(const TrialResult& result, bool colour);
 
 }  // namespace clinic

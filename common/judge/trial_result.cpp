@@ -1,17 +1,17 @@
-#include "judge/outcome.hpp"
+#include "judge/trial_result.hpp"
 
 #include <algorithm>
 
 namespace clinic {
 
-const Outcome* Verdict::first_failure() const {
-    for (const Outcome& outcome : outcomes) {
-        if (!outcome.passed()) return &outcome;
+const TrialResult* SourceResult::first_failure() const {
+    for (const TrialResult& result : trials) {
+        if (!result.passed()) return &result;
     }
     return nullptr;
 }
 
-std::vector<Finding> Verdict::findings() const {
+std::vector<Finding> SourceResult::findings() const {
     std::vector<Finding> all;
     const auto add = [&](const Finding& finding) {
         const bool known = std::any_of(all.begin(), all.end(), [&](const Finding& other) {
@@ -21,8 +21,8 @@ std::vector<Finding> Verdict::findings() const {
         if (!known) all.push_back(finding);
     };
     for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
-        for (const Outcome& outcome : outcomes) {
-            for (const Finding& finding : outcome.simulation.findings) {
+        for (const TrialResult& result : trials) {
+            for (const Finding& finding : result.simulation.findings) {
                 if (finding.severity == severity) add(finding);
             }
         }

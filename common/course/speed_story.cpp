@@ -1,4 +1,4 @@
-#include "course/speed.hpp"
+#include "course/speed_story.hpp"
 
 #include "bench/counts.hpp"
 #include "bench/measure.hpp"
@@ -63,12 +63,12 @@ void show_counts(const Judge& judge, const std::vector<Variant>& rivals, Trial t
 }
 
 void show_times(const Worker& gpu, const std::vector<Variant>& rivals, const Trial& trial,
-                Verdict& verdict) {
+                SourceResult& overall) {
     const Lesson& lesson = lesson_of(gpu.variant());
     const ElementType type = trial.type.value_or(lesson.type);
     const Shape shape = trial.gpu_shape.value_or(trial.shape);
     std::vector<bench::Section> sections(1);
-    std::vector<bench::Run>& runs = sections[0].runs;
+    std::vector<bench::TimedRun>& runs = sections[0].runs;
     for (const Variant& rival : rivals) {
         runs.push_back(run_to_time(Worker(rival, gpu.backend()), type, shape));
     }
@@ -79,18 +79,18 @@ void show_times(const Worker& gpu, const std::vector<Variant>& rivals, const Tri
                                         bench::table_text(section.runs)));
                        });
     if (runs.back().timing.failure.empty()) return;
-    Outcome failed;
-    failed.problem = verdict.outcomes.front().problem;
+    TrialResult failed;
+    failed.problem = overall.trials.front().problem;
     failed.problem.trial = {.label = "the timed run", .shape = shape};
     failed.problem.random = false;
     failed.fault = Fault::stopped;
     failed.remark = runs.back().timing.failure;
-    verdict.outcomes.push_back(failed);
+    overall.trials.push_back(failed);
 }
 
 }  // namespace
 
-bench::Run run_to_time(const Worker& worker, ElementType type, const Shape& shape) {
+bench::TimedRun run_to_time(const Worker& worker, ElementType type, const Shape& shape) {
     const Variant& variant = worker.variant();
     const Lesson& lesson = lesson_of(variant);
     return {lesson.name,
@@ -102,14 +102,14 @@ bench::Run run_to_time(const Worker& worker, ElementType type, const Shape& shap
             variant.name != lesson.solution()};
 }
 
-void show_speed(const Judge& judge, const std::optional<Problem>& own, Verdict& verdict) {
+void show_speed(const Judge& judge, const std::optional<Problem>& own, SourceResult& overall) {
     const Lesson& lesson = lesson_of(judge.variant());
-    if (!lesson.showcase || !verdict.correct() || (own && !own->random)) return;
+    if (!lesson.showcase || !overall.correct() || (own && !own->random)) return;
     const Trial trial =
         own ? Trial{.shape = own->trial.shape, .type = own->type()} : *lesson.showcase;
     const std::vector<Variant> rivals = rivals_of(judge.variant());
     if (!rivals.empty()) show_counts(judge, rivals, trial);
-    if (judge.gpu()) show_times(*judge.gpu(), rivals, trial, verdict);
+    if (judge.gpu()) show_times(*judge.gpu(), rivals, trial, overall);
 }
 
 }  // namespace clinic

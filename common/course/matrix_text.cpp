@@ -1,9 +1,9 @@
-#include "course/picture.hpp"
+#include "course/matrix_text.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "judge/pattern.hpp"
+#include "judge/flaws.hpp"
 #include "report/text/style.hpp"
 #include "support/format.hpp"
 
@@ -71,11 +71,11 @@ std::string folded(const std::vector<std::string>& lines) {
 }
 
 /// Empty if they do not fit.
-std::string side_by_side(const Outcome& outcome, bool colour) {
-    const ElementType type = outcome.problem.type();
-    const Table given = tabulate(*outcome.result, type, &outcome.comparison, colour);
+std::string side_by_side(const TrialResult& result, bool colour) {
+    const ElementType type = result.problem.type();
+    const Table given = tabulate(*result.c, type, &result.comparison, colour);
     if (given.lines.empty()) return "";
-    const Table expected = tabulate(outcome.problem.reference->values(), type, nullptr, false);
+    const Table expected = tabulate(result.problem.reference->values(), type, nullptr, false);
     const std::string heading = "it gave (* wrong)";
     const std::size_t left = std::max(given.width, heading.size()) + 4;
     if (result_indent.size() + left + expected.width > screen_width()) return "";
@@ -137,12 +137,12 @@ std::string map_of(const Pattern& pattern, int rows, int cols, bool colour) {
 }
 
 /// The first and the last wrong cell, with their numbers.
-std::string examples(const Outcome& outcome) {
-    const Reference& reference = *outcome.problem.reference;
+std::string examples(const TrialResult& result) {
+    const Reference& reference = *result.problem.reference;
     std::vector<std::pair<int, int>> cells;
     for (int row = 0; row < reference.rows(); ++row) {
         for (int col = 0; col < reference.cols(); ++col) {
-            if (!outcome.comparison.is_wrong(row, col) || !reference.find(row, col)) continue;
+            if (!result.comparison.is_wrong(row, col) || !reference.find(row, col)) continue;
             if (cells.size() == 2) cells.pop_back();
             cells.emplace_back(row, col);
         }
@@ -151,7 +151,7 @@ std::string examples(const Outcome& outcome) {
     std::string previous;
     for (const auto& [row, col] : cells) {
         const std::string values =
-            sformat("{}, not {}", number(outcome.result->at(row, col), reference.type()),
+            sformat("{}, not {}", number(result.c->at(row, col), reference.type()),
                     number(reference.find(row, col)->value, reference.type()));
         if (values == previous) break;
         text += sformat("{} ({}, {}) is {}", text.empty() ? "cell" : "; cell", row, col, values);
@@ -167,17 +167,17 @@ std::string picture_of(const Matrix& matrix) {
     return result_indent.size() + table.width > screen_width() ? "" : folded(table.lines);
 }
 
-std::string picture_of_wrong_result(const Outcome& outcome, bool colour) {
-    const Pattern pattern = find_pattern(outcome);
+std::string picture_of_wrong_result(const TrialResult& result, bool colour) {
+    const Pattern pattern = find_pattern(result);
     const std::string sentence = as_sentence(pattern.sentence);
-    const std::string tables = side_by_side(outcome, colour);
+    const std::string tables = side_by_side(result, colour);
     if (!tables.empty()) return tables + paragraph(sentence, result_indent);
 
-    const Comparison& comparison = outcome.comparison;
+    const Comparison& comparison = result.comparison;
     const bool all_alike = std::count(pattern.flaws.begin(), pattern.flaws.end(),
                                       pattern.flaws.front()) == std::ssize(pattern.flaws);
     return (all_alike ? "" : map_of(pattern, comparison.rows, comparison.cols, colour)) +
-           paragraph(sentence + " " + as_sentence(examples(outcome)), result_indent);
+           paragraph(sentence + " " + as_sentence(examples(result)), result_indent);
 }
 
 }  // namespace clinic

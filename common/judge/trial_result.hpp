@@ -27,12 +27,12 @@ enum class Fault {
 };
 
 /// One trial, judged.
-struct Outcome {
+struct TrialResult {
     Problem problem;            ///< What it ran on.
     Fault fault = Fault::none;  ///< Why it failed, if it did.
     std::string remark;         ///< What happened, as a clause: "it stopped and said: ...".
     /// The result as the program gave it: what it printed, if it prints. None if it gave none.
-    std::optional<Matrix> result;
+    std::optional<Matrix> c;
     Comparison comparison;        ///< Which of its cells are wrong.
     std::vector<double> printed;  ///< The numbers that it printed or wrote as its result.
     std::string output;           ///< Whatever else the program printed.
@@ -46,12 +46,12 @@ struct Outcome {
 };
 
 /// A source, judged on one or more trials.
-struct Verdict {
-    Variant variant;                ///< The source.
-    std::vector<Outcome> outcomes;  ///< In the order of the trials.
+struct SourceResult {
+    Variant variant;                  ///< The source.
+    std::vector<TrialResult> trials;  ///< In the order in which they ran.
 
     /// The first trial that was not passed, or null.
-    [[nodiscard]] const Outcome* first_failure() const;
+    [[nodiscard]] const TrialResult* first_failure() const;
     /// Whether every trial was passed.
     [[nodiscard]] bool correct() const { return first_failure() == nullptr; }
     /// The findings of all trials, one for each kind and line, with the errors first.

@@ -1,4 +1,4 @@
-#include "judge/pattern.hpp"
+#include "judge/flaws.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -15,8 +15,8 @@ constexpr std::size_t most_cells_to_search = 4096;
 /// Sorts the wrong cells of one result by their flaw.
 class Sorter {
 public:
-    explicit Sorter(const Outcome& outcome)
-        : outcome_(outcome), result_(*outcome.result), reference_(*outcome.problem.reference) {
+    explicit Sorter(const TrialResult& result)
+        : result_(result), c_(*result.c), reference_(*result.problem.reference) {
         for (int row = 0; row < reference_.rows(); ++row) {
             for (int col = 0; col < reference_.cols(); ++col) {
                 const Expected* cell = reference_.find(row, col);
@@ -27,8 +27,8 @@ public:
     }
 
     Flaw flaw_of(int row, int col) {
-        if (!outcome_.comparison.is_wrong(row, col)) return Flaw::none;
-        const double value = result_.at(row, col);
+        if (!result_.comparison.is_wrong(row, col)) return Flaw::none;
+        const double value = c_.at(row, col);
         const Expected* expected = reference_.find(row, col);
         if (expected != nullptr && expected->overflows) return Flaw::overflowed;
         if (value == 0 || is_poison(value)) {
@@ -51,7 +51,7 @@ public:
             case Flaw::blank:
                 if (zeros_ && !zeros_are_unwritten())
                     return sformat("{} 0{}", is, nans_ ? " or NaN" : "");
-                if (!zeros_ && !is_integer(result_.type())) {
+                if (!zeros_ && !is_integer(c_.type())) {
                     return sformat("{} never written, or {} NaN", plural ? "were" : "was", is);
                 }
                 return sformat("{} never written", plural ? "were" : "was");
@@ -67,7 +67,7 @@ public:
             case Flaw::cut_short:
                 return sformat("lack{} the last {}of {} {} terms", s,
                                missing_terms_ > 1 ? sformat("{} ", missing_terms_) : "",
-                               plural ? "their" : "its", outcome_.problem.trial.shape.k);
+                               plural ? "their" : "its", result_.problem.trial.shape.k);
             case Flaw::rounded:
                 return sformat("{} close, but off by up to {:.3g}", is, largest_error_);
             default:
@@ -82,12 +82,12 @@ private:
 
     /// Fresh device memory holds zeros, but so may a sum. The simulator knows which it was.
     [[nodiscard]] bool zeros_are_unwritten() const {
-        const std::vector<Finding>& findings = outcome_.simulation.findings;
+        const std::vector<Finding>& findings = result_.simulation.findings;
         std::size_t stores = 0;
-        for (const LaunchSummary& launch : outcome_.simulation.launches)
+        for (const LaunchSummary& launch : result_.simulation.launches)
             stores += launch.global_stores;
-        return outcome_.printed.empty() && stores < result_.size() &&
-               (outcome_.simulation.launch_count == 0 ||
+        return result_.printed.empty() && stores < c_.size() &&
+               (result_.simulation.launch_count == 0 ||
                 std::any_of(findings.begin(), findings.end(), [](const Finding& finding) {
                     return finding.kind == "uninitialized";
                 }));
@@ -111,12 +111,12 @@ private:
     /// many small ints a match is chance.
     bool is_misplaced(int row, int col, double value) {
         const bool small_ints = is_integer(reference_.type()) && std::abs(value) < 1e5;
-        if (result_.size() > (small_ints ? 16 : most_cells_to_search)) return false;
-        const int cols = result_.cols();
+        if (c_.size() > (small_ints ? 16 : most_cells_to_search)) return false;
+        const int cols = c_.cols();
         std::vector<int> homes;
-        for (int i = 0; i < static_cast<int>(result_.size()); ++i) {
+        for (int i = 0; i < static_cast<int>(c_.size()); ++i) {
             const Expected* other = reference_.find(i / cols, i % cols);
-            const double printing = outcome_.printed.empty() ? 0 : 5e-6 * std::abs(value);
+            const double printing = result_.printed.empty() ? 0 : 5e-6 * std::abs(value);
             if (other != nullptr && std::abs(value - other->value) <= other->tolerance + printing) {
                 homes.push_back(i);
             }
@@ -131,7 +131,7 @@ private:
 
     /// The first such cell settles how many terms are missing.
     bool is_cut_short(int row, int col, double value, const Expected& expected) {
-        const Problem& problem = outcome_.problem;
+        const Problem& problem = result_.problem;
         if (!problem.a) return false;
         double sum = expected.value;
         const int k = problem.a->cols();
@@ -146,8 +146,8 @@ private:
         return false;
     }
 
-    const Outcome& outcome_;
-    const Matrix& result_;
+    const TrialResult& result_;
+    const Matrix& c_;
     const Reference& reference_;
     bool zeros_ = false;
     bool nans_ = false;
@@ -171,9 +171,9 @@ void drop_coincidences(std::vector<Flaw>& flaws) {
 
 }  // namespace
 
-Pattern find_pattern(const Outcome& outcome) {
-    const Comparison& comparison = outcome.comparison;
-    Sorter sorter(outcome);
+Pattern find_pattern(const TrialResult& result) {
+    const Comparison& comparison = result.comparison;
+    Sorter sorter(result);
     Pattern pattern;
     for (int row = 0; row < comparison.rows; ++row) {
         for (int col = 0; col < comparison.cols; ++col) {
@@ -190,7 +190,7 @@ Pattern find_pattern(const Outcome& outcome) {
         for (const Flaw other : pattern.flaws) marked.push_back(other == flaw);
         const std::size_t count = std::count(marked.begin(), marked.end(), true);
         if (count == 0) continue;
-        Region region = name_region(marked, comparison.cols);
+        RegionName region = name_region(marked, comparison.cols);
         if (described > 0 && count > 1 && described + count == marked.size()) {
             region = {"every other cell", false};
         } else if (sampled && count <= comparison.checked) {
