@@ -8,12 +8,12 @@
 #include "course/catalogue.hpp"
 #include "course/json_report.hpp"
 #include "course/options.hpp"
-#include "course/outcome_text.hpp"
 #include "course/own_problem.hpp"
 #include "course/recorded_run.hpp"
 #include "course/score_text.hpp"
-#include "course/speed.hpp"
+#include "course/speed_story.hpp"
 #include "course/story.hpp"
+#include "course/trial_text.hpp"
 #include "matrix/io/write.hpp"
 #include "report/figure/figure.hpp"
 #include "report/text/style.hpp"
@@ -124,15 +124,15 @@ private:
     void judge_variant(const Variant& variant, bool traces) {
         const Judge judge(variant, backend_);
         show(sformat("{}\n{}:\n", heading(lesson_, backend_, colour_), variant.label()));
-        result_.solution = own_ ? Verdict{variant, {judge.run(*own_)}} : judge.run_all();
-        const Verdict& verdict = result_.solution;
-        show(verdict_text(verdict, backend_, colour_));
+        result_.solution = own_ ? SourceResult{variant, {judge.run(*own_)}} : judge.run_all();
+        const SourceResult& overall = result_.solution;
+        show(source_result_text(overall, backend_, colour_));
         if (traces)
-            trace(judge, own_ ? verdict.outcomes.front()
-                              : judge.run(problem_to_trace(verdict.first_failure())));
+            trace(judge, own_ ? overall.trials.front()
+                              : judge.run(problem_to_trace(overall.first_failure())));
         if (!traces) show_speed(judge, own_, result_.solution);
         const std::string remark = own_ ? "" : exercise_remark(judge, result_.solution, colour_);
-        const bool right = verdict.correct();
+        const bool right = overall.correct();
         const char* words = own_ ? "right on this one input" : "right";
         show('\n' +
              paint(sformat("{} is {}.", variant.label(), right ? words : "wrong"),
@@ -144,7 +144,7 @@ private:
     void trace_bug_and_fix() {
         show(heading(lesson_, backend_, colour_));
         const std::optional<Variant> before = predecessor_of(lesson_);
-        std::optional<Verdict> bug;
+        std::optional<SourceResult> bug;
         if (lesson_.has_bug() && !own_ && !options_.trace) {
             bug = Judge(find_variant(lesson_, "buggy"), Backend{}).run_all(true);
         }
@@ -157,12 +157,12 @@ private:
         result_.solution = judge_and_trace(solution_of(lesson_), problem);
     }
 
-    Verdict judge_and_trace(const Variant& variant, const Problem& problem) {
+    SourceResult judge_and_trace(const Variant& variant, const Problem& problem) {
         const Judge judge(variant, backend_);
-        const Outcome outcome = judge.run(problem);
-        show(sformat("\n{}:\n{}", label_of(variant), trial_line(outcome, colour_)));
-        trace(judge, outcome);
-        return {variant, {outcome}};
+        const TrialResult result = judge.run(problem);
+        show(sformat("\n{}:\n{}", label_of(variant), trial_line(result, colour_)));
+        trace(judge, result);
+        return {variant, {result}};
     }
 
     [[nodiscard]] std::string label_of(const Variant& variant) const {
@@ -171,7 +171,7 @@ private:
     }
 
     /// The learner's trial; or the failure, if it can be traced; or the lesson's choice.
-    [[nodiscard]] Problem problem_to_trace(const Outcome* failure) const {
+    [[nodiscard]] Problem problem_to_trace(const TrialResult* failure) const {
         if (own_) return *own_;
         if (draws_idea()) return make_problem(lesson_, pictured_trial(lesson_), story_seed);
         if (failure != nullptr) {
@@ -191,33 +191,33 @@ private:
         return lesson_.idea != Idea::cells && !options_.trace && is_svg(options_.figure);
     }
 
-    void record(const Judge& judge, const Outcome& outcome) {
+    void record(const Judge& judge, const TrialResult& result) {
         RecordedRun& run =
-            runs_.emplace_back(record_run(judge.simulator(), outcome.problem, lesson_));
+            runs_.emplace_back(record_run(judge.simulator(), result.problem, lesson_));
         run.label = label_of(judge.variant());
-        run.first_row = first_row_of(outcome);
+        run.first_row = first_row_of(result);
         if (lesson_.idea == Idea::sums) return;  // That figure is about what is wrong.
-        if (!outcome.passed() || (variant_ && !result_.solution.correct()))
+        if (!result.passed() || (variant_ && !result_.solution.correct()))
             run.note = "This source is wrong. Add --trace ROW,COL to draw a cell instead.";
     }
 
-    void trace(const Judge& judge, const Outcome& outcome) {
-        if (draws_idea()) return record(judge, outcome);
+    void trace(const Judge& judge, const TrialResult& result) {
+        if (draws_idea()) return record(judge, result);
         TraceRequest request;
         request.cell = options_.cell;
         request.many_cells = !options_.cell || !options_.figure.empty();
-        const std::optional<Trace> trace = judge.trace(outcome.problem, request);
-        const bool trouble = outcome.problem.trial.condition != Condition::normal;
-        const bool prints = outcome.problem.trial.printer != Printer::optional;
+        const std::optional<Trace> trace = judge.trace(result.problem, request);
+        const bool trouble = result.problem.trial.condition != Condition::normal;
+        const bool prints = result.problem.trial.printer != Printer::optional;
         panels_.push_back(
-            {label_of(judge.variant()), trace.value_or(without_launch(outcome.problem.trial.shape)),
-             as_sentence(outcome.remark), prints ? outcome.printed : std::vector<double>{}});
-        if (trouble && outcome.result) panels_.back().printed = values_of(*outcome.result);
-        panels_.back().wrong = !outcome.passed();
+            {label_of(judge.variant()), trace.value_or(without_launch(result.problem.trial.shape)),
+             as_sentence(result.remark), prints ? result.printed : std::vector<double>{}});
+        if (trouble && result.c) panels_.back().printed = values_of(*result.c);
+        panels_.back().wrong = !result.passed();
         panels_.back().trouble = trouble;
-        panels_.back().file = numbers_in_file(outcome.problem.trial);
-        if (outcome.times && lesson_.kind == Kind::timing)
-            panels_.back().timed_share = outcome.times->reported / outcome.times->actual;
+        panels_.back().file = numbers_in_file(result.problem.trial);
+        if (result.times && lesson_.kind == Kind::timing)
+            panels_.back().timed_share = result.times->reported / result.times->actual;
         if (!options_.trace) return;
         show(backend_.gpu ? "\nOn the simulator:\n" : "\n");
         show(trace ? trace_text(*trace, options_.cell) : "No kernel was launched.\n");
@@ -236,14 +236,13 @@ private:
             show(sformat("\nThe figure is in {}.\n", options_.figure));
         }
         if (options_.output.empty()) return;
-        const std::optional<Matrix>& result = result_.solution.outcomes.front().result;
-        if (!result) {
+        const std::optional<Matrix>& c = result_.solution.trials.front().c;
+        if (!c) {
             show(sformat("There is no result, so {} was not written.\n", options_.output));
             return;
         }
         const bool output_txt = lesson_.kind == Kind::files || !options_.input.empty();
-        replace_file(options_.output,
-                     output_txt ? format_output_txt(*result) : format_matrix(*result));
+        replace_file(options_.output, output_txt ? format_output_txt(*c) : format_matrix(*c));
     }
 
     const Lesson& lesson_;

@@ -8,8 +8,8 @@
 #include "course/catalogue.hpp"
 #include "course/exercise.hpp"
 #include "course/json_report.hpp"
-#include "course/outcome_text.hpp"
 #include "course/score_text.hpp"
+#include "course/trial_text.hpp"
 #include "report/text/columns.hpp"
 #include "report/text/style.hpp"
 #include "support/error.hpp"
@@ -140,13 +140,14 @@ private:
             return;
         }
         const std::string subject = file + (fresh ? " is new, and yours to edit. It" : "");
-        if (exercise.progress() == Progress::slow) {
+        if (exercise.progress() == ExerciseProgress::slow) {
             show(sformat("\n{} is right, but not solved yet.\n{}", subject, counts_text(exercise)));
             return;
         }
         show(sformat("\n{} is not solved yet:\n{}", subject,
-                     exercise.refusal() ? exercise.refusal()->message + '\n'
-                                        : verdict_text(exercise.verdict(), Backend{}, colour_)));
+                     exercise.refusal()
+                         ? exercise.refusal()->message + '\n'
+                         : source_result_text(exercise.result(), Backend{}, colour_)));
     }
 
     [[nodiscard]] std::string counts_text(const Exercise& exercise) const {
@@ -170,7 +171,7 @@ private:
 
     void show_solved(const Exercise& exercise) const {
         show(paint(sformat("{} is solved: it passes all {} trials, with no error finding.",
-                           exercise.file().string(), exercise.verdict().outcomes.size()),
+                           exercise.file().string(), exercise.result().trials.size()),
                    Ink::good, colour_) +
              '\n');
         if (exercise.counts()) show(counts_text(exercise) + '\n');

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 constexpr const char* hide_main = "main=clinic_unused_main";
 
 /// A function that a lesson's adapter calls.
-struct Function {
+struct RequiredFunction {
     std::string name;
     std::string declaration;
 };
@@ -28,10 +28,10 @@ std::string_view cuda_name(ElementType type) {
     return type == ElementType::float16 ? "__half" : type_name(type);
 }
 
-std::vector<Function> functions_of(const Contract& contract) {
+std::vector<RequiredFunction> functions_of(const Contract& contract) {
     const std::string parameters = sformat(
         "(const {0}* a, const {0}* b, {0}* c, int m, int n, int k)", cuda_name(contract.type));
-    const Function launch = {"launch", "cudaError_t launch" + parameters};
+    const RequiredFunction launch = {"launch", "cudaError_t launch" + parameters};
     switch (contract.kind) {
         case Kind::multiply:
             return {{"multiply", "void multiply" + parameters}};
@@ -90,7 +90,7 @@ std::string explain(const std::string& compile_error, const Variant& variant) {
             "{1} in place of {2}\n{3}",
             variant.label(), cuda_name(contract.type), cuda_name(*mistaken), text);
     }
-    for (const Function& function : functions_of(contract)) {
+    for (const RequiredFunction& function : functions_of(contract)) {
         if (compile_error.find("'" + function.name) == std::string::npos &&
             compile_error.find(" " + function.name + "(") == std::string::npos)
             continue;
