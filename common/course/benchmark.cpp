@@ -30,19 +30,17 @@ struct Ladder {
     ElementType type;
     const char* prefix;  ///< What its groups' names start with.
     const char* words;   ///< What its headings call the type.
-    /// From this lesson on a step is meant for any shape, so one that is asked for gets them all.
-    const char* any_shape_from;
-    const char* compared_from;  ///< From this lesson on the steps are compared on several shapes.
 };
 
-constexpr Ladder in_floats = {ElementType::float32, "", "floats", "18", "17"};
-constexpr Ladder in_halves = {ElementType::float16, "half_", "halves", "26", "29"};
+constexpr Ladder in_floats = {ElementType::float32, "", "floats"};
+constexpr Ladder in_halves = {ElementType::float16, "half_", "halves"};
 
-std::vector<Variant> sources_of(ElementType type, bool matvec, const std::string& from = "") {
+/// Those of all such speed lessons or, with `only`, of those that state it.
+std::vector<Variant> sources_of(ElementType type, bool matvec, bool Lesson::*only = nullptr) {
     std::vector<Variant> sources;
     for (const Lesson& lesson : lessons()) {
         if (!lesson.showcase || lesson.type != type || lesson.is_matvec() != matvec) continue;
-        if (lesson.number() < from) continue;
+        if (only != nullptr && !(lesson.*only)) continue;
         if (!lesson.baseline.empty()) sources.push_back(find_variant(lesson, lesson.baseline));
         sources.push_back(solution_of(lesson));
     }
@@ -66,8 +64,8 @@ std::vector<Group> usual_groups(const Ladder& ladder, bool all_lessons, const Ba
     while (steps.size() > 1 && !backend_for(steps.back().contract, card).gpu) steps.pop_back();
     const std::vector<Variant> top = all_lessons
                                          ? std::vector{steps.back()}
-                                         : sources_of(ladder.type, false, ladder.any_shape_from);
-    std::vector<Variant> below = sources_of(ladder.type, false, ladder.compared_from);
+                                         : sources_of(ladder.type, false, &Lesson::any_shape);
+    std::vector<Variant> below = sources_of(ladder.type, false, &Lesson::compared);
     std::erase_if(below, [&](const Variant& step) {
         return step.contract.name >= top.front().contract.name;
     });

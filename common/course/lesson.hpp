@@ -29,18 +29,21 @@ struct Lesson {
     Architecture needs = {};                 ///< The cards that can run them. CMake fills it in.
     std::string title = {};                  ///< What it teaches, in a few words.
     Range range = {};                        ///< Where its sources work.
-    bool large_values = false;               ///< Random ints are as large as their sums allow.
+    double largest_sum = 0;                  ///< See Contract::largest_sum.
     std::string question = {};               ///< The paragraph that opens the story.
     std::vector<Scene> scenes = {};          ///< The runs that the story shows next.
     std::string explanation = {};            ///< The cause of the bug, or the idea of the step.
-    bool shows_savings = false;              ///< The story counts the loads that tiles save.
-    std::optional<Scene> limit = {};         ///< A run that shows where even the fix gives out.
-    std::string moral = {};                  ///< What to take away.
-    std::vector<Trial> trials = {};  ///< What a source must pass; the story's example first.
-    std::size_t telling = 0;         ///< The trial that shows the most, for traces.
+    /// What to say of the fix, once it has passed the last scene.
+    std::string (*afterword)(const TrialResult& fixed) = nullptr;
+    std::optional<Scene> limit = {};  ///< A run that shows where even the fix gives out.
+    std::string moral = {};           ///< What to take away.
+    std::vector<Trial> trials = {};   ///< What a source must pass; the story's example first.
+    std::size_t telling = 0;          ///< The trial that shows the most, for traces.
     /// Only a lesson about speed has one: the simulator counts its shape, and a GPU times its own.
     std::optional<Trial> showcase = {};
-    Idea idea = Idea::cells;             ///< What its figure shows.
+    bool any_shape = false;   ///< It is meant to be fast on any shape, and is benchmarked on many.
+    bool compared = false;    ///< It is benchmarked beside the later steps that are.
+    Idea idea = Idea::cells;  ///< What its figure shows.
     std::optional<Trial> pictured = {};  ///< What that figure runs on, if not the showcase.
     std::string baseline = {};  ///< The source that the solution beats, if not the last lesson's.
     std::string task = {};      ///< What its exercise asks; empty if it has none.
@@ -58,7 +61,7 @@ struct Lesson {
     /// Whether it multiplies a matrix by a vector, in any element type.
     [[nodiscard]] bool is_matvec() const { return clinic::is_matvec(kind); }
     /// All that the harness and the judge need to know of it.
-    operator Contract() const { return {name, kind, type, range, large_values, trials, needs}; }
+    operator Contract() const { return {name, kind, type, range, largest_sum, trials, needs}; }
 };
 
 }  // namespace clinic

@@ -28,9 +28,10 @@ std::vector<Variant> rivals_of(const Variant& variant) {
 }
 
 bench::Counted count(const Worker& simulator, const Problem& problem) {
-    std::vector<LaunchSummary> launches = simulator.run(problem).simulation.launches;
+    WorkerResult run = simulator.run(problem);
+    std::vector<LaunchSummary>& launches = run.simulation.launches;
     // A source that times itself goes on to repeat its launches.
-    if (simulator.variant().contract.kind == Kind::timing) {
+    if (run.times) {
         std::size_t once = 1;
         while (once < launches.size() && launches[once].kernel != launches[0].kernel) ++once;
         launches.resize(std::min(once, launches.size()));

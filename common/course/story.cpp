@@ -5,7 +5,6 @@
 #include "course/assignment.hpp"
 #include "course/speed_story.hpp"
 #include "course/trial_text.hpp"
-#include "harness/limits.hpp"
 #include "report/text/diff.hpp"
 #include "report/text/style.hpp"
 #include "support/files.hpp"
@@ -69,7 +68,8 @@ public:
             return;
         }
         show(" The last run again:\n" + trial_result_text(*answer, colour_));
-        if (lesson_.shows_savings) show_savings(*answer);
+        if (lesson_.afterword != nullptr)
+            show(paragraph(lesson_.afterword(*answer), result_indent));
     }
 
     void conclude() {
@@ -116,15 +116,6 @@ private:
             if (trial.label == last.label && trial.shape == shape) return &result;
         }
         return nullptr;
-    }
-
-    static void show_savings(const TrialResult& result) {
-        const std::int64_t loads = result.simulation.launches.at(0).global_loads;
-        const double plain = 2 * multiply_adds(result.simulated);
-        show(paragraph(sformat("It loads from global memory {} times. Without tiles that would be "
-                               "{:.0f}, or {:.0f} times as many.",
-                               loads, plain, plain / static_cast<double>(loads)),
-                       result_indent));
     }
 
     const Lesson& lesson_;

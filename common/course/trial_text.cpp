@@ -146,8 +146,7 @@ std::string source_result_text(const SourceResult& overall, const Backend& backe
         return has_error(result.simulation.findings);
     };
     const auto explained = std::ranges::find_if(overall.trials, explains);
-    if (chosen.fault == Fault::wrong_result && !explains(chosen) &&
-        explained != overall.trials.end()) {
+    if (chosen.unexplained() && explained != overall.trials.end()) {
         text += sformat("\nAnother trial ({}) shows more:{}", trial_name(explained->problem.trial),
                         findings_text(*explained, backend, most_findings, shown, colour));
     }

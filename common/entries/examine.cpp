@@ -106,17 +106,11 @@ private:
     void blame_squares(const Fit& square) {
         if (size_) return judge_one_size(fit_shape(subject_, square, *size_), *size_);
         const Attempt& closest = square.closest;
-        std::vector<Task> halves;
-        for (std::int64_t side = closest.shape.m;
-             side % 2 == 0 && !closest.usage.only && !closest.has_error("timeout");) {
-            side /= 2;
-            halves.push_back({closest.usage, closest.usage.fit({side, side, side})});
-        }
-        std::vector<Attempt> failures = {closest};
-        const auto differs = [&](const Attempt& half) { return !half.fails_like(closest); };
-        for (const Attempt& half : attempt_each(subject_, halves, differs)) {
-            if (!differs(half)) failures.insert(failures.begin(), half);
-        }
+        const auto alike = [&](const Attempt& half) { return half.fails_like(closest); };
+        std::vector<Attempt> failures;
+        if (!closest.usage.only && !closest.has_error("timeout"))
+            failures = halves_of(subject_, closest, "mnk", alike);
+        failures.push_back(closest);
         result_.launches = closest.run.result.launch_count * std::ssize(failures);
         blame(failures);
     }

@@ -191,16 +191,9 @@ std::optional<Fit> fit_usage(TestSubject& subject, const Usage& usage) {
 }
 
 /// Halves some sizes of a shape that passed, for as long as it still passes.
-Shape shrunk(TestSubject& subject, const Usage& usage, Shape shape, std::string_view sizes) {
-    std::vector<Task> halves;
-    for (Shape half = shape; size_of(half, sizes.front()) % 2 == 0;) {
-        for (const char size : sizes) size_in(half, size) = (size_of(half, size) + 1) / 2;
-        halves.push_back({usage, usage.fit(half)});
-    }
-    for (const Attempt& half : attempt_each(subject, halves, std::not_fn(&Attempt::passed))) {
-        if (half.passed()) shape = half.shape;
-    }
-    return shape;
+Shape shrunk(TestSubject& subject, const Usage& usage, const Shape& shape, std::string_view sizes) {
+    const std::vector<Attempt> halves = halves_of(subject, {usage, shape}, sizes, &Attempt::passed);
+    return halves.empty() ? shape : halves.front().shape;
 }
 
 /// Each choice of roles with each launch that suits a square.
@@ -309,6 +302,19 @@ Usage fit_shape(TestSubject& subject, const Fit& square, const Shape& shape) {
     };
     return std::ranges::min(attempt_each(subject, tasks_on(small, usages, square)), {}, strays)
         .usage;
+}
+
+std::vector<Attempt> halves_of(TestSubject& subject, const Task& task, std::string_view sizes,
+                               const std::function<bool(const Attempt&)>& alike) {
+    std::vector<Task> tasks;
+    for (Shape half = task.shape; size_of(half, sizes.front()) % 2 == 0;) {
+        for (const char size : sizes) size_in(half, size) = (size_of(half, size) + 1) / 2;
+        tasks.push_back({task.usage, task.usage.fit(half)});
+    }
+    std::vector<Attempt> halves = attempt_each(subject, tasks, std::not_fn(alike));
+    std::erase_if(halves, std::not_fn(alike));
+    std::ranges::reverse(halves);
+    return halves;
 }
 
 Attempt shrink_failure(TestSubject& subject, Attempt failure, const Shape& step) {

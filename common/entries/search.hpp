@@ -2,7 +2,9 @@
 /// Finds out how to call a function, by calling it.
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "entries/attempt.hpp"
@@ -29,6 +31,11 @@ Fit fit_sizes(TestSubject& subject, Fit square);
 
 /// Goes on from a square that failed: the call that comes closest on this shape, if it may take it.
 Usage fit_shape(TestSubject& subject, const Fit& square, const Shape& shape);
+
+/// Halves some sizes of a task, such as "mnk", for as long as the attempts are `alike`. Returns
+/// those attempts, the smallest first.
+std::vector<Attempt> halves_of(TestSubject& subject, const Task& task, std::string_view sizes,
+                               const std::function<bool(const Attempt&)>& alike);
 
 /// A smaller shape that fails as this one does, or else itself. Sizes stay multiples of `step`.
 Attempt shrink_failure(TestSubject& subject, Attempt failure, const Shape& step);

@@ -1,5 +1,6 @@
 add_library(clinic_harness STATIC
-    backend.cpp builder.cpp limits.cpp nvcc.cpp problem.cpp timings.cpp worker.cpp)
+    array_transport.cpp backend.cpp builder.cpp file_transport.cpp limits.cpp nvcc.cpp problem.cpp
+    timings.cpp transport.cpp worker.cpp)
 target_link_libraries(clinic_harness PUBLIC clinic_report clinic_sim_driver)
 set_property(SOURCE nvcc.cpp PROPERTY
     COMPILE_DEFINITIONS CLINIC_BUILD_NVCC="${CMAKE_CUDA_COMPILER}")

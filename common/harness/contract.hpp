@@ -23,9 +23,33 @@ enum class Kind {
     matvec,    ///< `launch<T>` of a matrix times a vector, on device pointers.
 };
 
-/// Whether such a source multiplies a matrix by a vector, in any element type.
+/// What sets a Kind apart, beyond its functions and its Transport.
+struct KindTraits {
+    bool matvec = false;        ///< It multiplies a matrix by a vector, in any element type.
+    bool copies_back = false;   ///< It is up to the source to bring c to the host's array.
+    bool times_itself = false;  ///< It must report how long its launch takes.
+    bool large_tiles = false;   ///< Its kernels may be slow to simulate on the smallest shape.
+};
+
+/// Describes a Kind.
+constexpr KindTraits traits_of(Kind kind) {
+    switch (kind) {
+        case Kind::multiply:
+            return {.copies_back = true};
+        case Kind::files:
+        case Kind::matvec:
+            return {.matvec = true};
+        case Kind::timing:
+            return {.times_itself = true};
+        case Kind::launch:
+            break;
+    }
+    return {.large_tiles = true};
+}
+
+/// Whether such a source multiplies a matrix by a vector.
 constexpr bool is_matvec(Kind kind) {
-    return kind == Kind::files || kind == Kind::matvec;
+    return traits_of(kind).matvec;
 }
 
 /// What is wrong around the program. Under all but `normal` it passes by stopping with the cause.
@@ -83,10 +107,11 @@ struct Contract {
     Kind kind = Kind::multiply;               ///< The functions.
     ElementType type = ElementType::float32;  ///< The usual element type.
     Range range;                              ///< The shapes.
-    bool large_values = false;                ///< Random ints are as large as their sums allow.
-    std::vector<Trial> trials;                ///< What a source must pass.
-    Architecture needs = {};                  ///< The cards that can run its sources.
-    bool must_free = false;                   ///< Memory that is never freed fails a trial.
+    /// Unless 0, random inputs are whole numbers, as large as keeps every sum within this.
+    double largest_sum = 0;
+    std::vector<Trial> trials;  ///< What a source must pass.
+    Architecture needs = {};    ///< The cards that can run its sources.
+    bool must_free = false;     ///< Memory that is never freed fails a trial.
 };
 
 /// A CUDA source to judge: one that was built with the project, or the learner's.

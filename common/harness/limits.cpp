@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/problem.hpp"
-#include "matrix/io/read.hpp"
+#include "harness/transport.hpp"
 #include "matrix/random.hpp"
 #include "report/text/style.hpp"
 #include "support/error.hpp"
@@ -14,13 +13,8 @@
 namespace clinic {
 namespace {
 
-/// A grid is at most 65535 blocks high, and the smallest tile of an any-shape lesson has 10 rows.
-constexpr std::int64_t longest_side = 500'000;
 constexpr std::int64_t simulator_multiply_adds = std::int64_t{1} << 30;
 constexpr std::int64_t simulator_elements = std::int64_t{1} << 24;
-constexpr std::int64_t gpu_elements = std::int64_t{1} << 28;
-constexpr double quick_multiply_adds = 1 << 24;
-constexpr double quick_file_numbers = 1 << 19;
 
 std::string broken_limit(const Range& range, const Shape& shape) {
     if (range.max_side > 0 && std::max(shape.m, shape.n) > range.max_side) {
@@ -36,17 +30,15 @@ std::string broken_limit(const Range& range, const Shape& shape) {
     return "";
 }
 
-std::string exceeded_room(const Contract& contract, const Backend& backend, const Shape& shape,
+std::string exceeded_room(const Capacity& capacity, const Backend& backend, const Shape& shape,
                           ElementType type) {
-    const std::int64_t side = contract.kind == Kind::files ? largest_data_size : longest_side;
+    const std::int64_t side = capacity.longest_side;
     if (std::max({shape.m, shape.n, shape.k}) > side) return sformat("no size may pass {}", side);
 
     const std::int64_t largest =
         std::max({shape.m * shape.k, shape.k * shape.n, shape.m * shape.n});
-    const std::int64_t most = backend.gpu ? gpu_elements : simulator_elements;
-    if (largest > most && !(backend.gpu && contract.kind == Kind::files)) {
-        return sformat("a matrix may have at most {} elements", most);
-    }
+    const std::int64_t most = backend.gpu ? capacity.gpu_elements : simulator_elements;
+    if (largest > most) return sformat("a matrix may have at most {} elements", most);
     if (!backend.gpu) {
         if (shape.m * shape.n * shape.k <= simulator_multiply_adds) return "";
         return sformat("M×N×K may be at most {}, as in 1024x1024x1024", simulator_multiply_adds);
@@ -67,10 +59,6 @@ double multiply_adds(const Shape& shape) {
            static_cast<double>(shape.k);
 }
 
-Shape as_run(const Contract& contract, const Shape& shape) {
-    return contract.kind == Kind::files ? Shape{padded_side(shape), 1, padded_side(shape)} : shape;
-}
-
 void require_in_range(const Contract& contract, const Shape& shape) {
     const std::string limit = broken_limit(contract.range, shape);
     if (limit.empty()) return;
@@ -86,15 +74,18 @@ void require_room(const Contract& contract, const Backend& backend, const Shape&
             "--size {}x1x{}",
             shape.n, shape.m, shape.k));
     }
-    const std::string limit = exceeded_room(contract, backend, as_run(contract, shape), type);
+    const Transport& transport = transport_of(contract.kind);
+    const std::string limit =
+        exceeded_room(transport.capacity(), backend, transport.as_run(shape), type);
     if (limit.empty()) return;
     throw BadInput(
         sformat("{} is too large for {}: {}", in_words(shape), backend.description(), limit));
 }
 
 Shape quick_to_simulate(const Contract& contract, const Shape& shape) {
-    const double quick = contract.kind == Kind::files ? quick_file_numbers : quick_multiply_adds;
-    if (multiply_adds(as_run(contract, shape)) <= quick) return shape;
+    const Transport& transport = transport_of(contract.kind);
+    if (multiply_adds(transport.as_run(shape)) <= transport.capacity().quick_multiply_adds)
+        return shape;
     const auto shrink = [](std::int64_t side) { return side < 256 ? side : 128 + side % 128; };
     return {shrink(shape.m), shrink(shape.n), shrink(shape.k)};
 }
@@ -110,7 +101,7 @@ Shape random_shape(const Contract& contract, std::uint64_t seed) {
     if (range.max_side > 0) most = std::min(most, range.max_side);
     const std::int64_t m = side(most);
     const std::int64_t n = is_matvec(contract.kind) ? 1 : side(most);
-    return {m, n, contract.kind == Kind::files ? m : side(70)};
+    return transport_of(contract.kind).as_run({m, n, side(70)});
 }
 
 }  // namespace clinic

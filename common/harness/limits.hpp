@@ -12,9 +12,6 @@ namespace clinic {
 /// The multiply-adds in a product. A double, because it may be asked of any shape at all.
 double multiply_adds(const Shape& shape);
 
-/// The shape that the source sees.
-Shape as_run(const Contract& contract, const Shape& shape);
-
 /// Throws BadInput, naming the lesson that lifts the limit, unless the lesson's own sources are
 /// meant for this shape.
 void require_in_range(const Contract& contract, const Shape& shape);

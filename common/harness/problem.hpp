@@ -21,7 +21,7 @@ struct Problem {
     std::shared_ptr<const Matrix> a;             ///< The left input; null if it is streamed.
     std::shared_ptr<const Matrix> b;             ///< The right input; null if it is streamed.
     std::shared_ptr<const Reference> reference;  ///< The right answer.
-    /// Holds a `data.txt` that was too large to make in memory.
+    /// Holds inputs that were too large to make in memory.
     std::shared_ptr<const TemporaryDirectory> streamed;
 
     /// The type of its elements.
@@ -34,11 +34,11 @@ Problem make_problem(const Contract& contract, const Trial& trial, std::uint64_t
 /// A trial on the learner's own matrices. Throws BadInput if they have no product.
 Problem make_problem(const std::string& label, Matrix a, Matrix b);
 
-/// The side of the matrix in a `data.txt`. That form has only square ones, so zeros pad the others.
-std::int64_t padded_side(const Shape& shape);
+/// What a cell of the result holds until something writes it.
+double poison(ElementType type);
 
-/// Puts the problem's `data.txt` into a folder.
-void write_data_txt(const Problem& problem, const std::filesystem::path& folder);
+/// The array c as a source gets it.
+Matrix blank_result(const Problem& problem);
 
 /// A seed that nobody can have prepared for.
 std::uint64_t fresh_seed();

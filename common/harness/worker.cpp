@@ -1,7 +1,6 @@
 #include "harness/worker.hpp"
 
 #include <cstdlib>
-#include <limits>
 
 #include "harness/builder.hpp"
 #include "harness/limits.hpp"
@@ -16,57 +15,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void write_inputs(const Contract& contract, const Problem& problem, const fs::path& folder) {
-    if (contract.kind == Kind::files) {
-        write_data_txt(problem, folder);
-        return;
-    }
-    replace_file(folder / "a", problem.a->bytes());
-    replace_file(folder / "b", problem.b->bytes());
-    replace_file(folder / "c", blank_result(problem).bytes());
-}
-
-std::optional<std::string> read_if_there(const fs::path& path) {
-    if (!fs::exists(path)) return std::nullopt;
-    return read_file(path);
-}
-
-void read_outputs(const Problem& problem, const fs::path& folder, WorkerResult& run) {
-    const Reference& reference = *problem.reference;
-    const std::size_t bytes = element_size(problem.type()) * reference.rows() * reference.cols();
-    if (auto c = read_if_there(folder / "result"); c && c->size() == bytes) {
-        run.c =
-            Matrix::from_bytes(problem.type(), reference.rows(), reference.cols(), std::move(*c));
-    }
-    run.printed = read_if_there(folder / "printed");
-    if (!run.printed) run.printed = read_if_there(folder / "output.txt");
-    if (const auto times = read_if_there(folder / "times")) {
-        char* second = nullptr;
-        const double reported = std::strtod(times->c_str(), &second);
-        run.times = {reported, std::strtod(second, nullptr)};
-    }
+std::optional<Times> read_times(const fs::path& folder) {
+    const std::optional<std::string> text = read_if_there(folder / "times");
+    if (!text) return std::nullopt;
+    char* second = nullptr;
+    const double reported = std::strtod(text->c_str(), &second);
+    return Times{reported, std::strtod(second, nullptr)};
 }
 
 /// Long enough for any right program on a busy machine, and no longer.
 double patience(const Variant& variant, const Backend& backend, const Shape& shape) {
-    const double per_second = backend.gpu && variant.contract.kind != Kind::files ? 1e9 : 1e6;
+    const Kind kind = variant.contract.kind;
+    const double per_second =
+        backend.gpu ? transport_of(kind).capacity().gpu_terms_per_second : 1e6;
     // A kernel with large tiles works through all of each, however little of it lies in the matrix.
-    const bool slow = backend.gpu || variant.contract.kind == Kind::launch;
+    const bool slow = backend.gpu || traits_of(kind).large_tiles;
     // To start a thread for a cell takes as long as many multiply-adds.
     return (slow ? 60 : 10) + multiply_adds({shape.m, shape.n, shape.k + 20}) / per_second;
 }
 
 }  // namespace
-
-double poison(ElementType type) {
-    if (type == ElementType::int32) return std::numeric_limits<int>::min() + 0xBAD;
-    return std::numeric_limits<double>::quiet_NaN();
-}
-
-Matrix blank_result(const Problem& problem) {
-    return {problem.type(), problem.reference->rows(), problem.reference->cols(),
-            problem.trial.zeroed ? 0 : poison(problem.type())};
-}
 
 Worker::Worker(Variant variant, Backend backend)
     : variant_(std::move(variant)), backend_(std::move(backend)) {
@@ -100,20 +68,21 @@ Command Worker::command(const Problem& problem, const fs::path& folder) const {
 
 WorkerResult Worker::run(const Problem& problem, SimulationRequest request) const {
     const TemporaryDirectory folder;
-    write_inputs(variant_.contract, problem, folder.path());
+    const Transport& transport = transport_of(variant_.contract.kind);
+    transport.write_inputs(problem, folder.path());
     WorkerResult run;
     if (backend_.gpu) {
         run.process = run_process(command(problem, folder.path()));
     } else {
-        request.spec =
-            row_major_product(as_run(variant_.contract, problem.trial.shape), problem.type());
+        request.spec = row_major_product(transport.as_run(problem.trial.shape), problem.type());
         request.multiprocessors = problem.trial.multiprocessors;
         sim::Simulation simulation = sim::simulate(command(problem, folder.path()), request);
         run.process = std::move(simulation.process);
         run.simulation = std::move(simulation.result);
-        // The simulator's advice names --timeout, which only `clinic check` has.
+        // A slow program is advised to take a longer --timeout, which only `clinic check` has.
         for (Finding& finding : run.simulation.findings) {
-            if (finding.kind == "timeout") finding.advice = "look for a loop that never ends";
+            if (finding.kind == "timeout" && finding.severity != Severity::error)
+                finding.advice.clear();
         }
     }
     throw_if_interrupted();
@@ -121,7 +90,8 @@ WorkerResult Worker::run(const Problem& problem, SimulationRequest request) cons
     if (run.process.exit_status == worker::harness_failed) {
         throw CannotRun(run.process.err.substr(0, run.process.err.find('\n')));
     }
-    read_outputs(problem, folder.path(), run);
+    run.answer = transport.read_answer(problem, folder.path());
+    run.times = read_times(folder.path());
     if (run.times && !run.simulation.launches.empty()) {
         run.times->actual = 1000 * run.simulation.launches.front().clock_seconds;
         run.times->simulated = true;

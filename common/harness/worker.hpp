@@ -10,6 +10,7 @@
 #include "harness/backend.hpp"
 #include "harness/contract.hpp"
 #include "harness/problem.hpp"
+#include "harness/transport.hpp"
 #include "protocol/simulation.hpp"
 #include "support/process.hpp"
 
@@ -22,21 +23,13 @@ struct Times {
     bool simulated = false;  ///< Both are by the simulator's clock.
 };
 
-/// What came back from one run of a worker. Nothing in it has been judged.
+/// What came back from one run of a worker.
 struct WorkerResult {
     ProcessResult process;        ///< How it ended, and what it printed along the way.
     SimulationResult simulation;  ///< Empty on a GPU.
-    std::optional<Matrix> c;      ///< The array c, unless it crashed or has no such array.
-    /// The result as text, if the source prints it or writes `output.txt`.
-    std::optional<std::string> printed;
-    std::optional<Times> times;  ///< If the source times itself.
+    Answer answer;                ///< The product that it left.
+    std::optional<Times> times;   ///< If the source times itself.
 };
-
-/// What a cell of the result holds until something writes it.
-double poison(ElementType type);
-
-/// The array c as a source gets it.
-Matrix blank_result(const Problem& problem);
 
 /// A source, ready to run on a backend.
 class Worker {

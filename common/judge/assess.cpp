@@ -3,106 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <csignal>
-#include <cstdlib>
 #include <cstring>
 
 #include "harness/limits.hpp"
-#include "report/text/style.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace clinic {
 namespace {
-
-/// Every word of the text that is a number.
-std::vector<double> numbers_in(const std::string& text) {
-    constexpr const char* separators = " \t\r\n,;|[]";
-    std::vector<double> numbers;
-    for (const char* word = text.c_str(); *(word += std::strspn(word, separators)) != '\0';) {
-        const char* end = word + std::strcspn(word, separators);
-        char* parsed = nullptr;
-        const double number = std::strtod(word, &parsed);
-        if (parsed == end) numbers.push_back(number);
-        word = end;
-    }
-    return numbers;
-}
-
-/// The printed numbers as a matrix. Printing rounds, so a number that is a rounded form of the
-/// array's own cell stands for that cell.
-Matrix as_printed(const std::vector<double>& numbers, const Matrix& array) {
-    Matrix matrix(array.type(), array.rows(), array.cols(), poison(array.type()));
-    for (std::size_t i = 0; i < std::min(numbers.size(), array.size()); ++i) {
-        const auto row = static_cast<int>(i / array.cols());
-        const auto col = static_cast<int>(i % array.cols());
-        const double cell = array.at(row, col);
-        const bool rounded = std::abs(numbers[i] - cell) <= std::max(0.051, 1e-5 * std::abs(cell));
-        matrix.set(row, col, rounded ? cell : numbers[i]);
-    }
-    return matrix;
-}
-
-/// What is wrong with the lines of a printed table, if anything. One line may hold all of it, and a
-/// long row may take several, but otherwise a line ends where a row does.
-std::string fault_in_lines(const std::string& printed, const Shape& shape) {
-    std::int64_t before = 0;
-    for (const std::string_view line : split_lines(printed)) {
-        const std::int64_t count = std::ssize(numbers_in(std::string(line)));
-        if (count < shape.m * shape.n && before % shape.n + count > shape.n) {
-            return sformat(
-                "it printed {} on one line, but a row of c has {}: c has m = {} and n = {}",
-                counted(count, "number"), shape.n, counted(shape.m, "row"),
-                counted(shape.n, "column"));
-        }
-        before += count;
-    }
-    return "";
-}
-
-/// The numbers of `output.txt`, which has six decimals and may have rows of padding.
-void read_output_txt(const std::vector<double>& numbers, TrialResult& result) {
-    const Reference& reference = *result.problem.reference;
-    constexpr double rounding = 5.1e-7;
-    Matrix written(ElementType::float64, reference.rows(), 1, std::nan(""));
-    Matrix unrounded = written;
-    for (int row = 0; row < written.rows() && row < std::ssize(numbers); ++row) {
-        const double number = numbers[row];
-        const Expected* expected = reference.find(row, 0);
-        const double error = expected == nullptr ? 0 : number - expected->value;
-        written.set(row, 0, number);
-        unrounded.set(row, 0, number - std::clamp(error, -rounding, rounding));
-    }
-    result.comparison = compare(unrounded, reference);
-    result.c = std::move(written);
-}
-
-/// Fills in the result and the comparison. Returns what is wrong with the text, if anything.
-std::string take_result(const Contract& contract, WorkerResult& run, TrialResult& result) {
-    const Trial& trial = result.problem.trial;
-    const bool to_file = contract.kind == Kind::files;
-    const std::vector<double> numbers = numbers_in(run.printed.value_or(""));
-    if (to_file && run.printed) {
-        read_output_txt(numbers, result);
-    } else if (run.c) {
-        result.c = run.printed ? as_printed(numbers, *run.c) : std::move(*run.c);
-        result.comparison = compare(*result.c, *result.problem.reference);
-    }
-    if (!run.printed) {
-        if (to_file) return "it wrote no output file";
-        if (trial.printer == Printer::optional) return "";
-        return sformat("it has no function {}", trial.printer == Printer::list
-                                                    ? "print_list(c, count)"
-                                                    : "print_matrix(c, m, n)");
-    }
-    result.printed = numbers;
-    const std::int64_t cells = to_file ? padded_side(trial.shape) : trial.shape.m * trial.shape.n;
-    if (std::ssize(numbers) == cells) {
-        return trial.printer == Printer::matrix ? fault_in_lines(*run.printed, trial.shape) : "";
-    }
-    return sformat("it {} {} for {}", to_file ? "wrote" : "printed",
-                   counted(std::ssize(numbers), "number"), counted(cells, "cell"));
-}
 
 /// The last thing that the program said, cut to fit a line.
 std::string last_words(const ProcessResult& process) {
@@ -178,6 +87,12 @@ TrialResult start_result(const Problem& problem, WorkerResult& run) {
     return result;
 }
 
+void take_answer(Answer& answer, TrialResult& result) {
+    result.c = std::move(answer.c);
+    result.comparison = std::move(answer.comparison);
+    result.printed = std::move(answer.printed);
+}
+
 TrialResult conclude(TrialResult result, Fault fault, std::string remark) {
     result.fault = fault;
     result.remark = std::move(remark);
@@ -188,20 +103,21 @@ TrialResult conclude(TrialResult result, Fault fault, std::string remark) {
 
 TrialResult assess(const Contract& contract, const Problem& problem, WorkerResult run) {
     TrialResult result = start_result(problem, run);
-    const std::string wrong_text = take_result(contract, run, result);
+    take_answer(run.answer, result);
+    const KindTraits traits = traits_of(contract.kind);
     const auto end = [&](Fault fault, std::string remark = "") {
         return conclude(std::move(result), fault, std::move(remark));
     };
     if (run.process.exit_status != 0) return end(Fault::stopped, how_it_stopped(run.process));
-    if (!wrong_text.empty()) return end(Fault::wrong_text, wrong_text);
+    if (!run.answer.fault_in_text.empty()) return end(Fault::wrong_text, run.answer.fault_in_text);
     if (!result.c) return end(Fault::stopped, "it ended without a result");
-    if (contract.kind == Kind::multiply && stayed_on_the_gpu(result)) {
+    if (traits.copies_back && stayed_on_the_gpu(result)) {
         return end(Fault::wrong_result,
                    "a kernel stored its result on the GPU, but c on the host is as it was: copy "
                    "the result back, with cudaMemcpyDeviceToHost");
     }
     if (!result.comparison.right()) return end(Fault::wrong_result);
-    if (contract.kind == Kind::timing) {
+    if (traits.times_itself) {
         if (!run.times) return end(Fault::stopped, "it ended before time_launch returned");
         if (!is_true_time(*run.times)) {
             return end(Fault::wrong_time, "the product is right, but the time is not");
@@ -212,12 +128,12 @@ TrialResult assess(const Contract& contract, const Problem& problem, WorkerResul
     return result;
 }
 
-TrialResult assess_stop(const Contract& contract, const Problem& problem, WorkerResult run) {
+TrialResult assess_stop(const Problem& problem, WorkerResult run) {
     take_abort_as_exit(run);
     TrialResult result = start_result(problem, run);
     const ProcessResult& process = run.process;
-    const bool wrote_file = contract.kind == Kind::files && run.printed;
-    if (process.exit_status == 0) take_result(contract, run, result);
+    const bool wrote_file = run.answer.left_a_file;
+    if (process.exit_status == 0) take_answer(run.answer, result);
     const auto end = [&](Fault fault, std::string remark) {
         return conclude(std::move(result), fault, std::move(remark));
     };

@@ -12,7 +12,7 @@ namespace clinic {
 TrialResult assess(const Contract& contract, const Problem& problem, WorkerResult run);
 
 /// Judges a run under a Condition other than `normal`: it must stop and name the cause.
-TrialResult assess_stop(const Contract& contract, const Problem& problem, WorkerResult run);
+TrialResult assess_stop(const Problem& problem, WorkerResult run);
 
 /// Why the launches of a run cannot have computed the product; empty if they can.
 std::string doubt_about_launches(const Problem& problem, const SimulationResult& simulation);

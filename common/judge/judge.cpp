@@ -66,7 +66,7 @@ SourceResult Judge::run_all(bool until_failure) const {
     }
     const Backend& backend = gpu_ ? gpu_->backend() : simulator_.backend();
     // Finding the terms of a wrong kernel with large tiles takes many seconds, so do it only once.
-    until_failure |= own && contract().kind == Kind::launch;
+    until_failure |= own && traits_of(contract().kind).large_tiles;
     SourceResult overall = {variant(), {}};
     int failures = 0;
     for (const Trial& trial : trials) {
@@ -74,9 +74,7 @@ SourceResult Judge::run_all(bool until_failure) const {
         const TrialResult& last = overall.trials.back();
         if (!until_failure || last.passed()) continue;
         // A tiny or square product can hide which terms are wrong, and another may show it.
-        const bool unexplained =
-            last.fault == Fault::wrong_result && !has_error(last.simulation.findings);
-        if (!unexplained || ++failures == most_failures) break;
+        if (!last.unexplained() || ++failures == most_failures) break;
     }
     return overall;
 }
@@ -88,8 +86,9 @@ std::optional<Trace> Judge::trace(const Problem& problem, TraceRequest request) 
 }
 
 TrialResult Judge::run_on(const Worker& worker, const Problem& problem) const {
-    const bool in_trouble = problem.trial.condition != Condition::normal;
-    return (in_trouble ? assess_stop : assess)(contract(), problem, worker.run(problem));
+    if (problem.trial.condition != Condition::normal)
+        return assess_stop(problem, worker.run(problem));
+    return assess(contract(), problem, worker.run(problem));
 }
 
 TrialResult Judge::simulate(const Problem& problem) const {
@@ -133,7 +132,7 @@ TrialResult Judge::fail_each_call(const Problem& problem) const {
             result.c.reset();
             return failure.value_or(result);
         }
-        result = assess_stop(contract(), problem, run);
+        result = assess_stop(problem, run);
         if (result.passed()) continue;
         result.remark = sformat("when CUDA call number {} failed, {}", call, result.remark);
         result.c.reset();

@@ -43,6 +43,10 @@ struct TrialResult {
 
     /// Whether the trial was passed.
     [[nodiscard]] bool passed() const { return fault == Fault::none; }
+    /// Whether cells are wrong, and no error finding says why.
+    [[nodiscard]] bool unexplained() const {
+        return fault == Fault::wrong_result && !has_error(simulation.findings);
+    }
 };
 
 /// A source, judged on one or more trials.

@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "course/examples.hpp"
 
 namespace clinic {
@@ -9,7 +11,7 @@ Lesson lesson_06_accumulator_type() {
         .label = "10001s times 10003s", .shape = {2, 2, 30}, .a = all<10001>, .b = all<10003>};
     return {
         .title = "Ints summed in a float",
-        .large_values = true,
+        .largest_sum = std::numeric_limits<int>::max(),
         .question =
             "The program of lesson 05 multiplies ints, and as it was posted it kept each running "
             "sum in a float. Its example comes out exact. Does the type matter?",

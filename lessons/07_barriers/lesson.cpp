@@ -1,8 +1,18 @@
 #include "course/examples.hpp"
+#include "harness/limits.hpp"
+#include "support/format.hpp"
 
 namespace clinic {
 
 Lesson lesson_07_barriers() {
+    const auto loads_saved = [](const TrialResult& fixed) {
+        const std::int64_t loads = fixed.simulation.launches.at(0).global_loads;
+        const double plain = 2 * multiply_adds(fixed.simulated);
+        return sformat(
+            "It loads from global memory {} times. Without tiles that would be {:.0f}, or {:.0f} "
+            "times as many.",
+            loads, plain, plain / static_cast<double>(loads));
+    };
     return {
         .title = "Shared tiles need two barriers",
         .range = {.multiple = 16, .lifted_by = "09_tile_bounds"},
@@ -19,7 +29,7 @@ Lesson lesson_07_barriers() {
             "reading a tile that is not yet full. Nothing keeps it from going round the loop and "
             "refilling a tile that slower threads are still reading. That is a race, and a GPU may "
             "get away with it for many runs.",
-        .shows_savings = true,
+        .afterword = loads_saved,
         .moral =
             "A shared tile needs a barrier between writing and reading, and another between "
             "reading and writing again.",

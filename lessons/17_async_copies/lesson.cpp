@@ -17,6 +17,7 @@ Lesson lesson_17_async_copies() {
             "so a's floats go one by one again.",
         .trials = on_large_tiles(),
         .showcase = Trial{.shape = {128, 128, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .compared = true,
         .idea = Idea::timeline,
         .task =
             "This is lesson 16's kernel, which does no arithmetic while it loads. Have the next "

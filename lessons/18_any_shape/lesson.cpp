@@ -16,6 +16,8 @@ Lesson lesson_18_any_shape() {
             "block.",
         .trials = on_any_card(),
         .showcase = Trial{.shape = {128, 128, 384}, .gpu_shape = Shape{256, 256, 16384}},
+        .any_shape = true,
+        .compared = true,
         .idea = Idea::split,
     };
 }

@@ -17,6 +17,8 @@ Lesson lesson_20_lean_loop() {
             "only a GPU can time.",
         .trials = on_any_card(),
         .showcase = Trial{.shape = {128, 128, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .any_shape = true,
+        .compared = true,
         .idea = Idea::edges,
         .pictured = random_trial(96, 96, 56),
     };

@@ -18,6 +18,8 @@ Lesson lesson_21_deep_pipeline() {
         .showcase = Trial{.shape = {128, 256, 64},
                           .gpu_shape = Shape{4096, 4096, 4096},
                           .multiprocessors = 1},
+        .any_shape = true,
+        .compared = true,
         .idea = Idea::timeline,
     };
 }

@@ -16,6 +16,8 @@ Lesson lesson_22_last_wave() {
             "explains, this kernel is faster than cuBLAS on an H100.",
         .trials = on_any_card(),
         .showcase = Trial{.shape = {128, 128, 384}, .gpu_shape = Shape{3000, 3000, 3000}},
+        .any_shape = true,
+        .compared = true,
         .idea = Idea::waves,
         .pictured =
             Trial{.label = "a card of three", .shape = {896, 256, 192}, .multiprocessors = 3},

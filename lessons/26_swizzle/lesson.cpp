@@ -24,6 +24,7 @@ Lesson lesson_26_swizzle() {
             "Whatever writes the tile and whatever reads it must use the same one.",
         .trials = on_tiles_of_halves(),
         .showcase = Trial{.shape = {128, 128, 256}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .any_shape = true,
         .idea = Idea::banks,
         .task =
             "This is lesson 25's kernel, in which every ldmatrix queues for the banks, and nothing "

@@ -21,6 +21,7 @@ Lesson lesson_27_tensor_maps() {
             "copy is part of the time.",
         .trials = on_a_ring_of_stages(),
         .showcase = Trial{.shape = {128, 128, 256}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .any_shape = true,
         .idea = Idea::boxes,
         .pictured = Trial{.shape = {100, 104, 56}},
     };

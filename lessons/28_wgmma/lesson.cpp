@@ -20,6 +20,7 @@ Lesson lesson_28_wgmma() {
             "tensor cores have nothing to do. The next lesson mends that.",
         .trials = on_a_ring_of_stages(),
         .showcase = Trial{.shape = {128, 128, 256}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .any_shape = true,
         .idea = Idea::instruction,
         .pictured = Trial{.shape = {128, 128, 64}},
     };

@@ -21,6 +21,8 @@ Lesson lesson_29_warp_roles() {
             "for ever.",
         .trials = on_a_ring_of_stages(),
         .showcase = Trial{.shape = {128, 256, 256}, .gpu_shape = Shape{4096, 4096, 4096}},
+        .any_shape = true,
+        .compared = true,
         .idea = Idea::ring,
         .pictured = Trial{.shape = {16, 16, 640}},
     };

@@ -39,6 +39,8 @@ Lesson lesson_30_persistent() {
         .showcase = Trial{.shape = {512, 256, 128},
                           .gpu_shape = Shape{4096, 4096, 4096},
                           .multiprocessors = 2},
+        .any_shape = true,
+        .compared = true,
         .idea = Idea::owners,
         .pictured = Trial{.label = "a card of six", .shape = {768, 768, 16}, .multiprocessors = 6},
     };

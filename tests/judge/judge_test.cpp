@@ -185,6 +185,15 @@ TEST(Judge, SurvivesACrash) {
     expect(judge("03", fix("03", copy_back, "abort();")), Fault::stopped, "crash");
 }
 
+TEST(Judge, BlamesNoEndlessLoopForAProgramThatIsOnlySlow) {
+    std::string source = fix("03", "void multiply", "__global__ void idle() {} void multiply");
+    source = edited(source, copy_back, "idle<<<2000000000, 32>>>();");
+    const Judged judged = judge("03", source);
+    expect(judged, Fault::stopped, "still making progress");
+    EXPECT_FALSE(has(judged.text, "never ends"));
+    EXPECT_FALSE(has(judged.text, "--timeout"));
+}
+
 TEST(Judge, NamesTheFunctionThatAFileLacks) {
     try {
         judge("05", "int main() {}");
