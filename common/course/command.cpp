@@ -14,7 +14,7 @@
 #include "course/speed_story.hpp"
 #include "course/story.hpp"
 #include "course/trial_text.hpp"
-#include "matrix/io/write.hpp"
+#include "harness/transport.hpp"
 #include "report/figure/figure.hpp"
 #include "report/text/style.hpp"
 #include "report/text/trace_text.hpp"
@@ -216,7 +216,7 @@ private:
         panels_.back().wrong = !result.passed();
         panels_.back().trouble = trouble;
         panels_.back().file = numbers_in_file(result.problem.trial);
-        if (result.times && lesson_.kind == Kind::timing)
+        if (result.times)
             panels_.back().timed_share = result.times->reported / result.times->actual;
         if (!options_.trace) return;
         show(backend_.gpu ? "\nOn the simulator:\n" : "\n");
@@ -241,8 +241,9 @@ private:
             show(sformat("There is no result, so {} was not written.\n", options_.output));
             return;
         }
-        const bool output_txt = lesson_.kind == Kind::files || !options_.input.empty();
-        replace_file(options_.output, output_txt ? format_output_txt(*c) : format_matrix(*c));
+        const Transport& transport =
+            options_.input.empty() ? transport_of(lesson_.kind) : file_transport();
+        replace_file(options_.output, transport.file_text(*c));
     }
 
     const Lesson& lesson_;

@@ -95,10 +95,14 @@ std::string examples(const Lesson& lesson) {
 
 void require_consistent(const Lesson& lesson, const LessonOptions& options) {
     if (!lesson.is_matvec() && (!options.input.empty() || options.type)) {
+        std::vector<std::string> numbers;
+        for (const Lesson& other : lessons()) {
+            if (other.is_matvec()) numbers.push_back(other.number());
+        }
         throw BadInput(
-            sformat("--input and --type are for lessons 10 and 19; this one takes --a "
+            sformat("--input and --type are for lessons {}; this one takes --a "
                     "and --b, and its type is {}",
-                    type_name(lesson.type)));
+                    listed(numbers), type_name(lesson.type)));
     }
     if (options.a.empty() != options.b.empty()) throw BadInput("--a and --b go together");
     const int sources = static_cast<int>(options.size || options.seed) +
