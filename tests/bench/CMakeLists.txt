@@ -21,8 +21,6 @@ clinic_simulator_program(timer_sample OUTPUT ${worker}
     SOURCES sample_worker.cu ${timer}/sweep.cu INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/common
     OBJECTS simulated_timer clinic_matrix clinic_support)
 
-clinic_add_tests(bench_tests SOURCES bench_test.cpp ladders_test.cpp speed_lessons_test.cpp
-    LIBRARIES clinic_lessons)
-target_compile_definitions(bench_tests PRIVATE
-    SAMPLE_WORKER="${worker}" PROJECT_DIR="${PROJECT_SOURCE_DIR}")
+clinic_add_tests(bench_tests SOURCES bench_test.cpp ladders_test.cpp LIBRARIES clinic_lessons)
+target_compile_definitions(bench_tests PRIVATE SAMPLE_WORKER="${worker}")
 add_dependencies(bench_tests fake_cublas timer_sample)

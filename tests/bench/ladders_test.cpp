@@ -9,8 +9,8 @@ namespace {
 
 using Numbers = std::vector<std::string>;
 
-Backend card_of(int architecture) {
-    return {true, "Card", architecture, std::int64_t{1} << 32, ""};
+Backend card_of(int architecture, std::int64_t memory = std::int64_t{1} << 32) {
+    return {true, "Card", architecture, memory, ""};
 }
 
 /// The lesson of each run in the sections of this name.
@@ -60,6 +60,46 @@ TEST(Ladders, HalvesAreTimedBesideCublasInHalves) {
     EXPECT_FALSE(timings.shapes.at(0).cublas_seconds.empty());
     EXPECT_FALSE(timings.shapes.at(1).cublas_seconds.empty());
     EXPECT_TRUE(has(timings.shapes.at(2).failure, "cell (2,0) is nan"));
+}
+
+TEST(Benchmark, RefusesALessonThatItCannotTime) {
+    EXPECT_THROW(run_benchmark({{}, {"03"}, "", ""}), BadInput);
+    EXPECT_THROW(run_benchmark({{{8, 8, 8}}, {"19"}, "", ""}), BadInput);
+    EXPECT_THROW(run_benchmark({{}, {}, "/no/such/folder/report.json", ""}), BadInput);
+}
+
+TEST(Benchmark, RunsTheLadderOnEachSizeGiven) {
+    const auto plan = plan_benchmark({{{8, 9, 10}, {5, 1, 7}}, {}, "", ""}, card_of(90, 1 << 20));
+    ASSERT_EQ(plan.size(), 5U);
+    ASSERT_EQ(plan[0].runs.size(), 11U);
+    EXPECT_EQ(plan[0].runs.front().lesson, "11_timing");
+    EXPECT_EQ(plan[2].runs.front().source, "row_per_thread.cu");
+    EXPECT_TRUE(plan[2].runs.front().baseline);
+    EXPECT_THROW(plan_benchmark({{{999, 999, 999}}, {}, "", ""}, card_of(90, 1 << 20)), BadInput);
+}
+
+TEST(Benchmark, GivesTheShapesToTheLastStepOrToOneThatIsAskedFor) {
+    const auto usual = plan_benchmark({}, card_of(90, 1 << 30));
+    EXPECT_EQ(usual.at(1).name, "shapes");
+    for (const bench::TimedRun& run : usual.at(1).runs) EXPECT_EQ(run.lesson, "22_last_wave");
+    EXPECT_EQ(usual.at(2).runs.size(), 4U * 8U);
+    const auto one = plan_benchmark({{}, {"18"}, "", ""}, card_of(90, 1 << 30));
+    ASSERT_EQ(one.size(), 3U);
+    EXPECT_EQ(one[1].name, "shapes");
+    EXPECT_EQ(one[2].name, "nearby");
+}
+
+TEST(Benchmark, LeavesOutTheUsualSizesThatASmallCardCannotHold) {
+    EXPECT_EQ(plan_benchmark({{}, {"18"}, "", ""}, card_of(90, 1 << 30)).at(1).runs.size(), 8U);
+    EXPECT_EQ(plan_benchmark({{}, {"18"}, "", ""}, card_of(90, 1 << 29)).at(1).runs.size(), 7U);
+}
+
+TEST(BenchmarkOnGpu, TimesEveryLesson) {
+    if (!has_gpu()) GTEST_SKIP() << "there is no GPU";
+    const TemporaryDirectory folder;
+    const BenchOptions options{{{67, 1, 131}}, {}, folder.path() / "report.json", "clinic bench"};
+    EXPECT_EQ(run_benchmark(options), exit_right);
+    EXPECT_TRUE(has(read_file(options.report), "19_matvec_bandwidth"));
 }
 
 TEST(Architectures, ALessonOnTooOldACardSaysSoAndUsesTheSimulator) {

@@ -4,6 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -17,17 +19,27 @@
 
 namespace clinic {
 
+/// Whether this copy was built for a GPU, and the machine shows one. The probe is not asked, so
+/// that its failure on a GPU fails a test.
+inline bool has_gpu() {
+    namespace fs = std::filesystem;
+    const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+    const bool hidden = visible != nullptr && (*visible == '\0' || *visible == '-');
+    // WSL has no such device, but lends the driver of Windows.
+    return !hidden &&
+           (fs::exists("/dev/nvidiactl") || fs::exists("/usr/lib/wsl/lib/libcuda.so.1")) &&
+           fs::exists(prefix() / "lib/clinic/workers/gpu/probe");
+}
+
 /// A test that runs once on the simulator and once on a GPU, where it is skipped if there is none.
 /// Its parameter is a backend's name and a case.
 template <typename Case>
 class OnEachBackend : public testing::TestWithParam<std::tuple<std::string, Case>> {
 protected:
     void SetUp() override {
-        try {
-            backend = choose_backend(std::get<0>(this->GetParam()));
-        } catch (const CannotRun& cause) {
-            GTEST_SKIP() << cause.what();
-        }
+        const std::string& name = std::get<0>(this->GetParam());
+        if (name == "gpu" && !has_gpu()) GTEST_SKIP() << "there is no GPU";
+        backend = choose_backend(name);
     }
 
     /// The case to test.

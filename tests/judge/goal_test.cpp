@@ -149,7 +149,8 @@ TEST(Goal, SpillsFailWhereThereIsAnNvccToAsk) {
         "14", edited(step("14", "THREAD_M = 8", "THREAD_M = 32"), "THREAD_N = 8", "THREAD_N = 16"));
     EXPECT_EQ(attempt.missed(), Names{});
     const NvccAnswer answer = attempt.exercise.counts().value().nvcc.value();
-    if (!answer.resources) GTEST_SKIP() << answer.obstacle;
+    if (answer.obstacle == "nvcc is not installed") GTEST_SKIP() << answer.obstacle;
+    ASSERT_TRUE(answer.resources) << answer.obstacle;
     EXPECT_EQ(attempt.exercise.progress(), ExerciseProgress::slow);
     EXPECT_TRUE(has(attempt.text(), "the kernel spills"));
 }

@@ -12,8 +12,9 @@ namespace {
 class Lessons : public OnEachBackend<std::string> {
     void SetUp() override {
         OnEachBackend::SetUp();
-        const std::string obstacle = backend_for(find_lesson(given()), backend).obstacle;
-        if (!obstacle.empty()) GTEST_SKIP() << obstacle;
+        const Architecture& needs = find_lesson(given()).needs;
+        if (backend.gpu && !needs.met_by(backend.architecture))
+            GTEST_SKIP() << "the card lacks sm_" << needs.name();
     }
 };
 

@@ -1,9 +1,9 @@
+// The speed lessons are right on any card, grow in small steps, and show the counts they claim.
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "course/benchmark.hpp"
 #include "course/catalogue.hpp"
 #include "course/command.hpp"
 #include "course/examples.hpp"
@@ -30,7 +30,7 @@ void expect_passes(const Worker& worker, const Trial& trial) {
 }
 
 TEST(Lesson22, IsRightInEveryTilingWholeAndSplitOnRowsAlignedOrNot) {
-    const Worker worker(find_variant(find_lesson("22"), PROJECT_DIR "/tests/bench/every_path.cu"),
+    const Worker worker(find_variant(find_lesson("22"), PROJECT_DIR "/tests/lessons/every_path.cu"),
                         {});
     const auto expect_right = [&](const char* tiling, const char* split) {
         SCOPED_TRACE(sformat("{}, with {} tiles split", tiling, split));
@@ -188,58 +188,6 @@ INSTANTIATE_TEST_SUITE_P(
                     Claim{"30", "global loads per multiply-add", 1.4},
                     Claim{"19", "sectors per request, global loads", 2}),
     [](const auto& each) { return each.param.lesson; });
-
-Backend card_with(std::int64_t memory) {
-    Backend backend;
-    backend.gpu = true;
-    backend.architecture = 90;
-    backend.memory = memory;
-    return backend;
-}
-
-TEST(Benchmark, RefusesALessonThatItCannotTime) {
-    EXPECT_THROW(run_benchmark({{}, {"03"}, "", ""}), BadInput);
-    EXPECT_THROW(run_benchmark({{{8, 8, 8}}, {"19"}, "", ""}), BadInput);
-    EXPECT_THROW(run_benchmark({{}, {}, "/no/such/folder/report.json", ""}), BadInput);
-}
-
-TEST(Benchmark, RunsTheLadderOnEachSizeGiven) {
-    const auto plan = plan_benchmark({{{8, 9, 10}, {5, 1, 7}}, {}, "", ""}, card_with(1 << 20));
-    ASSERT_EQ(plan.size(), 5U);
-    ASSERT_EQ(plan[0].runs.size(), 11U);
-    EXPECT_EQ(plan[0].runs.front().lesson, "11_timing");
-    EXPECT_EQ(plan[2].runs.front().source, "row_per_thread.cu");
-    EXPECT_TRUE(plan[2].runs.front().baseline);
-    EXPECT_THROW(plan_benchmark({{{999, 999, 999}}, {}, "", ""}, card_with(1 << 20)), BadInput);
-}
-
-TEST(Benchmark, GivesTheShapesToTheLastStepOrToOneThatIsAskedFor) {
-    const auto usual = plan_benchmark({}, card_with(1 << 30));
-    EXPECT_EQ(usual.at(1).name, "shapes");
-    for (const bench::TimedRun& run : usual.at(1).runs) EXPECT_EQ(run.lesson, "22_last_wave");
-    EXPECT_EQ(usual.at(2).runs.size(), 4U * 8U);
-    const auto one = plan_benchmark({{}, {"18"}, "", ""}, card_with(1 << 30));
-    ASSERT_EQ(one.size(), 3U);
-    EXPECT_EQ(one[1].name, "shapes");
-    EXPECT_EQ(one[2].name, "nearby");
-}
-
-TEST(Benchmark, LeavesOutTheUsualSizesThatASmallCardCannotHold) {
-    EXPECT_EQ(plan_benchmark({{}, {"18"}, "", ""}, card_with(1 << 30)).at(1).runs.size(), 8U);
-    EXPECT_EQ(plan_benchmark({{}, {"18"}, "", ""}, card_with(1 << 29)).at(1).runs.size(), 7U);
-}
-
-TEST(BenchmarkOnGpu, TimesEveryLessonOrSaysThatItCannot) {
-    const TemporaryDirectory folder;
-    const BenchOptions options{{{67, 1, 131}}, {}, folder.path() / "report.json", "clinic bench"};
-    try {
-        EXPECT_EQ(run_benchmark(options), exit_right);
-        EXPECT_PRED_FORMAT2(testing::IsSubstring, "19_matvec_bandwidth", read_file(options.report));
-    } catch (const CannotRun& error) {
-        EXPECT_FALSE(std::filesystem::exists(options.report));
-        GTEST_SKIP() << error.what();
-    }
-}
 
 }  // namespace
 }  // namespace clinic
