@@ -17,6 +17,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
+#include "support/outputs.hpp"
 #include "support/pattern.hpp"
 #include "support/program.hpp"
 
@@ -47,21 +48,16 @@ private:
     std::set<std::tuple<std::string, std::string, int>> told_;
 };
 
-/// A name alone protects a source too, for `clinic check --report a.cu b.cu` is an easy slip.
-void check_outputs(const CheckOptions& options, const std::vector<fs::path>& sources) {
-    for (const fs::path& output : {options.report, options.figure}) {
-        if (output.empty()) continue;
-        const auto is_output = [&](const fs::path& path) { return same_file(path, output); };
-        if (looks_like_source(output) || std::any_of(sources.begin(), sources.end(), is_output))
-            throw BadInput(sformat("will not write to {}: it is a source file", output.string()));
-        if (std::ranges::any_of(options.program.arguments, is_output))
-            throw BadInput(sformat("will not write to {}: the program uses it", output.string()));
-        require_writable(output);
+void guard_outputs_of(const CheckOptions& options, const std::vector<Program>& programs) {
+    if (options.report.empty() && options.figure.empty()) return;
+    std::vector<InputFiles> inputs = {{"the program's input", {"/dev/stdin"}}};
+    for (const Program& program : programs) {
+        inputs.push_back({"a source file", sim::files_of(program.build)});
+        inputs.push_back({"a file that the program is given",
+                          {program.arguments.begin(), program.arguments.end()}});
     }
-    if (options.figure.empty()) return;
-    check_figure_path(options.figure);
-    if (!options.report.empty() && same_file(options.report, options.figure))
-        throw BadInput("--report and --figure name the same file");
+    guard_outputs({{"--report", options.report}, {"--figure", options.figure}}, inputs);
+    if (!options.figure.empty()) check_figure_path(options.figure);
 }
 
 std::string tally(const std::vector<Finding>& findings) {
@@ -162,8 +158,7 @@ private:
         const fs::path executable = folder_.path() / "program";
         sim::Build build = program_.build;
         build.objects.push_back(stowaway_object());
-        // Only now are the headers known.
-        check_outputs(options_, sim::compile(build, executable));
+        sim::compile(build, executable);
 
         command_ = {.arguments = program_.arguments,
                     .capture = false,
@@ -195,7 +190,6 @@ private:
         EntryOptions options = options_.entry;
         options.command = command_line();
         EntryProgram& entries = entries_.emplace(program_.build, options);
-        check_outputs(options_, entries.files());
         run_.result = entries.judge();
         if (!entries.shown() || (!wants_trace() && !options_.debug)) return;
 
@@ -286,7 +280,7 @@ int check_each(const CheckOptions& options, const std::vector<Program>& programs
 int check(const CheckOptions& options) {
     const TemporaryDirectory cells;
     std::vector<Program> programs = programs_in(options.program, cells.path());
-    check_outputs(options, options.program.build.sources);
+    guard_outputs_of(options, programs);
     if (options.notebook_cell != 0) {
         std::erase_if(programs,
                       [&](const Program& one) { return one.cell != options.notebook_cell; });

@@ -18,6 +18,8 @@ int list_lessons() {
 
 int tour(const TourOptions& options) {
     const Backend backend = choose_backend(options.backend);
+    if (!backend.obstacle.empty())
+        show(paragraph(sformat("The GPU is not used: {}.", backend.obstacle)));
     show(sformat("Every lesson, on {}:\n\n", backend.description()));
     int failures = 0;
     for (const Lesson& lesson : lessons()) {
@@ -25,7 +27,7 @@ int tour(const TourOptions& options) {
         const Backend used = backend_for(lesson, backend);
         const Glance glance = glance_at(lesson, used);
         show(sformat("{:21}{}{}{}\n", lesson.name, glance.passed ? "" : "FAILED: ", glance.summary,
-                     used.obstacle.empty()
+                     used.gpu == backend.gpu
                          ? ""
                          : sformat(" (on the simulator: it needs sm_{})", lesson.needs.name())));
         if (!glance.passed) ++failures;

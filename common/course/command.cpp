@@ -14,36 +14,28 @@
 #include "course/score_text.hpp"
 #include "course/speed.hpp"
 #include "course/story.hpp"
+#include "harness/builder.hpp"
 #include "matrix/io/write.hpp"
 #include "report/figure/figure.hpp"
 #include "report/text/style.hpp"
 #include "report/text/trace_text.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
+#include "support/outputs.hpp"
 #include "support/program.hpp"
 
 namespace clinic {
 namespace {
 
-/// Refuses, before any work, a file that cannot be written or whose writing would lose another.
-void check_outputs(const LessonOptions& options, const std::optional<Variant>& variant) {
+void guard_outputs_of(const LessonOptions& options, const std::optional<Variant>& variant) {
+    std::vector<InputFiles> inputs = {{"the file of --a", {options.a}},
+                                      {"the file of --b", {options.b}},
+                                      {"the file of --input", {options.input}}};
+    if (variant && variant->is_own()) inputs.push_back({"a source file", files_of(*variant)});
+    guard_outputs(
+        {{"--output", options.output}, {"--report", options.report}, {"--figure", options.figure}},
+        inputs);
     if (!options.figure.empty()) check_figure_path(options.figure);
-    std::vector<std::pair<const char*, std::string>> named = {
-        {"--a", options.a},
-        {"--b", options.b},
-        {"--input", options.input},
-        {"--variant", variant ? variant->source.string() : ""}};
-    for (const auto& [option, path] : {std::pair{"--output", options.output},
-                                       {"--report", options.report},
-                                       {"--figure", options.figure}}) {
-        if (path.empty()) continue;
-        for (const auto& [other, other_path] : named) {
-            if (other_path.empty() || !same_file(path, other_path)) continue;
-            throw BadInput(sformat("{} {} would overwrite the file of {}", option, path, other));
-        }
-        require_writable(path);
-        named.emplace_back(option, path);
-    }
 }
 
 /// The lesson's own diff or, for a variant, the one from where the lesson starts to that source.
@@ -266,7 +258,7 @@ int run_lesson(const Lesson& lesson, const std::vector<std::string>& arguments) 
     std::optional<Variant> variant;
     if (!options->variant.empty()) variant = find_variant(lesson, options->variant);
     if (options->diff) return show_diff(lesson, variant, colour);
-    check_outputs(*options, variant);
+    guard_outputs_of(*options, variant);
     return Session(lesson, *options, variant, colour).run();
 }
 

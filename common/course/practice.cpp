@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "course/catalogue.hpp"
@@ -10,11 +11,12 @@
 #include "course/json_report.hpp"
 #include "course/outcome_text.hpp"
 #include "course/score_text.hpp"
+#include "harness/builder.hpp"
 #include "report/text/columns.hpp"
 #include "report/text/style.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
-#include "support/pattern.hpp"
+#include "support/outputs.hpp"
 #include "support/program.hpp"
 
 namespace clinic {
@@ -41,26 +43,24 @@ std::vector<Exercise> chosen_exercises(const PracticeOptions& options) {
     return exercises;
 }
 
-/// Refuses a report that would take the place of a source, or of anything that is the learner's.
-void check_report_path(const PracticeOptions& options) {
-    const fs::path path = options.report;
+/// The files of all exercises, and the report's own if it holds other work in the learner's folder.
+std::vector<fs::path> learners_files(const PracticeOptions& options) {
+    std::vector<fs::path> files;
+    for (const Assignment& assignment : assignments()) {
+        const Exercise exercise(assignment, options.dir);
+        files.push_back(exercise.hints_file());
+        std::ranges::copy(files_of({assignment.contract, "", exercise.file()}),
+                          std::back_inserter(files));
+    }
     std::error_code ignored;
-    const fs::path target = fs::weakly_canonical(fs::absolute(path), ignored);
+    const fs::path target = fs::weakly_canonical(fs::absolute(options.report), ignored);
     const fs::path within =
         target.lexically_relative(fs::weakly_canonical(fs::absolute(options.dir), ignored));
-    bool taken = matches_any(target.filename().string(), "*.cu *.cuh *.hints.txt");
-    for (const Assignment& assignment : assignments()) {
-        taken |= same_file(path, Exercise(assignment, options.dir).file());
-    }
     if (!within.empty() && *within.begin() != ".." && fs::is_regular_file(target, ignored)) {
         const std::string text = read_file(target);
-        taken |= !text.empty() && !is_practice_report(text);
+        if (!text.empty() && !is_practice_report(text)) files.push_back(target);
     }
-    if (taken) {
-        throw BadInput(sformat("--report {} would take the place of a learner's file; name another",
-                               options.report));
-    }
-    require_writable(path);
+    return files;
 }
 
 /// Judges the folder as it is, and adds nothing to it.
@@ -68,7 +68,7 @@ int write_report(const PracticeOptions& options, std::vector<Exercise>& exercise
     if (options.watch || options.hint) {
         throw BadInput("--report only judges the files, so it has no --watch or --hint");
     }
-    check_report_path(options);
+    guard_outputs({{"--report", options.report}}, {{"a learner's file", learners_files(options)}});
     judge_side_by_side(exercises);
     replace_file(options.report, json_report(options.dir, exercises));
 
@@ -144,7 +144,8 @@ private:
             show(sformat("\n{} is right, but not solved yet.\n{}", subject, counts_text(exercise)));
             return;
         }
-        show(sformat("\n{} is not solved yet:\n{}", subject,
+        const bool unjudged = exercise.refusal() && exercise.refusal()->status == exit_cannot_run;
+        show(sformat("\n{} {}:\n{}", subject, unjudged ? "cannot be judged" : "is not solved yet",
                      exercise.refusal() ? exercise.refusal()->message + '\n'
                                         : verdict_text(exercise.verdict(), Backend{}, colour_)));
     }

@@ -6,6 +6,9 @@
 
 namespace clinic {
 
+/// The least compute capability of any card that is used: Turing's. find_cuda.cmake has it too.
+constexpr int oldest_card = 75;
+
 /// What a source needs of a GPU.
 struct Architecture {
     int number = 0;  ///< The least compute capability, such as 80; 0 if any card will do.

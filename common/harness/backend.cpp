@@ -1,7 +1,7 @@
 #include "harness/backend.hpp"
 
-#include <cstdlib>
 #include <filesystem>
+#include <sstream>
 
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -15,6 +15,8 @@ std::filesystem::path gpu_workers() {
     return prefix() / "lib/clinic/workers/gpu";
 }
 
+/// The card; or the simulator, with the obstacle, if the card is of no use. Throws CannotRun if
+/// there is none.
 Backend probe_gpu() {
     const std::filesystem::path probe = gpu_workers() / "probe";
     if (!std::filesystem::exists(probe)) {
@@ -22,17 +24,25 @@ Backend probe_gpu() {
     }
     const ProcessResult answer = run_process({.arguments = {probe}, .timeout_seconds = 60});
     throw_if_interrupted();
-    if (answer.exit_status != 0) {
+    Backend card;
+    card.gpu = true;
+    std::istringstream words(answer.out);
+    if (!std::getline(words >> card.architecture >> card.memory >> std::ws, card.device)) {
         throw CannotRun(sformat("there is no usable GPU: {}",
                                 answer.out.empty() ? "the driver did not answer" : answer.out));
     }
-    Backend backend;
-    backend.gpu = true;
-    char* rest = nullptr;
-    backend.architecture = static_cast<int>(std::strtol(answer.out.c_str(), &rest, 10));
-    backend.memory = std::strtoll(rest, &rest, 10);
-    backend.device = *rest == ' ' ? rest + 1 : rest;
-    return backend;
+    Backend simulator;
+    if (card.architecture < oldest_card) {
+        simulator.obstacle = sformat(
+            "the lessons need a GPU of compute capability {:.1f} (Turing) or later, and the {} has "
+            "{:.1f}",
+            oldest_card / 10.0, card.device, card.architecture / 10.0);
+    } else if (answer.exit_status != 0) {
+        std::string cause;
+        std::getline(words, cause);
+        simulator.obstacle = sformat("the {} is not usable: {}", card.device, cause);
+    }
+    return simulator.obstacle.empty() ? card : simulator;
 }
 
 std::string obstacle_to(const Contract& contract, const Backend& card) {
@@ -60,7 +70,9 @@ std::string Backend::description() const {
 Backend choose_backend(std::string_view wanted) {
     if (wanted == "cpu") return {};
     try {
-        return probe_gpu();
+        Backend backend = probe_gpu();
+        if (wanted == "gpu" && !backend.gpu) throw CannotRun(backend.obstacle);
+        return backend;
     } catch (const CannotRun&) {
         if (wanted == "gpu") throw;
         return {};

@@ -16,7 +16,8 @@ struct Backend {
     std::string device;       ///< The GPU's name.
     int architecture = 0;     ///< Its compute capability, such as 90.
     std::int64_t memory = 0;  ///< Its free memory, in bytes.
-    /// If the simulator stands in for a GPU that cannot run the lesson: why, as a clause.
+    /// If the simulator stands in for a GPU that cannot be used, or not for this lesson:
+    /// why, as a clause.
     std::string obstacle;
 
     /// "gpu" or "cpu", as options and reports spell it.

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "harness/nvcc.hpp"
+#include "simulator/driver/toolchain_faults.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
@@ -60,8 +61,8 @@ fs::path lessons_folder() {
     return prefix() / "share/clinic/lessons";
 }
 
-fs::path harness_for(const Backend& backend) {
-    return prefix() / "lib/clinic/workers" / backend.name() / "libharness.a";
+fs::path harness_for(const char* backend) {
+    return prefix() / "lib/clinic/workers" / backend / "libharness.a";
 }
 
 /// Another element type, if the text has pointers both to it and to the one that is wanted.
@@ -104,14 +105,13 @@ std::string explain(const std::string& compile_error, const Variant& variant) {
     return text;
 }
 
-void build_for_gpu(const Variant& variant, const Backend& backend, const fs::path& executable) {
-    const TemporaryDirectory scratch;
-    const fs::path& folder = scratch.path();
-    fs::create_symlink(harness_for(backend), folder / "libharness.a");
+/// Leaves the worker in the folder.
+ProcessResult run_nvcc_for_worker(const fs::path& source, const std::string& adapter,
+                                  const Architecture& card, const fs::path& folder) {
+    fs::create_symlink(harness_for("gpu"), folder / "libharness.a");
     fs::create_directory_symlink(lessons_folder(), folder / "lessons");
-    const Architecture card = {backend.architecture, variant.contract.needs.specific};
     const std::optional<ProcessResult> result = run_nvcc(
-        variant.source, adapter_of(variant.contract),
+        source, adapter,
         {sformat("-gencode=arch=compute_{0},code=sm_{0}", card.name()), sformat("-D{}", hide_main),
          "-Ilessons", "libharness.a", "-Xlinker=--undefined=clinic_time_worker", "-o", "worker"},
         folder);
@@ -119,19 +119,37 @@ void build_for_gpu(const Variant& variant, const Backend& backend, const fs::pat
         throw CannotRun(
             "your own file needs nvcc to run on a GPU: put it on the PATH, or add --backend cpu");
     }
-    if (result->exit_status != 0) {
-        throw BadInput(
-            sformat("nvcc cannot compile {}:\n{}{}", variant.label(), result->out, result->err));
+    return *result;
+}
+
+void build_for_gpu(const Variant& variant, const Backend& backend, const fs::path& executable) {
+    const TemporaryDirectory scratch;
+    const Architecture card = {backend.architecture, variant.contract.needs.specific};
+    const ProcessResult result =
+        run_nvcc_for_worker(variant.source, adapter_of(variant.contract), card, scratch.path());
+    if (result.exit_status == 0) return fs::rename(scratch.path() / "worker", executable);
+    // nvcc starts an error in the code with its place, as in `my.cu(12): error`.
+    if (result.err.find(variant.source.string() + '(') == std::string::npos) {
+        sim::throw_if_toolchain_fault(result, "CUDACXX", [&] {
+            const TemporaryDirectory folder;
+            return run_nvcc_for_worker("/dev/null", "__global__ void sample() {}", card,
+                                       folder.path());
+        });
     }
-    fs::copy_file(folder / "worker", executable);
+    throw BadInput(
+        sformat("nvcc cannot compile {}:\n{}{}", variant.label(), result.out, result.err));
 }
 
 }  // namespace
 
 std::vector<fs::path> build_simulated_worker(sim::Build build, const fs::path& executable) {
     build.definitions.emplace_back(hide_main);
-    build.objects.push_back(harness_for(Backend{}));
+    build.objects.push_back(harness_for("cpu"));
     return sim::compile(build, executable);
+}
+
+std::vector<fs::path> files_of(const Variant& variant) {
+    return sim::files_of({.sources = {variant.source}, .include_dirs = {lessons_folder()}});
 }
 
 void build_worker(const Variant& variant, const Backend& backend, const fs::path& executable) {

@@ -12,9 +12,13 @@
 namespace clinic {
 
 /// Compiles the variant with its lesson's adapter and the harness. Throws BadInput if it does not
-/// compile or lacks one of the lesson's functions, and CannotRun if there is no compiler.
+/// compile or lacks one of the lesson's functions, and MachineFault if no source could be
+/// built here.
 void build_worker(const Variant& variant, const Backend& backend,
                   const std::filesystem::path& executable);
+
+/// The variant's source, and the headers that it includes.
+std::vector<std::filesystem::path> files_of(const Variant& variant);
 
 /// Compiles any sources with the harness, for the simulator. Returns the files that it read.
 std::vector<std::filesystem::path> build_simulated_worker(sim::Build build,

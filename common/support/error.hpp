@@ -1,8 +1,9 @@
 /// @file
-/// The exit statuses of every command, and the two errors that end one early.
+/// The exit statuses of every command, and the errors that end one early.
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace clinic {
 
@@ -22,6 +23,15 @@ struct BadInput : std::runtime_error {
 /// The request is fine, but this machine or the simulator cannot carry it out.
 struct CannotRun : std::runtime_error {
     using std::runtime_error::runtime_error;
+};
+
+/// The machine is out of order, so that nothing can be said about the learner's code. It is no
+/// CannotRun, which a command may note against one kernel or file and go on: this ends the command.
+struct MachineFault : std::runtime_error {
+    /// The remedy is an order, such as "install g++".
+    MachineFault(const std::string& cause, const std::string& remedy)
+        : std::runtime_error(cause + "\nThe fault is this machine's, not your code's: " + remedy +
+                             ".") {}
 };
 
 }  // namespace clinic

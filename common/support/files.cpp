@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -29,8 +30,10 @@ constexpr std::size_t largest_stream = std::size_t{1} << 30;
     throw BadInput(sformat("cannot {} {}: {}", verb, path.empty() ? "''" : path.string(), cause));
 }
 
-[[noreturn]] void fail(std::string_view verb, const fs::path& path) {
-    fail(verb, path, errno == EISDIR ? "it is a folder" : std::strerror(errno));
+[[noreturn]] void fail(std::string_view verb, const fs::path& path, int error = errno) {
+    if (std::ranges::count(no_room_errors, error) > 0 && is_temporary(path))
+        throw_temporary_fault(error);
+    fail(verb, path, error == EISDIR ? "it is a folder" : std::strerror(error));
 }
 
 void write_all(int descriptor, std::string_view contents, const fs::path& name) {
@@ -164,7 +167,7 @@ bool create_file(const fs::path& path, std::string_view contents) {
     std::error_code error;
     if (fs::exists(fs::symlink_status(path, error))) return false;
     fs::create_directories(folder_of(path), error);
-    if (error) fail("make the folder", folder_of(path), error.message());
+    if (error) fail("make the folder", folder_of(path), error.value());
     const Draft draft(path);
     draft.write(contents, path);
     // Both calls refuse a name that is taken. Some file systems have only one of them.
@@ -187,14 +190,36 @@ bool same_file(const fs::path& first, const fs::path& second) {
            fs::equivalent(folder_of(one), folder_of(other), error);
 }
 
-TemporaryDirectory::TemporaryDirectory() {
+fs::path temporary_folder() {
     const char* chosen = std::getenv("TMPDIR");
-    const fs::path parent = fs::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");
-    std::string name = (parent / "clinic-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) {
-        throw CannotRun(sformat("cannot make a temporary folder in {}: {} (set TMPDIR to another)",
-                                parent.string(), std::strerror(errno)));
+    return fs::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");
+}
+
+void throw_temporary_fault(int error) {
+    const char* remedy = "set TMPDIR to a folder that you can write to";
+    if (error == ENOSPC || error == EDQUOT)
+        remedy = "make room there, or set TMPDIR to another folder";
+    if (error == EFBIG) remedy = "raise the limit on a file's size, which `ulimit -f` shows";
+    throw MachineFault(sformat("cannot write to the temporary folder {}: {}",
+                               temporary_folder().string(), std::strerror(error)),
+                       remedy);
+}
+
+void require_temporary_room() {
+    const std::string block(4096, '\0');
+    std::string name = temporary_folder() / "clinic-XXXXXX";
+    const Descriptor file(mkostemp(name.data(), O_CLOEXEC));
+    if (!file.is_open()) throw_temporary_fault(errno);
+    unlink(name.c_str());
+    for (int i = 0; i < 16; ++i) {
+        if (write(file.get(), block.data(), block.size()) < 0) throw_temporary_fault(errno);
     }
+}
+
+TemporaryDirectory::TemporaryDirectory() {
+    require_temporary_room();
+    std::string name = temporary_folder() / "clinic-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) throw_temporary_fault(errno);
     path_ = name;
     track_temporary(path_);
 }

@@ -4,6 +4,7 @@
 #include <semaphore.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -63,6 +64,8 @@ bool is_ignored(int signal) {
 }
 
 void start_catching() {
+    // A write beyond `ulimit -f` then fails like any other, and can be explained.
+    std::signal(SIGXFSZ, SIG_IGN);
     sem_init(&signalled, 0, 0);
     pthread_t thread{};
     // With no watchdog, a caught signal might never end the program.
@@ -107,6 +110,13 @@ InterruptDelay::~InterruptDelay() {
 void track_temporary(const std::filesystem::path& path) {
     const std::lock_guard lock(temporaries().mutex);
     temporaries().paths[path.string()] = getpid();
+}
+
+bool is_temporary(const std::filesystem::path& path) {
+    const std::lock_guard lock(temporaries().mutex);
+    return std::ranges::any_of(temporaries().paths, [&](const auto& tracked) {
+        return tracked.second == getpid() && path.native().starts_with(tracked.first + '/');
+    });
 }
 
 void remove_temporary(const std::filesystem::path& path) {

@@ -39,6 +39,9 @@ public:
 /// Has a temporary file or folder removed even if the program is ended by force.
 void track_temporary(const std::filesystem::path& path);
 
+/// Whether a path lies in a folder that this process tracks.
+bool is_temporary(const std::filesystem::path& path);
+
 /// Removes a tracked file or folder now, if it is still there.
 void remove_temporary(const std::filesystem::path& path);
 

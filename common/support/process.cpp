@@ -14,6 +14,7 @@
 
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/keeper.hpp"
 #include "support/stopwatch.hpp"
@@ -26,7 +27,15 @@ constexpr double grace_seconds = 3;
 constexpr int poll_milliseconds = 20;
 
 [[noreturn]] void fail_to_start(const Command& command, int cause) {
-    throw CannotRun(sformat("cannot run {}: {}", command.arguments.front(), std::strerror(cause)));
+    const std::string& program = command.arguments.front();
+    if (cause == EACCES && is_temporary(program)) {
+        throw MachineFault(
+            sformat("a program that was built in the temporary folder {} may not run, as when that "
+                    "is mounted noexec",
+                    temporary_folder().string()),
+            "set TMPDIR to a folder where programs may run");
+    }
+    throw CannotRun(sformat("cannot run {}: {}", program, std::strerror(cause)));
 }
 
 /// A pipe from the child, and what has come through it.

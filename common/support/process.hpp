@@ -38,7 +38,8 @@ struct ProcessResult {
 
 /// Runs a command to its end. A SIGINT, SIGTERM or SIGHUP to us reaches the child as a SIGINT.
 /// Whatever the child started ends with it, even if we are killed. Several threads may call this at
-/// once. Throws CannotRun if it cannot be started, and Interrupted if we were told to stop before.
+/// once. Throws CannotRun or MachineFault if it cannot be started, and Interrupted if we were told
+/// to stop before.
 ProcessResult run_process(const Command& command);
 
 }  // namespace clinic

@@ -9,8 +9,8 @@
 
 namespace clinic {
 
-/// Runs the body of a `main`. Turns BadInput, CannotRun and Interrupted into one line on stderr
-/// and the matching exit status.
+/// Runs the body of a `main`. Turns an error into its message on stderr and the matching exit
+/// status.
 int guarded_main(std::string_view program, const std::function<int()>& body);
 
 /// The folder that holds `bin`, `lib/clinic` and `share/clinic`: the build folder or the install

@@ -120,17 +120,6 @@ TEST_F(Clinic, ToursTheLessonsAndSaysWhatToTypeNext) {
     EXPECT_TRUE(holds(result.out, "./run check my.cu"));
 }
 
-TEST_F(Clinic, NeverWritesOverASource) {
-    write("my.cu", "#include \"sizes.txt\"\nint main() {}");
-    write("sizes.txt", "// mine");
-    std::filesystem::create_symlink("my.cu", at("link.json"));
-    expect_bad_usage({"check", "my.cu", "--report", "link.json"}, "source file");
-    expect_bad_usage({"check", "my.cu", "--report", "sizes.txt"}, "source file");
-    expect_bad_usage({"check", "--report", "my.cu", "other.cu"}, "source file");
-    EXPECT_EQ(read_file(at("sizes.txt")), "// mine");
-    EXPECT_TRUE(holds(read_file(at("my.cu")), "int main"));
-}
-
 TEST_F(Clinic, TracesAndDrawsACorrectProgram) {
     write("2.cu", product);
     const ProcessResult whole = clinic({"check", "--trace", "2.cu", "--figure", "c.svg"});

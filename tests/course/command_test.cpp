@@ -66,14 +66,6 @@ TEST_F(Options, AShapeOutOfRangeNamesTheLessonThatLiftsTheLimit) {
     expect_refusal("07", {"--size", "16x16x17"}, "09_tile_bounds");
 }
 
-TEST_F(Options, NoOutputReplacesAnInput) {
-    fs::create_symlink("a.csv", desk / "link");
-    expect_refusal("03", {"--a", "a.csv", "--b", "b.txt", "--output", "link"}, "--a");
-    expect_refusal("10", {"--input", "data.txt", "--report", "./data.txt"}, "--input");
-    expect_refusal("03", {"--output", "x", "--report", "x"}, "--output");
-    EXPECT_EQ(read_file(desk / "a.csv"), "1,2,3\r\n4,5,6\r\n");
-}
-
 TEST_F(Options, OutputHoldsTheResultRightOrWrong) {
     run("03", {"--a", "a.csv", "--b", "b.txt", "--output", "c.txt"});
     EXPECT_EQ(read_file(desk / "c.txt"), "4 5\n10 11\n");

@@ -82,6 +82,17 @@ TEST_F(Files, AFailedWriteLeavesTheOldFileAndNothingElse) {
     EXPECT_EQ(entries(), 1);
 }
 
+TEST(TemporaryFolder, WithNoRoomIsTheFaultOfTheMachine) {
+    Forked writer([] {
+        const TemporaryDirectory folder;
+        const rlimit small{1000, 1000};
+        setrlimit(RLIMIT_FSIZE, &small);
+        replace_file(folder.path() / "x", std::string(5000, 'x'));
+        return 0;
+    });
+    EXPECT_EQ(writer.wait(), exit_cannot_run);
+}
+
 TEST_F(Files, APipeIsWrittenToAndStaysAPipe) {
     ASSERT_EQ(mkfifo(at("pipe").c_str(), 0600), 0);
     const Descriptor reader(open(at("pipe").c_str(), O_RDONLY | O_NONBLOCK));

@@ -1,5 +1,6 @@
-// Says whether the workers that were built with this one can run here. Prints the GPU's compute
-// capability, free memory and name, or else the cause.
+// Says whether the workers that were built with this one can run here. If there is a GPU, prints a
+// line with its compute capability, free memory and name. If they cannot run, then prints the
+// cause.
 #include <cuda_runtime.h>
 
 #include <cstdio>
@@ -18,15 +19,14 @@ int main() {
     size_t free_bytes = 0;
     size_t total_bytes = 0;
     cudaError_t status = cudaGetDeviceProperties(&device, 0);
-    if (status == cudaSuccess) {
+    const bool found = status == cudaSuccess;
+    if (found) {
         nothing<<<1, 1>>>();
         status = cudaGetLastError();
     }
     if (status == cudaSuccess) status = cudaDeviceSynchronize();
     if (status == cudaSuccess) status = cudaMemGetInfo(&free_bytes, &total_bytes);
-    if (status != cudaSuccess) {
-        printf("%s", cause_of(status));
-        return 1;
-    }
-    printf("%d%d %zu %s", device.major, device.minor, free_bytes, device.name);
+    if (found) printf("%d%d %zu %s\n", device.major, device.minor, free_bytes, device.name);
+    if (status != cudaSuccess) printf("%s", cause_of(status));
+    return status == cudaSuccess ? 0 : 1;
 }

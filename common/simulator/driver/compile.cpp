@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "simulator/driver/compiler.hpp"
 #include "simulator/driver/contents.hpp"
@@ -14,6 +15,7 @@
 #include "simulator/driver/refusals.hpp"
 #include "simulator/driver/sources.hpp"
 #include "simulator/driver/stand_ins.hpp"
+#include "simulator/driver/toolchain_faults.hpp"
 #include "simulator/driver/toolkit.hpp"
 #include "simulator/driver/warnings.hpp"
 #include "support/error.hpp"
@@ -53,6 +55,12 @@ std::string define_directive(std::string definition) {
     if (equals == std::string::npos) return sformat("#define {} 1\n", definition);
     definition[equals] = ' ';
     return sformat("#define {}\n\n", definition);
+}
+
+std::vector<fs::path> paths_of(const Sources& sources) {
+    std::vector<fs::path> paths;
+    for (const SourceFile& file : sources.files()) paths.push_back(file.path);
+    return paths;
 }
 
 /// Why a source did not compile.
@@ -121,19 +129,16 @@ public:
         const ProcessResult result = compiler_.link(objects_, executable);
         if (result.exit_status == 0 || (build_.forgive_missing && link_with_stubs(executable)))
             return;
+        compiler_.throw_if_at_fault(result, build_.objects);
         pruner_.throw_if_to_blame(*units_.front(), undefined_name(result.err));
-        throw_link_error(result.err, sources_);
+        throw_link_error(result, sources_);
     }
 
     [[nodiscard]] Contents contents() const {
         return contents_of(Outline(expanded(*units_.front(), ""), sources_), sources_);
     }
 
-    [[nodiscard]] std::vector<fs::path> files_read() const {
-        std::vector<fs::path> paths;
-        for (const SourceFile& file : sources_.files()) paths.push_back(file.path);
-        return paths;
-    }
+    [[nodiscard]] const Sources& sources() const { return sources_; }
 
 private:
     /// Only a mangled name is surely a function's.
@@ -193,7 +198,25 @@ private:
         const fs::path unit = scratch_.path() / "clinic_unit";
         write_scratch_file(unit,
                            our_lines + Outline::keep_keywords() + directives + include(source));
-        return compiler_.preprocess(unit, Language::cuda, options(source)).out;
+        ProcessResult result = compiler_.preprocess(unit, Language::cuda, options(source));
+        if (result.exit_status != 0) errors_in(result, source);
+        return std::move(result.out);
+    }
+
+    /// What a compiler that failed says of the code. Throws if the fault lies elsewhere.
+    std::vector<CompileError> errors_in(const ProcessResult& failure,
+                                        const SourceFile& source) const {
+        std::vector<CompileError> errors = parse_errors(without_warnings(failure.err), sources_);
+        for (CompileError& error : errors) error.message = explain_dynamic_shared(error.message);
+        if (!errors.empty() && errors.front().ordinary) return errors;
+        if (!std::exchange(compiler_tried_, true)) compiler_.throw_if_at_fault(failure);
+        if (!errors.empty() && !errors.front().of_compiler) return errors;
+        throw_if_starved(failure);
+        if (failure.err.find("Error: ") != std::string::npos)
+            throw CannotRun(sformat("{}: {}", source.name, not_simulated("its inline assembly")));
+        throw MachineFault(
+            sformat("the compiler broke down on {} ({})", source.name, complaint_of(failure)),
+            "set CLINIC_CXX to another compiler");
     }
 
     [[nodiscard]] std::string defines() const {
@@ -253,18 +276,10 @@ private:
         list.insert(list.end(), {"-o", objects_.back()});
         const ProcessResult result = compiler_.compile(unit, language, list);
         refuse_real_toolkit(result.err, source);
-        if (result.exit_status == 0) {
-            for (Warning& warning : parse_warnings(result.err, sources_))
-                warnings_.push_back(std::move(warning));
-            return {};
-        }
-        std::vector<CompileError> errors = parse_errors(without_warnings(result.err), sources_);
-        for (CompileError& error : errors) error.message = explain_dynamic_shared(error.message);
-        if (!errors.empty()) return errors;
-        if (result.err.find("Error: ") != std::string::npos)
-            throw CannotRun(sformat("{}: {}", source.name, not_simulated("its inline assembly")));
-        throw CannotRun(
-            sformat("the compiler failed on {}, with status {}", source.name, result.exit_status));
+        if (result.exit_status != 0) return errors_in(result, source);
+        for (Warning& warning : parse_warnings(result.err, sources_))
+            warnings_.push_back(std::move(warning));
+        return {};
     }
 
     std::optional<Failure> compile_unit(const SourceFile& source, Language language,
@@ -298,6 +313,7 @@ private:
     TemporaryDirectory scratch_;
     Sources sources_;
     Compiler compiler_;
+    mutable bool compiler_tried_ = false;  // It has built a sample, which takes time.
     Pruner pruner_{sources_, scratch_.path()};
     std::vector<const SourceFile*> units_;
     std::vector<fs::path> objects_;
@@ -311,6 +327,22 @@ fs::path simulator_folder() {
     return prefix() / "lib" / "clinic";
 }
 
+std::vector<fs::path> files_of(const Build& build) {
+    const TemporaryDirectory scratch;
+    Sources sources(build, scratch.path());
+    for (const fs::path& path : build.sources) {
+        try {
+            // A pipe can be read only once.
+            if (std::error_code ignored; fs::is_regular_file(path, ignored)) sources.add(path);
+        } catch (const BadInput&) {
+            continue;  // compile() will say why.
+        }
+    }
+    std::vector<fs::path> paths = paths_of(sources);
+    paths.insert(paths.end(), build.sources.begin(), build.sources.end());
+    return paths;
+}
+
 Contents read_contents(const Build& build) {
     return Job(build).contents();
 }
@@ -320,14 +352,14 @@ std::vector<fs::path> compile(const Build& build, const fs::path& executable) {
     Job job(build);
     for (const char* part : {"include/cuda_runtime.h", "libclinic_sim.so", "link.rsp"}) {
         if (!fs::exists(simulator_folder() / part)) {
-            throw CannotRun(sformat("{} is missing: build or install the project again",
-                                    (simulator_folder() / part).string()));
+            throw MachineFault(sformat("{} is missing", (simulator_folder() / part).string()),
+                               "build or install the project again");
         }
     }
     job.compile_all();
     job.judge_text();
     job.link(executable);
-    return job.files_read();
+    return paths_of(job.sources());
 }
 
 }  // namespace clinic::sim

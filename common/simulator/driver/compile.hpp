@@ -38,17 +38,20 @@ struct NoMain : BadInput {
     using BadInput::BadInput;
 };
 
+/// The learner's files that a build would read: the sources and their headers. It compiles nothing.
+std::vector<std::filesystem::path> files_of(const Build& build);
+
 struct Contents;
 
-/// The functions of the first source and its headers. Throws BadInput or CannotRun.
+/// The functions of the first source and its headers. Throws as compile() does.
 Contents read_contents(const Build& build);
 
 /// The folder that holds the simulator's library, its headers and `link.rsp`.
 std::filesystem::path simulator_folder();
 
 /// Compiles and links. Throws BadInput with the compiler's messages if the source does not compile,
-/// and CannotRun with one line if it uses something that the simulator lacks. Returns the
-/// learner's files that it read: the sources and their headers.
+/// CannotRun with one line if it uses something that the simulator lacks, and MachineFault if no
+/// source could be built here. Returns the learner's files that it read.
 std::vector<std::filesystem::path> compile(const Build& build,
                                            const std::filesystem::path& executable);
 

@@ -4,7 +4,9 @@
 
 #include "simulator/driver/compile.hpp"
 #include "simulator/driver/launches.hpp"
+#include "simulator/driver/toolchain_faults.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/format.hpp"
 
 namespace clinic::sim {
@@ -35,26 +37,30 @@ std::string library_search_path(const fs::path& executable) {
 }  // namespace
 
 Compiler::Compiler(fs::path scratch) : scratch_(std::move(scratch)) {
+    ProcessResult failure;
     if (const char* chosen = std::getenv("CLINIC_CXX"); chosen != nullptr && *chosen != '\0') {
-        if (try_program(chosen)) return;
-        throw CannotRun(sformat("CLINIC_CXX names {}, which is no working g++ or clang++", chosen));
+        if (try_program(chosen, failure)) return;
+        throw_if_starved(failure);
+        throw MachineFault(
+            sformat("CLINIC_CXX names {}, which is no working g++ or clang++", chosen),
+            "name another, or unset it");
     }
     for (const char* program : {CLINIC_BUILD_COMPILER, "c++", "g++", "clang++"}) {
-        if (try_program(program)) return;
+        if (try_program(program, failure)) return;
     }
-    throw CannotRun("the simulator needs a C++ compiler: install g++ or clang++");
+    throw_if_starved(failure);
+    throw MachineFault("the simulator needs a C++ compiler", "install g++ or clang++");
 }
 
-bool Compiler::try_program(const std::string& program) {
+bool Compiler::try_program(const std::string& program, ProcessResult& answer) {
     program_ = program;
-    std::string macros;
     try {
-        macros = run({"-x", "c++", "-E", "-dM", "/dev/null"}).out;
+        answer = run({"-x", "c++", "-E", "-dM", "/dev/null"});
     } catch (const CannotRun&) {
         return false;
     }
-    clang_ = macro_value(macros, "__clang__") != 0;
-    version_ = macro_value(macros, clang_ ? "__clang_major__" : "__GNUC__");
+    clang_ = macro_value(answer.out, "__clang__") != 0;
+    version_ = macro_value(answer.out, clang_ ? "__clang_major__" : "__GNUC__");
     return version_ > 0;
 }
 
@@ -150,6 +156,18 @@ ProcessResult Compiler::link(const std::vector<fs::path>& objects, const fs::pat
     ProcessResult result = run(std::move(with_gold));
     if (result.exit_status != 0) result = run(std::move(arguments));
     return result;
+}
+
+void Compiler::throw_if_at_fault(const ProcessResult& failure,
+                                 std::vector<fs::path> objects) const {
+    throw_if_toolchain_fault(failure, "CLINIC_CXX", [&] {
+        // Its `main` is weak and comes last, so that a harness is linked with its own.
+        const fs::path sample = scratch_ / "clinic_sample";
+        replace_file(sample, "__attribute__((weak)) int main() { return cudaDeviceReset(); }\n");
+        objects.push_back(scratch_ / "clinic_sample.o");
+        const ProcessResult compiled = compile(sample, Language::cuda, {"-o", objects.back()});
+        return compiled.exit_status != 0 ? compiled : link(objects, scratch_ / "clinic_sample.out");
+    });
 }
 
 ProcessResult Compiler::run(Arguments arguments) const {

@@ -26,7 +26,7 @@ struct Dialect {
 class Compiler {
 public:
     /// Takes the one that CLINIC_CXX names, else the one that built us, else one on the PATH.
-    /// Its own temporary files go into `scratch`. Throws CannotRun if there is none.
+    /// Its own temporary files go into `scratch`. Throws MachineFault if there is none.
     explicit Compiler(std::filesystem::path scratch);
 
     /// Compiles one file, with further `options`. The result's `err` has the messages, and a line
@@ -46,8 +46,13 @@ public:
                                      const std::filesystem::path& executable,
                                      const std::vector<std::string>& options = {}) const;
 
+    /// Throws MachineFault if a failure of the above is not the source's. It finds out by building
+    /// a small right program, with the `objects` of ours that the source was to be linked with.
+    void throw_if_at_fault(const ProcessResult& failure,
+                           std::vector<std::filesystem::path> objects = {}) const;
+
 private:
-    bool try_program(const std::string& program);
+    bool try_program(const std::string& program, ProcessResult& answer);
     [[nodiscard]] std::vector<std::string> instrumentation() const;
     [[nodiscard]] std::vector<std::string> language_options(Language language) const;
     [[nodiscard]] ProcessResult run(std::vector<std::string> arguments) const;

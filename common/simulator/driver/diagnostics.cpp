@@ -6,6 +6,7 @@
 #include <set>
 
 #include "simulator/driver/slips.hpp"
+#include "simulator/driver/toolchain_faults.hpp"
 #include "simulator/driver/toolkit.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -158,6 +159,11 @@ std::vector<CompileError> parse_errors(std::string_view output, const Sources& s
             const std::string_view origin = line.substr(0, line.find(": "));
             error.origin = origin.substr(origin.rfind('/') + 1);
             error.missing_name = missing_name(message);
+            const std::string_view lead = line.substr(0, line.size() - message.size());
+            error.of_compiler = !matches_any(lead, "*:[0-9]*:?* <*>:?*") ||
+                                lead.ends_with("internal compiler error: ");
+            error.ordinary = !error.of_compiler && lead.ends_with(": error: ") &&
+                             (error.file != nullptr || line.starts_with("<clinic>:"));
             errors.push_back(std::move(error));
             context = {};
         } else if (line.find(": note: ") == npos) {
@@ -232,7 +238,8 @@ std::string undefined_name(std::string_view output) {
     return bare_name(undefined_symbol(output));
 }
 
-void throw_link_error(std::string_view output, const Sources& sources) {
+void throw_link_error(const ProcessResult& failure, const Sources& sources) {
+    const std::string_view output = failure.err;
     const std::string missing = undefined_symbol(output);
     if (missing == "main") {
         throw NoMain(
@@ -254,7 +261,7 @@ void throw_link_error(std::string_view output, const Sources& sources) {
         throw BadInput(sformat("{}: {} is defined in more than one of the source files",
                                first_use(bare_name(twice), sources), shortened(twice)));
     }
-    throw CannotRun(sformat("the linker failed: {}", up_to(output, "\n")));
+    throw CannotRun(sformat("the linker failed: {}", complaint_of(failure)));
 }
 
 }  // namespace clinic::sim

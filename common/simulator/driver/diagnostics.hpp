@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "simulator/driver/sources.hpp"
+#include "support/process.hpp"
 
 namespace clinic::sim {
 
@@ -18,6 +19,10 @@ struct CompileError {
     std::string reason;  ///< An addition to them, if a note names an argument that does not fit.
     std::string origin;  ///< The file's name and the line, as the compiler gave them.
     std::string missing_name;  ///< Set if it says that a name is not declared.
+    bool of_compiler = false;  ///< It is about the compiler itself, and about no line of code.
+    /// The compiler got as far as the learner's code, and could read on after it. A machine that is
+    /// out of order gives no such error.
+    bool ordinary = false;
 };
 
 /// The errors in the output of g++ or clang++. One that lies in a library's header gets the
@@ -39,7 +44,7 @@ void refuse_real_toolkit(std::string_view output, const SourceFile& source);
 /// The first function or variable that a linker's output calls undefined, if any.
 std::string undefined_name(std::string_view output);
 
-/// Throws CannotRun or BadInput, likewise, for the output of a linker that failed.
-[[noreturn]] void throw_link_error(std::string_view output, const Sources& sources);
+/// Throws CannotRun or BadInput, likewise, for a linker that failed.
+[[noreturn]] void throw_link_error(const ProcessResult& failure, const Sources& sources);
 
 }  // namespace clinic::sim

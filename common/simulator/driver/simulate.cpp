@@ -6,6 +6,7 @@
 #include <cstring>
 #include <thread>
 
+#include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 
 /// The signal that an exit status stands for, if it is one that a program crashes by. Otherwise 0.
 int fatal_signal(const ProcessResult& process) {
-    for (const int signal : {SIGKILL, SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGXCPU, SIGXFSZ}) {
+    for (const int signal : {SIGKILL, SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGXCPU}) {
         if (process.exit_status == 128 + signal) return signal;
     }
     return 0;
@@ -40,6 +41,18 @@ void follow_result(const std::stop_token& stop, const std::string& file,
     for (auto pause = 1500ms; !alarm.wait_for(lock, stop, pause, stopped); pause = 250ms) {
         if (const std::optional<SimulationResult> result = read_result(file)) listener(*result);
     }
+}
+
+/// The simulator saves a first result as it is loaded, before any of the learner's code runs.
+void throw_if_not_loaded(const ProcessResult& process, const std::filesystem::path& result_file) {
+    // The statuses of the dynamic loader.
+    if ((process.exit_status != 1 && process.exit_status != 127) || exists(result_file)) return;
+    const std::string words = process.err.substr(0, process.err.find('\n'));
+    throw MachineFault(
+        sformat("the program could not be loaded, as when a library is missing or is older than "
+                "the one that clinic was built with{}",
+                words.empty() ? "" : sformat(" ({})", words)),
+        "set CLINIC_CXX to a newer compiler, or build clinic on this machine");
 }
 
 bool explains_its_end(const SimulationResult& result) {
@@ -87,6 +100,10 @@ Simulation simulate(Command command, SimulationRequest request,
         if (meanwhile) reader = std::jthread(follow_result, request.result_file, meanwhile);
         run.process = run_process(command);
     }
+    // With no room, the result is an early one, and what the program wrote is cut short.
+    require_temporary_room();
+    if (run.process.exit_status == 128 + SIGXFSZ) throw_temporary_fault(EFBIG);
+    throw_if_not_loaded(run.process, request.result_file);
     const std::optional<SimulationResult> result = read_result(request.result_file);
     if (result) run.result = *result;
     const bool abrupt = !result || run.process.timed_out || fatal_signal(run.process) != 0;

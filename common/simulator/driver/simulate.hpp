@@ -16,7 +16,8 @@ struct Simulation {
 };
 
 /// Runs the program and collects its result. Fills in the request's `result_file`.
-/// While a long run lasts, `meanwhile` is given the result so far, from another thread.
+/// While a long run lasts, `meanwhile` is given the result so far, from another thread. Throws
+/// MachineFault if the program cannot be loaded, or has no room for its files.
 Simulation simulate(Command command, SimulationRequest request,
                     const std::function<void(const SimulationResult&)>& meanwhile = {});
 

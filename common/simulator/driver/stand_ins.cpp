@@ -56,14 +56,10 @@ inline void Sleep(DWORD milliseconds) {
     nanosleep(&pause, nullptr);
 }
 )"},
+    // The runtime defines it, beside the other clocks.
+    StandIn{"omp_get_wtime", "extern \"C\" double omp_get_wtime();\n"},
     // The compiler ignores OpenMP's pragmas, so there is one thread.
-    StandIn{"omp_get_wtime omp_[gs]et_*_threads omp_get_thread_num omp_get_num_procs", R"(
-#include <time.h>
-inline double omp_get_wtime() {
-    timespec now = {};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec + now.tv_nsec * 1e-9;
-}
+    StandIn{"omp_[gs]et_*_threads omp_get_thread_num omp_get_num_procs", R"(
 inline void omp_set_num_threads(int) {}
 inline int omp_get_thread_num() { return 0; }
 inline int omp_get_num_threads() { return 1; }
