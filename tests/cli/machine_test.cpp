@@ -124,6 +124,15 @@ TEST_F(Machine, IsNotBlamedForASourceAndIsNotTriedForATypo) {
     }
 }
 
+TEST_F(Machine, IsNotBlamedForASharedArrayThatNoMemoryHolds) {
+    write("huge.cu",
+          "__global__ void k() { __shared__ float s[100000][100000]; s[0][0] = 1; }\n"
+          "int main() { k<<<1, 1>>>(); }");
+    const ProcessResult result = clinic("check huge.cu");
+    EXPECT_NE(result.exit_status, exit_right);
+    EXPECT_FALSE(holds(result.err, "this machine's"));
+}
+
 TEST_F(Machine, HasTooOldACard) {
     install_probe(R"(printf '61 0 GTX 1080\nthe lessons were built for another one'; exit 1)");
     const char* cause = "a GPU of compute capability 7.5 (Turing) or later";

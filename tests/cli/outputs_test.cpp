@@ -45,6 +45,8 @@ protected:
             write(name,
                   sformat("#include \"{}\"\n{}", at("sizes.svg").string(), read_file(at(name))));
         write("files.cu", read_text(prefix() / "share/clinic/lessons/10_matvec_files/fixed.cu"));
+        // A checked program would find the simulator hidden too.
+        if (GetParam().command.starts_with("check")) environment.erase("CUDA_VISIBLE_DEVICES");
         write("sizes.svg", "// A header.\n");
         write("a.svg", "1 2\n3 4\n");
         write("b.svg", "5 6\n7 8\n");

@@ -131,7 +131,7 @@ public:
             return;
         compiler_.throw_if_at_fault(result, build_.objects);
         pruner_.throw_if_to_blame(*units_.front(), undefined_name(result.err));
-        throw_link_error(result, sources_);
+        throw_link_error(result.err, sources_);
     }
 
     [[nodiscard]] Contents contents() const {

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "simulator/driver/slips.hpp"
-#include "simulator/driver/toolchain_faults.hpp"
 #include "simulator/driver/toolkit.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -238,8 +237,7 @@ std::string undefined_name(std::string_view output) {
     return bare_name(undefined_symbol(output));
 }
 
-void throw_link_error(const ProcessResult& failure, const Sources& sources) {
-    const std::string_view output = failure.err;
+void throw_link_error(std::string_view output, const Sources& sources) {
     const std::string missing = undefined_symbol(output);
     if (missing == "main") {
         throw NoMain(
@@ -261,7 +259,7 @@ void throw_link_error(const ProcessResult& failure, const Sources& sources) {
         throw BadInput(sformat("{}: {} is defined in more than one of the source files",
                                first_use(bare_name(twice), sources), shortened(twice)));
     }
-    throw CannotRun(sformat("the linker failed: {}", complaint_of(failure)));
+    throw CannotRun(sformat("the linker failed: {}", up_to(output, "\n")));
 }
 
 }  // namespace clinic::sim

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "simulator/driver/sources.hpp"
-#include "support/process.hpp"
 
 namespace clinic::sim {
 
@@ -44,7 +43,7 @@ void refuse_real_toolkit(std::string_view output, const SourceFile& source);
 /// The first function or variable that a linker's output calls undefined, if any.
 std::string undefined_name(std::string_view output);
 
-/// Throws CannotRun or BadInput, likewise, for a linker that failed.
-[[noreturn]] void throw_link_error(const ProcessResult& failure, const Sources& sources);
+/// Throws CannotRun or BadInput, likewise, for the output of a linker that failed.
+[[noreturn]] void throw_link_error(std::string_view output, const Sources& sources);
 
 }  // namespace clinic::sim

@@ -6,9 +6,11 @@
 #include <cstring>
 #include <thread>
 
+#include "simulator/driver/toolchain_faults.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
+#include "support/pattern.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -44,14 +46,17 @@ void follow_result(const std::stop_token& stop, const std::string& file,
 }
 
 /// The simulator saves a first result as it is loaded, before any of the learner's code runs.
-void throw_if_not_loaded(const ProcessResult& process, const std::filesystem::path& result_file) {
+void throw_if_not_loaded(Command command, int status, const std::filesystem::path& result_file) {
     // The statuses of the dynamic loader.
-    if ((process.exit_status != 1 && process.exit_status != 127) || exists(result_file)) return;
-    const std::string words = process.err.substr(0, process.err.find('\n'));
+    if ((status != 1 && status != 127) || exists(result_file)) return;
+    command.capture = true;
+    const std::string words = complaint_of(run_process(command));
+    // Shared arrays are thread-local, and their size is the learner's choice.
+    if (matches_any(words, "*cannot?allocate?TLS* *thread-local*")) return;
     throw MachineFault(
         sformat("the program could not be loaded, as when a library is missing or is older than "
-                "the one that clinic was built with{}",
-                words.empty() ? "" : sformat(" ({})", words)),
+                "the one that clinic was built with ({})",
+                words),
         "set CLINIC_CXX to a newer compiler, or build clinic on this machine");
 }
 
@@ -103,7 +108,7 @@ Simulation simulate(Command command, SimulationRequest request,
     // With no room, the result is an early one, and what the program wrote is cut short.
     require_temporary_room();
     if (run.process.exit_status == 128 + SIGXFSZ) throw_temporary_fault(EFBIG);
-    throw_if_not_loaded(run.process, request.result_file);
+    throw_if_not_loaded(command, run.process.exit_status, request.result_file);
     const std::optional<SimulationResult> result = read_result(request.result_file);
     if (result) run.result = *result;
     const bool abrupt = !result || run.process.timed_out || fatal_signal(run.process) != 0;
