@@ -158,6 +158,11 @@ std::vector<CompileError> parse_errors(std::string_view output, const Sources& s
             const std::string_view origin = line.substr(0, line.find(": "));
             error.origin = origin.substr(origin.rfind('/') + 1);
             error.missing_name = missing_name(message);
+            const std::string_view lead = line.substr(0, line.size() - message.size());
+            error.of_compiler = !matches_any(lead, "*:[0-9]*:?* <*>:?*") ||
+                                lead.ends_with("internal compiler error: ");
+            error.ordinary = !error.of_compiler && lead.ends_with(": error: ") &&
+                             (error.file != nullptr || line.starts_with("<clinic>:"));
             errors.push_back(std::move(error));
             context = {};
         } else if (line.find(": note: ") == npos) {

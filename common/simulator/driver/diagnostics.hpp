@@ -18,6 +18,10 @@ struct CompileError {
     std::string reason;  ///< An addition to them, if a note names an argument that does not fit.
     std::string origin;  ///< The file's name and the line, as the compiler gave them.
     std::string missing_name;  ///< Set if it says that a name is not declared.
+    bool of_compiler = false;  ///< It is about the compiler itself, and about no line of code.
+    /// The compiler got as far as the learner's code, and could read on after it. A machine that is
+    /// out of order gives no such error.
+    bool ordinary = false;
 };
 
 /// The errors in the output of g++ or clang++. One that lies in a library's header gets the
