@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "support/encoding.hpp"
 #include "support/files.hpp"
 
 namespace clinic::test {

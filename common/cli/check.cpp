@@ -14,12 +14,14 @@
 #include "report/text/verdict_text.hpp"
 #include "simulator/driver/contents.hpp"
 #include "simulator/driver/simulate.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/outputs.hpp"
 #include "support/pattern.hpp"
 #include "support/program.hpp"
+#include "support/terminal.hpp"
 
 namespace clinic {
 namespace {
@@ -41,7 +43,8 @@ public:
     void announce(const Finding& finding) {
         if (!told_.emplace(finding.kind, finding.file, finding.line).second) return;
         // A progress bar may be on the line.
-        say((is_terminal(stderr) ? "\r\033[K\n" : "\n") + to_text(finding, use_colour(stderr)));
+        say(sformat("{}\n{}", is_terminal(stderr) ? erase_line : "",
+                    to_text(finding, use_colour(stderr))));
     }
 
 private:
@@ -157,7 +160,7 @@ private:
     void run_program() {
         const fs::path executable = folder_.path() / "program";
         sim::Build build = program_.build;
-        build.objects.push_back(stowaway_object());
+        build.objects.push_back(startup_hook_object());
         sim::compile(build, executable);
 
         command_ = {.arguments = program_.arguments,

@@ -19,7 +19,6 @@
 #include "report/text/trace_text.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
-#include "support/outputs.hpp"
 #include "support/program.hpp"
 
 namespace clinic {
@@ -197,7 +196,6 @@ int bench_command(CLI::App& app, const Arguments& arguments) {
     for (const std::string& size : sizes) options.sizes.push_back(parse_size(size));
     options.command = "clinic bench";
     for (const std::string& word : arguments) options.command += ' ' + quoted_for_shell(word);
-    guard_outputs({{"--report", options.report}});
     return run_benchmark(options);
 }
 

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "cli/nvcc_words.hpp"
+#include "support/encoding.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"

@@ -6,6 +6,7 @@
 #include "report/text/columns.hpp"
 #include "report/text/style.hpp"
 #include "simulator/driver/tokens.hpp"
+#include "support/encoding.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"

@@ -4,6 +4,7 @@
 
 #include "course/catalogue.hpp"
 #include "report/text/columns.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"

@@ -9,6 +9,7 @@
 #include "report/text/style.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
+#include "support/outputs.hpp"
 
 namespace clinic {
 namespace {
@@ -160,7 +161,7 @@ std::vector<bench::Section> plan_benchmark(const BenchOptions& options, const Ba
 
 int run_benchmark(const BenchOptions& options) {
     chosen_lessons(options);  // Bad usage comes before a missing GPU.
-    if (!options.report.empty()) require_writable(options.report);
+    guard_outputs({{"--report", options.report}});
     const Backend backend = choose_backend("gpu");
     std::vector<bench::Section> sections = plan_benchmark(options, backend);
     if (sections.empty()) throw CannotRun("the GPU has too little free memory for the usual sizes");

@@ -23,6 +23,7 @@
 #include "support/format.hpp"
 #include "support/outputs.hpp"
 #include "support/program.hpp"
+#include "support/terminal.hpp"
 
 namespace clinic {
 namespace {
@@ -97,8 +98,8 @@ public:
 
     int run() {
         const bool traces = options_.trace || !options_.figure.empty();
-        const Trial& telling = lesson_.trials.at(lesson_.telling);
-        if (options_.cell && !own_) check_cell(*options_.cell, telling.shape.m, telling.shape.n);
+        const Trial& traced = lesson_.trials.at(lesson_.traced_trial);
+        if (options_.cell && !own_) check_cell(*options_.cell, traced.shape.m, traced.shape.n);
 
         if (variant_) {
             judge_variant(*variant_, traces);
@@ -175,7 +176,7 @@ private:
                 return failure->problem;
             }
         }
-        return make_problem(lesson_, lesson_.trials.at(lesson_.telling), story_seed);
+        return make_problem(lesson_, lesson_.trials.at(lesson_.traced_trial), story_seed);
     }
 
     /// A page to explore, and the figure of a `--trace`, are about cells in every lesson.

@@ -8,6 +8,7 @@
 
 #include "judge/judge.hpp"
 #include "report/text/style.hpp"
+#include "support/encoding.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"
 

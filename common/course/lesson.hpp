@@ -38,7 +38,7 @@ struct Lesson {
     std::optional<Scene> limit = {};  ///< A run that shows where even the fix gives out.
     std::string moral = {};           ///< What to take away.
     std::vector<Trial> trials = {};   ///< What a source must pass; the story's example first.
-    std::size_t telling = 0;          ///< The trial that shows the most, for traces.
+    std::size_t traced_trial = 0;     ///< The trial that shows the most, for traces.
     /// Only a lesson about speed has one: the simulator counts its shape, and a GPU times its own.
     std::optional<Trial> showcase = {};
     bool any_shape = false;   ///< It is meant to be fast on any shape, and is benchmarked on many.

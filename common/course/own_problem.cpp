@@ -47,7 +47,7 @@ void require_usable(const Lesson& lesson, const LessonOptions& options, const Ba
 
 std::optional<Problem> own_problem(const Lesson& lesson, const LessonOptions& options,
                                    const Backend& backend, bool in_range) {
-    const Trial& usual = lesson.trials.at(lesson.telling);
+    const Trial& usual = lesson.trials.at(lesson.traced_trial);
     if (!options.a.empty() || !options.input.empty()) {
         auto [a, b] = read_inputs(options, options.type.value_or(lesson.type));
         require_usable(lesson, options, backend, {a.rows(), b.cols(), a.cols()}, in_range);

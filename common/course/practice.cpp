@@ -18,6 +18,7 @@
 #include "support/format.hpp"
 #include "support/outputs.hpp"
 #include "support/program.hpp"
+#include "support/terminal.hpp"
 
 namespace clinic {
 namespace {
@@ -146,8 +147,9 @@ private:
         }
         const bool unjudged = exercise.refusal() && exercise.refusal()->status == exit_cannot_run;
         show(sformat("\n{} {}:\n{}", subject, unjudged ? "cannot be judged" : "is not solved yet",
-                     exercise.refusal() ? exercise.refusal()->message + '\n'
-                                        : source_result_text(exercise.result(), Backend{}, colour_)));
+                     exercise.refusal()
+                         ? exercise.refusal()->message + '\n'
+                         : source_result_text(exercise.result(), Backend{}, colour_)));
     }
 
     [[nodiscard]] std::string counts_text(const Exercise& exercise) const {

@@ -5,6 +5,7 @@
 #include "course/trial_text.hpp"
 #include "report/text/columns.hpp"
 #include "report/text/style.hpp"
+#include "support/encoding.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"
 #include "support/text.hpp"

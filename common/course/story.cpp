@@ -7,6 +7,7 @@
 #include "course/trial_text.hpp"
 #include "report/text/diff.hpp"
 #include "report/text/style.hpp"
+#include "support/encoding.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"

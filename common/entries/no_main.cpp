@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "entries/examine.hpp"
-#include "entries/matrix_struct.hpp"
 #include "entries/roles.hpp"
 #include "harness/builder.hpp"
 #include "report/text/columns.hpp"
@@ -74,14 +73,16 @@ EntryProgram::EntryProgram(sim::Build build, EntryOptions options) : options_(st
     }
     std::stable_partition(candidates_.begin(), candidates_.end(),
                           [](const Candidate& one) { return !one.function.is_kernel; });
-    const std::vector<Candidate> as_listed = candidates_;
     try {
         build_worker(build);
     } catch (const BadInput&) {
         // A template's body need not compile with a type that we have guessed.
-        candidates_ = as_listed;
         if (!drop_guessed_types()) throw;
         build_worker(build);
+    }
+    for (Candidate& candidate : candidates_) {
+        if (const auto adapter = adapter_for(candidate))
+            candidate.function.parameters = adapter->parameters;
     }
     if (!candidates_.empty()) return;
     if (!passed_over_.empty())
@@ -91,22 +92,27 @@ EntryProgram::EntryProgram(sim::Build build, EntryOptions options) : options_(st
         sformat("{} has no main function and no kernel: name the file that has one", file));
 }
 
-void EntryProgram::build_worker(sim::Build build) {
+std::optional<StructAdapter> EntryProgram::adapter_for(const Candidate& candidate) const {
+    // The sizes of a struct that is stored transposed may be either way round.
+    if (speaks_of_transposing_) return std::nullopt;
+    return struct_adapter_for(candidate.function);
+}
+
+void EntryProgram::build_worker(sim::Build build) const {
     int count = 0;
     const auto offer = [&](const std::string& call) {
         build.epilogue += sformat("static const bool clinic_offer_{} = {};\n", count++, call);
     };
-    for (auto& [function, names] : candidates_) {
-        // The sizes of a struct that is stored transposed may be either way round.
-        if (const auto adapter = struct_adapter_for(function); adapter && !speaks_of_transposing_) {
-            function.parameters = adapter->parameters;
-            offer(sformat("::clinic_sim::offer_function(\"{}\", +{})", function.name,
+    for (const Candidate& candidate : candidates_) {
+        if (const auto adapter = adapter_for(candidate)) {
+            offer(sformat("::clinic_sim::offer_function(\"{}\", +{})", candidate.function.name,
                           adapter->lambda));
         } else {
-            for (const std::string& name : names) offer(sformat("CLINIC_OFFER({})", name));
+            for (const std::string& name : candidate.names)
+                offer(sformat("CLINIC_OFFER({})", name));
         }
     }
-    files_ = build_simulated_worker(build, folder_.path() / "worker");
+    build_simulated_worker(build, folder_.path() / "worker");
 }
 
 bool EntryProgram::drop_guessed_types() {

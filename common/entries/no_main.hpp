@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "entries/attempt.hpp"
+#include "entries/matrix_struct.hpp"
 #include "simulator/driver/compile.hpp"
 
 namespace clinic {
@@ -29,9 +30,6 @@ public:
     /// Compiles. Throws BadInput, also if there is nothing to call, or CannotRun.
     EntryProgram(sim::Build build, EntryOptions options);
 
-    /// The learner's files that were read.
-    [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
-
     /// Examines the host functions that launch, and then the kernels that none of them launched.
     SimulationResult judge();
 
@@ -47,7 +45,8 @@ private:
         std::vector<std::string> names;
     };
 
-    void build_worker(sim::Build build);
+    [[nodiscard]] std::optional<StructAdapter> adapter_for(const Candidate& candidate) const;
+    void build_worker(sim::Build build) const;
     bool drop_guessed_types();
     void list_candidates(const sim::Contents& contents);
     void judge_candidate(const Candidate& candidate, const std::vector<Entry>& entries);
@@ -57,7 +56,6 @@ private:
 
     EntryOptions options_;
     TemporaryDirectory folder_;
-    std::vector<std::filesystem::path> files_;
     std::vector<Candidate> candidates_;
     std::vector<std::string> passed_over_;  // Those that --entry does not name.
     bool speaks_of_transposing_ = false;

@@ -52,7 +52,7 @@ std::optional<Finding> other_sizes_of(TestSubject& subject, const std::string& c
 
 }  // namespace
 
-std::filesystem::path stowaway_object() {
+std::filesystem::path startup_hook_object() {
     return sim::simulator_folder() / "workers/cpu/startup_hook.o";
 }
 

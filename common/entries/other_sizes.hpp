@@ -12,7 +12,7 @@
 namespace clinic {
 
 /// What a program must be linked with, for its kernels to be called again.
-std::filesystem::path stowaway_object();
+std::filesystem::path startup_hook_object();
 
 /// Warnings and notes of the kind `other-sizes` for the launches in `entries`, within a second's
 /// work. `command` is `clinic check` with the files. Where it is unsure, it says nothing.

@@ -107,7 +107,7 @@ std::optional<Fit> fit_kernel(TestSubject& subject, const Usage& usage, std::int
     const auto is_promising = [&](const Attempt& attempt) {
         return is_clean(attempt) && (attempt.spoilt == 0 || !threads_cooperate(subject));
     };
-    const auto is_telling = [&](const Attempt& attempt) {
+    const auto is_decisive = [&](const Attempt& attempt) {
         return is_promising(attempt) || writes_elsewhere(attempt) ||
                (attempt.has_error("timeout") && !subject.uses_tensor_cores());
     };
@@ -117,7 +117,7 @@ std::optional<Fit> fit_kernel(TestSubject& subject, const Usage& usage, std::int
     std::optional<Fit> best;
     std::vector<Attempt> others;
     for (int followed = 0; !tasks.empty() && followed < most_followed; ++followed) {
-        std::vector<Attempt> attempts = attempt_each(subject, tasks, is_telling);
+        std::vector<Attempt> attempts = attempt_each(subject, tasks, is_decisive);
         tasks.erase(tasks.begin(), tasks.begin() + std::ssize(attempts));
         const Attempt last = attempts.back();
         if (is_promising(last)) {
@@ -125,7 +125,7 @@ std::optional<Fit> fit_kernel(TestSubject& subject, const Usage& usage, std::int
             keep_closer(best, fit_block(subject, usage, last, side));
             if (best && !size_may_be_to_blame(best->closest) && !best->closest.has_error())
                 return best;
-        } else if (is_telling(last)) {
+        } else if (is_decisive(last)) {
             return best.value_or(Fit{last});
         }
         others.insert(others.end(), attempts.begin(), attempts.end());

@@ -112,12 +112,12 @@ SizeRule infer_rule(const std::vector<Shape>& passed, const std::vector<Shape>& 
                     const std::function<std::string(char)>& name) {
     if (failed.empty()) return {"on every shape tried"};
     // A size of 1 hides a wrong stride, since its only index is 0.
-    std::vector<Shape> telling = passed;
-    std::erase_if(telling, [&](const Shape& shape) {
+    std::vector<Shape> informative = passed;
+    std::erase_if(informative, [&](const Shape& shape) {
         return std::ranges::any_of(free, [&](char size) { return size_of(shape, size) == 1; });
     });
     std::vector<Demand> demands =
-        telling.empty() ? std::vector<Demand>{} : common_to(telling, free, may_need_a_least);
+        informative.empty() ? std::vector<Demand>{} : common_to(telling, free, may_need_a_least);
     if (!explain(demands, failed))
         return {sformat("only on {} of the {} shapes tried", passed.size(),
                         passed.size() + failed.size())};

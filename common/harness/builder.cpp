@@ -4,6 +4,7 @@
 
 #include "harness/nvcc.hpp"
 #include "simulator/driver/toolchain_faults.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
@@ -142,10 +143,10 @@ void build_for_gpu(const Variant& variant, const Backend& backend, const fs::pat
 
 }  // namespace
 
-std::vector<fs::path> build_simulated_worker(sim::Build build, const fs::path& executable) {
+void build_simulated_worker(sim::Build build, const fs::path& executable) {
     build.definitions.emplace_back(hide_main);
     build.objects.push_back(harness_for("cpu"));
-    return sim::compile(build, executable);
+    sim::compile(build, executable);
 }
 
 std::vector<fs::path> files_of(const Variant& variant) {

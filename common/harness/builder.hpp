@@ -20,8 +20,7 @@ void build_worker(const Variant& variant, const Backend& backend,
 /// The variant's source, and the headers that it includes.
 std::vector<std::filesystem::path> files_of(const Variant& variant);
 
-/// Compiles any sources with the harness, for the simulator. Returns the files that it read.
-std::vector<std::filesystem::path> build_simulated_worker(sim::Build build,
-                                                          const std::filesystem::path& executable);
+/// Compiles any sources with the harness, for the simulator.
+void build_simulated_worker(sim::Build build, const std::filesystem::path& executable);
 
 }  // namespace clinic

@@ -52,8 +52,7 @@ Matrix stream_data_txt(const fs::path& path, const Shape& shape, ElementType typ
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "w"),
                                                                std::fclose);
     const auto require = [&](bool done) {
-        if (done) return;
-        throw CannotRun(sformat("cannot write {}: {}", path.string(), std::strerror(errno)));
+        if (!done) throw_temporary_fault(errno);
     };
     const auto put = [&](const std::string& text) {
         require(file && std::fwrite(text.data(), 1, text.size(), file.get()) == text.size());
@@ -137,12 +136,13 @@ class FileTransport final : public Transport {
         } else if (problem.a->rows() == problem.a->cols()) {
             replace_file(path, format_data_txt(*problem.a, *problem.b));
         } else {
-            replace_file(path,
-                     format_data_txt(padded(*problem.a, side, side), padded(*problem.b, side, 1)));
+            replace_file(
+                path, format_data_txt(padded(*problem.a, side, side), padded(*problem.b, side, 1)));
         }
     }
 
-    [[nodiscard]] Answer read_answer(const Problem& problem, const fs::path& folder) const override {
+    [[nodiscard]] Answer read_answer(const Problem& problem,
+                                     const fs::path& folder) const override {
         Answer answer;
         const std::optional<std::string> text = read_if_there(folder / "output.txt");
         if (!text) {
@@ -154,13 +154,16 @@ class FileTransport final : public Transport {
         take_product(*problem.reference, answer);
         const std::int64_t cells = padded_side(problem.trial.shape);
         if (std::ssize(answer.printed) != cells) {
-            answer.fault_in_text = sformat("it wrote {} for {}",
-                counted(std::ssize(answer.printed), "number"), counted(cells, "cell"));
+            answer.fault_in_text =
+                sformat("it wrote {} for {}", counted(std::ssize(answer.printed), "number"),
+                        counted(cells, "cell"));
         }
         return answer;
     }
 
-    [[nodiscard]] std::string file_text(const Matrix& c) const override { return format_output_txt(c); }
+    [[nodiscard]] std::string file_text(const Matrix& c) const override {
+        return format_output_txt(c);
+    }
 };
 
 }  // namespace

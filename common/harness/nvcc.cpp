@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "simulator/driver/tokens.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"

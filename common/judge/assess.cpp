@@ -193,9 +193,9 @@ std::string doubt_about_idle_run(const TrialResult& idle) {
     for (int row = 0; row < reference.rows(); ++row) {
         for (int col = 0; col < reference.cols(); ++col) {
             const Expected* expected = reference.find(row, col);
-            const bool telling =
+            const bool informative =
                 expected != nullptr && !expected->accepts(0) && std::abs(expected->value) > 1e-3;
-            if (telling && !idle.comparison.is_wrong(row, col)) ++right;
+            if (informative && !idle.comparison.is_wrong(row, col)) ++right;
         }
     }
     if (right == 0) return "";

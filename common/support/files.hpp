@@ -13,10 +13,6 @@ namespace clinic {
 /// The bytes of a file. Throws BadInput, naming the file and the cause.
 std::string read_file(const std::filesystem::path& path);
 
-/// A text file as normalize_text() gives it: UTF-8 with `\n` line ends. Throws BadInput.
-/// Link `clinic_unicode`.
-std::string read_text(const std::filesystem::path& path);
-
 /// Writes a file whole or not at all, keeping its permissions and any link to it. A device or a
 /// pipe, such as `/dev/stdout`, is written to directly. The folder must exist. Throws BadInput,
 /// or MachineFault if a TemporaryDirectory has no room for it. The old file is then untouched.

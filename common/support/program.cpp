@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <new>
 
@@ -52,15 +53,6 @@ std::string_view version() {
 std::string_view clinic_command() {
     const char* command = std::getenv("CLINIC_COMMAND");
     return command != nullptr && *command != '\0' ? command : "clinic";
-}
-
-bool is_terminal(std::FILE* stream) {
-    const char* kind = std::getenv("TERM");
-    return isatty(fileno(stream)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
-
-bool use_colour(std::FILE* stream) {
-    return is_terminal(stream) && std::getenv("NO_COLOR") == nullptr;
 }
 
 }  // namespace clinic

@@ -2,7 +2,6 @@
 /// What every executable needs to know about itself and its surroundings.
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <string_view>
@@ -23,11 +22,5 @@ std::string_view version();
 /// What the user types to start `clinic`, for hints. In a checkout that is `./run`, which says so
 /// in the environment variable CLINIC_COMMAND.
 std::string_view clinic_command();
-
-/// Whether this stream is a terminal that can redraw a line.
-bool is_terminal(std::FILE* stream);
-
-/// Whether text for this stream may be coloured: it is a terminal, and NO_COLOR is not set.
-bool use_colour(std::FILE* stream);
 
 }  // namespace clinic

@@ -1,12 +1,23 @@
 #include "support/terminal.hpp"
 
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 #include <array>
+#include <cstdlib>
 
 #include "support/format.hpp"
 
 namespace clinic {
+
+bool is_terminal(std::FILE* stream) {
+    const char* kind = std::getenv("TERM");
+    return isatty(fileno(stream)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+bool use_colour(std::FILE* stream) {
+    return is_terminal(stream) && std::getenv("NO_COLOR") == nullptr;
+}
 
 std::string paint(std::string_view text, Ink ink, bool colour) {
     constexpr std::array codes = {"32", "31", "1", "36", "1;31", "1;36"};

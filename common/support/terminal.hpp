@@ -10,6 +10,12 @@
 
 namespace clinic {
 
+/// Whether this stream is a terminal that can redraw a line.
+bool is_terminal(std::FILE* stream);
+
+/// Whether text for this stream may be coloured: it is a terminal, and NO_COLOR is not set.
+bool use_colour(std::FILE* stream);
+
 /// What a colour says.
 enum class Ink { good, bad, strong, faint, error, remark };
 

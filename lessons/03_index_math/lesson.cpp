@@ -24,7 +24,7 @@ Lesson lesson_03_index_math() {
             "Test with m, n and k all different, and with numbers that differ. A square matrix of "
             "ones forgives almost any index.",
         .trials = on_any_shape({forum_b(), wider, random_trial(45, 35, 6)}),
-        .telling = 1,
+        .traced_trial = 1,
         .task = "Make multiply right for every m, n and k.",
         .hints = {"It is right whenever c has 3 columns, and only then.",
                   "The kernel has three indices, each of the form row * length + column. How long "

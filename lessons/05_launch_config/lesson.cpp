@@ -23,7 +23,7 @@ Lesson lesson_05_launch_config() {
             "problem.",
         .trials = on_any_shape({forum_d(30), forum_d(33), random_trial(50, 71, 9),
                                 random_trial(1031, 2, 3), random_trial(2, 1031, 3), many_blocks()}),
-        .telling = 1,
+        .traced_trial = 1,
         .task =
             "Make multiply right for a result of any size. The matrices in this exercise hold "
             "ints, not floats.",

@@ -28,7 +28,7 @@ Lesson lesson_06_accumulator_type() {
             "Work out the largest sum before you choose its type: k times the largest product. "
             "Past an int's limit, the products, the sum and c all need long long.",
         .trials = on_any_shape({forum_d(30), thousands, random_trial(45, 35, 6)}),
-        .telling = 1,
+        .traced_trial = 1,
         .task =
             "The matrices in this exercise hold ints. Make multiply exact whenever the result fits "
             "in an int.",

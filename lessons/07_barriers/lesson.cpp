@@ -34,7 +34,7 @@ Lesson lesson_07_barriers() {
             "A shared tile needs a barrier between writing and reading, and another between "
             "reading and writing again.",
         .trials = {random_trial(16, 16, 16), random_trial(32, 32, 64), random_trial(16, 48, 80)},
-        .telling = 1,
+        .traced_trial = 1,
         .task =
             "Make multiply right, in whatever order the threads run, when m, n and k are multiples "
             "of 16. Keep the shared tiles.",

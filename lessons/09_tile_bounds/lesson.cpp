@@ -16,10 +16,10 @@ Lesson lesson_09_tile_bounds() {
             "And the block is a third of the matrix wide, which matches the tile only by luck: at "
             "60 it is 20 wide and overruns the tiles. Tie the block to the tile, round both counts "
             "up, and guard each load and the store. Spare threads must not return early, because "
-            "every thread has to reach the barriers.",
+            "the others need their loads.",
         .moral = "This kernel is right on any shape. Test yours on sizes that no tile divides.",
         .trials = on_any_shape({forum_d(30), forum_d(32), forum_d(60)}),
-        .telling = 1,
+        .traced_trial = 1,
         .task =
             "Make multiply right for every m, n and k, with no thread reading or writing outside "
             "its matrix or its tile. Keep the shared tiles. The matrices in this exercise hold "
@@ -30,8 +30,8 @@ Lesson lesson_09_tile_bounds() {
                   "The kernel assumes that the block is TILE × TILE, so launch it that way. Round "
                   "the grid and the number of steps up: (n + TILE - 1) / TILE.",
                   "Now the last tiles hang over the edge. Load 0 where the element would lie "
-                  "outside a or b, and store only if row < m and col < n. Do not return early: all "
-                  "threads must reach the barriers."},
+                  "outside a or b, and store only if row < m and col < n. Do not return early: the "
+                  "other threads need this one's loads."},
     };
 }
 

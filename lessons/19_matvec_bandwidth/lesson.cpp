@@ -25,7 +25,7 @@ Lesson lesson_19_matvec_bandwidth() {
                    random_trial(301, 1, 2),
                    {.label = "random floats", .shape = {19, 1, 1031}, .type = ElementType::float32},
                    {.label = "random ints", .shape = {23, 1, 260}, .type = ElementType::int32}},
-        .telling = 1,
+        .traced_trial = 1,
         .showcase = Trial{.shape = {128, 1, 1024}, .gpu_shape = Shape{4096, 1, 4096}},
         .idea = Idea::sectors,
         .baseline = "row_per_thread",

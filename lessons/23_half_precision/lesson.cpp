@@ -28,7 +28,7 @@ Lesson lesson_23_half_precision() {
             "of up to 1 part in 2048, and a test of it must allow that much. This kernel is the "
             "first step of a second ladder, which goes on with tensor cores.",
         .trials = on_any_shape({ones(2000), ones(3000), random_trial(9, 35, 301)}),
-        .telling = 1,
+        .traced_trial = 1,
         .showcase = Trial{.shape = {64, 64, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
         .idea = Idea::sums,
         .pictured = Trial{.label = "sums of 256 ones, 512 ones, and so on",

@@ -24,7 +24,7 @@ Lesson lesson_24_wmma_fragments() {
             "aligned rows, so this kernel sends any other tile through shared memory.",
         .trials = on_any_shape({square, longer, random_trial(48, 80, 16), random_trial(35, 72, 40),
                                 random_trial(19, 36, 40), random_trial(35, 24, 20)}),
-        .telling = 1,
+        .traced_trial = 1,
         .showcase = Trial{.shape = {64, 64, 64}, .gpu_shape = Shape{4096, 4096, 4096}},
         .task =
             "This kernel is right on square matrices. Make it right for every m, n and k, and keep "

@@ -6,6 +6,7 @@
 #include "protocol/verdict.hpp"
 #include "report/text/finding_text.hpp"
 #include "simulator/driver/simulate.hpp"
+#include "support/encoding.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"

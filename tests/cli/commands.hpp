@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cli/checking.hpp"
+#include "support/encoding.hpp"
 
 namespace clinic {
 

@@ -2,6 +2,7 @@
 #include <regex>
 
 #include "cli/commands.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 

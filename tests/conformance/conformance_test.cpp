@@ -10,6 +10,7 @@
 
 #include "simulator/driver/compile.hpp"
 #include "simulator/driver/simulate.hpp"
+#include "support/encoding.hpp"
 #include "support/files.hpp"
 #include "table.hpp"
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "support/encoding.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/process.hpp"

@@ -13,6 +13,7 @@
 #include "course/trial_text.hpp"
 #include "edited.hpp"
 #include "judge/judge.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/program.hpp"

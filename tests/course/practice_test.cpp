@@ -5,6 +5,7 @@
 
 #include "course/assignment.hpp"
 #include "course/fixtures.hpp"
+#include "support/encoding.hpp"
 
 namespace clinic {
 namespace {

@@ -2,6 +2,7 @@
 #include "course/exercise.hpp"
 #include "course/fixtures.hpp"
 #include "course/score_text.hpp"
+#include "support/encoding.hpp"
 
 namespace clinic {
 namespace {

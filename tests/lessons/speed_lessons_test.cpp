@@ -13,6 +13,7 @@
 #include "matrix/random.hpp"
 #include "report/text/finding_text.hpp"
 #include "report/trace_facts.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 

@@ -10,6 +10,7 @@
 #include "support/files.hpp"
 #include "support/forked.hpp"
 #include "support/progress.hpp"
+#include "support/terminal.hpp"
 
 namespace clinic {
 namespace {

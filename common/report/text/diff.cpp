@@ -1,5 +1,6 @@
 #include "report/text/diff.hpp"
 
+#include <cerrno>
 #include <fstream>
 
 #include "support/error.hpp"
@@ -15,8 +16,7 @@ namespace {
 std::string saved_lines(const std::filesystem::path& path, std::string_view text) {
     std::ofstream file(path);
     for (const std::string_view line : split_lines(text)) file << line << '\n';
-    if (!file.flush())
-        throw CannotRun(sformat("cannot write the temporary file {}", path.string()));
+    if (!file.flush()) throw_temporary_fault(errno);
     return path.string();
 }
 

@@ -247,7 +247,7 @@ private:
         if (build_.debug) text += "uint3 clinic_index_type;\n";
         int count = 0;
         for (const SourceFile& file : sources_.files()) {
-            // Before the program's own start-up, and so before the harness's stowaway.
+            // Before the program's own start-up, and so before the harness's start-up hook.
             text += sformat(
                 "[[gnu::init_priority(101)]] static const ::clinic_sim::SourceText "
                 "clinic_source_{}({}, {});\n",

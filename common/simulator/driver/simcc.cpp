@@ -5,6 +5,7 @@
 #include <string>
 
 #include "simulator/driver/compile.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"

@@ -9,6 +9,7 @@
 
 #include "simulator/driver/stand_ins.hpp"
 #include "simulator/driver/toolkit.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
@@ -58,8 +59,7 @@ void write_scratch_file(const fs::path& path, std::string_view contents) {
     std::FILE* file = std::fopen(path.c_str(), "wb");
     const bool written = file != nullptr &&
                          std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
-    if (file == nullptr || std::fclose(file) != 0 || !written)
-        throw CannotRun(sformat("cannot write a temporary file: {}", std::strerror(errno)));
+    if (file == nullptr || std::fclose(file) != 0 || !written) throw_temporary_fault(errno);
 }
 
 Sources::Sources(const Build& build, fs::path folder) : build_(build), folder_(std::move(folder)) {
