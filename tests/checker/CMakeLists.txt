@@ -8,3 +8,10 @@ foreach(program clusters fragments hopper large narrow_types products rules tens
         INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/lessons)
     add_dependencies(checker_tests ${program}_scenarios)
 endforeach()
+
+# These compile no CUDA program, and link without the simulator.
+set(runtime ${PROJECT_SOURCE_DIR}/common/simulator/runtime)
+file(GLOB unit_tests CONFIGURE_DEPENDS arithmetic/*_test.cpp)
+clinic_add_tests(arithmetic_tests
+    SOURCES ${unit_tests} ${runtime}/spelling.cpp ${runtime}/vector_clock.cpp
+    LIBRARIES clinic_checker_arithmetic)

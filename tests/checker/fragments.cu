@@ -181,6 +181,7 @@ SCENARIO(two_warps_need_one) {
     });
 }
 
+template <bool b_by_columns>
 __global__ void tiled_product(const half* a, const half* b, float* c, int m, int n, int k, int lda,
                               int ldc) {
     const int row = blockIdx.y * 16;
@@ -190,18 +191,20 @@ __global__ void tiled_product(const half* a, const half* b, float* c, int m, int
     Sums sums = filled_with(0);
     for (int p = 0; p < k; p += 16) {
         load_matrix_sync(left, a + row * lda + p, lda);
-        load_matrix_sync(right, b + p * n + col, n);
+        load_matrix_sync(right, b + (b_by_columns ? col * k + p : p * n + col),
+                         b_by_columns ? k : n);
         mma_sync(sums, left, right, sums);
     }
     store_matrix_sync(c + row * ldc + col, sums, ldc, mem_row_major);
 }
 
+template <bool b_by_columns = false>
 void multiply_tiles(int m, int n, int k, int lda, int ldc, int spare = 0) {
     const Buffer<half> a(m * k, 1.0F);
     const Buffer<half> b(k * n, 1.0F);
     const Buffer c(m * n);
-    tiled_product<<<dim3((n + 15) / 16, (m + 15) / 16 + spare), 32>>>(a.data, b.data, c.data, m, n,
-                                                                      k, lda, ldc);
+    tiled_product<b_by_columns><<<dim3((n + 15) / 16, (m + 15) / 16 + spare), 32>>>(
+        a.data, b.data, c.data, m, n, k, lda, ldc);
     c.fetch();
 }
 
@@ -238,27 +241,9 @@ SCENARIO(two_warps_store_one_tile) {
     });
 }
 
-__global__ void with_b_by_columns(const half* a, const half* b, float* c, int n, int k) {
-    const int row = blockIdx.y * 16;
-    const int col = blockIdx.x * 16;
-    Left left;
-    Right right;
-    Sums sums = filled_with(0);
-    for (int p = 0; p < k; p += 16) {
-        load_matrix_sync(left, a + row * k + p, k);
-        load_matrix_sync(right, b + col * k + p, k);
-        mma_sync(sums, left, right, sums);
-    }
-    store_matrix_sync(c + row * n + col, sums, n, mem_row_major);
-}
-
 SCENARIO(addressed_by_columns_and_declared_by_rows) {
-    const Buffer<half> a(32 * 64, 1.0F);
-    const Buffer<half> b(64 * 48, 1.0F);
-    const Buffer c(32 * 48);
     // expect anywhere: error wrong-product: declare it col_major, not row_major
-    with_b_by_columns<<<dim3(3, 2), 32>>>(a.data, b.data, c.data, 48, 64);
-    c.fetch();
+    multiply_tiles<true>(32, 48, 64, 64, 48);
 }
 
 SCENARIO(half_a_tile_is_filled) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checker/findings/source_code.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/program.hpp"
 #include "simulator/runtime/spelling.hpp"
@@ -9,15 +10,6 @@
 
 namespace clinic::checker {
 namespace {
-
-/// The name that ends just before `end`, white space aside.
-std::string_view name_before(std::string_view text, std::size_t end) {
-    text = text.substr(0, text.substr(0, end).find_last_not_of(" \t") + 1);
-    std::size_t start = text.size();
-    while (start > 0 && (sim::is_name_character(text[start - 1]) || text[start - 1] == '.'))
-        --start;
-    return text.substr(start);
-}
 
 /// What a line that allocates calls its block: `x = malloc(...)` or `vector<float> x(...)`. Empty
 /// if the line has several.
@@ -29,9 +21,9 @@ std::string name_on_line(std::string_view line) {
         return found;
     };
     if (count("=") == 1 && count("alloc") + count("new ") == 1)
-        return std::string(name_before(line, line.find('=')));
+        return std::string(sim::name_before(line, line.find('=')));
     if (count("vector<") == 1 && count("),") == 0)
-        return std::string(name_before(line, line.find_first_of("(=")));
+        return std::string(sim::name_before(line, line.find_first_of("(=")));
     return {};
 }
 
@@ -48,15 +40,14 @@ bool shares_its_name(const sim::Region& region) {
 /// Whether the function that allocates at this place goes on to return `name`, not a status.
 bool returns_it(const sim::Place& allocation, std::string_view name) {
     if (allocation.file == nullptr) return false;
-    std::string_view rest = allocation.file->text;
-    rest.remove_prefix(allocation.text().data() - rest.data());
+    std::string_view rest = allocation.file->text.substr(offset_of(allocation));
     rest = rest.substr(0, rest.find("\n}"));
     // A member is returned with its struct.
     name = name.substr(0, name.find_first_of(".-["));
     for (auto at = rest.find("return"); at != std::string_view::npos;
          at = rest.find("return", at + 1)) {
         const std::string_view statement = rest.substr(at, rest.find(';', at) - at);
-        if (name_before(statement, statement.find_last_not_of(")} ") + 1) == name) return true;
+        if (sim::name_before(statement, statement.find_last_not_of(")} ") + 1) == name) return true;
     }
     return false;
 }
@@ -69,7 +60,7 @@ std::string name_given_by_caller(const sim::Region& region) {
     const std::string_view line = places[1].text();
     const bool one_assignment =
         std::count(line.begin(), line.end(), '=') == 1 && line.find('=') < line.find('(');
-    return one_assignment ? std::string(name_before(line, line.find('='))) : "";
+    return one_assignment ? std::string(sim::name_before(line, line.find('='))) : "";
 }
 
 std::string launch_name_of(const sim::Region& region) {
@@ -138,16 +129,6 @@ std::string actor_name() {
     return sim::running == nullptr ? "the host" : thread_name(sim::running->number);
 }
 
-std::string geometry_of(const sim::Configuration& launch) {
-    const auto extent = [&](const dim3& size) {
-        if (launch.grid.z != 1 || launch.block.z != 1)
-            return sformat("{}×{}×{}", size.x, size.y, size.z);
-        if (launch.grid.y != 1 || launch.block.y != 1) return sformat("{}×{}", size.x, size.y);
-        return sformat("{}", size.x);
-    };
-    return sformat("the grid is {} and the block is {}", extent(launch.grid), extent(launch.block));
-}
-
 const char* past_tense(sim::Touch touch) {
     if (touch == sim::Touch::read) return "read";
     return touch == sim::Touch::update || touch == sim::Touch::swap ? "updated" : "wrote";
@@ -164,12 +145,6 @@ sim::Place place_of(std::uintptr_t code) {
     return place.file == nullptr && sim::current_launch != nullptr
                ? sim::current_launch->site.place()
                : place;
-}
-
-std::string stride_advice(const std::string& matrix, std::int64_t columns) {
-    return sformat(
-        "element (row, col) of {} is at row * {} + col: multiply by its own number of columns",
-        matrix, columns);
 }
 
 std::string ranges_of(const Cells& numbers) {

@@ -4,7 +4,8 @@
 
 #include <string>
 
-#include "checker/findings/cells.hpp"
+#include "checker/arithmetic/cells.hpp"
+#include "checker/arithmetic/explanation.hpp"
 #include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
@@ -28,9 +29,6 @@ std::string thread_name(std::uint32_t number);
 /// The running thread's name, or "the host".
 std::string actor_name();
 
-/// "the grid is 19×1 and the block is 16×16". Both get as many dimensions as either uses.
-std::string geometry_of(const sim::Configuration& launch);
-
 /// "read", "wrote" or "updated".
 const char* past_tense(sim::Touch touch);
 
@@ -39,9 +37,6 @@ std::string line_name(const sim::Place& place);
 
 /// The learner's line for an instruction; for one in a library, the current launch's.
 sim::Place place_of(std::uintptr_t code);
-
-/// The advice for an index that has a wrong length for the rows of a matrix.
-std::string stride_advice(const std::string& matrix, std::int64_t columns);
 
 /// "16 to 19", "3, 7 and 9 to 12": ascending numbers as ranges, cut short if there are many.
 std::string ranges_of(const Cells& numbers);

@@ -4,6 +4,7 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/source_code.hpp"
+#include "protocol/lessons.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -13,12 +14,10 @@ namespace {
 std::optional<sim::Place> only_return_before(const sim::Place& barrier) {
     if (barrier.file == nullptr) return std::nullopt;
     const std::string whole = code_of(*barrier.file);
-    const std::string_view code =
-        std::string_view(whole).substr(0, barrier.text().data() - barrier.file->text.data());
+    const std::string_view code = std::string_view(whole).substr(0, offset_of(barrier));
     const std::size_t found = code.find("return", code.rfind("__global__"));
     if (found == std::string_view::npos || found != code.rfind("return")) return std::nullopt;
-    return sim::Place{barrier.file,
-                      1 + static_cast<int>(std::ranges::count(code.substr(0, found), '\n'))};
+    return place_at(*barrier.file, found);
 }
 
 }  // namespace
@@ -35,7 +34,7 @@ Explanation explain_early_exit(const sim::SplitBarrier& barrier) {
                            line_name(*exit))
                  : "a thread with no cell still has to load: keep every thread in the loop, and "
                    "guard only the loads and the store",
-            "09_tile_bounds"};
+            lesson_on::tile_bounds};
 }
 
 }  // namespace clinic::checker

@@ -2,36 +2,18 @@
 /// Collects findings: one for each cause, however often it repeats.
 #pragma once
 
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "checker/arithmetic/explanation.hpp"
 #include "protocol/finding.hpp"
 #include "simulator/runtime/memory.hpp"
 
 namespace clinic::checker {
 
-/// The cause of a finding, as the run shows it.
-struct Explanation {
-    std::string evidence;  ///< What shows it; may be empty.
-    std::string advice;    ///< What to do.
-    std::string lesson;    ///< The lesson that teaches it; may be empty.
-};
-
 /// Adds an explanation to a finding, if there is one.
 void explain(Finding& finding, const std::optional<Explanation>& explanation);
-
-/// Asks questions in turn, until one has an answer.
-template <typename Witness>
-std::optional<Explanation> first_answer(
-    const Witness& witness,
-    std::initializer_list<std::optional<Explanation> (Witness::*)() const> questions) {
-    for (const auto question : questions) {
-        if (std::optional<Explanation> answer = (witness.*question)()) return answer;
-    }
-    return std::nullopt;
-}
 
 /// A finding with nothing but its first line, at a place in the source.
 Finding finding_at(const sim::Place& place, Severity severity, std::string kind,

@@ -5,12 +5,12 @@
 
 namespace clinic::checker {
 
-std::string name_of(const sim::Operand& operand) {
+std::string name_of(const sim::LibraryOperand& operand) {
     const std::string name = operand.region == nullptr ? "" : name_of(*operand.region);
     return name.empty() || name.starts_with("the ") ? operand.role : name;
 }
 
-std::string layout_of(const sim::Operand& operand) {
+std::string layout_of(const sim::LibraryOperand& operand) {
     if (operand.kind == sim::OperandKind::factor) return "one number";
     if (operand.kind == sim::OperandKind::table) return counted(operand.cols, "pointer");
     std::string text = counted(operand.cols, "element");

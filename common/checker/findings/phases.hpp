@@ -45,7 +45,7 @@ struct HollowWait {
     bool repeats = false;  ///< It ended on the same phase as before. Otherwise none had ended yet.
 };
 
-/// A thread's telling one on a barrier, or with null on any. One that repeats says most.
+/// The one of a thread's that says most, on a barrier or with null on any: one that repeats.
 std::optional<HollowWait> hollow_wait_of(std::uint32_t thread, const sim::PhasedBarrier* barrier);
 
 /// Whether a thread has seen the end of any mbarrier's phase by waiting for it.

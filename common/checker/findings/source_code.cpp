@@ -2,20 +2,10 @@
 
 #include <algorithm>
 
+#include "simulator/runtime/spelling.hpp"
+
 namespace clinic::checker {
 namespace {
-
-/// The end of the comment or string that starts here; `start` if none does.
-std::size_t end_of_non_code(std::string_view text, std::size_t start) {
-    const std::string_view rest = text.substr(start);
-    if (rest.starts_with("//")) return std::min(text.find('\n', start), text.size());
-    if (rest.starts_with("/*")) return std::min(text.find("*/", start + 2), text.size() - 2) + 2;
-    if (!rest.starts_with('"')) return start;
-    std::size_t end = start + 1;
-    while (end < text.size() && text[end] != '"' && text[end] != '\n')
-        end += text[end] == '\\' ? 2 : 1;
-    return std::min(end + 1, text.size());
-}
 
 /// The lines of code_of(), without their spaces. The first is number 1.
 std::vector<std::string> lines_of(const sim::SourceFile& file) {
@@ -89,13 +79,15 @@ sim::Place loop_around(const sim::Place& first, const sim::Place& last) {
 }
 
 std::string code_of(const sim::SourceFile& file) {
-    std::string code(file.text);
-    for (std::size_t at = 0; at < code.size();) {
-        const std::size_t end = end_of_non_code(file.text, at);
-        if (end == at) ++at;
-        for (; at < end; ++at) code[at] = code[at] == '\n' ? '\n' : ' ';
-    }
-    return code;
+    return sim::blank_non_code(file.text);
+}
+
+std::size_t offset_of(const sim::Place& place) {
+    return place.text().data() - place.file->text.data();
+}
+
+sim::Place place_at(const sim::SourceFile& file, std::size_t offset) {
+    return {&file, 1 + static_cast<int>(std::ranges::count(file.text.substr(0, offset), '\n'))};
 }
 
 }  // namespace clinic::checker

@@ -12,11 +12,6 @@ namespace clinic::checker {
 /// What the run was asked for.
 SimulationRequest& request();
 
-/// Whether the program chose its own inputs. If the request calls a function, they are random.
-inline bool has_own_inputs() {
-    return !request().call;
-}
-
 /// What it will hand back, apart from the findings.
 SimulationResult& result();
 

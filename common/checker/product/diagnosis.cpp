@@ -9,13 +9,14 @@
 #include "checker/findings/source_code.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/fragment_slips.hpp"
+#include "protocol/lessons.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
 namespace {
 
 /// An element of an input, by its place in a product.
-struct Position {
+struct TermPosition {
     std::int64_t line;  // Its row of the left matrix, or its column of the right one.
     std::int64_t k;
 };
@@ -50,7 +51,7 @@ public:
             return at(
                 line_for(0),
                 sformat("this sum has {}, but k is {}", counted(std::ssize(has_), "term"), form_.k),
-                sformat("stop the sum after {}", counted(form_.k, "term")), "09_tile_bounds");
+                sformat("stop the sum after {}", counted(form_.k, "term")), lesson_on::tile_bounds);
         }
         if (std::optional<Finding> misplaced = misplaced_sum()) return *misplaced;
         return wrong_index(worse_input());
@@ -92,7 +93,7 @@ private:
         return !std::ranges::all_of(has_, [&](const Pair& term) { return reaches_writer(term); });
     }
 
-    [[nodiscard]] Position position(int input, std::int64_t element) const {
+    [[nodiscard]] TermPosition position(int input, std::int64_t element) const {
         const std::int64_t step = input == 0 ? form_.step.first : form_.step.second;
         const std::int64_t across =
             input == 0 ? form_.axes[0].a + form_.axes[1].a : form_.axes[0].b + form_.axes[1].b;
@@ -139,7 +140,7 @@ private:
                       stands_still ? "every step reads the same part of the matrices: add the "
                                      "step's own start to k in both indices"
                                    : "",
-                      stands_still ? "07_barriers" : "");
+                      stands_still ? lesson_on::barriers : "");
         }
         const std::string message =
             sformat("this sum counts k = {} more than once", ranges_of(repeated));
@@ -151,7 +152,7 @@ private:
                   sformat("the last tile hangs over the edge at k = {}: store 0 in the elements "
                           "beyond it",
                           form_.k),
-                  "09_tile_bounds");
+                  lesson_on::tile_bounds);
     }
 
     [[nodiscard]] Finding lacking_terms(const sim::Place& place, const Cells& lacking) const {
@@ -172,24 +173,24 @@ private:
                           ? "each term replaces the one before: add it to the sum with +="
                           : "the sum starts again on the way: set it to 0 once, before all the "
                             "loops over k",
-                      "00_first_kernel");
+                      lesson_on::first_kernel);
         }
         if (mismatch_.loads_all) {
             if (is_teamwork() || !path_.sums_from_shared) {
                 return at(place, message,
                           "other threads work these terms out, but their sums are never added to "
                           "the one that is stored",
-                          "19_matvec_bandwidth");
+                          lesson_on::matvec_bandwidth);
             }
             return at(place, message,
                       "the block loads these terms, but the loop over shared memory stops short "
                       "of them: let it run over all that was loaded",
-                      "07_barriers");
+                      lesson_on::barriers);
         }
         // A box at wrong coordinates may lie beyond the edge, and bring only zeros.
         if (loads_by_tma()) return at(place, message);
         if (lacks_head && !lacks_tail)
-            return at(place, message, "start the loop over k at 0", "00_first_kernel");
+            return at(place, message, "start the loop over k at 0", lesson_on::first_kernel);
         if (const std::int64_t step = lacking.stride();
             step != 0 && lacking.runs()[0].end == step) {
             return at(
@@ -204,12 +205,12 @@ private:
             return at(loop_around(place, path_.summing.place()), message,
                       "the loop ends before the last tile: round the number of tiles up, with (k + "
                       "tile - 1) / tile",
-                      "09_tile_bounds");
+                      lesson_on::tile_bounds);
         }
         return at(place, message,
                   sformat("the sum stops after {}: it must go on to all {}", counted(kept, "term"),
                           form_.k),
-                  "03_index_math");
+                  lesson_on::index_math);
     }
 
     /// Each term is a right one of some cell, but they are those of several.
@@ -234,7 +235,7 @@ private:
                                 noun)
                       : "one sum runs on from cell to cell: give each cell a sum of its own that "
                         "starts at 0",
-                  is_teamwork() ? "19_matvec_bandwidth" : "14_register_tiles");
+                  is_teamwork() ? lesson_on::matvec_bandwidth : lesson_on::register_tiles);
     }
 
     /// The cell is a right sum, but another cell's.
@@ -272,8 +273,8 @@ private:
                           cell_name(form_, mismatch_.cell)),
                   advice,
                   advice.empty()         ? ""
-                  : probe_.launch.tensor ? "25_mma_tiles"
-                                         : "03_index_math");
+                  : probe_.launch.tensor ? lesson_on::mma_tiles
+                                         : lesson_on::index_math);
     }
 
     /// The input whose elements are furthest from the right ones.
@@ -311,12 +312,12 @@ private:
             return at(probe_.launch.tensor ? sum_line() : place,
                       sformat("this sum pairs the right elements of {} and {} in the wrong order",
                               name(0), name(1)),
-                      "each term takes its two factors from the same k", "03_index_math");
+                      "each term takes its two factors from the same k", lesson_on::index_math);
         }
         if (used.size() == 1) {
             return at(place, sformat("this sum uses {}[{}] in every term", name(input), used[0]),
                       sformat("the index of {} must move on with the loop over k", name(input)),
-                      "03_index_math");
+                      lesson_on::index_math);
         }
         const std::int64_t step = even_step(input);
         const std::int64_t right_step = wanted[1] - wanted[0];
@@ -328,7 +329,7 @@ private:
                       sformat("element (row, col) of {} is at row * {} + col, and the loop over k "
                               "counts its rows",
                               name(input), right_step),
-                      "03_index_math");
+                      lesson_on::index_math);
         }
         if (step != 0 && step != right_step && right_step > 1)
             return wrong_stride(input, right_step, step);
@@ -342,7 +343,7 @@ private:
                       sformat("element (row, col) of {} is at row * {} + col, and the loop over k "
                               "counts its columns",
                               name(input), form_.k),
-                      "03_index_math");
+                      lesson_on::index_math);
         }
         const std::string message = sformat("this sum takes the wrong elements of {}", name(input));
         if (const std::optional<Explanation> start = explain_tile_start(probe_, mismatch_, input))
@@ -353,7 +354,7 @@ private:
                       sformat("{} loads the right elements, but this line looks for them in other "
                               "places of the tile: index it in the same way in both",
                               line_name(path_.loads[input].place())),
-                      mismatch_.found.feeds ? "25_mma_tiles" : "07_barriers");
+                      mismatch_.found.feeds ? lesson_on::mma_tiles : lesson_on::barriers);
         }
         const auto is_loaded = [&](std::int64_t element) {
             return std::ranges::binary_search(path_.read[input], element);
@@ -365,13 +366,13 @@ private:
                       sformat("no box of the block has {}[{}]: a box begins at the tile's row and "
                               "column at this step, and PTX takes the column first",
                               name(input), *missed),
-                      "27_tensor_maps");
+                      lesson_on::tensor_maps);
         }
         return at(place, message,
                   sformat("the block never loads {}[{}]: a load's row and column are each the "
                           "tile's start at this step, plus the thread's place in the tile",
                           name(input), *missed),
-                  "07_barriers");
+                  lesson_on::barriers);
     }
 
     [[nodiscard]] Finding wrong_stride(int input, std::int64_t length, std::int64_t step) const {
@@ -386,7 +387,7 @@ private:
                 sformat("the rows of {} are {} long, but this box's map steps by {}", name(input),
                         length, step),
                 sformat("a tensor map's first size is the length of a row: give it {}", length),
-                "27_tensor_maps");
+                lesson_on::tensor_maps);
         }
         // Such an index may as well have its row and its column swapped, so both layouts are given.
         if (!by_columns && std::min(m, n) > 1 && is_left(input) != (along_k == 1)) {
@@ -397,7 +398,7 @@ private:
                       sformat("element (row, col) of {} is at row * {} + col, and at col * {} + "
                               "row only if it is stored transposed",
                               name(input), is_left(input) ? k : n, length),
-                      "03_index_math");
+                      lesson_on::index_math);
         }
         return at(place,
                   sformat("the {} of {} are {} long, but this index steps by {}",
@@ -406,7 +407,7 @@ private:
                                        "its own number of rows",
                                        name(input), length)
                              : stride_advice(name(input), length),
-                  "03_index_math");
+                  lesson_on::index_math);
     }
 
     const Probe& probe_;

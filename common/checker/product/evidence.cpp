@@ -6,10 +6,10 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/findings/summary.hpp"
 #include "checker/product/diagnosis.hpp"
 #include "checker/product/fragment_slips.hpp"
 #include "checker/shadow/writers.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/program.hpp"
 #include "support/format.hpp"
 
@@ -17,10 +17,11 @@ namespace clinic::checker {
 namespace {
 
 /// Some terms, each with how often it counts.
-using Sum = std::vector<std::pair<Pair, double>>;
+using WeightedTerms = std::vector<std::pair<Pair, double>>;
 
 /// "a[8]·b[0] + a[9]·b[4] + … + a[15]·b[28] (8 terms)", showing the term at `focus` too.
-std::string sum_text(const Probe& probe, const Sum& sum, std::size_t focus, bool complete) {
+std::string sum_text(const Probe& probe, const WeightedTerms& sum, std::size_t focus,
+                     bool complete) {
     if (sum.empty()) return "no terms";
     std::string text;
     double count = 0;
@@ -42,8 +43,8 @@ std::string sum_text(const Probe& probe, const Sum& sum, std::size_t focus, bool
 
 /// The two lines that set what a cell should be over what it is.
 std::vector<std::string> compare_sums(const Probe& probe, const Mismatch& mismatch) {
-    Sum should;
-    Sum has;
+    WeightedTerms should;
+    WeightedTerms has;
     for (const Pair& pair : mismatch.form.terms_of(mismatch.cell)) should.emplace_back(pair, 1);
     for (const auto& [pair, weight] : mismatch.found.terms)
         has.emplace_back(pair, std::round(100 * weight / mismatch.scale) / 100);
@@ -58,8 +59,8 @@ bool has_right_value(const Probe& probe, const Mismatch& mismatch) {
     double sum = 0;
     for (const auto& [pair, weight] : mismatch.found.terms)
         sum += weight / mismatch.scale * probe.a.get(pair.first) * probe.b.get(pair.second);
-    const Expected should =
-        Evaluator(mismatch.form, probe.a, probe.b)(mismatch.cell).value_or(Expected{});
+    const TermSum should =
+        Evaluator(mismatch.form, probe.a, probe.b)(mismatch.cell).value_or(TermSum{});
     return std::abs(sum - should.sum) <= 1e-9 * should.magnitude;
 }
 
@@ -67,9 +68,9 @@ bool has_right_value(const Probe& probe, const Mismatch& mismatch) {
 
 Mismatch find_mismatch(Probe& probe, const std::vector<DenseForm>& dense) {
     // A cell off the diagonal and off the edges tells the ways of storing a matrix apart.
-    const std::int64_t telling =
+    const std::int64_t off_diagonal =
         cells_of(probe.sample)[probe.sample.size() * 5 / 8 + (probe.sample.size() > 8 ? 1 : 0)];
-    const FoundTerms found = find_terms(probe, telling);
+    const FoundTerms found = find_terms(probe, off_diagonal);
     const Terms& terms = found.terms;
     const std::vector<Pair> has = pairs_of(terms);
     Mismatch best;
@@ -87,12 +88,12 @@ Mismatch find_mismatch(Probe& probe, const std::vector<DenseForm>& dense) {
     double best_score = -1;
     for (const DenseForm& form : dense) {
         std::vector<std::int64_t> wrong = probe.differences(form, best.scale, values);
-        const std::vector<Pair> should = form.terms_of(telling);
+        const std::vector<Pair> should = form.terms_of(off_diagonal);
         const double right_share =
             1 - static_cast<double>(wrong.size()) / static_cast<double>(values.size());
-        const double score = right_share + overlap(has, should, true) +
-                             overlap(has, should, false) +
-                             (request().spec ? 0 : support_from_fragments(form, telling, found));
+        const double score =
+            right_share + overlap(has, should, true) + overlap(has, should, false) +
+            (probe.context.spec ? 0 : support_from_fragments(form, off_diagonal, found));
         // Most programs mean the first, plain form: another must fit clearly better.
         if (wrong.empty() || score < best_score + 0.5) continue;
         best_score = score;
@@ -147,7 +148,7 @@ Finding describe_mismatch(const Probe& probe, const Mismatch& mismatch) {
                 cell_name(mismatch.form, mismatch.cell), name_of(*probe.c.region)));
     finding.details.push_back(sformat("on random inputs {} of the {} cells tried are wrong",
                                       mismatch.wrong_cells.size(), probe.sample.size()));
-    if (mismatch.hidden && has_own_inputs())
+    if (mismatch.hidden && probe.context.has_own_inputs)
         finding.details.emplace_back(
             "the program's own inputs hide this: with them the result is right");
     return finding;
@@ -164,11 +165,11 @@ Finding describe_wrong_k(const Probe& probe, std::int64_t k, const Shape& full) 
         sformat("every cell of {} has {} terms, and part of each input is never read",
                 name_of(*probe.c.region), k)};
     finding.advice = sformat("pass {} as the argument that the kernel takes for k", full.k);
-    finding.lesson = "03_index_math";
+    finding.lesson = lesson_on::index_math;
     return finding;
 }
 
-Finding describe_unused(Probe& probe, const Input& unused) {
+Finding describe_unused(Probe& probe, const ProbeInput& unused) {
     const Path& path = probe.follow(probe.sample.begin()->first);
     const std::string name = name_of(*unused.region);
     Finding finding = error_at(probe.adding_place(path.summing), "wrong-product",
@@ -178,7 +179,7 @@ Finding describe_unused(Probe& probe, const Input& unused) {
         sformat("{} came out the same when {} held other numbers, and when it held zeros",
                 name_of(*probe.c.region), name)};
     finding.advice = sformat("one factor of each term must come from {}", name);
-    finding.lesson = "03_index_math";
+    finding.lesson = lesson_on::index_math;
     return finding;
 }
 
@@ -191,7 +192,7 @@ Finding describe_constant(Probe& probe) {
     finding.details = {
         sformat("when both inputs are all zeros, {} holds {:.6g}", output, probe.constant)};
     finding.advice = "if you did not mean to add that, start the sum at 0";
-    finding.lesson = "00_first_kernel";
+    finding.lesson = lesson_on::first_kernel;
     return finding;
 }
 
@@ -209,13 +210,13 @@ Finding describe_unread(const sim::Launch& launch, const Numbers& c,
              : "each term should take one element from each matrix, and takes both from one"};
     if (!both) {
         finding.advice = sformat("one factor of each term must come from {}", unread[0]);
-        finding.lesson = "03_index_math";
+        finding.lesson = lesson_on::index_math;
     } else if (sim::static_shared_bytes(launch.kernel.function) > 0 && launch.barriers == 0) {
         finding.advice = sformat(
             "with k = {} the loop over the tiles never runs: round their number up, with (k + tile "
             "- 1) / tile",
             k);
-        finding.lesson = "09_tile_bounds";
+        finding.lesson = lesson_on::tile_bounds;
     }
     return finding;
 }

@@ -35,7 +35,7 @@ Finding describe_mismatch(const Probe& probe, const Mismatch& mismatch);
 Finding describe_wrong_k(const Probe& probe, std::int64_t k, const Shape& full);
 
 /// The `wrong-product` finding for a launch that reads an input, and makes no use of it.
-Finding describe_unused(Probe& probe, const Input& unused);
+Finding describe_unused(Probe& probe, const ProbeInput& unused);
 
 /// The `wrong-product` warning for a launch that adds a constant to a right product.
 Finding describe_constant(Probe& probe);

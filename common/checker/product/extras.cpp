@@ -13,14 +13,14 @@ constexpr double old_value = 64;
 /// A cell of one term, which is 1 × 1, shows the factor with no rounding.
 double exact_scale(Probe& probe, const Form& form) {
     const std::int64_t cell = probe.sample.begin()->first;
-    probe.light_term(*form.start_of(cell));
+    probe.isolate_term(*form.start_of(cell));
     return probe.run_cell(cell);
 }
 
 /// The element of a bias that a cell would get. 0 if it has no such element.
 double bias_at(const Probe& probe, const Form& form, const Layout& layout, std::int64_t cell) {
     const Roles roles = roles_of(form);
-    const auto steps = [&](const Axis& axis) {
+    const auto steps = [&](const FormAxis& axis) {
         return axis.c == 0 ? 0 : (cell - form.first_cell) / axis.c % axis.count;
     };
     const std::int64_t index = steps(roles.rows) * layout.row_step +
@@ -31,7 +31,7 @@ double bias_at(const Probe& probe, const Form& form, const Layout& layout, std::
 
 /// Tries a third input as a row, as a column and as a whole matrix.
 std::optional<Bias> measure_bias(Probe& probe, const Form& form) {
-    const Input& input = probe.others.front();
+    const ProbeInput& input = probe.others.front();
     const Roles roles = roles_of(form);
     probe.a.clear();
     input.randomize(6, probe.narrowest ? 255 : 1 << 20);
@@ -42,7 +42,7 @@ std::optional<Bias> measure_bias(Probe& probe, const Form& form) {
         const double weight = value / bias_at(probe, form, layout, first);
         const auto fits = [&](const auto& cell) {
             const double bias = bias_at(probe, form, layout, cell.first);
-            return bias != 0 && probe.is_close(cell.second, {bias, bias}, weight, 1);
+            return bias != 0 && probe.tolerance().accepts(cell.second, {bias, bias}, weight, 1);
         };
         if (weight != 0 && std::ranges::all_of(values, fits))
             return Bias{weight, layout, input.region->base};
@@ -56,7 +56,7 @@ bool explains(const Probe& probe, const Form& form, const Extras& extras, const 
               double share = 0) {
     Evaluator evaluate(form, probe.a, probe.b);
     return std::ranges::all_of(values, [&](const auto& cell) {
-        const Expected sum = evaluate(cell.first).value_or(Expected{});
+        const TermSum sum = evaluate(cell.first).value_or(TermSum{});
         double rest = extras.beta * old_value + extras.constant;
         if (extras.bias.weight != 0)
             rest += extras.bias.weight * bias_at(probe, form, extras.bias.layout, cell.first);
@@ -70,7 +70,7 @@ bool explains(const Probe& probe, const Form& form, const Extras& extras, const 
         // Garbage, and what no float can hold, shows nothing. Equal terms round the same way each
         // time, and so get more room than random ones would need.
         return !(magnitude < std::numeric_limits<float>::max()) ||
-               probe.is_close(value, {due, magnitude}, 1, form.k * form.k);
+               probe.tolerance().accepts(value, {due, magnitude}, 1, form.k * form.k);
     });
 }
 
@@ -78,9 +78,9 @@ bool explains(const Probe& probe, const Form& form, const Extras& extras, const 
 bool explains_own_inputs(Probe& probe, const Form& form, const Extras& extras) {
     const Sample values = probe.run_own(old_value);
     if (explains(probe, form, extras, values)) return true;
-    for (const Input& other : probe.others) other.clear();
+    for (const ProbeInput& other : probe.others) other.clear();
     const double share = coarse_error_of(probe, form, extras.short_sum);
-    for (const Input& other : probe.others) other.randomize(6);
+    for (const ProbeInput& other : probe.others) other.randomize(6);
     probe.restore();
     return explains(probe, form, extras, values, share);
 }
@@ -149,7 +149,7 @@ Extras measure_extras(Probe& probe, const Form& form, double scale,
     if (extras.doubt.empty() && !explains_own_inputs(probe, form, extras))
         extras.doubt =
             "that holds for small numbers; with the program's own, the sums come out changed";
-    for (const Input& other : probe.others) other.clear();
+    for (const ProbeInput& other : probe.others) other.clear();
     return extras;
 }
 
@@ -158,8 +158,8 @@ std::optional<Recipe> recipe_for(Probe& probe, const Form& form, const Extras& e
     const auto ordered = [a_is_left = a_is_left](const Pair& pair) {
         return a_is_left ? pair : Pair{pair.second, pair.first};
     };
-    const Input& left = a_is_left ? probe.a : probe.b;
-    const Input& right = a_is_left ? probe.b : probe.a;
+    const ProbeInput& left = a_is_left ? probe.a : probe.b;
+    const ProbeInput& right = a_is_left ? probe.b : probe.a;
     const Pair first = ordered(form.first_term);
     const Pair step = ordered(form.step);
     const Pair batch_step = ordered({batch.a, batch.b});

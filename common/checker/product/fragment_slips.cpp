@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "checker/findings/describe.hpp"
-#include "checker/findings/fragments.hpp"
+#include "checker/findings/fragment_moves.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/program.hpp"
 #include "support/format.hpp"
 
@@ -81,7 +82,7 @@ std::string other_layout(sim::FragmentMove move) {
 }
 
 Finding slip_at(const sim::Place& place, std::string message, std::string advice,
-                const char* lesson = tensor_lesson) {
+                const char* lesson = lesson_on::wmma_fragments) {
     Finding finding = error_at(place, "wrong-product", std::move(message));
     finding.advice = std::move(advice);
     finding.lesson = lesson;
@@ -128,7 +129,7 @@ std::optional<Finding> misread_tile(const Probe& probe, const Mismatch& mismatch
         return slip_at(place, message,
                        "mma wants neighbours along k in one register: ldmatrix needs .trans if k "
                        "counts the rows of the shared tile, and only then",
-                       "25_mma_tiles");
+                       lesson_on::mma_tiles);
     }
     if (move == nullptr) return std::nullopt;
 
@@ -157,7 +158,7 @@ std::optional<Explanation> explain_tile_start(const Probe& probe, const Mismatch
                 layout_of(*loaded.move), input_name(probe, input),
                 loaded.move->placement.by_columns ? sformat("col * {} + row", loaded.pitch)
                                                   : sformat("row * {} + col", loaded.pitch)),
-        tensor_lesson};
+        lesson_on::wmma_fragments};
 }
 
 std::optional<Finding> misstored_tile(const Probe& probe, const Mismatch& mismatch,

@@ -11,24 +11,25 @@ constexpr std::size_t chunk_bytes = 32;
 
 }  // namespace
 
-struct Input::State {
+struct ProbeInput::State {
     Values values;                 // Empty for the program's own.
     std::uint32_t generation = 0;  // Counts the assignments.
     sim::LazyZeros generations;    // By chunk: that of the values in it.
     sim::LazyZeros own;            // The program's values, of chunks that have had others.
 };
 
-Input::Input(const Numbers& numbers) : Numbers(numbers), state_(std::make_shared<State>()) {
+ProbeInput::ProbeInput(const Numbers& numbers)
+    : Numbers(numbers), state_(std::make_shared<State>()) {
     state_->generations = sim::LazyZeros((region->bytes / chunk_bytes + 1) * sizeof(std::uint32_t));
     state_->own = sim::LazyZeros(region->bytes);
 }
 
-void Input::assign(Values values) const {
+void ProbeInput::assign(Values values) const {
     state_->values = std::move(values);
     ++state_->generation;
 }
 
-void Input::randomize(std::uint64_t seed, std::uint64_t largest, double unit) const {
+void ProbeInput::randomize(std::uint64_t seed, std::uint64_t largest, double unit) const {
     if (are_integers()) {
         largest = static_cast<std::uint64_t>(
             std::min(static_cast<double>(largest), traits_of(type).largest_exact));
@@ -37,22 +38,22 @@ void Input::randomize(std::uint64_t seed, std::uint64_t largest, double unit) co
     assign([=](std::int64_t index) { return random_number(seed, index, largest) * unit; });
 }
 
-void Input::clear() const {
+void ProbeInput::clear() const {
     assign([](std::int64_t /*index*/) { return 0.0; });
 }
 
-const Input::Values& Input::values() const {
+const ProbeInput::Values& ProbeInput::values() const {
     return state_->values;
 }
 
-double Input::get(std::int64_t index) const {
+double ProbeInput::get(std::int64_t index) const {
     const std::size_t offset = index * element_size(type);
     if (state_->values) return rounded_to(type, state_->values(index));
     const bool saved = state_->generations.as<std::uint32_t>()[offset / chunk_bytes] != 0;
     return saved ? load_element(type, state_->own.as<char>() + offset) : Numbers::get(index);
 }
 
-void Input::prepare(const sim::Access& access) const {
+void ProbeInput::prepare(const sim::Access& access) const {
     const std::size_t offset = access.address - region->base;
     for (std::size_t start = offset / chunk_bytes * chunk_bytes; start < offset + access.bytes;
          start += chunk_bytes) {

@@ -6,19 +6,19 @@
 #include <functional>
 #include <memory>
 
-#include "checker/shadow/numbers.hpp"
+#include "checker/shadow/launch_arrays.hpp"
 #include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
 
 /// A handle: its copies stand for the same input. It lives only inside a sim::experiment().
-class Input : public Numbers {
+class ProbeInput : public Numbers {
 public:
     /// The value of the element at an index.
     using Values = std::function<double(std::int64_t index)>;
 
     /// It starts with the program's own values.
-    explicit Input(const Numbers& numbers);
+    explicit ProbeInput(const Numbers& numbers);
 
     /// Gives it these values.
     void assign(Values values) const;

@@ -5,13 +5,14 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
+#include "protocol/lessons.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
 namespace {
 
 /// One input as a matrix.
-struct Operand {
+struct NamedMatrix {
     std::string name;
     std::int64_t rows;
     std::int64_t cols;
@@ -57,12 +58,12 @@ Description describe_product(const Probe& probe, const Form& form, const Extras&
     const Roles roles = roles_of(form);
     const auto [m, n, k] = shape_of(form);
     const bool plain_order = roles.a_is_left;
-    const Operand left{name_of(*(plain_order ? probe.a : probe.b).region), m, k,
-                       roles.rows.a + roles.rows.b,
-                       plain_order ? form.step.first : form.step.second};
-    const Operand right{name_of(*(plain_order ? probe.b : probe.a).region), k, n,
-                        plain_order ? form.step.second : form.step.first,
-                        roles.cols.a + roles.cols.b};
+    const NamedMatrix left{name_of(*(plain_order ? probe.a : probe.b).region), m, k,
+                           roles.rows.a + roles.rows.b,
+                           plain_order ? form.step.first : form.step.second};
+    const NamedMatrix right{name_of(*(plain_order ? probe.b : probe.a).region), k, n,
+                            plain_order ? form.step.second : form.step.first,
+                            roles.cols.a + roles.cols.b};
 
     std::string product;
     std::string order = "stored by rows";
@@ -92,7 +93,7 @@ Description describe_product(const Probe& probe, const Form& form, const Extras&
     note.message = sformat("{} computes {}", probe.launch.configuration.kernel, product);
     if (!extras.doubt.empty()) note.details.push_back(extras.doubt);
 
-    for (const Operand& operand : {left, right}) {
+    for (const NamedMatrix& operand : {left, right}) {
         if (operand.is_pitched())
             note.details.push_back(sformat("{} is pitched: its rows are {} elements apart",
                                            operand.name, operand.pitch()));
@@ -105,7 +106,7 @@ Description describe_product(const Probe& probe, const Form& form, const Extras&
         note.advice =
             "if you did not mean a transposed or column-major matrix, a row and a column are "
             "swapped in an index";
-        note.lesson = "03_index_math";
+        note.lesson = lesson_on::index_math;
     }
     return {note, sformat("{}, {}", product, order)};
 }

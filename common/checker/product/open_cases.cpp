@@ -3,21 +3,22 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/product/outputs.hpp"
+#include "protocol/lessons.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
 
-void OpenCases::consider(const sim::Launch& launch, const Numbers& output, Judgement& judgement,
+void OpenCases::consider(const sim::Launch& launch, const Numbers& output, LaunchResult& judged,
                          KernelVerdict& verdict) {
-    const Conclusion& conclusion = judgement.conclusion;
+    const ProductResult& product = judged.product;
     Case open{Lack::cells, output, &verdict, verdict, {}, current_turn()};
-    if (conclusion.short_of_terms || conclusion.only_if_alone) {
-        open.lack = conclusion.short_of_terms ? Lack::terms : Lack::other_sizes;
-        open.finding = judgement.findings.front();
-        judgement.findings.erase(judgement.findings.begin());
+    if (product.short_of_terms || product.only_if_alone) {
+        open.lack = product.short_of_terms ? Lack::terms : Lack::other_sizes;
+        open.finding = judged.findings.front();
+        judged.findings.erase(judged.findings.begin());
         verdict.text =
             "its sums cover only part of k, which other launches may be meant to complete";
-    } else if (conclusion.short_of_cells) {
+    } else if (product.short_of_cells) {
         open.follows_a_whole = output_of(*output.region).whole_by.contains(verdict.name);
         open.finding = error_at(launch.site.place(), "wrong-product", "");
         verdict.text = sformat("the cells that it writes are right, but it leaves others of {} out",
@@ -41,7 +42,7 @@ void OpenCases::consider_idle(const sim::Launch& launch, KernelVerdict& verdict)
         error_at(launch.site.place(), "wrong-product",
                  sformat("no thread of {} reads or writes any of its arrays", verdict.name));
     finding.advice = "the thread for each cell of the result must get as far as storing it";
-    finding.lesson = "00_first_kernel";
+    finding.lesson = lesson_on::first_kernel;
     idle_.push_back({arrays, &verdict, finding});
 }
 
@@ -66,9 +67,9 @@ void OpenCases::close(const std::map<std::string, int>& launches) {
     for (const Case& open : cases_) {
         const sim::Region& region = *open.output.region;
         if (open.lack == Lack::terms) {
-            if (!output_of(region).accumulated) convict(open);
+            if (!output_of(region).accumulated) confirm(open);
         } else if (open.lack == Lack::other_sizes) {
-            launches.at(open.verdict->name) == 1 ? convict(open)
+            launches.at(open.verdict->name) == 1 ? confirm(open)
                                                  : void(*open.verdict = open.if_supplied);
         } else if (const Cells gaps = gaps_in(open, 0, open.output.size()); gaps.empty()) {
             *open.verdict = open.if_supplied;
@@ -79,8 +80,8 @@ void OpenCases::close(const std::map<std::string, int>& launches) {
 }
 
 Cells OpenCases::gaps_in(const Case& open, std::int64_t begin, std::int64_t end) {
-    const Output& output = output_of(*open.output.region);
-    const Conclusion& product = output.conclusion;
+    const OutputHistory& output = output_of(*open.output.region);
+    const ProductResult& product = output.product;
     Cells gaps;
     if (output.whole_by.contains(open.verdict->name) && !open.follows_a_whole) return gaps;
     for (std::int64_t cell = begin; cell < std::min(end, std::ssize(output.written)); ++cell) {
@@ -93,9 +94,9 @@ Cells OpenCases::gaps_in(const Case& open, std::int64_t begin, std::int64_t end)
 
 void OpenCases::report_gaps(const Case& open, const Cells& gaps) {
     const sim::Region& region = *open.output.region;
-    const Output& output = output_of(region);
+    const OutputHistory& output = output_of(region);
     // Where the buffer was never set, `uninitialized` has said this already.
-    if (gaps.empty() || spoiling_errors() > 0 || output.conclusion.row_step == 0) return;
+    if (gaps.empty() || spoiling_errors() > 0 || output.product.row_step == 0) return;
     // The buffer's last kernel has computed all of it, so the program may never use these gaps.
     if (output.whole_by.contains(output.kernel)) return;
     Finding finding = open.finding;
@@ -109,7 +110,7 @@ void OpenCases::report_gaps(const Case& open, const Cells& gaps) {
     report(finding);
 }
 
-void OpenCases::convict(const Case& open) {
+void OpenCases::confirm(const Case& open) {
     open.verdict->verdict = ProductVerdict::wrong;
     report_in_turn(open.finding, open.turn);
 }

@@ -6,15 +6,15 @@
 #include <map>
 #include <set>
 
-#include "checker/product/verdict.hpp"
+#include "checker/product/judge_launch.hpp"
 
 namespace clinic::checker {
 
 /// The launches whose verdict is still open.
 class OpenCases {
 public:
-    /// Takes over those of a judgement's findings that may not hold, and keeps its verdict open.
-    void consider(const sim::Launch& launch, const Numbers& output, Judgement& judgement,
+    /// Takes over those of a result's findings that may not hold, and keeps its verdict open.
+    void consider(const sim::Launch& launch, const Numbers& output, LaunchResult& judged,
                   KernelVerdict& verdict);
     /// A launch that is given a product's arrays and touches none is at fault if the host fetches
     /// one of them while no kernel has written any. Else it may only be there to be timed.
@@ -44,7 +44,7 @@ private:
 
     static Cells gaps_in(const Case& open, std::int64_t begin, std::int64_t end);
     static void report_gaps(const Case& open, const Cells& gaps);
-    static void convict(const Case& open);
+    static void confirm(const Case& open);
 
     std::vector<Case> cases_;
     std::vector<IdleLaunch> idle_;

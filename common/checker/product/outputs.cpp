@@ -8,8 +8,8 @@
 
 namespace clinic::checker {
 
-Output& output_of(const sim::Region& region) {
-    static auto* outputs = new std::map<std::size_t, Output>;
+OutputHistory& output_of(const sim::Region& region) {
+    static auto* outputs = new std::map<std::size_t, OutputHistory>;
     return (*outputs)[region.id];
 }
 
@@ -18,11 +18,11 @@ bool is_output(const sim::Region& region) {
 }
 
 bool is_padded_output(const sim::Region& region) {
-    return output_of(region).conclusion.padded;
+    return output_of(region).product.padded;
 }
 
 void explain_gaps(Finding& finding, const sim::Region& region) {
-    const Output& output = output_of(region);
+    const OutputHistory& output = output_of(region);
     if (output.kernel.empty()) return;
     if (output.by_library) {
         finding.advice = sformat(
@@ -34,7 +34,7 @@ void explain_gaps(Finding& finding, const sim::Region& region) {
 }
 
 std::string describe_cells(const sim::Region& region, const Cells& elements) {
-    const Conclusion& product = output_of(region).conclusion;
+    const ProductResult& product = output_of(region).product;
     const std::int64_t m = product.shape.m;
     const std::int64_t n = product.shape.n;
     std::string plain = elements.size() == 1 ? sformat("it is element {}", elements.front())

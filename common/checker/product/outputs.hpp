@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "checker/findings/findings.hpp"
-#include "checker/product/verdict.hpp"
+#include "checker/product/judge_launch.hpp"
 
 namespace clinic::checker {
 
 /// The history of one buffer.
-struct Output {
-    Conclusion conclusion;           ///< On the last product that was written to it.
+struct OutputHistory {
+    ProductResult product;           ///< On the last product that was written to it.
     std::set<std::string> whole_by;  ///< The kernels that have computed all of it in one launch.
     std::vector<bool> written;       ///< By element: some launch other than those wrote it.
     int different_launches = 0;      ///< How many launches wrote to it, repeats aside.
@@ -25,7 +25,7 @@ struct Output {
 };
 
 /// A buffer's history. It starts empty.
-Output& output_of(const sim::Region& region);
+OutputHistory& output_of(const sim::Region& region);
 
 /// Whether any kernel has written to a region.
 bool is_output(const sim::Region& region);

@@ -6,7 +6,7 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/findings/summary.hpp"
+#include "protocol/lessons.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -21,7 +21,7 @@ struct Miss {
     double exact;
 };
 
-using Acceptable = std::function<bool(double value, const Expected& expected)>;
+using Acceptable = std::function<bool(double value, const TermSum& expected)>;
 /// Whether one cell's value shows that the launch does not have a fault.
 using Alibi = std::function<bool(double value)>;
 
@@ -33,7 +33,7 @@ std::optional<Miss> first_miss(Probe& probe, const Form& form, double scale,
         return std::nullopt;
     Evaluator evaluate(form, probe.a, probe.b);
     for (const auto& [cell, value] : values) {
-        Expected expected = evaluate(cell).value_or(Expected{});
+        TermSum expected = evaluate(cell).value_or(TermSum{});
         expected = {scale * expected.sum, std::abs(scale) * expected.magnitude};
         if (std::isfinite(expected.sum) && !acceptable(value, expected))
             return Miss{cell, value, expected.sum};
@@ -57,13 +57,13 @@ std::optional<Finding> try_inputs(Probe& probe, const Form& form, double scale,
                    own ? Severity::error : pattern.severity, pattern.kind, pattern.message);
     const int digits = probe.c.type == ElementType::float32 ? 7 : 15;
     finding.details = {sformat("on {} inputs, element {} of {} is {:.{}g} and should be {:.{}g}",
-                               own && has_own_inputs() ? "your" : "random", miss.cell,
+                               own && probe.context.has_own_inputs ? "your" : "random", miss.cell,
                                name_of(*probe.c.region), miss.value, digits, miss.exact, digits)};
-    if (!own && has_own_inputs())
+    if (!own && probe.context.has_own_inputs)
         finding.details.emplace_back(
             "the program's own inputs hide this: with them the result is right");
     finding.advice = std::move(pattern.advice);
-    finding.lesson = "06_accumulator_type";
+    finding.lesson = lesson_on::accumulator_type;
     return finding;
 }
 
@@ -80,7 +80,7 @@ std::optional<Miss> find_large_sum(const Probe& probe, const Form& form) {
     Evaluator evaluate(form, probe.a, probe.b);
     for (std::int64_t i = tries; i > 0; --i) {
         const std::int64_t cell = probe.cells[(probe.cells.size() - 1) * i / tries];
-        const double sum = evaluate(cell).value_or(Expected{}).sum;
+        const double sum = evaluate(cell).value_or(TermSum{}).sum;
         if (std::abs(sum) > traits_of(ElementType::int32).largest_exact + 1) {
             return Miss{cell, std::remainder(sum, int_range), sum};
         }
@@ -96,7 +96,7 @@ std::optional<Finding> check_overflow(Probe& probe, const Form& form) {
         sformat("{} {}", type_name(type).find_first_of("iu") == 0 ? "an" : "a", type_name(type));
     probe.restore();
     bool all_exact = true;
-    auto miss = first_miss(probe, form, 1, [&](double value, const Expected& expected) {
+    auto miss = first_miss(probe, form, 1, [&](double value, const TermSum& expected) {
         all_exact = all_exact && value == expected.sum;
         return std::abs(expected.sum) <= largest || std::abs(value - expected.sum) < largest / 2;
     });
@@ -106,13 +106,13 @@ std::optional<Finding> check_overflow(Probe& probe, const Form& form) {
     Finding finding = error_at(probe.adding_place(probe.follow(shown).summing), "precision",
                                "the sum overflows " + a_type);
     finding.details = {sformat("on {} inputs, element {} of {} {} {:.0f} and should be {:.0f}",
-                               has_own_inputs() ? "your" : "random", miss->cell,
+                               probe.context.has_own_inputs ? "your" : "random", miss->cell,
                                name_of(*probe.c.region), all_exact ? "would wrap round to" : "is",
                                miss->value, miss->exact)};
     finding.advice =
         sformat("{} ends at {:.0f}: multiply, sum and store in {}, or use smaller numbers", a_type,
                 largest, type == ElementType::int32 ? "long long" : "int");
-    finding.lesson = "06_accumulator_type";
+    finding.lesson = lesson_on::accumulator_type;
     return finding;
 }
 
@@ -121,7 +121,7 @@ std::optional<Finding> check_integers(Probe& probe, const Form& form) {
     if (element_size(probe.c.type) < sizeof(int)) return std::nullopt;
     if (element_size(probe.c.type) > sizeof(int)) {
         probe.randomize(1 << 18);
-        const auto does_not_wrap = [](double value, const Expected& expected) {
+        const auto does_not_wrap = [](double value, const TermSum& expected) {
             return value == expected.sum || std::fmod(value - expected.sum, int_range) != 0;
         };
         if (auto finding = try_inputs(
@@ -135,7 +135,7 @@ std::optional<Finding> check_integers(Probe& probe, const Form& form) {
     probe.randomize(
         std::max<std::uint64_t>(1, std::lround(std::sqrt(2e9 / static_cast<double>(form.k)))));
     constexpr double exact_in_double = 1e15;
-    const auto exact_or_no_rounding = [](double value, const Expected& expected) {
+    const auto exact_or_no_rounding = [](double value, const TermSum& expected) {
         const double error = std::abs(value - expected.sum);
         return error == 0 || error > 1e-3 * expected.magnitude ||
                expected.magnitude > exact_in_double;
@@ -155,8 +155,8 @@ std::optional<Finding> check_floats(Probe& probe, const Form& form, double scale
     } else {
         probe.randomize(fine, 3.7 / fine);
     }
-    const auto is_right = [&](double value, const Expected& expected) {
-        return probe.is_close(value, expected, 1, form.k * form.k);
+    const auto is_right = [&](double value, const TermSum& expected) {
+        return probe.tolerance().accepts(value, expected, 1, form.k * form.k);
     };
     const auto has_fraction = [&](double value) {
         const double sum = value / scale;
@@ -176,7 +176,7 @@ std::optional<Finding> check_floats(Probe& probe, const Form& form, double scale
                             probe.c.type == ElementType::float64;
     if (!all_double || scale != 1) return std::nullopt;
     probe.randomize(fine, 3.7 / fine);
-    const auto is_not_float_error = [](double value, const Expected& expected) {
+    const auto is_not_float_error = [](double value, const TermSum& expected) {
         const double error = std::abs(value - expected.sum);
         return error <= 1e-11 * expected.magnitude || error > 1e-3 * expected.magnitude;
     };
@@ -196,7 +196,7 @@ std::optional<Miss> worst_loss(Probe& probe, const Form& form, double scale) {
     double most_lost = 0;
     double largest = 0;
     for (const auto& [cell, value] : values) {
-        const double exact = scale * evaluate(cell).value_or(Expected{}).sum;
+        const double exact = scale * evaluate(cell).value_or(TermSum{}).sum;
         // What becomes of a negative sum may be an activation's doing.
         if (!std::isfinite(exact) || (exact < 0 && std::isfinite(value))) continue;
         largest = std::max(largest, std::abs(exact));
@@ -225,13 +225,13 @@ std::optional<Finding> check_short_floats(Probe& probe, const Form& form, double
     const sim::Place store = place_of(probe.launch.use_of(*probe.c.region)->write_code);
     Finding finding = finding_at(
         short_sum ? probe.adding_place(probe.follow(miss->cell).summing) : store,
-        has_own_inputs() ? Severity::error : Severity::warning, "precision",
+        probe.context.has_own_inputs ? Severity::error : Severity::warning, "precision",
         overflows ? sformat("the sum overflows a {}", type.name)
                   : sformat("the sum is kept in a {}, which has too few digits for it", type.name));
     finding.details = {sformat("on {} inputs, element {} of {} is {:.6g} and should be {:.6g}",
-                               has_own_inputs() ? "your" : "random", miss->cell,
+                               probe.context.has_own_inputs ? "your" : "random", miss->cell,
                                name_of(*probe.c.region), miss->value, miss->exact)};
-    finding.lesson = "23_half_precision";
+    finding.lesson = lesson_on::half_precision;
     if (is_too_large) {
         finding.advice =
             sformat("a {} ends at {:g}: sum and store in float, or use smaller numbers", type.name,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "checker/findings/source_code.hpp"
 #include "checker/shadow/writers.hpp"
@@ -36,8 +35,10 @@ std::optional<ElementType> narrowest_declared(const Probe& probe) {
 
 }  // namespace
 
-Probe::Probe(sim::Launch& of, const std::vector<Input>& inputs, const Numbers& output)
+Probe::Probe(sim::Launch& of, const LaunchContext& known, const std::vector<ProbeInput>& inputs,
+             const Numbers& output)
     : launch(of),
+      context(known),
       a(inputs[0]),
       b(inputs[1]),
       others(inputs.begin() + 2, inputs.end()),
@@ -46,7 +47,7 @@ Probe::Probe(sim::Launch& of, const std::vector<Input>& inputs, const Numbers& o
       replayer_(of, inputs, output) {
     const Elements checked = checked_elements(c);
     if (checked.empty() || !writers_are_complete()) throw CannotTell();
-    for (const Input& other : others) other.clear();
+    for (const ProbeInput& other : others) other.clear();
     draw_.largest = largest_input();
     if (const auto type = narrowest_declared(*this)) narrow_to(*type, checked.front());
     const std::uint64_t affordable = sample_accesses / replayer_.block_cost();
@@ -59,7 +60,7 @@ Probe::Probe(sim::Launch& of, const std::vector<Input>& inputs, const Numbers& o
         blocks_writing(c, all ? checked : scattered(checked, std::max(affordable, fewest_blocks))));
     if (sample.empty()) throw CannotTell();
     // An infinity shows only that there is a half on the way, and there may be less.
-    while (const std::optional<ElementType> type = type_that_sample_shows()) {
+    while (const std::optional<ElementType> type = tolerance().narrower_type_in(sample)) {
         narrow_to(*type, sample.begin()->first);
         resample();
     }
@@ -82,23 +83,6 @@ void Probe::narrow_to(ElementType type, std::int64_t cell) {
             std::min(draw_.largest,
                      static_cast<std::uint64_t>(std::sqrt(traits_of(factor).largest_exact / 2)));
     }
-}
-
-/// A sum that went through a short float shows it: however large, it has no more digits than that.
-std::optional<ElementType> Probe::type_that_sample_shows() const {
-    if (c.are_integers() || narrowest == ElementType::bfloat16) return std::nullopt;
-    for (const ElementType type : {ElementType::float16, ElementType::bfloat16}) {
-        const auto fits = [&](const auto& cell) {
-            return rounded_to(type, cell.second) == cell.second;
-        };
-        const auto is_large = [&](const auto& cell) {
-            return std::abs(cell.second) >= traits_of(type).largest_exact;
-        };
-        if (type != narrowest && std::ranges::all_of(sample, fits) &&
-            std::ranges::any_of(sample, is_large))
-            return type;
-    }
-    return std::nullopt;
 }
 
 void Probe::resample() {
@@ -129,7 +113,7 @@ std::uint64_t Probe::largest_input() const {
     return static_cast<std::uint64_t>(std::min(usual, std::sqrt(largest_term)));
 }
 
-void Probe::fill(const Input& input, std::uint64_t seed, double unit) const {
+void Probe::fill(const ProbeInput& input, std::uint64_t seed, double unit) const {
     if (!narrowest) return input.randomize(seed_ + seed, draw_.largest, unit);
     input.assign(
         [=, draw = draw_, seed = seed_ + seed](std::int64_t i) { return draw(seed, i) * unit; });
@@ -145,7 +129,7 @@ void Probe::randomize(std::uint64_t largest, double unit) const {
     b.randomize(2, largest, unit);
 }
 
-void Probe::light_term(const Pair& term) const {
+void Probe::isolate_term(const Pair& term) const {
     a.assign([=](std::int64_t i) { return i == term.first ? 1 : 0; });
     b.assign([=](std::int64_t i) { return i == term.second ? 1 : 0; });
 }
@@ -185,18 +169,18 @@ double Probe::run_alone(std::int64_t cell, double before) {
 /// Whether a cell's thread, run alone, gets what its block got. A cell outside the sample is taken
 /// to be like the sample's first.
 bool Probe::runs_alone(std::int64_t cell) {
-    constexpr std::uint64_t light_block = 20'000;
-    if (replayer_.block_cost() < light_block || a.region == b.region || launch.tensor ||
+    constexpr std::uint64_t cheap_block = 20'000;
+    if (replayer_.block_cost() < cheap_block || a.region == b.region || launch.tensor ||
         writers_of(c, cell).size() > 1)
         return false;
     if (!sample.contains(cell)) return runs_alone(sample.begin()->first);
     const auto [entry, fresh] = runs_alone_.try_emplace(cell, false);
     if (!fresh) return entry->second;
 
-    std::vector<Input> inputs = others;
+    std::vector<ProbeInput> inputs = others;
     inputs.insert(inputs.end(), {a, b});
-    std::vector<Input::Values> values;
-    for (const Input& input : inputs) {
+    std::vector<ProbeInput::Values> values;
+    for (const ProbeInput& input : inputs) {
         values.push_back(input.values());
         input.clear();
     }
@@ -245,29 +229,13 @@ const std::array<Elements, 2>& Probe::sources_of(std::int64_t cell) {
     return runs_alone(cell) ? follow(cell).received : follow(cell).read;
 }
 
-bool Probe::is_close(double value, const Expected& expected, double scale, std::int64_t k) const {
-    const double error = value - scale * expected.sum;
-    if (c.are_integers() && std::fmod(error, std::exp2(8 * element_size(c.type))) == 0) return true;
-    if (c.are_integers() && element_size(c.type) < sizeof(int)) return false;
-    // A kernel may add in floats, whatever its matrices hold.
-    const double step = 2 * traits_of(ElementType::float32).rounding_unit;
-    const double magnitude = std::abs(scale) * expected.magnitude + std::abs(constant);
-    const double underflow = std::numeric_limits<float>::min();
-    const double result = std::abs(scale * expected.sum) + std::abs(constant);
-    const double rounding = narrowest ? 2 * traits_of(*narrowest).rounding_unit * result +
-                                            traits_of(*narrowest).smallest
-                                      : 0;
-    return std::abs(error) <=
-           rounding + (magnitude * step + underflow) * (8 + std::sqrt(static_cast<double>(k)));
-}
-
 std::vector<std::int64_t> Probe::differences(const Form& form, double scale, const Sample& values,
                                              std::size_t most) const {
     Evaluator evaluate(form, a, b);
     std::vector<std::int64_t> wrong;
     for (auto value = values.begin(); value != values.end() && wrong.size() < most; ++value) {
-        const std::optional<Expected> expected = evaluate(value->first);
-        if (!expected || !is_close(value->second, *expected, scale, form.k))
+        const std::optional<TermSum> expected = evaluate(value->first);
+        if (!expected || !tolerance().accepts(value->second, *expected, scale, form.k))
             wrong.push_back(value->first);
     }
     return wrong;
@@ -283,7 +251,7 @@ std::optional<double> Probe::scale_of(const Form& form) const {
     double sums = 0;
     for (const auto& [cell, value] : first) {
         values += value;
-        sums += evaluate(cell).value_or(Expected{}).sum;
+        sums += evaluate(cell).value_or(TermSum{}).sum;
     }
     if (sums == 0) return std::nullopt;
     const double scale = agrees(form, 1, first) ? 1 : values / sums;
@@ -295,18 +263,18 @@ std::optional<double> Probe::scale_of(const Form& form) const {
 
 bool Probe::is_sum_of_products() {
     constexpr std::int64_t many_terms = 10000;
-    for (const Input& input : {a, b}) {
+    for (const ProbeInput& input : {a, b}) {
         randomize();
-        const Input::Values one = input.values();
+        const ProbeInput::Values one = input.values();
         fill(input, 3);
-        const Input::Values other = input.values();
+        const ProbeInput::Values other = input.values();
         const Sample second = run();
         input.assign([=](std::int64_t i) { return one(i) + other(i); });
         bool any = false;
         for (const auto& [cell, both] : run()) {
-            const Expected sum{sample[cell] + second.at(cell),
-                               std::abs(sample[cell]) + std::abs(second.at(cell))};
-            if (!is_close(both, sum, 1, many_terms)) return false;
+            const TermSum sum{sample[cell] + second.at(cell),
+                              std::abs(sample[cell]) + std::abs(second.at(cell))};
+            if (!tolerance().accepts(both, sum, 1, many_terms)) return false;
             any |= both != 0;
         }
         if (!any) return false;

@@ -7,29 +7,29 @@
 #include <optional>
 #include <vector>
 
-#include "checker/findings/cells.hpp"
-#include "checker/product/draw.hpp"
-#include "checker/product/form.hpp"
+#include "checker/arithmetic/cells.hpp"
+#include "checker/arithmetic/draw.hpp"
+#include "checker/arithmetic/form.hpp"
+#include "checker/product/launch_context.hpp"
 #include "checker/product/replayer.hpp"
 
 namespace clinic::checker {
-
-/// The values of some cells after a run, by cell.
-using Sample = std::map<std::int64_t, double>;
 
 /// Asks a launch questions.
 class Probe {
 public:
     /// Runs a sample of blocks on the standard inputs. The first two are the factors, and any
     /// others are zero.
-    Probe(sim::Launch& of, const std::vector<Input>& inputs, const Numbers& output);
+    Probe(sim::Launch& of, const LaunchContext& known, const std::vector<ProbeInput>& inputs,
+          const Numbers& output);
 
-    sim::Launch& launch;        ///< What is replayed.
-    Input a;                    ///< The factor that comes first among its arguments.
-    Input b;                    ///< The other factor.
-    std::vector<Input> others;  ///< Any further inputs, such as a bias.
-    Numbers c;                  ///< The output.
-    Cells cells;                ///< The elements of `c` that the launch wrote.
+    sim::Launch& launch;             ///< What is replayed.
+    const LaunchContext& context;    ///< What else is known of it.
+    ProbeInput a;                    ///< The factor that comes first among its arguments.
+    ProbeInput b;                    ///< The other factor.
+    std::vector<ProbeInput> others;  ///< Any further inputs, such as a bias.
+    Numbers c;                       ///< The output.
+    Cells cells;                     ///< The elements of `c` that the launch wrote.
     /// What the standard inputs give: in all those cells, or in a large launch in a few blocks'.
     Sample sample;
     double constant = 0;  ///< This has been taken off every value.
@@ -42,11 +42,11 @@ public:
     /// Gives the factors the standard inputs: random whole numbers.
     void randomize() const;
     /// Gives an input numbers like the standard ones, times `unit`.
-    void fill(const Input& input, std::uint64_t seed, double unit = 1) const;
+    void fill(const ProbeInput& input, std::uint64_t seed, double unit = 1) const;
     /// Fills both factors with whole numbers from 1 to `largest`, times `unit`.
     void randomize(std::uint64_t largest, double unit = 1) const;
     /// Makes both factors of one term 1, and all other elements 0.
-    void light_term(const Pair& term) const;
+    void isolate_term(const Pair& term) const;
     /// Gives both factors the program's own values again.
     void restore() const;
 
@@ -74,10 +74,8 @@ public:
     /// The accesses of all replays so far.
     [[nodiscard]] std::uint64_t spent() const { return replayer_.spent(); }
 
-    /// Whether a value is `scale` times the expected one, but for the rounding of `k` floats, two
-    /// roundings to the narrowest type, or the wrapping of an integer.
-    [[nodiscard]] bool is_close(double value, const Expected& expected, double scale,
-                                std::int64_t k) const;
+    /// What is known so far of its rounding.
+    [[nodiscard]] Tolerance tolerance() const { return {c.type, narrowest, constant}; }
     /// The cells of a run that differ from what a form makes of the inputs as they are now. It
     /// stops at `most`.
     [[nodiscard]] std::vector<std::int64_t> differences(const Form& form, double scale,
@@ -95,7 +93,6 @@ public:
 
 private:
     void narrow_to(ElementType type, std::int64_t cell);
-    [[nodiscard]] std::optional<ElementType> type_that_sample_shows() const;
     Sample run_blocks(const std::vector<std::uint64_t>& blocks, const Elements& wanted,
                       double before);
     bool runs_alone(std::int64_t cell);

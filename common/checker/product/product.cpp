@@ -8,9 +8,9 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/findings/verdicts.hpp"
-#include "checker/product/coverage.hpp"
 #include "checker/product/open_cases.hpp"
 #include "checker/product/outputs.hpp"
+#include "checker/product/replayed_footprints.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "support/format.hpp"
@@ -23,28 +23,27 @@ constexpr int most_judged_per_kernel = 128;
 /// For a kernel that is wrong or no product, the first few say what there is to say.
 constexpr int most_futile_per_kernel = 4;
 
-Judgement judge_apart(sim::Launch& launch) {
+LaunchResult judge_apart(sim::Launch& launch, const LaunchContext& context) {
     const std::optional<std::string> answer = sim::experiment(launch, [&] {
-        const Judgement judgement = judge_launch(launch);
+        const LaunchResult judged = judge_launch(launch, context);
         SimulationResult carrier;
-        carrier.findings = judgement.findings;
-        carrier.kernels.emplace_back().text = judgement.text;
-        return std::string(reinterpret_cast<const char*>(&judgement.conclusion),
-                           sizeof(Conclusion)) +
+        carrier.findings = judged.findings;
+        carrier.kernels.emplace_back().text = judged.text;
+        return std::string(reinterpret_cast<const char*>(&judged.product), sizeof(ProductResult)) +
                encode(carrier);
     });
     if (!answer)
         return undecided(launch,
                          "it could not be replayed on random inputs: it crashed, or took too long");
-    const SimulationResult carrier = decode_result(answer->substr(sizeof(Conclusion)));
-    Judgement judgement{{}, carrier.findings, carrier.kernels.front().text};
-    std::memcpy(&judgement.conclusion, answer->data(), sizeof(Conclusion));
-    return judgement;
+    const SimulationResult carrier = decode_result(answer->substr(sizeof(ProductResult)));
+    LaunchResult judged{{}, carrier.findings, carrier.kernels.front().text};
+    std::memcpy(&judged.product, answer->data(), sizeof(ProductResult));
+    return judged;
 }
 
 /// Whether a launch loads as a product does: from two arrays, their elements again and again, and
 /// many for each one that it stores.
-bool loads_like_a_product(const sim::Launch& launch) {
+bool loads_like_a_product(const sim::Launch& launch, const LaunchSummary& counts) {
     int arrays = 0;
     double array_bytes = 0;
     for (const sim::Use& use : launch.uses) {
@@ -59,7 +58,6 @@ bool loads_like_a_product(const sim::Launch& launch) {
         arrays += pointers - (use.write_code != 0 ? 1 : 0);
         array_bytes += use.write_code != 0 ? 0 : static_cast<double>(use.region->bytes);
     }
-    const LaunchSummary& counts = launch_summary();
     const double share =
         static_cast<double>(launch.blocks_checked()) / static_cast<double>(launch.blocks());
     const double loaded =
@@ -72,7 +70,8 @@ bool loads_like_a_product(const sim::Launch& launch) {
 
 class ProductCheck final : public sim::Observer {
 public:
-    Conclusion conclusion;
+    ProductCheck(const SimulationRequest& request, CurrentProduct& current)
+        : request_(request), current_(current) {}
 
 private:
     void on_refused_launch(const sim::Launch& launch,
@@ -84,7 +83,7 @@ private:
     void on_launch_begin(const sim::Launch& launch) override { unjudged_ = &launch; }
 
     void on_launch_end(sim::Launch& launch) override {
-        record_judgement(launch);
+        record_result(launch);
         unjudged_ = nullptr;
     }
 
@@ -94,8 +93,9 @@ private:
                         "the run ended while it was being checked"});
     }
 
-    void record_judgement(sim::Launch& launch) {
-        conclusion = {};
+    void record_result(sim::Launch& launch) {
+        ProductResult& product = current_.result;
+        product = {};
         const std::string kernel = launch.configuration.kernel;
         // Values grow in a chain of products, so a sum that may lose digits is looked at again.
         const bool again =
@@ -104,34 +104,34 @@ private:
         const std::vector<Numbers> outputs = outputs_of(launch);
         for (const Numbers& output : outputs) remember(launch, output);
 
-        Judgement judgement = judge(launch);
-        conclusion = judgement.conclusion;
+        LaunchResult judged = judge(launch);
+        product = judged.product;
         for (const Numbers& output : outputs) remember_cells(launch, output);
-        KernelVerdict& verdict = record_verdict(verdict_on(launch, judgement));
+        KernelVerdict& verdict = record_verdict(verdict_on(launch, judged));
         if (launch_broke_a_rule()) return;
         open_.consider_idle(launch, verdict);
-        launch_summary().verdict = conclusion.verdict;
-        launch_summary().shape = conclusion.shape;
+        launch_summary().verdict = product.verdict;
+        launch_summary().shape = product.shape;
         for (const Numbers& output : outputs) {
-            if (conclusion.shape.k != 0 && output.region->id == conclusion.output)
-                output_of(*output.region).conclusion = conclusion;
+            if (product.shape.k != 0 && output.region->id == product.output)
+                output_of(*output.region).product = product;
         }
         const auto is_judged = [&](const Numbers& output) {
-            return output.region->id == conclusion.output;
+            return output.region->id == product.output;
         };
         if (const auto output = std::ranges::find_if(outputs, is_judged); output != outputs.end()) {
-            open_.consider(launch, *output, judgement, verdict);
-        } else if (conclusion.only_if_alone) {
-            judgement.findings.erase(judgement.findings.begin());
+            open_.consider(launch, *output, judged, verdict);
+        } else if (product.only_if_alone) {
+            judged.findings.erase(judged.findings.begin());
         }
-        if (has_error(judgement.findings)) verdict.verdict = ProductVerdict::wrong;
-        for (const Finding& finding : judgement.findings) {
+        if (has_error(judged.findings)) verdict.verdict = ProductVerdict::wrong;
+        for (const Finding& finding : judged.findings) {
             if (finding.kind == "precision") imprecise_.insert(kernel);
             report(finding);
         }
     }
 
-    Judgement judge(sim::Launch& launch) {
+    LaunchResult judge(sim::Launch& launch) {
         const std::string kernel = launch.configuration.kernel;
         if (launch_broke_a_rule()) return {{ProductVerdict::wrong, {}}, {}};
         if (!launch.finished)
@@ -146,9 +146,9 @@ private:
         const std::string pattern = launch.pattern();
         if (const auto known = right_.find(pattern);
             known != right_.end() && launch.sample.empty() && !imprecise_.contains(kernel)) {
-            Judgement judgement = known->second;
-            judgement.conclusion.output = outputs_of(launch).front().region->id;
-            return judgement;
+            LaunchResult judged = known->second;
+            judged.product.output = outputs_of(launch).front().region->id;
+            return judged;
         }
         if (++judged_[kernel] > most_judged_per_kernel) {
             return {{ProductVerdict::unknown, {}},
@@ -157,41 +157,44 @@ private:
                             most_judged_per_kernel)};
         }
         if (!launch.all_writers_known) {
-            return loads_like_a_product(launch)
+            return loads_like_a_product(launch, launch_summary())
                        ? undecided(launch,
                                    "it is too large to check whole, and no sample of its blocks "
                                    "speaks for the rest; --full checks them all")
-                       : Judgement{};
+                       : LaunchResult{};
         }
-        Judgement judgement = judge_apart(launch);
-        const ProductVerdict verdict = judgement.conclusion.verdict;
-        if (verdict == ProductVerdict::product && !judgement.conclusion.only_if_alone &&
-            !imprecise_.contains(kernel) && !has_error(judgement.findings) &&
+        LaunchResult judged =
+            judge_apart(launch, {request_.spec, request_.call && result().launch_count == 1,
+                                 !request_.call, launch_summary(), current_.first_accesses});
+        const ProductVerdict verdict = judged.product.verdict;
+        if (verdict == ProductVerdict::product && !judged.product.only_if_alone &&
+            !imprecise_.contains(kernel) && !has_error(judged.findings) &&
             outputs_of(launch).size() == 1)
-            right_[pattern] = judgement;
-        const bool settled = verdict == ProductVerdict::unknown || has_error(judgement.findings) ||
-                             (verdict == ProductVerdict::none && !loads_like_a_product(launch));
-        if (settled && !judgement.conclusion.short_of_terms)
+            right_[pattern] = judged;
+        const bool settled =
+            verdict == ProductVerdict::unknown || has_error(judged.findings) ||
+            (verdict == ProductVerdict::none && !loads_like_a_product(launch, launch_summary()));
+        if (settled && !judged.product.short_of_terms)
             futile_[kernel] = {futile + 1,
                                verdict == ProductVerdict::none ? verdict : ProductVerdict::unknown};
-        return judgement;
+        return judged;
     }
 
-    static KernelVerdict verdict_on(const sim::Launch& launch, const Judgement& judgement) {
-        const Conclusion& conclusion = judgement.conclusion;
+    static KernelVerdict verdict_on(const sim::Launch& launch, const LaunchResult& judged) {
+        const ProductResult& product = judged.product;
         KernelVerdict verdict{launch.configuration.kernel,
-                              conclusion.verdict,
-                              judgement.text,
+                              product.verdict,
+                              judged.text,
                               std::nullopt,
                               static_cast<std::int64_t>(launch.blocks()),
                               static_cast<std::int64_t>(launch.blocks_checked())};
         verdict.in_part = launch.trimmed;
         verdict.by_witnesses = launch.by_witnesses;
-        if (conclusion.shape.k != 0) verdict.shape = conclusion.shape;
+        if (product.shape.k != 0) verdict.shape = product.shape;
         if (verdict.verdict == ProductVerdict::unknown && verdict.text.empty())
             verdict.text = "its later launches were not replayed";
         if (verdict.verdict != ProductVerdict::none) return verdict;
-        if (conclusion.surely_no_product || !loads_like_a_product(launch)) {
+        if (product.surely_no_product || !loads_like_a_product(launch, launch_summary())) {
             verdict.text = "it is no matrix product";
             return verdict;
         }
@@ -205,7 +208,7 @@ private:
     }
 
     static void remember(const sim::Launch& launch, const Numbers& numbers) {
-        Output& output = output_of(*numbers.region);
+        OutputHistory& output = output_of(*numbers.region);
         output.accumulated |= ++output.different_launches > 1 &&
                               launch.use_of(*numbers.region)->read_code != 0 &&
                               inputs_of(launch).size() > 1;
@@ -217,17 +220,17 @@ private:
     void remember_cells(sim::Launch& launch, const Numbers& numbers) {
         // A kernel with no inputs only clears the buffer.
         if (inputs_of(launch).empty()) return;
-        Output& output = output_of(*numbers.region);
+        OutputHistory& output = output_of(*numbers.region);
         output.written.resize(numbers.size());
         const Cells cells = written_elements(numbers);
         // A whole product is a rival of the other kernels, and completes the work of none.
-        if (conclusion.verdict == ProductVerdict::product && cells.size() == numbers.size()) {
+        if (current_.result.verdict == ProductVerdict::product && cells.size() == numbers.size()) {
             output.whole_by.insert(output.kernel);
             return;
         }
         if (cells.size() < numbers.size() && !launch_broke_a_rule() &&
             ++explained_[output.kernel] <= most_futile_per_kernel)
-            output.why_gaps = explain_missing_cells(launch);
+            output.why_gaps = explain_missing_cells(launch, request_.spec);
         for (const Cells::Run& run : cells.runs())
             std::fill(output.written.begin() + run.begin, output.written.begin() + run.end, true);
     }
@@ -236,28 +239,21 @@ private:
 
     void on_exit() override { open_.close(judged_); }
 
+    const SimulationRequest& request_;
+    CurrentProduct& current_;
     const sim::Launch* unjudged_ = nullptr;
     std::map<std::string, int> judged_;
     std::map<std::string, int> explained_;  // Launches that left cells out.
     std::map<std::string, std::pair<int, ProductVerdict>> futile_;
-    std::map<std::string, Judgement> right_;  // By Launch::pattern().
+    std::map<std::string, LaunchResult> right_;  // By Launch::pattern().
     std::set<std::string> imprecise_;
     OpenCases open_;
 };
 
-ProductCheck& products() {
-    static auto* one = new ProductCheck;
-    return *one;
-}
-
 }  // namespace
 
-sim::Observer* product_check() {
-    return &products();
-}
-
-const Conclusion& launch_conclusion() {
-    return products().conclusion;
+sim::Observer* product_check(const SimulationRequest& request, CurrentProduct& current) {
+    return new ProductCheck(request, current);
 }
 
 }  // namespace clinic::checker

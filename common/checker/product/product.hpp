@@ -3,15 +3,19 @@
 /// strides and swapped indices, so each launch is replayed on random inputs.
 #pragma once
 
-#include "checker/product/verdict.hpp"
+#include "checker/product/judge_launch.hpp"
 #include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
 
-/// Finds out what each launch computes.
-sim::Observer* product_check();
+/// What the sampler and the product check tell each other about the current launch.
+struct CurrentProduct {
+    std::vector<FirstAccesses>
+        first_accesses;    ///< From the sampler, as it runs: see LaunchContext.
+    ProductResult result;  ///< From the check, once it has ended.
+};
 
-/// What it found out about the current launch, once that has ended.
-const Conclusion& launch_conclusion();
+/// Finds out what each launch computes. Both arguments must outlive it.
+sim::Observer* product_check(const SimulationRequest& request, CurrentProduct& current);
 
 }  // namespace clinic::checker

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "checker/arithmetic/tolerance.hpp"
 #include "checker/findings/describe.hpp"
 #include "checker/product/tensor_flow.hpp"
 #include "checker/shadow/partial_words.hpp"
@@ -191,13 +192,10 @@ Factor factor_of(const Load& load, const MatrixView& matrix) {
 
 bool adds_up(const std::array<Loads, 2>& loads, const CellTrace& cell) {
     if (loads[0].size() != loads[1].size() || loads[0].empty()) return false;
-    double sum = 0;
-    double magnitude = 0;
-    for (std::size_t i = 0; i < loads[0].size(); ++i) {
-        sum += loads[0][i]->value * loads[1][i]->value;
-        magnitude += std::abs(loads[0][i]->value * loads[1][i]->value);
-    }
-    return std::abs(sum - cell.value) <= cell.rounding + 1e-4 * magnitude;
+    TermSum terms;
+    for (std::size_t i = 0; i < loads[0].size(); ++i)
+        terms.add(loads[0][i]->value * loads[1][i]->value);
+    return std::abs(terms.sum - cell.value) <= cell.rounding + 1e-4 * terms.magnitude;
 }
 
 /// The loads of a cell's own row of A and column of B, once each and in the order of k.

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "checker/shadow/numbers.hpp"
+#include "checker/shadow/launch_arrays.hpp"
 #include "protocol/trace.hpp"
 
 namespace clinic::checker {

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "checker/findings/cells.hpp"
+#include "checker/arithmetic/cells.hpp"
 #include "simulator/libraries/gemm.hpp"
 #include "simulator/runtime/memory.hpp"
 

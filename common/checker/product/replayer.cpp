@@ -37,7 +37,7 @@ void sort_out(Elements& elements) {
 /// and starts again when those run out.
 class PathRecorder {
 public:
-    PathRecorder(const std::vector<Input>& inputs, std::uint32_t writer)
+    PathRecorder(const std::vector<ProbeInput>& inputs, std::uint32_t writer)
         : inputs_(inputs), writer_(writer) {
         for (const int which : {0, 1}) {
             values_[which] = inputs[which].values();
@@ -113,9 +113,9 @@ private:
         }
     }
 
-    const std::vector<Input>& inputs_;
+    const std::vector<ProbeInput>& inputs_;
     std::uint32_t writer_;
-    std::array<Input::Values, 2> values_;
+    std::array<ProbeInput::Values, 2> values_;
     std::array<std::vector<bool>, 2> seen_;
     std::vector<std::int64_t> sources_;
     std::array<Busiest, 2> loads_;
@@ -130,7 +130,7 @@ bool has_shared_memory(const sim::Launch& launch) {
 
 }  // namespace
 
-Replayer::Replayer(sim::Launch& launch, std::vector<Input> inputs, const Numbers& output)
+Replayer::Replayer(sim::Launch& launch, std::vector<ProbeInput> inputs, const Numbers& output)
     : launch_(launch),
       inputs_(std::move(inputs)),
       output_(output),
@@ -138,7 +138,7 @@ Replayer::Replayer(sim::Launch& launch, std::vector<Input> inputs, const Numbers
       block_cost_(launch.block_accesses + std::uint64_t{10} * launch.cluster_threads()) {}
 
 void Replayer::prepare(const sim::Access& access) const {
-    for (const Input& input : inputs_) {
+    for (const ProbeInput& input : inputs_) {
         if (access.region == input.region) return input.prepare(access);
     }
 }
@@ -189,7 +189,7 @@ const Path& Replayer::follow(std::int64_t cell) {
 
     PathRecorder recorder(inputs_, writer);
     const bool hurry = block_cost_ > heavy_block && !launch_.trimmed && !launch_.tensor;
-    if (hurry) sim::cut_loops(sim::Cut::of_bystanders, writer);
+    if (hurry) sim::cut_loops(sim::LoopCut::of_bystanders, writer);
     const std::uint64_t before = launch_.accesses;
     const bool ran = sim::rerun(launch_, blocks, [&](const sim::Access& access) {
         if (access.touch == sim::Touch::read) {
@@ -199,7 +199,7 @@ const Path& Replayer::follow(std::int64_t cell) {
             sim::count_for_rounds(access);
         }
     });
-    if (hurry) sim::cut_loops(sim::Cut::none);
+    if (hurry) sim::cut_loops(sim::LoopCut::none);
     Path& path = paths_[key] = recorder.finish();
     if (launch_.tensor) {
         // Whichever lane loads an element, the tensor cores bring it to the sum.

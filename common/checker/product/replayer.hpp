@@ -7,6 +7,7 @@
 #include <map>
 #include <vector>
 
+#include "checker/arithmetic/form.hpp"
 #include "checker/product/input.hpp"
 #include "simulator/runtime/replay.hpp"
 
@@ -14,9 +15,6 @@ namespace clinic::checker {
 
 /// Thrown when a replay faults, or has used up its share of time.
 struct CannotTell : std::exception {};
-
-/// Indices into an input, in ascending order.
-using Elements = std::vector<std::int64_t>;
 
 /// The way that data takes to one cell.
 struct Path {
@@ -37,7 +35,7 @@ struct Path {
 class Replayer {
 public:
     /// The first two inputs are the factors.
-    Replayer(sim::Launch& launch, std::vector<Input> inputs, const Numbers& output);
+    Replayer(sim::Launch& launch, std::vector<ProbeInput> inputs, const Numbers& output);
 
     /// Runs whole blocks, and returns the elements of the output that they wrote.
     Elements run(const std::vector<std::uint64_t>& blocks);
@@ -58,7 +56,7 @@ private:
     void charge(bool ran, std::uint64_t accesses);
 
     sim::Launch& launch_;
-    std::vector<Input> inputs_;
+    std::vector<ProbeInput> inputs_;
     Numbers output_;
     std::uint64_t block_cost_;
     std::uint64_t spent_ = 0;

@@ -1,7 +1,6 @@
 #include "checker/product/rounding.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace clinic::checker {
 namespace {
@@ -11,7 +10,7 @@ std::optional<ElementType> short_factor_of(Probe& probe, const Form& form) {
     if (probe.a.are_integers() || probe.a.region == probe.b.region) return std::nullopt;
     const std::int64_t cell = probe.sample.begin()->first;
     const Pair term = *form.start_of(cell);
-    probe.light_term(term);
+    probe.isolate_term(term);
     const double of_one = probe.run_cell(cell);
     for (const ElementType type : {ElementType::bfloat16, ElementType::float16}) {
         const double nearly_one = 1 + traits_of(type).rounding_unit / 2;
@@ -66,11 +65,7 @@ double coarse_error_of(Probe& probe, const Form& form, std::optional<ElementType
         allow_for(*type);
     }
 
-    // Each factor may be cut off, which costs two units.
-    const double of_sum =
-        short_sum ? traits_of(*short_sum).rounding_unit * std::sqrt(static_cast<double>(form.k))
-                  : 0;
-    return 4 * (unit + of_sum);
+    return coarse_error(unit, short_sum, form.k);
 }
 
 }  // namespace clinic::checker

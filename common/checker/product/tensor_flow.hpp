@@ -12,7 +12,7 @@
 #include <optional>
 #include <vector>
 
-#include "checker/shadow/numbers.hpp"
+#include "checker/shadow/launch_arrays.hpp"
 #include "simulator/runtime/block.hpp"
 
 namespace clinic::checker {

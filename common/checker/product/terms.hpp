@@ -2,23 +2,19 @@
 /// Finds out which products a cell is the sum of, by asking the kernel.
 #pragma once
 
+#include "checker/arithmetic/group_testing.hpp"
 #include "checker/product/probe.hpp"
 #include "checker/product/tensor_flow.hpp"
 
 namespace clinic::checker {
 
 /// What a cell is made of.
-struct FoundTerms {
-    Terms terms;           ///< Its terms; if not complete, those with the lowest indices in `a`.
-    bool complete = true;  ///< False if there were too many irregular ones to find them all.
+struct FoundTerms : TermSearchResult {
     std::optional<std::array<Feed, 2>> feeds = {};  ///< Set if they went through the tensor cores.
 };
 
 /// The terms of one cell, whose value must be a sum of products. It overwrites both inputs.
-///
-/// With only a range of each input non-zero, the cell shows whether it has a term there that is not
-/// yet known, so bisection finds the next one. After two terms, the rest are guessed to follow in
-/// even steps, and only a break in that pattern needs another search.
+/// They are found by test_groups().
 ///
 /// Where both factors come from one buffer, they cannot be varied apart. The terms are then the
 /// pairs that the cell's thread loads. Those of the tensor cores are followed through them.

@@ -7,6 +7,7 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/outputs.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/call.hpp"
 #include "support/format.hpp"
 
@@ -44,7 +45,7 @@ class WrongBufferCheck final : public sim::Observer {
                                      line_name(sim::current_call().site.place()), result)};
         finding_->advice =
             "pass the buffer that you copy back as the argument that the kernel writes";
-        finding_->lesson = "00_first_kernel";
+        finding_->lesson = lesson_on::first_kernel;
     }
 
     void on_exit() override {

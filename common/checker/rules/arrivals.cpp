@@ -8,6 +8,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/phases.hpp"
 #include "checker/rules/rules.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/waiting.hpp"
 #include "support/format.hpp"
 
@@ -30,7 +31,7 @@ Finding describe_unseen_init(const sim::BarrierMisuse& misuse, const sim::Place&
     finding.advice = in_cluster ? "after mbarrier.init, put fence.mbarrier_init and then a barrier "
                                   "for the whole cluster"
                                 : "put __syncthreads() between mbarrier.init and its first use";
-    finding.lesson = in_cluster ? "30_persistent" : "27_tensor_maps";
+    finding.lesson = in_cluster ? lesson_on::persistent_blocks : lesson_on::tensor_maps;
     return finding;
 }
 
@@ -38,7 +39,7 @@ Finding describe_misuse(const sim::BarrierMisuse& misuse) {
     const sim::Place place = place_of_wait(sim::Site::here());
     if (misuse.flaw == BarrierFlaw::unseen) return describe_unseen_init(misuse, place);
     Finding finding = error_at(place, "barrier", "");
-    finding.lesson = "27_tensor_maps";
+    finding.lesson = lesson_on::tensor_maps;
     if (misuse.flaw == BarrierFlaw::bad_count) {
         finding.message = "this barrier is given a number that it cannot take";
         finding.details = {misuse.rule};
@@ -87,7 +88,7 @@ Surplus describe_late_bytes(const PhasedBarrier& barrier, std::int64_t bytes, st
         sformat("the copy that {} starts at {} brings {} more, and nobody waits for those",
                 actor_name(), line_name(place_of(code)), bytes)};
     finding.advice = "announce the bytes of all the phase's copies, before the last arrival";
-    finding.lesson = "27_tensor_maps";
+    finding.lesson = lesson_on::tensor_maps;
     return {Trouble::miscount, finding};
 }
 
@@ -114,31 +115,32 @@ Surplus describe_late_arrival(const PhasedBarrier& barrier, const sim::Arrival& 
                              : "give it the number of all threads that use it, or give each group "
                                "a barrier of its own";
     }
-    finding.lesson = "29_warp_roles";
+    finding.lesson = lesson_on::warp_roles;
     return {all_differ ? Trouble::miscount : Trouble::runs_ahead, finding};
 }
 
 /// An arrival on another block's mbarrier.
-struct Visit {
+struct BarrierVisit {
     sim::Deed deed;
     const PhasedBarrier* barrier;
-    sim::Milestone step;
+    sim::Epoch step;
 };
 
 struct ArrivalRecord {
     /// The first on each barrier. It matters once a thread waits there.
     std::map<const PhasedBarrier*, Surplus> surpluses;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, Visit> last_visits;  // By block and thread.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, BarrierVisit>
+        last_visits;  // By block and thread.
 };
 
-Finding describe_late_visit(const Visit& visit) {
+Finding describe_late_visit(const BarrierVisit& visit) {
     Finding finding = error_at(place_of(visit.deed.code), "lifetime",
                                "this arrives on an mbarrier of a block that may have ended");
     finding.details = {sformat("{} arrives on {} in {}", thread_name(visit.deed.thread),
                                barrier_name(*visit.barrier), block_name(visit.barrier->block)),
                        "that block does not wait for it, and its shared memory goes when it ends"};
     finding.advice = "end the kernel with a barrier for the whole cluster";
-    finding.lesson = "30_persistent";
+    finding.lesson = lesson_on::persistent_blocks;
     return finding;
 }
 
@@ -179,9 +181,9 @@ class ArrivalCheck final : public sim::Observer {
 
     void on_block_end(const sim::Launch& launch, std::uint64_t /*block*/) override {
         if (!sim::knowledge_in_use || launch.fault != cudaSuccess) return;
-        std::map<std::uint32_t, sim::Knowledge> known;
+        std::map<std::uint32_t, sim::DenseVectorClock> known;
         for (const auto& entry : sim::for_residents<ArrivalRecord>().last_visits) {
-            const Visit& visit = entry.second;
+            const BarrierVisit& visit = entry.second;
             const auto [block, fresh] = known.try_emplace(visit.barrier->block);
             if (fresh) block->second = sim::knowledge_of_block(block->first);
             if (!block->second.has(visit.step))

@@ -6,7 +6,8 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/phases.hpp"
 #include "checker/rules/rules.hpp"
-#include "checker/shadow/async_stamps.hpp"
+#include "checker/shadow/async_shadow.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/waiting.hpp"
 #include "support/format.hpp"
 
@@ -15,28 +16,23 @@ namespace {
 
 using sim::Engine;
 
-constexpr const char* copies_lesson = "27_tensor_maps";
-constexpr const char* wgmma_lesson = "28_wgmma";
-constexpr const char* ring_lesson = "29_warp_roles";
-constexpr const char* stores_lesson = "30_persistent";
-
-bool is_by(const Party& party, Engine engine) {
+bool is_by(const ConflictSide& party, Engine engine) {
     return party.work != nullptr && party.work->engine == engine;
 }
 
-std::string line_for(const Party& party) {
+std::string line_for(const ConflictSide& party) {
     return line_name(place_of(party.deed.code));
 }
 
 /// "a wgmma", "a store", "a copy" or "a thread".
-const char* noun_for(const Party& party) {
+const char* noun_for(const ConflictSide& party) {
     if (party.work == nullptr) return "a thread";
     if (is_by(party, Engine::wgmma)) return "a wgmma";
     return is_by(party, Engine::bulk_store) ? "a store" : "a copy";
 }
 
 /// "a copy that thread (0,0,0) of block (0,0,0) starts at line 12 writes it".
-std::string what_it_does(const Party& party, const std::string& object) {
+std::string what_it_does(const ConflictSide& party, const std::string& object) {
     const std::string thread = thread_name(party.deed.thread);
     const char* verb = party.writes ? "writes" : "reads";
     if (party.work == nullptr)
@@ -49,8 +45,9 @@ std::string byte_name(const sim::Access& access) {
     return sformat("byte {} of {}", access.address - access.region->base, name_of(*access.region));
 }
 
-Finding conflict_at(const AsyncConflict& conflict, const Party& culprit, std::string message) {
-    const Party& other = &culprit == &conflict.later ? conflict.earlier : conflict.later;
+Finding conflict_at(const AsyncConflict& conflict, const ConflictSide& culprit,
+                    std::string message) {
+    const ConflictSide& other = &culprit == &conflict.later ? conflict.earlier : conflict.later;
     Finding finding = error_at(place_of(culprit.deed.code), "race", std::move(message));
     finding.details = {what_it_does(culprit, byte_name(conflict.access)),
                        what_it_does(other, "it") + ", and nothing decides which comes first"};
@@ -65,8 +62,8 @@ std::string parity_advice(const HollowWait& wait) {
             : "at once, before any phase has ended: the first phase has parity 0");
 }
 
-Finding describe_early_read(const AsyncConflict& conflict, const Party& reader,
-                            const Party& writer) {
+Finding describe_early_read(const AsyncConflict& conflict, const ConflictSide& reader,
+                            const ConflictSide& writer) {
     Finding finding = conflict_at(conflict, reader,
                                   sformat("{} may read {} before it has been filled",
                                           noun_for(reader), name_of(*conflict.access.region)));
@@ -74,7 +71,8 @@ Finding describe_early_read(const AsyncConflict& conflict, const Party& reader,
         finding.advice = sformat(
             "after the writes at {}, put fence.proxy.async and then a barrier for all who write",
             line_for(writer));
-        finding.lesson = is_by(reader, Engine::wgmma) ? wgmma_lesson : stores_lesson;
+        finding.lesson =
+            is_by(reader, Engine::wgmma) ? lesson_on::wgmma : lesson_on::persistent_blocks;
         return finding;
     }
     const sim::PhasedBarrier& barrier = *writer.work->barrier;
@@ -83,12 +81,12 @@ Finding describe_early_read(const AsyncConflict& conflict, const Party& reader,
         hollow ? parity_advice(*hollow)
                : sformat("the copy is complete only when phase {} of {} ends: wait for that first",
                          writer.work->done.count - barrier.end_of(0).count, barrier_name(barrier));
-    finding.lesson = copies_lesson;
+    finding.lesson = lesson_on::tensor_maps;
     return finding;
 }
 
 /// The writer has heard from the reader's thread, but too soon.
-void advise_on_group(Finding& finding, const Party& reader) {
+void advise_on_group(Finding& finding, const ConflictSide& reader) {
     const bool is_wgmma = is_by(reader, Engine::wgmma);
     const char* family = is_wgmma ? "wgmma" : "cp.async.bulk";
     finding.advice =
@@ -101,10 +99,10 @@ void advise_on_group(Finding& finding, const Party& reader) {
                   "what starts at {} is in no group, so no wait covers it: put "
                   "{}.commit_group after it",
                   line_for(reader), family);
-    finding.lesson = is_wgmma ? wgmma_lesson : stores_lesson;
+    finding.lesson = is_wgmma ? lesson_on::wgmma : lesson_on::persistent_blocks;
 }
 
-void advise_on_barrier(Finding& finding, const Party& writer, const std::string& readers) {
+void advise_on_barrier(Finding& finding, const ConflictSide& writer, const std::string& readers) {
     const auto hollow = hollow_wait_of(writer.deed.thread, nullptr);
     finding.advice = hollow && hollow->repeats
                          ? parity_advice(*hollow)
@@ -112,11 +110,11 @@ void advise_on_barrier(Finding& finding, const Party& writer, const std::string&
                                "nothing makes it wait for {}: put a barrier between them, "
                                "which every reader reaches when it has finished",
                                readers);
-    finding.lesson = ring_lesson;
+    finding.lesson = lesson_on::warp_roles;
 }
 
 Finding describe_refill(const AsyncConflict& conflict) {
-    const Party& reader = conflict.earlier;
+    const ConflictSide& reader = conflict.earlier;
     Finding finding = conflict_at(conflict, conflict.later,
                                   sformat("{} is filled again while {} may still be reading it",
                                           name_of(*conflict.access.region), noun_for(reader)));
@@ -129,8 +127,8 @@ Finding describe_refill(const AsyncConflict& conflict) {
 }
 
 Finding describe_two_writes(const AsyncConflict& conflict) {
-    const Party& later = conflict.later;
-    const Party& earlier = conflict.earlier;
+    const ConflictSide& later = conflict.later;
+    const ConflictSide& earlier = conflict.earlier;
     const std::string name = name_of(*conflict.access.region);
     if (later.work == nullptr || earlier.work == nullptr) {
         return conflict_at(conflict, later,
@@ -142,7 +140,7 @@ Finding describe_two_writes(const AsyncConflict& conflict) {
         Finding finding =
             conflict_at(conflict, later, sformat("two copies write the same part of {}", name));
         finding.advice = "give each copy a place of its own";
-        finding.lesson = copies_lesson;
+        finding.lesson = lesson_on::tensor_maps;
         return finding;
     }
     Finding finding = conflict_at(
@@ -152,7 +150,7 @@ Finding describe_two_writes(const AsyncConflict& conflict) {
 }
 
 /// Whether the reader had arrived for the copy's phase, and so only failed to wait for its end.
-bool has_arrived_for(const Party& reader, const sim::AsyncWork& copy) {
+bool has_arrived_for(const ConflictSide& reader, const sim::AsyncWork& copy) {
     return copy.barrier != nullptr &&
            std::ranges::any_of(copy.barrier->present.arrivals, [&](const sim::Deed& arrival) {
                return arrival.thread == reader.deed.thread && arrival.time <= reader.deed.time;
@@ -160,8 +158,8 @@ bool has_arrived_for(const Party& reader, const sim::AsyncWork& copy) {
 }
 
 Finding describe_conflict(const AsyncConflict& conflict) {
-    const Party& later = conflict.later;
-    const Party& earlier = conflict.earlier;
+    const ConflictSide& later = conflict.later;
+    const ConflictSide& earlier = conflict.earlier;
     if (!later.writes) return describe_early_read(conflict, later, earlier);
     if (earlier.writes) return describe_two_writes(conflict);
     // A read that ran first may still have been meant for this filling.
@@ -183,7 +181,7 @@ struct AsyncRecord {
 };
 
 Finding describe_unfinished_store(const sim::AsyncWork& store) {
-    const Party party{store.start, &store};
+    const ConflictSide party{store.start, &store};
     Finding finding = error_at(place_of(store.start.code), "lifetime",
                                "the block ends while this store may still be reading its shared "
                                "memory");
@@ -196,7 +194,7 @@ Finding describe_unfinished_store(const sim::AsyncWork& store) {
 
 class AsyncRaceCheck final : public sim::Observer {
     void on_async_work(const sim::AsyncWork& work) override {
-        begin_async_stamps(work);
+        begin_async_shadow(work);
         if (work.engine == Engine::bulk_store)
             sim::for_residents<AsyncRecord>().last_stores[work.start.thread] = work;
         if (work.engine != Engine::wgmma || sim::has_fenced_sums()) return;
@@ -206,7 +204,7 @@ class AsyncRaceCheck final : public sim::Observer {
             finding.details = {sformat("it may not see what {} has put into its sums",
                                        thread_name(work.start.thread))};
             finding.advice = "put wgmma.fence before each run of wgmmas";
-            finding.lesson = wgmma_lesson;
+            finding.lesson = lesson_on::wgmma;
             return finding;
         });
     }
@@ -232,7 +230,7 @@ class AsyncRaceCheck final : public sim::Observer {
             } else {
                 finding.advice = "put wgmma.wait_group 0 before this line";
             }
-            finding.lesson = wgmma_lesson;
+            finding.lesson = lesson_on::wgmma;
             return finding;
         });
     }
@@ -258,10 +256,10 @@ void on_async_conflict(const AsyncConflict& conflict) {
     suggest(Trouble::conflict, [&] { return describe_conflict(conflict); });
 }
 
-void on_unfenced_write(const sim::Access& access, const Stamp& write) {
+void on_unfenced_write(const sim::Access& access, const AccessRecord& write) {
     suggest(Trouble::conflict, [&] {
-        const Party reader{sim::async_work->start, sim::async_work};
-        const Party writer{{write.thread, write.code(), write.time}, nullptr, true};
+        const ConflictSide reader{sim::async_work->start, sim::async_work};
+        const ConflictSide writer{{write.thread, write.code(), write.time}, nullptr, true};
         Finding finding = error_at(place_of(access.code), "missing-fence",
                                    sformat("{} may not see what threads have written to {}",
                                            noun_for(reader), name_of(*access.region)));
@@ -271,7 +269,8 @@ void on_unfenced_write(const sim::Access& access, const Stamp& write) {
             "each thread must run fence.proxy.async after its writes at {}, and before the barrier "
             "that leads here",
             line_for(writer));
-        finding.lesson = is_by(reader, Engine::wgmma) ? wgmma_lesson : stores_lesson;
+        finding.lesson =
+            is_by(reader, Engine::wgmma) ? lesson_on::wgmma : lesson_on::persistent_blocks;
         return finding;
     });
 }
@@ -279,7 +278,7 @@ void on_unfenced_write(const sim::Access& access, const Stamp& write) {
 void on_blind_read(const sim::Access& access) {
     std::optional<Finding>& blind = sim::for_residents<AsyncRecord>().blind_read;
     if (blind || has_awaited_a_phase(sim::running->number)) return;
-    const Party reader{sim::async_work->start, sim::async_work};
+    const ConflictSide reader{sim::async_work->start, sim::async_work};
     blind = error_at(place_of(access.code), "race",
                      sformat("{} may read {} before it has been filled", noun_for(reader),
                              name_of(*access.region)));
@@ -288,7 +287,7 @@ void on_blind_read(const sim::Access& access) {
     const auto hollow = hollow_wait_of(sim::running->number, nullptr);
     blind->advice = hollow ? parity_advice(*hollow)
                            : "wait for the mbarrier that the stage's copies complete on first";
-    blind->lesson = copies_lesson;
+    blind->lesson = lesson_on::tensor_maps;
 }
 
 sim::Observer* async_race_check() {

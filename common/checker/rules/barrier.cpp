@@ -12,25 +12,13 @@
 #include "checker/findings/source_code.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/rules/rules.hpp"
-#include "checker/shadow/stamps.hpp"
+#include "checker/shadow/shadow_memory.hpp"
+#include "protocol/lessons.hpp"
+#include "simulator/runtime/spelling.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
 namespace {
-
-/// Where the statement that starts here ends, with all its `else` branches.
-std::size_t end_of_statement(std::string_view code, std::size_t start) {
-    int depth = 0;
-    for (std::size_t at = start; at < code.size(); ++at) {
-        if (code[at] == '{' || code[at] == '(') ++depth;
-        if (code[at] == '}' || code[at] == ')') --depth;
-        if (depth < 0) return at;
-        if (depth > 0 || (code[at] != ';' && code[at] != '}')) continue;
-        const std::size_t next = std::min(code.find_first_not_of(" \t\r\n", at + 1), code.size());
-        if (!code.substr(next).starts_with("else")) return next;
-    }
-    return code.size();
-}
 
 /// Whether a thread that ended without this barrier must have gone round it and on with the kernel:
 /// there is no `return` on the way, and more code follows the branch or loop that holds it.
@@ -38,7 +26,7 @@ bool is_bypassed(const sim::Place& barrier) {
     if (barrier.file == nullptr) return false;
     const std::string text = code_of(*barrier.file);
     const std::string_view code = text;
-    const auto line = static_cast<std::size_t>(barrier.text().data() - barrier.file->text.data());
+    const std::size_t line = offset_of(barrier);
     const std::size_t call = line + std::min(barrier.text().find("sync"), barrier.text().size());
     const std::size_t body = code.find('{', code.rfind("__global__", call));
     if (body == std::string_view::npos) return false;
@@ -49,7 +37,7 @@ bool is_bypassed(const sim::Place& barrier) {
         // The kernel ends first: the barrier is in a device function, whose callers are unknown.
         if (code[end] == '}') return false;
         start = end;
-        end = std::max(end_of_statement(code, start), start + 1);
+        end = std::max(sim::end_of_statement(code, start), start + 1);
     }
     const std::string_view rest = code.substr(end);
     const bool under_condition = code.find('(', start) < call;
@@ -68,17 +56,17 @@ bool is_plain_store(std::string_view line) {
 /// An element of a tile that was not refilled with the others.
 struct StaleElement {
     const sim::Region* region = nullptr;
-    Stamp write;
-    Stamp read;
+    AccessRecord write;
+    AccessRecord read;
 };
 
 /// In the block that has just run, finds an element that was read after the store that had filled
 /// it was made again, by other threads only, at `since` or later.
 std::optional<StaleElement> find_stale(const sim::Region& region, sim::Time since) {
-    if (region.id >= stamp_state.shadows.size()) return std::nullopt;
-    const Shadow& shadow = stamp_state.shadows[region.id];
+    if (region.id >= shadow_memory.shadows.size()) return std::nullopt;
+    const Shadow& shadow = shadow_memory.shadows[region.id];
     const std::size_t cells = region.bytes >> shadow.cell_bits;
-    const Stamp* writes = shadow.writes.as<Stamp>();
+    const AccessRecord* writes = shadow.writes.as<AccessRecord>();
     std::map<std::uintptr_t, sim::Time> last_refill;  // By instruction.
     for (std::size_t cell = 0; cell < cells; ++cell) {
         if (writes[cell].time < since || writes[cell].touch() != sim::Touch::write) continue;
@@ -86,9 +74,9 @@ std::optional<StaleElement> find_stale(const sim::Region& region, sim::Time sinc
         last = std::max(last, writes[cell].time);
     }
     for (std::size_t cell = 0; cell < cells; ++cell) {
-        const Stamp& write = writes[cell];
+        const AccessRecord& write = writes[cell];
         if (write.time < sim::order.block || write.time >= since) continue;
-        const Stamp& read = shadow.reads.as<Stamp>()[2 * cell];
+        const AccessRecord& read = shadow.reads.as<AccessRecord>()[2 * cell];
         const auto refill = last_refill.find(write.code());
         if (refill != last_refill.end() && read.time > refill->second &&
             is_plain_store(place_of(write.code()).text()))
@@ -113,7 +101,7 @@ Finding describe_split(const sim::SplitBarrier& barrier) {
         barrier.warp
             ? "every lane in the mask must make the call: move it out of the branch"
             : "every thread that is still running must reach it: move it out of the branch";
-    finding.lesson = "07_barriers";
+    finding.lesson = lesson_on::barriers;
     return finding;
 }
 

@@ -4,6 +4,7 @@
 #include "checker/findings/findings.hpp"
 #include "checker/product/outputs.hpp"
 #include "checker/rules/rules.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/source_facts.hpp"
 #include "support/format.hpp"
@@ -85,7 +86,7 @@ class CopyCheck final : public sim::Observer {
         const char* role = copy.source_at_fault ? "source" : "destination";
         Finding finding =
             error_at(sim::current_call().site.place(), "copy", sim::current_call().name);
-        finding.lesson = "00_first_kernel";
+        finding.lesson = lesson_on::first_kernel;
         if (copy.flaw == CopyFlaw::too_small) {
             explain_size(finding, copy, side);
         } else if (copy.flaw == CopyFlaw::not_device && sim::is_device_variable(side.region)) {

@@ -6,6 +6,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/phases.hpp"
 #include "checker/rules/rules.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/waiting.hpp"
 #include "support/format.hpp"
 
@@ -98,7 +99,7 @@ void advise_on_bytes(Finding& finding, const sim::Tally& tally) {
                   "announce at {} just the bytes that the copies to this mbarrier bring: a box "
                   "counts in full, even beyond the matrix's edge",
                   line_name(place_of(tally.announcement)));
-    finding.lesson = "27_tensor_maps";
+    finding.lesson = lesson_on::tensor_maps;
 }
 
 void advise_on_nobody(Finding& finding, const std::vector<Waiters>& groups) {
@@ -129,7 +130,7 @@ Finding describe_deadlock(const std::vector<Waiters>& groups) {
 
     const sim::PhasedBarrier& barrier = *first.wait.barrier;
     const sim::Tally& tally = barrier.present;
-    finding.lesson = "29_warp_roles";
+    finding.lesson = lesson_on::warp_roles;
     const Stall stall = first.stall();
     if (stall == Stall::bytes) advise_on_bytes(finding, tally);
     if (stall == Stall::nobody) advise_on_nobody(finding, groups);

@@ -5,8 +5,9 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/findings/fragments.hpp"
+#include "checker/findings/fragment_moves.hpp"
 #include "checker/rules/rules.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/block.hpp"
 #include "support/format.hpp"
 
@@ -21,7 +22,7 @@ Finding in_local_memory(const sim::FragmentMove& move) {
         "each thread has its own copy of a local array, and a fragment is the whole warp's",
         "that ends the launch with cudaErrorLaunchFailure"};
     finding.advice = "declare the array __shared__, with a part of its own for each warp";
-    finding.lesson = tensor_lesson;
+    finding.lesson = lesson_on::wmma_fragments;
     return finding;
 }
 
@@ -39,7 +40,7 @@ Finding off_boundary(const sim::FragmentMove& move, std::size_t offset,
         outcome = "an H100 reports no error, and uses the wrong elements";
     }
     finding.details = {outcome};
-    finding.lesson = tensor_lesson;
+    finding.lesson = lesson_on::wmma_fragments;
     return finding;
 }
 

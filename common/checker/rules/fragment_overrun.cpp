@@ -1,7 +1,8 @@
 #include "checker/rules/fragment_overrun.hpp"
 
 #include "checker/findings/describe.hpp"
-#include "checker/findings/fragments.hpp"
+#include "checker/findings/fragment_moves.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/card.hpp"
 #include "support/format.hpp"
 
@@ -31,7 +32,7 @@ public:
             sformat("with {}, the leading dimension is the length of a {}: use {}, in the pointer "
                     "too",
                     layout_of(move_), line_of(move_), length),
-            tensor_lesson};
+            lesson_on::wmma_fragments};
     }
 
     [[nodiscard]] std::optional<Explanation> overhang() const {
@@ -45,7 +46,7 @@ public:
                   "and copy the cells that exist from there"
                 : "a fragment is always loaded whole: copy a tile at the edge to shared "
                   "memory, with 0 for what is missing, and load it from there",
-            tensor_lesson};
+            lesson_on::wmma_fragments};
     }
 
     /// The last block stores beyond the output, and the launch has warps to spare.
@@ -64,7 +65,7 @@ public:
         return Explanation{sformat("the launch has {} warps, and {} has only {}", warps,
                                    footprints_.name(2), counted(tiles, "tile")),
                            "a warp whose tile lies beyond the matrix must do nothing: guard it",
-                           tensor_lesson};
+                           lesson_on::wmma_fragments};
     }
 
 private:
@@ -86,7 +87,9 @@ std::optional<Explanation> explain_fragment_overrun(const Footprints& footprints
                          &FragmentedMatrix::spare_warps});
 }
 
-std::optional<Explanation> explain_fragment_race(sim::Launch& launch, const sim::Access& access) {
+std::optional<Explanation> explain_fragment_race(sim::Launch& launch,
+                                                 const std::optional<ProductSpec>& spec,
+                                                 const sim::Access& access) {
     const sim::FragmentMove* move = fragment_moved_at(access.code);
     if (move == nullptr || !move->stores) return std::nullopt;
     if (access.region->space != sim::Space::shared) {
@@ -95,20 +98,21 @@ std::optional<Explanation> explain_fragment_race(sim::Launch& launch, const sim:
                 FragmentedMatrix(footprints, *access.region, *move),
                 {&FragmentedMatrix::wrong_leading_dimension, &FragmentedMatrix::overhang});
         };
-        if (auto found = explain_by_footprints(launch, matrices_of(launch), question)) return found;
+        if (auto found = explain_by_footprints(launch, spec, matrices_of(launch), question))
+            return found;
     }
     const unsigned length = move->placement.by_columns ? move->rows : move->columns;
     if (move->placement.leading_dimension >= length) {
         return Explanation{extent_of(*move),
                            "a warp stores all of a fragment: give each warp a tile of its own",
-                           tensor_lesson};
+                           lesson_on::wmma_fragments};
     }
     return Explanation{
         extent_of(*move),
         sformat("the leading dimension is the distance from one {} to the next, so it must be at "
                 "least {}",
                 line_of(*move), length),
-        tensor_lesson};
+        lesson_on::wmma_fragments};
 }
 
 }  // namespace clinic::checker

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checker/findings/findings.hpp"
-#include "checker/product/footprint.hpp"
+#include "checker/product/replayed_footprints.hpp"
 #include "simulator/runtime/fragments.hpp"
 #include "simulator/runtime/observer.hpp"
 
@@ -15,6 +15,8 @@ std::optional<Explanation> explain_fragment_overrun(const Footprints& footprints
                                                     const sim::FragmentMove& move);
 
 /// If this access is part of a fragment's store, why another thread stores there too.
-std::optional<Explanation> explain_fragment_race(sim::Launch& launch, const sim::Access& access);
+std::optional<Explanation> explain_fragment_race(sim::Launch& launch,
+                                                 const std::optional<ProductSpec>& spec,
+                                                 const sim::Access& access);
 
 }  // namespace clinic::checker

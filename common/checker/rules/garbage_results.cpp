@@ -41,7 +41,7 @@ void GarbageResults::follow(const sim::Launch& launch) {
     for (const sim::Use& use : launch.uses) {
         if (use.read_code != 0 && causes_.contains(use.region)) cause = causes_[use.region];
     }
-    if (cause && shows_its_result(launch)) convict(*cause);
+    if (cause && shows_its_result(launch)) confirm(*cause);
     for (const sim::Use& use : launch.uses) {
         if (use.write_code == 0 || use.region->space == sim::Space::shared) continue;
         cause ? void(causes_[use.region] = cause) : void(causes_.erase(use.region));
@@ -50,10 +50,10 @@ void GarbageResults::follow(const sim::Launch& launch) {
 
 void GarbageResults::follow(const sim::LibraryWork& work) {
     std::shared_ptr<Cause> cause;
-    for (const sim::Operand& operand : work.operands) {
+    for (const sim::LibraryOperand& operand : work.operands) {
         if (operand.read && causes_.contains(operand.region)) cause = causes_[operand.region];
     }
-    for (const sim::Operand& operand : work.operands) {
+    for (const sim::LibraryOperand& operand : work.operands) {
         if (!operand.written || operand.region->space != sim::Space::device) continue;
         cause ? void(causes_[operand.region] = cause) : void(causes_.erase(operand.region));
     }
@@ -67,11 +67,11 @@ void GarbageResults::follow(const sim::Copy& copy) {
     } else if (copy.to.region != nullptr && copy.to.region->space == sim::Space::device) {
         causes_[copy.to.region] = source->second;
     } else {
-        convict(*source->second);
+        confirm(*source->second);
     }
 }
 
-void GarbageResults::convict(const Cause& cause) {
+void GarbageResults::confirm(const Cause& cause) {
     record_verdict({cause.kernel, ProductVerdict::wrong, ""});
     report_in_turn(cause.error, cause.turn);
 }

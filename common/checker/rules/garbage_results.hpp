@@ -34,7 +34,7 @@ private:
         std::string kernel;
     };
 
-    static void convict(const Cause& cause);
+    static void confirm(const Cause& cause);
 
     std::map<const sim::Region*, std::shared_ptr<Cause>> causes_;
 };

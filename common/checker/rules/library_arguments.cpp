@@ -7,7 +7,7 @@
 #include "checker/findings/operands.hpp"
 #include "checker/rules/missing_sync.hpp"
 #include "checker/rules/rules.hpp"
-#include "checker/shadow/stamps.hpp"
+#include "checker/shadow/shadow_memory.hpp"
 #include "simulator/runtime/call.hpp"
 #include "support/format.hpp"
 
@@ -27,7 +27,7 @@ Finding error_in_call(std::string kind, const std::string& predicate) {
     return finding;
 }
 
-Finding operand_on_host(const sim::Operand& operand) {
+Finding operand_on_host(const sim::LibraryOperand& operand) {
     const std::string name = name_of(operand);
     Finding finding = error_in_call(
         "wrong-space",
@@ -48,7 +48,7 @@ Finding operand_on_host(const sim::Operand& operand) {
     return finding;
 }
 
-Finding factor_on_device(const sim::Operand& operand) {
+Finding factor_on_device(const sim::LibraryOperand& operand) {
     Finding finding = error_in_call(
         "wrong-space", sformat("reads {} on the host, but it is in device memory", operand.role));
     finding.details.emplace_back("on a machine with a GPU this crashes the program");
@@ -63,7 +63,7 @@ std::string with_article(ElementType type) {
     return sformat("{} {}", type == ElementType::int32 ? "an" : "a", type_name(type));
 }
 
-Finding misread_factor(const sim::Operand& operand, ElementType declared) {
+Finding misread_factor(const sim::LibraryOperand& operand, ElementType declared) {
     Finding finding = error_in_call(
         "wrong-type", sformat("reads {} as {}, but is given the address of {}", operand.role,
                               with_article(operand.type), with_article(declared)));
@@ -81,7 +81,7 @@ Finding misread_factor(const sim::Operand& operand, ElementType declared) {
 }
 
 /// Only a warning, since a buffer may hold other numbers than its pointer says.
-Finding misread_matrix(const sim::Operand& operand, ElementType declared) {
+Finding misread_matrix(const sim::LibraryOperand& operand, ElementType declared) {
     Finding finding = error_in_call(
         "wrong-type", sformat("takes each element of {} for {}, but it is a pointer to {}",
                               name_of(operand), with_article(operand.type), type_name(declared)));
@@ -92,7 +92,7 @@ Finding misread_matrix(const sim::Operand& operand, ElementType declared) {
     return finding;
 }
 
-Finding operand_overrun(const sim::Operand& operand) {
+Finding operand_overrun(const sim::LibraryOperand& operand) {
     const sim::Region& region = *operand.region;
     const auto each = static_cast<std::int64_t>(element_size(operand.type));
     const std::int64_t first = static_cast<std::int64_t>(operand.begin() - region.base) / each;
@@ -111,7 +111,7 @@ Finding operand_overrun(const sim::Operand& operand) {
     return finding;
 }
 
-Finding describe_flaw(const sim::Operand& operand) {
+Finding describe_flaw(const sim::LibraryOperand& operand) {
     if (operand.flaw == OperandFlaw::not_device) return operand_on_host(operand);
     if (operand.flaw == OperandFlaw::not_host) return factor_on_device(operand);
     if (operand.flaw == OperandFlaw::too_small) return operand_overrun(operand);
@@ -151,15 +151,15 @@ void check_overlap(const sim::LibraryWork& work) {
     }
 }
 
-void check_stream_order(const sim::Operand& operand) {
+void check_stream_order(const sim::LibraryOperand& operand) {
     operand.for_each_stretch([&](std::uintptr_t address, std::size_t bytes) {
         look_across_streams(*operand.region, address, bytes, operand.written);
-        stamp_copy(*operand.region, address, bytes, operand.written);
+        shadow_copy(*operand.region, address, bytes, operand.written);
     });
 }
 
 class LibraryArgumentCheck final : public sim::Observer {
-    void on_refused_call(const sim::Refusal& refusal) override {
+    void on_refused_call(const sim::LibraryRefusal& refusal) override {
         Finding finding = error_in_call("launch", sformat("did nothing: {}", refusal.reason));
         finding.details.push_back(sformat("it returns {}", refusal.status));
         finding.advice = refusal.advice;
@@ -180,7 +180,7 @@ class LibraryArgumentCheck final : public sim::Observer {
     }
 
     void on_library_work(const sim::LibraryWork& work) override {
-        for (const sim::Operand& operand : work.operands) {
+        for (const sim::LibraryOperand& operand : work.operands) {
             if (operand.declared && operand.kind == OperandKind::matrix)
                 report(misread_matrix(operand, *operand.declared));
             if (operand.flaw == OperandFlaw::none) {

@@ -28,7 +28,7 @@ std::int64_t zero_unset_units(std::uintptr_t address, std::size_t bytes) {
 
 /// Turns an operand's unwritten elements into zeros, as fresh memory usually is on a GPU. Returns
 /// how many there were. One byte can have any value, so bytes count only four at a time.
-std::int64_t zero_unset_elements(const sim::Operand& operand) {
+std::int64_t zero_unset_elements(const sim::LibraryOperand& operand) {
     const std::size_t each = element_size(operand.type);
     std::int64_t unset = 0;
     operand.for_each_stretch([&](std::uintptr_t address, std::size_t bytes) {
@@ -39,7 +39,7 @@ std::int64_t zero_unset_elements(const sim::Operand& operand) {
     return unset / each;
 }
 
-Finding describe_unset(const sim::LibraryWork& work, const sim::Operand& operand,
+Finding describe_unset(const sim::LibraryWork& work, const sim::LibraryOperand& operand,
                        std::int64_t count) {
     Finding finding = error_at(sim::current_call().site.place(), "uninitialized",
                                sformat("{} reads {} of {} that nothing wrote", work.name,
@@ -59,7 +59,7 @@ class LibraryInputCheck final : public sim::Observer {
 
         std::optional<Finding> finding;
         std::vector<const sim::Region*> spoiled;
-        for (const sim::Operand& operand : work.operands) {
+        for (const sim::LibraryOperand& operand : work.operands) {
             const std::int64_t count = operand.read ? scan(operand) : 0;
             if (count > 0 && !finding) finding = describe_unset(work, operand, count);
             // An input counts too, since its zeros would hide it from whatever reads it next.
@@ -73,7 +73,7 @@ class LibraryInputCheck final : public sim::Observer {
     }
 
     /// Counts the unset elements, unless the same ones were looked at and nothing has changed.
-    std::int64_t scan(const sim::Operand& operand) {
+    std::int64_t scan(const sim::LibraryOperand& operand) {
         auto& [scanned, print] = scanned_[operand.address];
         if (scanned == operand && print == sim::fingerprint(*operand.region)) return 0;
         const std::int64_t count = zero_unset_elements(operand);
@@ -83,7 +83,7 @@ class LibraryInputCheck final : public sim::Observer {
     }
 
     /// By address: the last operand that was scanned there, and its region's fingerprint then.
-    std::map<std::uintptr_t, std::pair<sim::Operand, std::size_t>> scanned_;
+    std::map<std::uintptr_t, std::pair<sim::LibraryOperand, std::size_t>> scanned_;
 };
 
 }  // namespace

@@ -24,15 +24,15 @@ struct TermNames {
 
 TermNames term_names(const sim::LibraryWork& work) {
     const auto first_with = [&](std::string_view role, std::string_view other_role) {
-        for (const sim::Operand& operand : work.operands) {
+        for (const sim::LibraryOperand& operand : work.operands) {
             if (operand.kind == sim::OperandKind::table) continue;
             if (operand.role == role || operand.role == other_role) return operand;
         }
-        return sim::Operand{};
+        return sim::LibraryOperand{};
     };
-    const sim::Operand a = first_with("A", "A");
-    const sim::Operand b = first_with("B", "x");
-    const sim::Operand c = first_with("C", "y");
+    const sim::LibraryOperand a = first_with("A", "A");
+    const sim::LibraryOperand b = first_with("B", "x");
+    const sim::LibraryOperand c = first_with("C", "y");
     // Two parts of one buffer, or two buffers from one helper, would go by the same name.
     if (name_of(a) == name_of(b) && a.address != b.address) return {a.role, b.role, c.role};
     return {name_of(a), name_of(b), name_of(c)};
@@ -72,29 +72,29 @@ std::string describe_product(const sim::LibraryWork& work, const sim::LibraryPro
 }
 
 /// What a library writes is an output, like a kernel's.
-void remember_output(const char* name, const sim::Operand& operand) {
-    Output& output = output_of(*operand.region);
+void remember_output(const char* name, const sim::LibraryOperand& operand) {
+    OutputHistory& output = output_of(*operand.region);
     ++output.different_launches;
     output.accumulated |= operand.read;
     output.kernel = name;
     output.by_library = true;
-    output.conclusion = {};
-    output.conclusion.padded = !operand.is_dense();
+    output.product = {};
+    output.product.padded = !operand.is_dense();
 }
 
 class LibraryProductCheck final : public sim::Observer {
-    void on_refused_call(const sim::Refusal& refusal) override {
+    void on_refused_call(const sim::LibraryRefusal& refusal) override {
         if (refusal.is_product) record_once({refusal.name, ProductVerdict::wrong, refusal.reason});
     }
 
     void on_library_work(const sim::LibraryWork& work) override {
-        for (const sim::Operand& operand : work.operands) {
+        for (const sim::LibraryOperand& operand : work.operands) {
             if (operand.written && operand.is_reachable()) remember_output(work.name, operand);
         }
         if (!work.product) return;
         const Shape shape = work.product->spec.shape;
-        if (std::ranges::count(work.operands, sim::OperandFlaw::wrong_type, &sim::Operand::flaw) >
-            0) {
+        if (std::ranges::count(work.operands, sim::OperandFlaw::wrong_type,
+                               &sim::LibraryOperand::flaw) > 0) {
             return record_once(
                 {work.name, ProductVerdict::wrong, "it misreads alpha or beta", shape});
         }

@@ -6,6 +6,7 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/source_code.hpp"
 #include "checker/rules/rules.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/spelling.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
@@ -24,9 +25,7 @@ SharedDeclaration find_shared(std::string_view code, const std::string& name) {
     constexpr std::size_t none = std::string_view::npos;
     for (std::size_t at = code.rfind(name); at != none && at > 0; at = code.rfind(name, at - 1)) {
         const std::size_t end = code.find(';', at);
-        if (end == none || sim::is_name_character(code[at - 1]) ||
-            sim::is_name_character(code[at + name.size()]))
-            continue;
+        if (end == none || !sim::is_whole_name(code, at, name.size())) continue;
         const std::size_t start = code.find_last_of(";{}", at) + 1;
         const std::string_view statement = code.substr(start, end - start);
         if (statement.find("__shared__") != none) return {at, statement};
@@ -48,7 +47,7 @@ void judge_packing(const sim::Launch& launch, const sim::Use& use) {
     const sim::Place place = place_of(use.widest_code);
     if (place.file == nullptr) return;
     const std::string whole = code_of(*place.file);
-    const std::size_t line_end = place.text().end() - place.file->text.begin();
+    const std::size_t line_end = offset_of(place) + place.text().size();
     const std::string_view code = std::string_view(whole).substr(0, line_end);
     const SharedDeclaration own = find_shared(code, use.region->name);
     if (!has_narrow_alignment(own.statement)) return;
@@ -70,7 +69,7 @@ void judge_packing(const sim::Launch& launch, const sim::Use& use) {
     finding.details = {sformat(
         "a GPU packs shared arrays together, and those declared before it take {} bytes", offset)};
     finding.advice = sformat("declare it with __align__({})", use.widest_bytes);
-    finding.lesson = "15_vector_loads";
+    finding.lesson = lesson_on::vector_loads;
     report(finding);
 }
 
@@ -104,7 +103,7 @@ class MisalignedCheck final : public sim::Observer {
             "take {0} bytes at once only where the address is a multiple of {0}, and single "
             "elements elsewhere",
             access.bytes);
-        finding.lesson = "15_vector_loads";
+        finding.lesson = lesson_on::vector_loads;
         report(finding);
     }
 };

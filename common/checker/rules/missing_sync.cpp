@@ -6,7 +6,8 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
-#include "checker/shadow/stamps.hpp"
+#include "checker/shadow/shadow_memory.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/printing.hpp"
 #include "simulator/runtime/readiness.hpp"
@@ -58,7 +59,7 @@ class MissingSyncCheck final : public sim::Observer {
             return;
         look_across_streams(*region, address, copy.width, write);
         const bool pageable = region->space == sim::Space::variable && !region->on_device;
-        if (!copy.host_waits && !pageable) stamp_copy(*region, address, copy.width, write);
+        if (!copy.host_waits && !pageable) shadow_copy(*region, address, copy.width, write);
     }
 
     void on_launch_begin(const sim::Launch& launch) override {
@@ -82,7 +83,7 @@ class MissingSyncCheck final : public sim::Observer {
         finding.details = {
             "recording an event only queues it, so on a GPU this can fail with cudaErrorNotReady"};
         finding.advice = "call cudaEventSynchronize() on the second event first";
-        finding.lesson = "11_timing";
+        finding.lesson = lesson_on::timing;
         report(finding);
     }
 
@@ -97,7 +98,7 @@ class MissingSyncCheck final : public sim::Observer {
                                    operation_name(*pending))};
         finding.advice =
             "time it with events, or call cudaDeviceSynchronize() before reading the clock";
-        finding.lesson = "11_timing";
+        finding.lesson = lesson_on::timing;
         report(finding);
     }
 
@@ -120,14 +121,14 @@ class MissingSyncCheck final : public sim::Observer {
 void watch_for_pending_work(const sim::Access& access) {
     if (sim::oldest_pending_operation() == nullptr) return;
     const bool write = access.touch != sim::Touch::read;
-    const auto is_pending = [](const Stamp& stamp) {
-        return stamp.time >= sim::oldest_pending_operation()->began &&
-               sim::pending_operation_at(stamp.time) != nullptr;
+    const auto is_pending = [](const AccessRecord& record) {
+        return record.time >= sim::oldest_pending_operation()->began &&
+               sim::pending_operation_at(record.time) != nullptr;
     };
-    const Stamp* stamp =
+    const AccessRecord* record =
         find_conflict(*access.region, access.address, access.bytes, write, is_pending);
     const sim::Operation* pending =
-        stamp == nullptr ? nullptr : sim::pending_operation_at(stamp->time);
+        record == nullptr ? nullptr : sim::pending_operation_at(record->time);
     if (pending == nullptr || !first_mention(*pending)) return;
 
     const std::string name = name_of(*access.region);
@@ -136,22 +137,22 @@ void watch_for_pending_work(const sim::Access& access) {
                                        write ? "changes" : "reads", name));
     finding.details = {
         sformat("{} {} element {}, and the host has not waited for it", operation_name(*pending),
-                stamp->touch() == sim::Touch::read ? "reads" : "writes", element_of(access))};
+                record->touch() == sim::Touch::read ? "reads" : "writes", element_of(access))};
     finding.advice =
         "launches and asynchronous copies only queue work: call cudaDeviceSynchronize() or "
         "cudaStreamSynchronize() first";
-    finding.lesson = "11_timing";
+    finding.lesson = lesson_on::timing;
     report(finding);
 }
 
 void look_across_streams(const sim::Region& region, std::uintptr_t address, std::size_t bytes,
                          bool write) {
     if (sim::order.settled >= sim::order.operation) return;
-    const auto is_concurrent = [](const Stamp& stamp) {
-        return stamp.time >= sim::order.settled &&
-               sim::concurrent_operation_at(stamp.time) != nullptr;
+    const auto is_concurrent = [](const AccessRecord& record) {
+        return record.time >= sim::order.settled &&
+               sim::concurrent_operation_at(record.time) != nullptr;
     };
-    if (const Stamp* other = find_conflict(region, address, bytes, write, is_concurrent)) {
+    if (const AccessRecord* other = find_conflict(region, address, bytes, write, is_concurrent)) {
         report_unordered_streams(region, *sim::concurrent_operation_at(other->time),
                                  sim::current_call().site);
     }

@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <set>
 
-#include "checker/findings/crowd.hpp"
+#include "checker/arithmetic/overrun_causes.hpp"
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/findings/fragments.hpp"
-#include "checker/rules/bulk.hpp"
-#include "checker/rules/overrun_causes.hpp"
+#include "checker/findings/fragment_moves.hpp"
+#include "checker/findings/summary.hpp"
+#include "checker/findings/thread_set.hpp"
+#include "checker/rules/bulk_operands.hpp"
+#include "checker/rules/fragment_overrun.hpp"
 #include "checker/rules/rules.hpp"
+#include "protocol/lessons.hpp"
 #include "protocol/simulation.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/spelling.hpp"
@@ -40,13 +43,13 @@ std::optional<Explanation> explain_index(const std::string& array, std::int64_t 
         if (sim::running->rank != 0) return std::nullopt;
         return Explanation{"",
                            sformat("indices count from 0, so the loop must stop before {}", size),
-                           "01_output_indexing"};
+                           lesson_on::output_indexing};
     }
     return Explanation{geometry_of(launch.configuration),
                        sformat("the block has more threads than {} has room for: give both their "
                                "size from one constant",
                                array),
-                       "07_barriers"};
+                       lesson_on::barriers};
 }
 
 Overrun describe_overrun(const sim::Access& access) {
@@ -90,24 +93,9 @@ bool lacks_sizeof(const sim::Region& region) {
            !matches_any(line, "*sizeof* *malloc(*[0-9]* *malloc(*[*]*[*]*");
 }
 
-/// The array whose subscripts a column of a line is in or at: "tile" in `tile[y][x]`.
-std::string array_at(std::string_view line, int column) {
-    std::size_t at = std::min<std::size_t>(std::max(column, 1) - 1, line.size());
-    // g++ points at the closing bracket, clang at the name.
-    for (int depth = 0;
-         at > 0 && at < line.size() && (depth > 0 || !sim::is_name_character(line[at])); --at) {
-        depth += static_cast<int>(line[at] == ']') - static_cast<int>(line[at] == '[');
-    }
-    std::size_t end = at;
-    while (end < line.size() && sim::is_name_character(line[end])) ++end;
-    while (at > 0 && sim::is_name_character(line[at - 1])) --at;
-    const bool is_array = end > at && line.substr(end).starts_with('[');
-    return is_array ? std::string(line.substr(at, end - at)) : "an array";
-}
-
 Overrun describe_subscript(const sim::Subscript& subscript) {
     const sim::Place place = sim::Site::here().place();
-    const std::string name = array_at(place.text(), subscript.column % added_columns);
+    const std::string name = sim::array_at(place.text(), subscript.column % added_columns);
     const std::size_t bracket = subscript.array_type.find('[');
     const long size =
         bracket == std::string::npos ? 0 : std::atol(&subscript.array_type[bracket + 1]);
@@ -132,11 +120,41 @@ bool may_be_unused_row() {
     return has_them && sim::running != nullptr && sim::lane() >= 8;
 }
 
+/// How a launch strayed from one buffer.
+struct Excursion {
+    const sim::Region* region = nullptr;          // The buffer.
+    bool writes = false;                          // It wrote outside it.
+    std::uintptr_t furthest = 0;                  // The address of the last byte that it reached.
+    const sim::FragmentMove* fragment = nullptr;  // The fragment that it strayed with, if any.
+};
+
+std::size_t role_of(const Matrices& matrices, const sim::Region* region) {
+    return std::ranges::find(matrices, region, &Numbers::region) - matrices.begin();
+}
+
+/// The one cause that the buffers' sizes and the threads' footprints show, if they show any.
+std::optional<Explanation> explain_overrun(sim::Launch& launch,
+                                           const std::optional<ProductSpec>& spec,
+                                           const Excursion& excursion) {
+    const sim::Region& region = *excursion.region;
+    const std::optional<Matrices> matrices =
+        matrices_of(launch, excursion.writes ? &region : nullptr);
+    if (!matrices || role_of(*matrices, &region) == matrices->size()) return std::nullopt;
+    if (auto found = explain_small_buffer(launch, spec, *matrices, role_of(*matrices, &region),
+                                          name_of(region), excursion.furthest))
+        return found;
+    return explain_by_footprints(launch, spec, matrices, [&](const Footprints& footprints) {
+        return excursion.fragment != nullptr
+                   ? explain_fragment_overrun(footprints, region, *excursion.fragment)
+                   : explain_walk(footprints, role_of(footprints.matrices, &region));
+    });
+}
+
 class OutOfBoundsCheck final : public sim::Observer {
     void on_stray(const sim::Access& access, sim::Stray why) override {
         if (why != sim::Stray::outside && why != sim::Stray::wild) return;
         if (is_bulk_access(access)) return;
-        if (sim::running != nullptr) crowd_.add_running();
+        if (sim::running != nullptr) threads_.add_running();
         if (seen_.insert(access.code).second) add(describe_overrun(access));
         if (overruns_.empty() || access.region != overruns_.front().region) return;
         excursion_ = {access.region, excursion_.writes || access.touch != sim::Touch::read,
@@ -146,7 +164,7 @@ class OutOfBoundsCheck final : public sim::Observer {
 
     void on_subscript(const sim::Subscript& subscript) override {
         if (may_be_unused_row() && !seen_.contains(subscript.code)) return;
-        if (sim::running != nullptr) crowd_.add_running();
+        if (sim::running != nullptr) threads_.add_running();
         if (seen_.insert(subscript.code).second) add(describe_subscript(subscript));
     }
 
@@ -160,12 +178,12 @@ class OutOfBoundsCheck final : public sim::Observer {
         Finding finding = error_at(overrun.place, "out-of-bounds", overrun.message);
         finding.details = {overrun.evidence};
         finding.advice = "element (row, col) is at row * columns + col, with both counted from 0";
-        finding.lesson = "01_output_indexing";
+        finding.lesson = lesson_on::output_indexing;
         if (overrun.region != nullptr && lacks_sizeof(*overrun.region)) {
             explain(finding,
                     {{"its allocation multiplies two sizes, and has no sizeof",
                       "malloc counts bytes: the number of elements, times sizeof one element",
-                      "00_first_kernel"}});
+                      lesson_on::first_kernel}});
         }
         report(finding);
     }
@@ -177,8 +195,8 @@ class OutOfBoundsCheck final : public sim::Observer {
         if (overruns_.empty()) return;
         const Overrun& first = overruns_.front();
         Finding finding = error_at(first.place, "out-of-bounds", first.message);
-        const std::optional<Crowd::Edge> edge = crowd_.edge(launch);
-        finding.details = {first.evidence, crowd_.describe(launch) +
+        const std::optional<ThreadSet::Edge> edge = threads_.edge(launch);
+        finding.details = {first.evidence, threads_.describe(launch) +
                                                (edge ? ": all those with " + edge->text : "")};
         if (excursion_.fragment != nullptr)
             finding.details.back() = extent_of(*excursion_.fragment);
@@ -193,7 +211,7 @@ class OutOfBoundsCheck final : public sim::Observer {
         explain(finding, cause_of(launch, edge && edge->is_passed));
         report(finding);
         overruns_.clear();
-        crowd_ = {};
+        threads_ = {};
         excursion_ = {};
     }
 
@@ -211,26 +229,26 @@ class OutOfBoundsCheck final : public sim::Observer {
         }
         if (first.is_wild) {
             return Explanation{"", "give the kernel a pointer that cudaMalloc has filled in",
-                               "00_first_kernel"};
+                               lesson_on::first_kernel};
         }
         if (first.explanation || region == nullptr || region->space == sim::Space::shared)
             return first.explanation;
         if (region->pitch != 0 && excursion_.furthest - region->base > 2 * region->bytes) {
             return Explanation{"",
                                "a pitch counts bytes: a row starts at (char*)matrix + row * pitch",
-                               "08_submatrix_stride"};
+                               lesson_on::submatrix_stride};
         }
-        if (auto found = explain_overrun(launch, excursion_)) return found;
+        if (auto found = explain_overrun(launch, request().spec, excursion_)) return found;
         if (!at_a_size) return std::nullopt;
         return Explanation{"", "those threads lie beyond a size that the launch passes: guard them",
-                           "02_bounds_guard"};
+                           lesson_on::bounds_guard};
     }
 
     std::set<std::uintptr_t> seen_;
 
     std::vector<Overrun> overruns_;
     Excursion excursion_;  // From the buffer of the first.
-    Crowd crowd_;
+    ThreadSet threads_;
 };
 
 }  // namespace

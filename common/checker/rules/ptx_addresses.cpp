@@ -2,8 +2,9 @@
 /// `wrong-space` and `misaligned`: an address that an instruction of PTX cannot use.
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/rules/bulk.hpp"
+#include "checker/rules/bulk_operands.hpp"
 #include "checker/rules/rules.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/ptx/addresses.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/program.hpp"
@@ -32,10 +33,10 @@ Finding misaligned_in_shared(const sim::BadAddress& bad, sim::Region& array) {
                   "the length of a row, with its padding, and the column must both come to "
                   "multiples of {} bytes; a shared address counts bytes",
                   bad.bytes);
-    finding.lesson = "25_mma_tiles";
+    finding.lesson = lesson_on::mma_tiles;
     if (bad.bytes > sim::chunk_bytes) {
         finding.advice = "start each tile at a multiple of 128 bytes, or of 1024 if it is swizzled";
-        finding.lesson = maps_lesson;
+        finding.lesson = lesson_on::tensor_maps;
     }
     return finding;
 }
@@ -77,7 +78,7 @@ class PtxAddressCheck final : public sim::Observer {
                 "what __cvta_generic_to_shared returns is only for an operand that is .shared";
         }
         finding.details = {sformat("{} does this, which ends the launch", actor_name())};
-        finding.lesson = "25_mma_tiles";
+        finding.lesson = lesson_on::mma_tiles;
         report(finding);
     }
 };

@@ -6,18 +6,19 @@
 #include <optional>
 #include <utility>
 
-#include "checker/findings/crowd.hpp"
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/phases.hpp"
 #include "checker/findings/summary.hpp"
-#include "checker/product/coverage.hpp"
+#include "checker/findings/thread_set.hpp"
+#include "checker/product/replayed_footprints.hpp"
 #include "checker/rules/fragment_overrun.hpp"
 #include "checker/rules/missing_sync.hpp"
 #include "checker/rules/rules.hpp"
-#include "checker/shadow/numbers.hpp"
-#include "checker/shadow/stamps.hpp"
+#include "checker/shadow/launch_arrays.hpp"
+#include "checker/shadow/shadow_memory.hpp"
 #include "checker/shadow/writers.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/async_copies.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "simulator/runtime/streams.hpp"
@@ -31,7 +32,7 @@ using sim::Touch;
 struct Conflict {
     sim::Access access;
     std::uint32_t thread = 0;
-    Stamp earlier;
+    AccessRecord earlier;
     // The thread has passed a barrier, and has not written shared memory since.
     bool reads_last_round = false;
     // One side is an asynchronous copy that its thread waited for only after the last barrier.
@@ -42,7 +43,7 @@ struct Conflict {
 struct Conflicts {
     std::optional<Conflict> harmful;
     std::optional<Conflict> same_value;  // A write that changed nothing.
-    Crowd crowd;
+    ThreadSet threads;
     bool share_a_target = false;  // Two threads write one element.
 };
 
@@ -53,7 +54,7 @@ bool is_atomic(Touch touch) {
 }
 
 /// Atomics may meet each other; and a loop around a compare-and-swap starts with a plain read.
-bool may_meet(Touch one, Touch other) {
+bool may_overlap(Touch one, Touch other) {
     if (is_atomic(one) && is_atomic(other)) return true;
     return (one == Touch::read && other == Touch::swap) ||
            (one == Touch::swap && other == Touch::read);
@@ -121,27 +122,27 @@ Finding describe_race(sim::Launch& launch, const Conflict& conflict, const Confl
         sformat("{} {} it at {}, and nothing decides which comes first",
                 thread_name(conflict.earlier.thread), past_tense(conflict.earlier.touch()),
                 here == there ? "the same line" : line_name(there)),
-        all.crowd.describe(launch)};
+        all.threads.describe(launch)};
     if (conflict.waited_late && !both_write) {
         finding.advice = sformat(
             "the copy from {} is waited for too late: each thread must wait for its own copies "
             "before the barrier, and only after that barrier may the others read them",
             line_name(access.touch == Touch::land ? here : there));
-        finding.lesson = "17_async_copies";
-    } else if (const auto cause =
-                   both_store ? explain_fragment_race(launch, access) : std::nullopt) {
+        finding.lesson = lesson_on::async_copies;
+    } else if (const auto cause = both_store ? explain_fragment_race(launch, request().spec, access)
+                                             : std::nullopt) {
         explain(finding, cause);
     } else if (shared && !both_write && launch_has_phases()) {
         finding.advice =
             "a barrier orders only those who use it: the first of these threads must arrive after "
             "its access, and the other must wait for that phase before its own";
-        finding.lesson = "29_warp_roles";
+        finding.lesson = lesson_on::warp_roles;
     } else if (shared) {
         finding.advice = shared_advice(conflict, all.share_a_target);
-        finding.lesson = "07_barriers";
+        finding.lesson = lesson_on::barriers;
     } else if (!all.share_a_target) {
         finding.advice = "write the result to a buffer that no other thread reads";
-    } else if (const auto found = explain_shared_cells(launch, *access.region)) {
+    } else if (const auto found = explain_shared_cells(launch, request().spec, *access.region)) {
         explain(finding, found);
     } else {
         finding.advice = both_write ? "give each element to one thread" : adding_advice;
@@ -151,10 +152,11 @@ Finding describe_race(sim::Launch& launch, const Conflict& conflict, const Confl
 
 class RaceCheck final : public sim::Observer {
 public:
-    void consider(const sim::Access& access, const Stamp& earlier) {
+    void consider(const sim::Access& access, const AccessRecord& earlier) {
         if (earlier.time < sim::order.acquired && earlier.time >= sim::order.operation) return;
         const bool shared = access.region->space == sim::Space::shared;
-        if (may_meet(access.is_volatile() && !shared ? Touch::swap : access.touch, earlier.touch()))
+        if (may_overlap(access.is_volatile() && !shared ? Touch::swap : access.touch,
+                        earlier.touch()))
             return;
         if (earlier.time < sim::order.operation) {
             const sim::Operation* other = sim::concurrent_operation_at(earlier.time);
@@ -163,28 +165,28 @@ public:
             return;
         }
 
-        const sim::Time last_write = stamp_state.last_shared_write[sim::running->seat];
+        const sim::Time last_write = shadow_memory.last_shared_write[sim::running->seat];
         const bool lands = access.touch == Touch::land || earlier.touch() == Touch::land;
         const Conflict conflict{
             access, sim::running->number, earlier,
             sim::order.barrier > sim::order.block && last_write < sim::order.barrier,
             lands && sim::copy_landed_across_barrier()};
         Conflicts& found = conflicts_[shared ? 1 : 0];
-        found.crowd.add_running();
+        found.threads.add_running();
         found.share_a_target |= access.touch != Touch::read && earlier.touch() != Touch::read;
         if (found.harmful) return;
         if (access.touch != Touch::write || access.bytes > old_bytes_.size()) {
             found.harmful = conflict;
             catch_for_debugger();
-        } else if (!stamp_state.write_in_doubt) {
+        } else if (!shadow_memory.write_in_doubt) {
             in_doubt_ = conflict;
             std::memcpy(old_bytes_.data(), sim::at(access.address), access.bytes);
-            stamp_state.write_in_doubt = true;
+            shadow_memory.write_in_doubt = true;
         }
     }
 
     void settle() {
-        if (!std::exchange(stamp_state.write_in_doubt, false)) return;
+        if (!std::exchange(shadow_memory.write_in_doubt, false)) return;
         const sim::Access& access = in_doubt_.access;
         Conflicts& found = conflicts_[access.region->space == sim::Space::shared ? 1 : 0];
         const bool changed =
@@ -229,15 +231,15 @@ private:
             std::vector<std::uint64_t> blocks{conflict.earlier.thread / launch.cluster_threads()};
             if (conflict.thread / launch.cluster_threads() != blocks[0])
                 blocks.push_back(conflict.thread / launch.cluster_threads());
-            const bool ran =
-                sim::rerun(launch, blocks, [](const sim::Access& access) { stamp(access); });
+            const bool ran = sim::rerun(launch, blocks,
+                                        [](const sim::Access& access) { shadow_access(access); });
             settle();
             return std::string(ran && conflicts_[space].harmful ? "harmful" : "");
         });
 
         Finding finding = describe_race(launch, conflict, conflicts_[space]);
         if (answer == "harmful") {
-            if (has_own_inputs())
+            if (!request().call)
                 finding.details.emplace_back(
                     "your inputs hide it: they make the values equal, and random ones do not");
         } else if (has_gaps(launch, *conflict.access.region)) {
@@ -263,7 +265,7 @@ RaceCheck& races() {
 
 }  // namespace
 
-void on_possible_race(const sim::Access& access, const Stamp& earlier) {
+void on_possible_race(const sim::Access& access, const AccessRecord& earlier) {
     races().consider(access, earlier);
 }
 

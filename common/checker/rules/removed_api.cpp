@@ -40,10 +40,8 @@ constexpr std::array removals{
 /// Where a whole name first stands in the code.
 std::size_t find_name(const std::string& code, std::string_view name) {
     std::size_t at = code.find(name);
-    for (; at != std::string::npos; at = code.find(name, at + 1)) {
-        const bool starts = name.front() == '.' || at == 0 || !sim::is_name_character(code[at - 1]);
-        if (starts && !sim::is_name_character(code[at + name.size()])) break;
-    }
+    while (at != std::string::npos && !sim::is_whole_name(code, at, name.size()))
+        at = code.find(name, at + 1);
     return at;
 }
 
@@ -53,11 +51,9 @@ void report_removals(const sim::SourceFile& file) {
     for (const auto& [name, replacement] : removals) {
         const std::size_t at = find_name(code, name);
         if (at == std::string::npos) continue;
-        const auto line = std::count(code.data(), code.data() + at, '\n') + 1;
-        Finding finding =
-            finding_at({&file, static_cast<int>(line)}, Severity::warning, "removed-api",
-                       sformat("{} no longer compiles with CUDA 13",
-                               name.substr(name.front() == '.' ? 1 : 0)));
+        Finding finding = finding_at(place_at(file, at), Severity::warning, "removed-api",
+                                     sformat("{} no longer compiles with CUDA 13",
+                                             name.substr(name.front() == '.' ? 1 : 0)));
         finding.advice = sformat("use {}", replacement);
         report_in_turn(finding, SIZE_MAX);  // It causes nothing in the run, so it comes last.
     }

@@ -5,8 +5,9 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
-#include "checker/shadow/numbers.hpp"
-#include "checker/shadow/stamps.hpp"
+#include "checker/shadow/launch_arrays.hpp"
+#include "checker/shadow/shadow_memory.hpp"
+#include "protocol/lessons.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -33,12 +34,12 @@ bool counts_elements(const sim::Copy& copy, const sim::Region& buffer) {
     return fits && copy.height == 1 && is_whole(copy.to) && is_whole(copy.from);
 }
 
-bool is_in_this_launch(const Stamp& stamp) {
-    return stamp.time >= sim::order.operation;
+bool is_in_this_launch(const AccessRecord& record) {
+    return record.time >= sim::order.operation;
 }
 
-bool is_a_write(const Stamp& stamp) {
-    return stamp.time != 0 && stamp.touch() != sim::Touch::read;
+bool is_a_write(const AccessRecord& record) {
+    return record.time != 0 && record.touch() != sim::Touch::read;
 }
 
 class ShortCopyCheck final : public sim::Observer {
@@ -103,7 +104,7 @@ Finding describe_short_copy(const sim::Call& call, const sim::Region& region, st
                                        region.bytes, name_of(region)));
     finding.details = {size_of(region, 0)};
     finding.advice = "the size is in bytes: the number of elements, times sizeof one element";
-    finding.lesson = "00_first_kernel";
+    finding.lesson = lesson_on::first_kernel;
     return finding;
 }
 

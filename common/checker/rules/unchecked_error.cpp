@@ -6,6 +6,7 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/source_code.hpp"
 #include "checker/rules/rules.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/call.hpp"
 #include "support/format.hpp"
 
@@ -18,7 +19,7 @@ bool status_is_dropped(const sim::Call& call) {
     const sim::Place place = call.site.place();
     if (place.file == nullptr) return false;
     const std::string code = code_of(*place.file);
-    const auto line_start = static_cast<std::size_t>(place.text().data() - place.file->text.data());
+    const std::size_t line_start = offset_of(place);
     const std::size_t name =
         code.substr(0, line_start + place.text().size()).find(call.name, line_start);
     if (name == std::string::npos || name == 0) return false;
@@ -94,7 +95,7 @@ class UncheckedErrorCheck final : public sim::Observer {
         if (failure_->library_failure != nullptr)
             finding.advice =
                 "check the status that the call returns: cudaGetLastError() does not tell of it";
-        finding.lesson = "04_error_checking";
+        finding.lesson = lesson_on::error_checking;
         report_in_turn(finding, turn_);
     }
 

@@ -15,6 +15,7 @@
 #include "checker/rules/short_copy.hpp"
 #include "checker/rules/unset_local.hpp"
 #include "checker/shadow/partial_words.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/async_copies.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/call.hpp"
@@ -81,7 +82,7 @@ Explanation explain_copy_in_flight(const sim::CopyInFlight& copy) {
     Explanation explanation{
         sformat("the asynchronous copy from {} has not landed yet", line_name(place_of(copy.code))),
         "commit the copy and wait for it with __pipeline_wait_prior, before the barrier",
-        "17_async_copies"};
+        lesson_on::async_copies};
     if (!copy.by_ptx) return explanation;
     explanation.advice =
         copy.commits == 0
@@ -92,12 +93,12 @@ Explanation explain_copy_in_flight(const sim::CopyInFlight& copy) {
                   "wait for it before the barrier with cp.async.wait_group {}: the number is how "
                   "many of the newest groups may stay in flight",
                   copy.commits - 1);
-    explanation.lesson = "26_swizzle";
+    explanation.lesson = lesson_on::swizzle;
     return explanation;
 }
 
 /// The last copy to a region.
-struct Fill {
+struct LastCopy {
     sim::Call call;
     std::size_t bytes = 0;
     int count = 0;  // Of all copies to it.
@@ -174,9 +175,9 @@ public:
         } else if (filled_.contains(region.id)) {
             explain(finding, explain_unfilled(region));
         } else {
-            explain(finding,
-                    {{"nothing was ever copied to it",
-                      "a new array holds garbage: fill it before it is read", "00_first_kernel"}});
+            explain(finding, {{"nothing was ever copied to it",
+                               "a new array holds garbage: fill it before it is read",
+                               lesson_on::first_kernel}});
         }
         report(with_root_cause(finding, region));
     }
@@ -216,7 +217,7 @@ public:
         for (std::size_t row = 0; row < copy.height && !partial_words.empty(); ++row)
             take_unwritten_bytes(copy.to.address + row * copy.to.pitch, copy.width);
         if (copy.to.region != nullptr) {
-            Fill& fill = filled_[copy.to.region->id];
+            LastCopy& fill = filled_[copy.to.region->id];
             fill = {sim::current_call(), copy.width * copy.height, fill.count + 1};
         }
         if (copy.is_memset) return;
@@ -240,7 +241,7 @@ public:
         finding.details = {describe_cells(*source, elements), size_of(*source, 0)};
         if (!is_output(*source) && result().launch_count == 0) {
             explain(finding, {{"no kernel has run yet", "launch the kernel before this copy",
-                               "00_first_kernel"}});
+                               lesson_on::first_kernel}});
         } else if (!is_output(*source)) {
             finding.details.emplace_back("no kernel wrote to it");
         }
@@ -323,7 +324,7 @@ private:
 
     /// How a buffer that no kernel has written came to be unfilled.
     [[nodiscard]] Explanation explain_unfilled(const sim::Region& region) const {
-        constexpr const char* lesson = "00_first_kernel";
+        constexpr const char* lesson = lesson_on::first_kernel;
         const auto last = filled_.find(region.id);
         if (last == filled_.end() && region.space != sim::Space::device)
             return {"", "a new array holds garbage: set every element before the launch", lesson};
@@ -350,7 +351,7 @@ private:
                               "(char*)matrix + row * pitch",
                               region.pitch)
                     : sformat("a copy's width counts bytes, and a row has {}", region.width),
-                "08_submatrix_stride"};
+                lesson_on::submatrix_stride};
     }
 
     [[nodiscard]] std::optional<Explanation> explain_read(const sim::Launch& launch,
@@ -364,12 +365,12 @@ private:
                 return Explanation{
                     "no thread ever stores to it",
                     "shared memory starts as garbage: load the tile before it is read",
-                    "07_barriers"};
+                    lesson_on::barriers};
             return Explanation{
                 geometry_of(launch.configuration),
                 "shared memory starts as garbage: the block must store to every element of a tile, "
                 "with 0 where the matrix has none",
-                "09_tile_bounds"};
+                lesson_on::tile_bounds};
         }
         if (use.write_code != 0) {
             return Explanation{
@@ -379,7 +380,7 @@ private:
                       "starts "
                       "at 0, and store that"
                     : "a new buffer holds garbage: clear it with cudaMemset before the launch",
-                "00_first_kernel"};
+                lesson_on::first_kernel};
         }
         return is_output(region) ? output_of(region).why_gaps : explain_unfilled(region);
     }
@@ -429,7 +430,7 @@ private:
     }
 
     std::map<std::size_t, UnwrittenReads> reads_;  // By region id.
-    std::map<std::size_t, Fill> filled_;           // Likewise.
+    std::map<std::size_t, LastCopy> filled_;       // Likewise.
     std::vector<std::uint64_t> blocks_;
     std::vector<std::pair<std::uintptr_t, std::size_t>> zeroed_;  // Addresses and sizes.
     std::optional<sim::SplitBarrier> thinned_;                    // The first in this block.

@@ -10,6 +10,7 @@
 #include "checker/findings/findings.hpp"
 #include "checker/shadow/partial_words.hpp"
 #include "checker/shadow/writers.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "simulator/runtime/tensor_core.hpp"
 #include "simulator/runtime/tensor_sums.hpp"
@@ -85,7 +86,7 @@ void replay_on_tiny_inputs(sim::Launch& launch, const Numbers& output, std::int6
     for (const Numbers& input : inputs_of(launch)) {
         if (input.size() > 1) input.randomize(0, 1, tiny);
     }
-    output.clear();
+    sim::fill(*output.region, 0);
     sim::rerun(launch, blocks_writing(output, {element}));
 }
 
@@ -125,7 +126,7 @@ Finding describe_unset_factor(const sim::Site& site, const Numbers& output, std:
                                name_of(*output.region))};
     finding.advice =
         "load every fragment of both factors, and each of its registers, before the product";
-    finding.lesson = "25_mma_tiles";
+    finding.lesson = lesson_on::mma_tiles;
     return finding;
 }
 
@@ -159,19 +160,19 @@ void look_for_unset_local(sim::Launch& launch) {
         finding.advice =
             "a local variable starts as garbage: begin a sum with `float sum = 0;`, and an array "
             "of sums with `= {}`";
-        finding.lesson = "00_first_kernel";
+        finding.lesson = lesson_on::first_kernel;
         if (launch.tensor) {
             finding.advice =
                 "an accumulator starts as garbage: set it to 0 before the loop over k, with "
                 "fill_fragment or with `= {}`";
-            finding.lesson = "24_wmma_fragments";
+            finding.lesson = lesson_on::wmma_fragments;
         } else if (own_tiles) {
             finding.details.emplace_back(
                 "the threads wait at __syncthreads(), but they share no memory");
             finding.advice =
                 "each thread has its own copy of a local array, and fills only a part of it: "
                 "declare the tiles __shared__";
-            finding.lesson = "07_barriers";
+            finding.lesson = lesson_on::barriers;
         }
         report(finding);
         return;

@@ -4,10 +4,10 @@
 #include "checker/findings/summary.hpp"
 #include "checker/rules/missing_sync.hpp"
 #include "checker/rules/rules.hpp"
-#include "checker/rules/speed.hpp"
 #include "checker/rules/uninitialized.hpp"
+#include "checker/rules/warp_requests.hpp"
 #include "checker/shadow/partial_words.hpp"
-#include "checker/shadow/stamps.hpp"
+#include "checker/shadow/shadow_memory.hpp"
 #include "checker/shadow/writers.hpp"
 
 namespace clinic::checker {
@@ -15,7 +15,7 @@ namespace {
 
 /// This runs billions of times, so all that it calls is inline until something is amiss.
 void watch_device(const sim::Access& access) {
-    stamp(access);
+    shadow_access(access);
     if (access.bytes < sizeof sim::unwritten_word || !partial_words.empty() ||
         is_marked_by_halves(access.region->type))
         watch_partial_words(access);
@@ -41,7 +41,7 @@ sim::Watchers full_watch() {
     return {watch_device, watch_host, is_of_no_interest};
 }
 
-sim::Watchers light_watch(bool record_writers) {
+sim::Watchers unshadowed_watch(bool record_writers) {
     static bool recording = false;
     recording = record_writers;
     partial_words.clear();

@@ -11,7 +11,7 @@ sim::Watchers full_watch();
 
 /// For the blocks of a large launch that are outside its sample: only the rules that need no shadow
 /// memory, and if asked the record of writers.
-sim::Watchers light_watch(bool record_writers);
+sim::Watchers unshadowed_watch(bool record_writers);
 
 /// Lets those rules judge blocks that ran after the launch had been judged.
 void judge_late_blocks(sim::Launch& launch);

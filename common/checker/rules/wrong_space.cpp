@@ -6,6 +6,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
+#include "protocol/lessons.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/source_facts.hpp"
 #include "support/format.hpp"
@@ -84,7 +85,7 @@ class WrongSpaceCheck final : public sim::Observer {
             return report(constant_written(access));
         Finding finding =
             sim::running != nullptr ? host_memory_in_kernel(access) : device_memory_on_host(access);
-        finding.lesson = "00_first_kernel";
+        finding.lesson = lesson_on::first_kernel;
         report(finding);
     }
 

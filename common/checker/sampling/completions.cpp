@@ -15,7 +15,7 @@ bool Completions::move_to(Completion& completion, const sim::Launch& launch) {
         const sim::Region* old = std::exchange(buffer.region, launch.pointers[i].region);
         if (old != buffer.region) moves[old] = buffer;
     }
-    std::optional<Filling>& filling = completion.filling;
+    std::optional<FillPlan>& filling = completion.filling;
     // Gaps in a new output need explaining, and that takes a record of its writers.
     if (filling && moves.contains(filling->output.region) &&
         filling->cells.size() < filling->output.size())
@@ -63,7 +63,7 @@ void Completions::prepare(const sim::Launch& launch) {
     }
 }
 
-void Completions::remember(const sim::Launch& launch, std::optional<Filling> filling) {
+void Completions::remember(const sim::Launch& launch, std::optional<FillPlan> filling) {
     known_[launch.pattern()] = {prepared_, launch.uses, launch.accesses, std::move(filling)};
 }
 

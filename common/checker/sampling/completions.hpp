@@ -23,7 +23,7 @@ public:
     void prepare(const sim::Launch& launch);
 
     /// Call this when it is complete. It has no filling if it was left out.
-    void remember(const sim::Launch& launch, std::optional<Filling> filling);
+    void remember(const sim::Launch& launch, std::optional<FillPlan> filling);
 
 private:
     struct Buffer {
@@ -34,7 +34,7 @@ private:
         std::vector<Buffer> buffers;  // By Launch::pointers.
         std::vector<sim::Use> uses;
         std::uint64_t accesses = 0;
-        std::optional<Filling> filling;
+        std::optional<FillPlan> filling;
     };
 
     static bool move_to(Completion& completion, const sim::Launch& launch);

@@ -5,7 +5,7 @@
 #include "checker/rules/uninitialized.hpp"
 #include "checker/rules/watchers.hpp"
 #include "checker/shadow/partial_words.hpp"
-#include "checker/shadow/stamps.hpp"
+#include "checker/shadow/shadow_memory.hpp"
 #include "checker/shadow/writers.hpp"
 
 namespace clinic::checker {
@@ -29,10 +29,10 @@ void for_unwritten(std::uintptr_t start, const Layout& layout, std::int64_t rows
 
 }  // namespace
 
-Filling fill_for(sim::Launch& launch, const Recipe& recipe) {
+FillPlan fill_for(sim::Launch& launch, const Recipe& recipe) {
     const ProductSpec& spec = recipe.spec;
     const Numbers output{sim::region_near(recipe.addresses.c), spec.c.type};
-    Filling filling{recipe, output, written_elements(output)};
+    FillPlan filling{recipe, output, written_elements(output)};
 
     bool checked = false;
     for (std::int64_t batch = 0; batch < spec.batches; ++batch) {
@@ -70,14 +70,14 @@ Filling fill_for(sim::Launch& launch, const Recipe& recipe) {
     return filling;
 }
 
-void fill_in(const Filling& filling) {
+void fill_in(const FillPlan& filling) {
     partial_words.clear();
     follow_recipe(filling.recipe, filling.cells);
-    // The checked blocks have stamped their own cells; this is for a host that looks at another.
+    // The checked blocks have recorded their own cells; this is for a host that looks at another.
     if (filling.cells.runs().size() > 1) return;
     const Numbers& output = filling.output;
-    stamp_copy(*output.region, output.address_of(filling.cells.front()),
-               filling.cells.size() * element_size(output.type), true);
+    shadow_copy(*output.region, output.address_of(filling.cells.front()),
+                filling.cells.size() * element_size(output.type), true);
 }
 
 }  // namespace clinic::checker

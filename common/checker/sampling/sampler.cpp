@@ -5,17 +5,15 @@
 #include <set>
 #include <utility>
 
+#include "checker/arithmetic/plan.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/findings/verdicts.hpp"
-#include "checker/product/product.hpp"
 #include "checker/rules/uninitialized.hpp"
 #include "checker/rules/watchers.hpp"
 #include "checker/sampling/completions.hpp"
 #include "checker/sampling/fill.hpp"
-#include "checker/sampling/plan.hpp"
 #include "checker/sampling/scout.hpp"
-#include "checker/shadow/trails.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/kernel_loops.hpp"
@@ -46,15 +44,18 @@ double estimate(const sim::Launch& launch, std::uint64_t blocks_run) {
 
 class Sampler final : public sim::Observer {
 public:
+    Sampler(bool may_sample, CurrentProduct& current)
+        : may_sample_(may_sample), current_(current) {}
+
     void run(sim::Launch& launch) {
-        trails.clear();
+        current_.first_accesses.clear();
         rest_has_run_ = false;
         if (completions_.recall(launch)) return;
         const bool repeat = !patterns_.insert(launch.pattern()).second;
         const bool sparing = spent_ >= (repeat ? most_for_whole_repeats : most_for_whole_launches);
         double allowance = repeat ? most_for_a_later_repeat : most_for_a_later_launch;
         if (!sparing) allowance = most_for_a_whole_launch;
-        sim::cut_loops(request().may_sample ? sim::Cut::cells_if_long : sim::Cut::none);
+        sim::cut_loops(may_sample_ ? sim::LoopCut::cells_if_long : sim::LoopCut::none);
         std::uint64_t next = 0;
         bool large = false;
         for (bool going = true; going && !large && next < launch.clusters(); ++next) {
@@ -62,7 +63,7 @@ public:
             finished_ = going;
             // A repeat is worth learning to fill in, even if its one block has run.
             const bool more_to_come = next + 1 < launch.clusters() || (repeat && sparing);
-            large = going && request().may_sample &&
+            large = going && may_sample_ &&
                     (launch.trimmed || (more_to_come && estimate(launch, next + 1) > allowance));
         }
         for (std::uint64_t block = 0; large && block < next; ++block)
@@ -71,7 +72,7 @@ public:
         spent_ += large ? 0 : static_cast<double>(launch.accesses);
         if (large) sample(launch);
         launch.finished = finished_;
-        sim::cut_loops(sim::Cut::none);
+        sim::cut_loops(sim::LoopCut::none);
     }
 
 private:
@@ -79,7 +80,7 @@ private:
         const auto place = std::ranges::lower_bound(launch.sample, block);
         if (!finished_ || (place != launch.sample.end() && *place == block)) return;
         launch.sample.insert(place, block);
-        sim::cut_loops(launch.trimmed ? sim::Cut::cells : sim::Cut::none);
+        sim::cut_loops(launch.trimmed ? sim::LoopCut::cells : sim::LoopCut::none);
         finished_ = sim::run_observed_block(launch, block);
     }
 
@@ -101,17 +102,19 @@ private:
 
     /// Returns whether the scouting is complete.
     bool check_and_scout(sim::Launch& launch) {
-        for (const std::uint64_t block : plan_blocks(launch)) {
+        for (const std::uint64_t block : plan_blocks(launch.cluster_grid())) {
             if (launch.sample.size() < fewest_sampled_blocks ||
                 static_cast<double>(launch.accesses) < most_for_a_sample)
                 check(launch, block);
         }
-        const Survey survey = finished_ ? scout(launch) : Survey{};
-        for (const std::uint64_t block : survey.suspects) {
+        const ScoutResult scouted =
+            finished_ ? scout(launch, current_.first_accesses) : ScoutResult{};
+        for (const std::uint64_t block : scouted.suspects) {
             check(launch, block);
-            if (launch.trimmed && finished_) finished_ = scout_aloud(launch, block);
+            if (launch.trimmed && finished_)
+                finished_ = scout_observed(launch, block, current_.first_accesses);
         }
-        return survey.complete;
+        return scouted.complete;
     }
 
     /// Whether there is time to run this many more accesses. Once the program is known to be wrong,
@@ -128,9 +131,9 @@ private:
     bool run_rest(sim::Launch& launch, bool record_writers) {
         rest_has_run_ = true;
         if (launch.trimmed) overwritten()->undo();
-        sim::cut_loops(sim::Cut::none);
-        const sim::Watchers full = std::exchange(sim::watchers, light_watch(record_writers));
-        sim::forget_routes();
+        sim::cut_loops(sim::LoopCut::none);
+        const sim::Watchers full = std::exchange(sim::watchers, unshadowed_watch(record_writers));
+        sim::flush_region_cache();
         bool going = true;
         for (std::uint64_t block = 0; going && block < launch.clusters(); ++block) {
             if (launch.trimmed || !std::ranges::binary_search(launch.sample, block))
@@ -143,14 +146,14 @@ private:
     void on_launch_end(sim::Launch& launch) override {
         if (launch.sample.empty() || rest_has_run_ || !launch.finished) return;
         const std::uint64_t accesses = launch.accesses;
-        const Conclusion& conclusion = launch_conclusion();
-        std::optional<Filling> filling;
-        if (conclusion.recipe && overwritten() != nullptr) {
-            filling = fill_for(launch, *conclusion.recipe);
+        const ProductResult& product = current_.result;
+        std::optional<FillPlan> filling;
+        if (product.recipe && overwritten() != nullptr) {
+            filling = fill_for(launch, *product.recipe);
             overwritten()->undo();
             fill_in(*filling);
         } else if ((!launch.trimmed || overwritten() != nullptr) &&
-                   afford(work_of(launch), conclusion.verdict == ProductVerdict::wrong)) {
+                   afford(work_of(launch), product.verdict == ProductVerdict::wrong)) {
             const bool spoiled = launch_broke_a_rule();
             launch.finished = run_rest(launch, false);
             if (!spoiled) judge_late_blocks(launch);
@@ -171,8 +174,8 @@ private:
     }
 
     /// A trimmed launch's accesses are not known, but its sizes may be.
-    static double work_of(const sim::Launch& launch) {
-        const std::int64_t k = launch_conclusion().shape.k;
+    [[nodiscard]] double work_of(const sim::Launch& launch) const {
+        const std::int64_t k = current_.result.shape.k;
         double cells = 0;
         for (const Numbers& output : outputs_of(launch))
             cells += static_cast<double>(output.size());
@@ -180,6 +183,8 @@ private:
         return 2 * cells * (k > 0 ? static_cast<double>(k) : std::sqrt(cells));
     }
 
+    bool may_sample_;
+    CurrentProduct& current_;
     double spent_ = 0;
     double unchecked_ = 0;
     bool finished_ = false;
@@ -188,19 +193,12 @@ private:
     Completions completions_;
 };
 
-Sampler& sampler() {
-    static auto* one = new Sampler;
-    return *one;
-}
-
 }  // namespace
 
-void run_or_sample(sim::Launch& launch) {
-    sampler().run(launch);
-}
-
-sim::Observer* sample_completer() {
-    return &sampler();
+sim::Observer* start_sampler(bool may_sample, CurrentProduct& current) {
+    static auto* sampler = new Sampler(may_sample, current);
+    sim::run_blocks = [](sim::Launch& launch) { sampler->run(launch); };
+    return sampler;
 }
 
 }  // namespace clinic::checker

@@ -3,14 +3,13 @@
 /// others are scouted, and the result is worked out from what the sample computes.
 #pragma once
 
+#include "checker/product/product.hpp"
 #include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
 
-/// For sim::run_blocks. Unless the request allows a sample, every block is checked.
-void run_or_sample(sim::Launch& launch);
-
-/// Completes a sampled launch as it ends. It must come after the checks that judge the launch.
-sim::Observer* sample_completer();
+/// Takes over sim::run_blocks. Unless it `may_sample`, every block is checked. The observer that it
+/// returns completes a sampled launch as that ends, and must come after the checks that judge it.
+sim::Observer* start_sampler(bool may_sample, CurrentProduct& current);
 
 }  // namespace clinic::checker

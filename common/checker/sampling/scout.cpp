@@ -5,9 +5,9 @@
 #include <set>
 #include <utility>
 
+#include "checker/arithmetic/plan.hpp"
+#include "checker/arithmetic/stencil.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/sampling/stencil.hpp"
-#include "checker/shadow/trails.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/kernel_loops.hpp"
@@ -22,17 +22,18 @@ constexpr std::uint64_t most_scouted_in_vain = 100'000'000;
 constexpr std::uint64_t most_for_all_threads = 25'000'000;
 constexpr std::uint64_t cost_of_a_thread = 4;
 constexpr std::size_t largest_stencil = 1 << 16;
-constexpr std::uint64_t most_trails = 1 << 20;
+constexpr std::uint64_t most_blocks_noted = 1 << 20;
 constexpr std::size_t stores_between_undoing = 1 << 16;
 
 /// Why a block is suspect.
-enum class Oddity { stray, unwritten, overlap, prints, count };
+enum class Anomaly { stray, unwritten, overlap, prints, count };
 
 /// While it lives, blocks that run are scouted.
 class Scout final : public sim::Observer {
 public:
-    Scout(sim::Launch& launch, bool aloud)
+    Scout(sim::Launch& launch, std::vector<FirstAccesses>& first_accesses, bool observed)
         : launch_(launch),
+          first_accesses_(first_accesses),
           accesses_(launch.accesses),
           watchers_(sim::watchers),
           observers_(sim::observers()) {
@@ -41,16 +42,16 @@ public:
             inputs_[i] = inputs[i].region;
         active_ = this;
         sim::watchers = {[](const sim::Access& access) { active_->see(access); }};
-        if (!aloud) sim::observers() = {this};
-        sim::cut_loops(sim::Cut::terms);
-        sim::forget_routes();
+        if (!observed) sim::observers() = {this};
+        sim::cut_loops(sim::LoopCut::terms);
+        sim::flush_region_cache();
     }
     ~Scout() override {
         launch_.accesses = accesses_;
         sim::watchers = watchers_;
         sim::observers() = observers_;
-        sim::cut_loops(sim::Cut::none);
-        sim::forget_routes();
+        sim::cut_loops(sim::LoopCut::none);
+        sim::flush_region_cache();
     }
     Scout(const Scout&) = delete;
     Scout& operator=(const Scout&) = delete;
@@ -75,7 +76,7 @@ public:
         begin(block);
         const bool ran = sim::run_alone(launch_, block, 0, launch_.cluster_threads());
         end();
-        if (store_counts_.insert(store_count_).second) suspect(Oddity::count, block);
+        if (store_counts_.insert(store_count_).second) suspect(Anomaly::count, block);
         stencil_ = ran && stores_.size() == store_count_ ? Stencil(stores_) : Stencil();
         return ran;
     }
@@ -84,7 +85,8 @@ public:
     /// others are taken to do so too. Returns whether they did.
     bool run_witnesses(std::uint64_t block) {
         if (stencil_.stores().empty()) return false;
-        const std::vector<std::uint32_t> witnesses = witnesses_of(launch_, block);
+        const std::vector<std::uint32_t> witnesses =
+            witnesses_of(block, launch_.cluster_threads(), launch_.configuration.block.x);
         begin(block);
         witnessing_ = true;
         const bool ran = std::ranges::all_of(
@@ -98,27 +100,27 @@ public:
     }
 
     /// The first few of each kind.
-    std::map<Oddity, std::set<std::uint64_t>> suspects;
+    std::map<Anomaly, std::set<std::uint64_t>> suspects;
     bool too_many_print = false;
 
 private:
     void begin(std::uint64_t block) {
         block_ = block;
-        trail_ = {};
+        first_ = {};
         stores_.clear();
         store_count_ = 0;
     }
 
     void end() {
         journal_.undo();
-        if (sim::drop_block_output()) suspect(Oddity::prints, block_);
-        if (block_ < trails.size()) trails[block_] = trail_;
+        if (sim::drop_block_output()) suspect(Anomaly::prints, block_);
+        if (block_ < first_accesses_.size()) first_accesses_[block_] = first_;
     }
 
     void record(std::span<const Store> stores, std::uintptr_t shift) {
         const std::optional<std::uint64_t> other = record_writers(stores, shift, block_);
-        if (other && suspects[Oddity::overlap].empty())
-            suspects[Oddity::overlap] = {*other, block_};
+        if (other && suspects[Anomaly::overlap].empty())
+            suspects[Anomaly::overlap] = {*other, block_};
     }
 
     void see(const sim::Access& access) {
@@ -126,15 +128,15 @@ private:
         if (access.touch == sim::Touch::read) {
             for (std::size_t i = 0; i < inputs_.size(); ++i) {
                 if (access.region != inputs_[i]) continue;
-                if (trail_.loads[i] == 0) trail_.loads[i] = access.address;
+                if (first_.loads[i] == 0) first_.loads[i] = access.address;
                 if (sim::reads_unwritten(access.address, access.bytes))
-                    suspect(Oddity::unwritten, block_);
+                    suspect(Anomaly::unwritten, block_);
             }
             return;
         }
         if (journal_.size() == stores_between_undoing) journal_.undo();
         journal_.keep(access);
-        if (store_count_++ == 0) trail_.store = access.address;
+        if (store_count_++ == 0) first_.store = access.address;
         const Store store{access, sim::running->seat};
         if (stores_.size() < largest_stencil) stores_.push_back(store);
         if (!recording_) {
@@ -146,23 +148,24 @@ private:
     }
 
     void on_stray(const sim::Access& /*access*/, sim::Stray /*why*/) override {
-        suspect(Oddity::stray, block_);
+        suspect(Anomaly::stray, block_);
     }
     void on_subscript(const sim::Subscript& /*subscript*/) override {
-        suspect(Oddity::stray, block_);
+        suspect(Anomaly::stray, block_);
     }
-    void on_trap(const std::string& /*what*/) override { suspect(Oddity::stray, block_); }
+    void on_trap(const std::string& /*what*/) override { suspect(Anomaly::stray, block_); }
 
-    void suspect(Oddity oddity, std::uint64_t block) {
+    void suspect(Anomaly anomaly, std::uint64_t block) {
         constexpr std::size_t most_of_a_kind = 2;
         if (!recording_) return;
-        std::set<std::uint64_t>& blocks = suspects[oddity];
-        too_many_print |= oddity == Oddity::prints && blocks.size() == most_of_a_kind;
+        std::set<std::uint64_t>& blocks = suspects[anomaly];
+        too_many_print |= anomaly == Anomaly::prints && blocks.size() == most_of_a_kind;
         if (blocks.size() < most_of_a_kind) blocks.insert(block);
     }
 
     static inline Scout* active_ = nullptr;
     sim::Launch& launch_;
+    std::vector<FirstAccesses>& first_accesses_;
     std::uint64_t accesses_;
     sim::Watchers watchers_;
     std::vector<sim::Observer*> observers_;
@@ -177,19 +180,19 @@ private:
     std::vector<Store> stores_;
     Stencil stencil_;
     bool witnessing_ = false;
-    Trail trail_;
+    FirstAccesses first_;
 };
 
 }  // namespace
 
-Survey scout(sim::Launch& launch) {
+ScoutResult scout(sim::Launch& launch, std::vector<FirstAccesses>& first_accesses) {
     const std::uint64_t threads = launch.clusters() * launch.cluster_threads();
     if (threads >= UINT32_MAX) return {};
     const cudaError_t fault = launch.fault;
-    trails.resize(launch.clusters() <= most_trails ? launch.clusters() : 0);
-    Scout scout(launch, false);
+    first_accesses.resize(launch.clusters() <= most_blocks_noted ? launch.clusters() : 0);
+    Scout scout(launch, first_accesses, false);
     const bool faithful = scout.is_faithful();
-    Survey survey{faithful, {}};
+    ScoutResult scouted{faithful, {}};
     const std::uint64_t accesses = scout.spent() / launch.sample.size() * launch.clusters();
     const bool by_witnesses = accesses + cost_of_a_thread * threads > most_for_all_threads;
     const std::uint64_t budget = has_gone_wrong() ? most_scouted_in_vain : most_scouted_accesses;
@@ -197,18 +200,19 @@ Survey scout(sim::Launch& launch) {
     for (; faithful && block < launch.clusters() && scout.spent() < budget; ++block) {
         const bool known = !launch.trimmed && std::ranges::binary_search(launch.sample, block);
         if (!known && !(by_witnesses && scout.run_witnesses(block)))
-            survey.complete &= scout.run(block);
+            scouted.complete &= scout.run(block);
         ++sim::progress_made;
     }
     launch.fault = fault;
-    survey.complete &= block == launch.clusters() && !scout.too_many_print;
-    for (const auto& [oddity, blocks] : scout.suspects)
-        survey.suspects.insert(survey.suspects.end(), blocks.begin(), blocks.end());
-    return survey;
+    scouted.complete &= block == launch.clusters() && !scout.too_many_print;
+    for (const auto& [anomaly, blocks] : scout.suspects)
+        scouted.suspects.insert(scouted.suspects.end(), blocks.begin(), blocks.end());
+    return scouted;
 }
 
-bool scout_aloud(sim::Launch& launch, std::uint64_t block) {
-    return Scout(launch, true).run(block);
+bool scout_observed(sim::Launch& launch, std::uint64_t block,
+                    std::vector<FirstAccesses>& first_accesses) {
+    return Scout(launch, first_accesses, true).run(block);
 }
 
 }  // namespace clinic::checker

@@ -1,6 +1,6 @@
 #include "checker/session/checks.hpp"
 
-#include "checker/findings/fragments.hpp"
+#include "checker/findings/fragment_moves.hpp"
 #include "checker/findings/phases.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/product.hpp"
@@ -8,20 +8,21 @@
 #include "checker/rules/rules.hpp"
 #include "checker/rules/watchers.hpp"
 #include "checker/sampling/sampler.hpp"
-#include "checker/session/entries.hpp"
-#include "checker/shadow/stamps.hpp"
+#include "checker/session/entry_keeper.hpp"
+#include "checker/shadow/shadow_memory.hpp"
 #include "checker/shadow/writers.hpp"
 #include "checker/trace/recorder.hpp"
-#include "checker/trace/trace.hpp"
+#include "checker/trace/tracer.hpp"
 
 namespace clinic::checker {
 
-void install_checks() {
+void install_checks(const SimulationRequest& request) {
+    auto& current = *new CurrentProduct;
     // Causes come before their effects: as a launch ends, a check keeps quiet if an earlier one has
     // explained what it sees.
     sim::observers() = {summary_keeper(),
                         writer_keeper(),
-                        stamp_keeper(),
+                        shadow_keeper(),
                         fragment_keeper(),
                         allocation_check(),
                         library_argument_check(),
@@ -47,20 +48,19 @@ void install_checks() {
                         uninitialized_check(),
                         shuffle_check(),
                         short_copy_check(),
-                        product_check(),
-                        entry_keeper(),
+                        request.judge_products ? product_check(request, current) : nullptr,
+                        entry_keeper(current.result),
                         library_product_check(),
                         wrong_buffer_check(),
                         unchecked_error_check(),
                         removed_api_check(),
                         speed_check(),
                         source_text_check(),
-                        sample_completer(),
-                        tracer()};
-    if (!request().judge_products) std::erase(sim::observers(), product_check());
-    sim::run_blocks = run_or_sample;
+                        start_sampler(request.may_sample, current),
+                        request.trace ? tracer(*request.trace, request.spec) : nullptr};
+    std::erase(sim::observers(), nullptr);
     sim::watchers = full_watch();
-    if (request().record && request().spec) start_recorder(*request().spec);
+    if (request.record && request.spec) start_recorder(*request.spec);
 }
 
 }  // namespace clinic::checker

@@ -2,9 +2,11 @@
 /// The list of all checks.
 #pragma once
 
+#include "protocol/simulation.hpp"
+
 namespace clinic::checker {
 
-/// Makes all the checks listen and watch.
-void install_checks();
+/// Makes all the checks listen and watch. The request must outlive them.
+void install_checks(const SimulationRequest& request);
 
 }  // namespace clinic::checker

@@ -27,6 +27,7 @@ namespace clinic::checker {
 namespace {
 
 pid_t session_process = 0;
+Watchdog* watchdog = nullptr;
 const std::vector<sim::Observer*>* all_checks = nullptr;
 
 /// Writes the result so far. It is renamed into place, so that a reader never sees half.
@@ -47,7 +48,7 @@ void save_result() {
 /// Ends a program that cannot go on, with what has been found so far.
 [[noreturn]] void stop(int status, const std::optional<Finding>& reason) {
     const bool in_kernel = std::exchange(sim::running, nullptr) != nullptr;
-    watchdog().erase_bar();
+    watchdog->erase_bar();
     // What the unfinished launch did wrong comes first, as it may be why the program stopped.
     if (in_kernel && reason && reason->severity == Severity::error) expect_error();
     if (in_kernel) sim::notify(&sim::Observer::on_launch_end, *sim::current_launch);
@@ -97,13 +98,13 @@ Finding describe_crash(int signal, const siginfo_t& info) {
 /// The work here is not safe in a signal handler, but the process is ending anyway, and the result
 /// has been saved after each error.
 void on_signal(int signal, siginfo_t* info, void* /*context*/) {
-    if (signal == SIGVTALRM && !watchdog().tick()) return;
+    if (signal == SIGVTALRM && !watchdog->tick()) return;
     constexpr int killed_by = 128;
     static bool stopping = false;
     if (std::exchange(stopping, true)) _exit(killed_by + signal);
     if (signal == SIGINT || signal == SIGPIPE) stop(killed_by + signal, std::nullopt);
     if (signal == SIGTERM || signal == SIGVTALRM)
-        stop(killed_by + signal, watchdog().describe_timeout());
+        stop(killed_by + signal, watchdog->describe_timeout());
     // An assertion about numbers that were left out is no fault of the program's.
     if (signal == SIGABRT && !sim::left_out().empty()) end_early();
     stop(killed_by + signal, describe_crash(signal, *info));
@@ -143,9 +144,9 @@ void catch_signals() {
         stop(exit_cannot_run, std::nullopt);
     };
     on_new_error = save_result;
-    watchdog().end_run = end_early;
-    install_checks();
-    sim::observers().insert(sim::observers().begin(), &watchdog());
+    watchdog = new Watchdog(request(), end_early);
+    install_checks(request());
+    sim::observers().insert(sim::observers().begin(), watchdog);
     all_checks = new std::vector(sim::observers());
     catch_signals();
     save_result();

@@ -43,14 +43,14 @@ std::uint64_t progress_so_far() {
 bool Watchdog::tick() {
     last_tick_ = sim::real_seconds();
     if (!first_error_ && has_gone_wrong()) first_error_ = busy_seconds();
-    if (request().may_sample && first_error_ &&
+    if (request_.may_sample && first_error_ &&
         busy_seconds() > *first_error_ + seconds_for_other_kernels)
-        sim::end_soon = end_run;
+        sim::end_soon = end_run_;
     const bool further = std::exchange(progress_, progress_so_far()) != progress_so_far();
     if (further) last_progress_ = last_tick_;
     idle_ticks_in_block_ = further || !sim::is_inside_block() ? 0 : idle_ticks_in_block_ + 1;
-    return request().block_seconds > 0 &&
-           idle_ticks_in_block_ > request().block_seconds * ticks_per_second;
+    return request_.block_seconds > 0 &&
+           idle_ticks_in_block_ > request_.block_seconds * ticks_per_second;
 }
 
 Finding Watchdog::describe_timeout() const {
@@ -86,7 +86,7 @@ void Watchdog::on_stray(const sim::Access& /*access*/, sim::Stray /*why*/) {
 
 void Watchdog::on_launch_begin(const sim::Launch& launch) {
     sim::restore_hooks();
-    if (request().progress) bar_.emplace(sformat("simulating {}", launch.configuration.kernel));
+    if (request_.progress) bar_.emplace(sformat("simulating {}", launch.configuration.kernel));
 }
 
 void Watchdog::on_block_end(const sim::Launch& launch, std::uint64_t block) {
@@ -103,11 +103,6 @@ void Watchdog::on_trap(const std::string& what) {
     Finding finding = error_at(sim::Site::here().place(), "crash", what);
     finding.details = {sformat("that was {}, and it ends the launch", actor_name())};
     report(finding);
-}
-
-Watchdog& watchdog() {
-    static auto* one = new Watchdog;
-    return *one;
 }
 
 }  // namespace clinic::checker

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "protocol/finding.hpp"
+#include "protocol/simulation.hpp"
 #include "simulator/runtime/clocks.hpp"
 #include "simulator/runtime/observer.hpp"
 #include "support/progress.hpp"
@@ -18,15 +18,17 @@ public:
     /// How often tick() is called in a second of processor time.
     static constexpr int ticks_per_second = 20;
 
+    /// The request must outlive it. `end_run` ends a program that has an error, and has gone on for
+    /// long since.
+    Watchdog(const SimulationRequest& request, void (*end_run)())
+        : request_(request), end_run_(end_run) {}
+
     /// Returns true if the running block has been stuck for as long as the request allows.
     bool tick();
     /// The `timeout` finding: an error, or a warning if the program was still getting further.
     [[nodiscard]] Finding describe_timeout() const;
     /// Takes the progress bar away.
     void erase_bar() { bar_.reset(); }
-
-    /// Ends a program that has an error, and has gone on for long since.
-    void (*end_run)() = nullptr;
 
 private:
     void on_call(const sim::Call& call) override;
@@ -36,6 +38,8 @@ private:
     void on_launch_end(sim::Launch& launch) override;
     void on_trap(const std::string& what) override;
 
+    const SimulationRequest& request_;
+    void (*end_run_)();
     std::optional<ProgressBar> bar_;
     double start_ = sim::real_seconds();
     double last_tick_ = start_;
@@ -44,8 +48,5 @@ private:
     std::uint64_t progress_ = 0;
     int idle_ticks_in_block_ = 0;
 };
-
-/// The one Watchdog.
-Watchdog& watchdog();
 
 }  // namespace clinic::checker

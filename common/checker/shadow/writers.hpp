@@ -5,18 +5,13 @@
 #include <span>
 #include <vector>
 
-#include "checker/findings/cells.hpp"
+#include "checker/arithmetic/cells.hpp"
+#include "checker/arithmetic/stencil.hpp"
 #include "checker/shadow/journal.hpp"
-#include "checker/shadow/numbers.hpp"
+#include "checker/shadow/launch_arrays.hpp"
 #include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
-
-/// A store to global memory.
-struct Store {
-    sim::Access access;      ///< Where, and how.
-    std::uint32_t rank = 0;  ///< Its thread's Thread::seat.
-};
 
 /// Notes the running thread as a writer. Returns the thread that wrote there last, if one did.
 ///

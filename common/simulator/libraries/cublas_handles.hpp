@@ -19,7 +19,7 @@ namespace clinic::sim {
 /// Such as "CUBLAS_STATUS_INVALID_VALUE".
 const char* cublas_status_name(cublasStatus_t status);
 
-/// Turns a call down, and returns `status`. The other parameters are those of a Refusal.
+/// Turns a call down, and returns `status`. The other parameters are those of a LibraryRefusal.
 cublasStatus_t refuse_cublas(const char* name, cublasStatus_t status, std::string reason,
                              std::string advice = "");
 

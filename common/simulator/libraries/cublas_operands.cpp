@@ -53,7 +53,8 @@ BlasView vector_view(const char* role, ElementType type, const BlasArray& array,
 
 double read_factor(LibraryWork& work, const char* role, AnyPointer pointer, ElementType type,
                    cublasPointerMode_t mode) {
-    Operand factor = examined({role, OperandKind::factor, address_of(pointer.address), type});
+    LibraryOperand factor =
+        examined({role, OperandKind::factor, address_of(pointer.address), type});
     const bool on_device = factor.region != nullptr && factor.region->space == Space::device;
     const bool is_private = mode == CUBLAS_POINTER_MODE_HOST && !on_device;
     if (is_private) {

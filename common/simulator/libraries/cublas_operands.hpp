@@ -21,7 +21,7 @@ struct BlasArray {
 /// How a call indexes an array, and which memory that comes to.
 struct BlasView {
     Layout layout;           ///< Its steps, after any transposing.
-    Operand operand;         ///< Its memory, not yet examined().
+    LibraryOperand operand;  ///< Its memory, not yet examined().
     std::int64_t first = 0;  ///< Its element (0, 0), counted from the pointer.
 };
 

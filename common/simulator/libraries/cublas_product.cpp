@@ -13,8 +13,9 @@ namespace {
 std::vector<std::uintptr_t> add_operands(LibraryWork& work, BlasView view, const BlasBatch& batch) {
     std::vector<std::uintptr_t> starts = {view.operand.address};
     if (batch.in_tables) {
-        const Operand table = examined({view.operand.role, OperandKind::table, view.operand.address,
-                                        ElementType::int64, 1, batch.count});
+        const LibraryOperand table =
+            examined({view.operand.role, OperandKind::table, view.operand.address,
+                      ElementType::int64, 1, batch.count});
         work.operands.push_back(table);
         const auto* entries = at<const std::uintptr_t>(table.address);
         starts.assign(entries, entries + (table.is_reachable() ? batch.count : 0));
@@ -67,7 +68,7 @@ cublasStatus_t queue_product(const BlasProduct& product, const cublasContext& ha
 
     // With nothing to add up, it only scales C, and never looks at A and B.
     const bool has_terms = k > 0 && alpha != 0;
-    for (const Operand& operand : {a.operand, b.operand, c.operand}) {
+    for (const LibraryOperand& operand : {a.operand, b.operand, c.operand}) {
         if (operand.address == 0 && (has_terms || operand.written))
             return refuse_null(product.name, operand.role);
     }

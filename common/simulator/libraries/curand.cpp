@@ -64,9 +64,10 @@ curandStatus_t generate(const char* name, curandGenerator_t generator, Number* t
                         std::size_t count, Draw draw) {
     if (!accepts_generator(name, generator)) return CURAND_STATUS_NOT_INITIALIZED;
     if (count == 0) return CURAND_STATUS_SUCCESS;
-    Operand output = examined({"the output", OperandKind::vector, address_of(to),
-                               type_named(element_name<Number>).value(), 1,
-                               static_cast<std::int64_t>(std::min<std::size_t>(count, INT64_MAX))});
+    LibraryOperand output =
+        examined({"the output", OperandKind::vector, address_of(to),
+                  type_named(element_name<Number>).value(), 1,
+                  static_cast<std::int64_t>(std::min<std::size_t>(count, INT64_MAX))});
     output.read = false;
     output.written = true;
     const auto compute = [&] {

@@ -106,7 +106,7 @@ void add_to_tile(ElementType type, const Sum* a, const Sum* b, std::int64_t dept
 }
 
 /// Some rows of A, or some columns of B, over part of k.
-struct Panel {
+struct PackedPanel {
     ElementType type;
     std::uintptr_t address;
     std::int64_t first;  // Its first element.
@@ -118,7 +118,7 @@ struct Panel {
 
 /// Copies a panel into strips of `width` lines, in the order that add_terms() reads them.
 template <typename Sum>
-void pack(const Panel& panel, std::int64_t width, bool tf32, std::vector<Sum>& strips) {
+void pack(const PackedPanel& panel, std::int64_t width, bool tf32, std::vector<Sum>& strips) {
     strips.assign(rounded_up(panel.lines, width) * panel.depth, 0);
     with_element_type(panel.type, [&]<typename T>(T) {
         for (std::int64_t line = 0; line < panel.lines; line += width) {
@@ -208,7 +208,7 @@ void store(const ProductSpec& spec, std::uintptr_t c, std::int64_t batch, const 
 }
 
 /// All that the sums depend on.
-struct Factors {
+struct ProductKey {
     ProductSpec spec;
     ProductAddresses
         offsets;  // Within their buffers, so that new copies of them count as the same.
@@ -216,7 +216,7 @@ struct Factors {
     std::size_t b = 0;
     bool tf32 = false;
 
-    bool operator==(const Factors&) const = default;
+    bool operator==(const ProductKey&) const = default;
 };
 
 /// A hash that is the same for a copy. Device memory is read only when it has changed.
@@ -229,7 +229,7 @@ std::size_t contents_of(const Region& region) {
     return entry->second;
 }
 
-Factors factors_of(ProductSpec spec, const ProductAddresses& where, bool tf32) {
+ProductKey factors_of(ProductSpec spec, const ProductAddresses& where, bool tf32) {
     spec.c = {};
     spec.alpha = spec.beta = 0;
     const Region& a = *region_near(where.a);
@@ -239,7 +239,7 @@ Factors factors_of(ProductSpec spec, const ProductAddresses& where, bool tf32) {
 
 /// The last product.
 struct LastProduct {
-    Factors factors;
+    ProductKey factors;
     LazyZeros sums;
     ProductSpec spec;
     std::uintptr_t c = 0;
@@ -269,7 +269,7 @@ bool can_afford(double work) {
 void multiply(const ProductSpec& spec, const ProductAddresses& addresses, bool tf32) {
     LastProduct& last = last_product;
     Region& output = *region_near(addresses.c);
-    const Factors factors = factors_of(spec, addresses, tf32);
+    const ProductKey factors = factors_of(spec, addresses, tf32);
     const bool known = factors == last.factors;
     if (known && spec == last.spec && spec.beta == 0 && addresses.c == last.c &&
         fingerprint(output) == last.result)

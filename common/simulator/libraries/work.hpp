@@ -34,7 +34,7 @@ enum class OperandKind {
 };
 
 /// Memory that a call uses. Steps count elements.
-struct Operand {
+struct LibraryOperand {
     const char* role = "";                     ///< Its name in the library's manual, such as "A".
     OperandKind kind = OperandKind::matrix;    ///< What it is.
     std::uintptr_t address = 0;                ///< The pointer that the call was given.
@@ -62,11 +62,11 @@ struct Operand {
     void for_each_stretch(const std::function<void(std::uintptr_t, std::size_t)>& visit) const;
 
     /// Equal when all its members are.
-    bool operator==(const Operand&) const = default;
+    bool operator==(const LibraryOperand&) const = default;
 };
 
 /// An operand for the device, with its region and its flaw filled in.
-Operand examined(Operand operand);
+LibraryOperand examined(LibraryOperand operand);
 
 /// A product, as its call states it: with matrices that are stored by columns.
 struct LibraryProduct {
@@ -79,16 +79,16 @@ struct LibraryProduct {
 
 /// A call that queues work.
 struct LibraryWork {
-    const char* name = "";                    ///< Such as "cublasSgemm".
-    std::vector<Operand> operands = {};       ///< All the memory that it uses.
-    std::optional<LibraryProduct> product{};  ///< Set if it is a product.
+    const char* name = "";                      ///< Such as "cublasSgemm".
+    std::vector<LibraryOperand> operands = {};  ///< All the memory that it uses.
+    std::optional<LibraryProduct> product{};    ///< Set if it is a product.
 
     /// Whether one of its operands has a flaw.
     [[nodiscard]] bool is_flawed() const;
 };
 
 /// A call that a library turns down.
-struct Refusal {
+struct LibraryRefusal {
     const char* name = "";    ///< Such as "cublasSgemm".
     const char* status = "";  ///< The name of what it returns.
     std::string reason;       ///< Such as "lda is 4, but must be at least 8".
@@ -102,6 +102,6 @@ bool submit_work(const LibraryWork& work, cudaStream_t stream, const char* failu
                  const std::function<void()>& compute);
 
 /// Tells the observers of a call that fails for its arguments.
-void refuse_call(const Refusal& refusal);
+void refuse_call(const LibraryRefusal& refusal);
 
 }  // namespace clinic::sim

@@ -22,12 +22,12 @@ Action decode_copy(Pieces& pieces) {
     const bool has_policy = ignore_caching(pieces);
     pieces.require(state_space(pieces) == StateSpace::shared);
     pieces.require(state_space(pieces) == StateSpace::global);
-    const Operand to = pieces.operand();
-    const Operand from = pieces.operand();
+    const ParsedOperand to = pieces.operand();
+    const ParsedOperand from = pieces.operand();
     const std::size_t bytes = pieces.constant();
     pieces.require(bytes == 4 || bytes == 8 || bytes == 16);
     // Either how many bytes are read, or a predicate that says that none are.
-    std::optional<Operand> limit;
+    std::optional<ParsedOperand> limit;
     if (pieces.operands_left() > (has_policy ? 1 : 0)) limit = pieces.operand();
     if (has_policy) pieces.slot();
 
@@ -62,8 +62,8 @@ Action decode_access(Pieces& pieces) {
     const Type type = pieces.type();
     const std::size_t bytes = count * type.bytes();
     pieces.require(bytes > 0 && bytes <= 16);
-    const Operand first = pieces.operand(loads ? count : 1);
-    const Operand second = pieces.operand(loads ? 1 : count);
+    const ParsedOperand first = pieces.operand(loads ? count : 1);
+    const ParsedOperand second = pieces.operand(loads ? 1 : count);
     if (has_policy) pieces.slot();
 
     return [=, address = Address(loads ? second : first, space, bytes, loads ? "ld" : "st"),

@@ -27,8 +27,8 @@ struct Window {
 std::vector<Window>& windows = *new std::vector<Window>(1);
 
 /// The last pointer that was converted though it led into no shared array.
-std::uintptr_t last_stranger = 0;
-constexpr std::uint32_t strangers_address = window_bytes / 2;
+std::uintptr_t last_unshared = 0;
+constexpr std::uint32_t unshared_address = window_bytes / 2;
 
 const Region* shared_array_near(std::uintptr_t pointer) {
     const Region* region = region_near(pointer);
@@ -68,8 +68,8 @@ std::uint32_t to_shared_address(const volatile void* pointer) {
     const auto place = reinterpret_cast<std::uintptr_t>(pointer);
     const Region* array = shared_array_near(place);
     if (array == nullptr) {
-        last_stranger = place;
-        return strangers_address;
+        last_unshared = place;
+        return unshared_address;
     }
     // The running kernel's arrays are the latest.
     const auto is_its = [&](const Window& window) { return window.array == array; };
@@ -127,7 +127,7 @@ void* Address::in(const Frame& frame) const {
     } else if (space_ == StateSpace::shared) {
         pointer = pointer_for(low);
         if (pointer == 0)
-            refuse(AddressFlaw::not_shared, given < window_bytes ? last_stranger : given);
+            refuse(AddressFlaw::not_shared, given < window_bytes ? last_unshared : given);
     } else {
         if (given == low && pointer_for(low) != 0)
             refuse(AddressFlaw::not_pointer, pointer_for(low));

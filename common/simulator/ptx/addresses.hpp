@@ -39,7 +39,7 @@ std::uintptr_t described_place(std::uint32_t low_bits);
 class Address {
 public:
     /// For accesses of that size, by an instruction that findings call `name`.
-    Address(const Operand& operand, StateSpace space, std::size_t bytes, const char* name)
+    Address(const ParsedOperand& operand, StateSpace space, std::size_t bytes, const char* name)
         : slot_(operand.slots[0]),
           offset_(operand.offset),
           space_(space),

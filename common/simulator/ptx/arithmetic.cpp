@@ -133,7 +133,7 @@ Action decode_setp(Pieces& pieces) {
     const bool if_equal = matches_any(test, "eq le ge ls hs");
     const bool if_greater = matches_any(test, "ne g? h?");
     const std::array slots{pieces.slot(), pieces.slot(), pieces.slot()};
-    const std::optional<Operand> other =
+    const std::optional<ParsedOperand> other =
         join.empty() ? std::nullopt : std::optional(pieces.operand());
     return [=, both = join == "and"](Frame& frame) {
         const long double a = type.value_of(frame[slots[1]]);
@@ -156,7 +156,8 @@ Action decode_mov(Pieces& pieces) {
     const Type type = pieces.type();
     const std::vector<Slot> to = pieces.operand(0).slots;
     const std::vector<Slot> from = pieces.operand(0).slots;
-    const Type from_part{Encoding::natural, type.bits * type.count / static_cast<int>(from.size())};
+    const Type from_part{NumberEncoding::natural,
+                         type.bits * type.count / static_cast<int>(from.size())};
     const std::size_t to_bits = type.bits * type.count / to.size();
     pieces.require(from_part.bits > 0);
     return [=](Frame& frame) {
@@ -171,7 +172,7 @@ Action decode_cvt(Pieces& pieces) {
     const Type to = pieces.type();
     const Type from = pieces.type();
     pieces.require(from.count == 1);
-    if (to.encoding == Encoding::tf32) {
+    if (to.encoding == NumberEncoding::tf32) {
         const bool ties_away = pieces.suffix("rna rn") == "rna";
         return computing(pieces, 1, [=](Bits a, Bits, Bits) { return to_tf32(a, ties_away); });
     }
@@ -179,7 +180,7 @@ Action decode_cvt(Pieces& pieces) {
     if (to.is_integer() && !pieces.flag("sat"))
         return computing(pieces, 1, [=](Bits a, Bits, Bits) { return to.widen(from.widen(a)); });
     pieces.ignore("rn");
-    if (from.encoding == Encoding::bfloat && to.bits == 32)
+    if (from.encoding == NumberEncoding::bfloat && to.bits == 32)
         return computing(pieces, 1, [](Bits a, Bits, Bits) { return a << 16; });
     // Of a pair, the first goes into the upper half.
     return computing(pieces, to.count, [=](Bits a, Bits b, Bits) {

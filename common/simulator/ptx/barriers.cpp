@@ -137,7 +137,7 @@ Action decode_fence(Pieces& pieces) {
 
 Action decode_elect(Pieces& pieces) {
     pieces.require(pieces.flag("sync"));
-    const Operand results = pieces.operand(2);
+    const ParsedOperand results = pieces.operand(2);
     return [results = results.slots, mask = pieces.slot()](Frame& frame) {
         const int leader = std::countr_zero(match(static_cast<unsigned>(frame[mask]), 0, 0));
         frame[results[0]] = leader;

@@ -19,9 +19,9 @@ public:
     BulkOperands(Pieces& pieces, bool stores, bool far_side_is_shared) : stores_(stores) {
         const std::string dimensions = pieces.flag("tensor") ? pieces.suffix("[1-5]d") : "0";
         rank_ = dimensions.empty() ? 1 : dimensions[0] - '0';
-        const Operand to = pieces.operand(stores ? rank_ + 1 : 1);
-        const Operand from = pieces.operand(stores ? 1 : rank_ + 1);
-        const Operand& far_side = stores ? to : from;
+        const ParsedOperand to = pieces.operand(stores ? rank_ + 1 : 1);
+        const ParsedOperand from = pieces.operand(stores ? 1 : rank_ + 1);
+        const ParsedOperand& far_side = stores ? to : from;
         shared_.emplace(stores ? from : to, StateSpace::shared,
                         rank_ > 0 ? box_boundary : chunk_bytes, bulk_name);
         far_side_.emplace(far_side, far_side_is_shared ? StateSpace::shared : StateSpace::global,

@@ -89,10 +89,10 @@ std::size_t Pieces::operands_left() const {
     return instruction_.operands.size() - operands_taken_;
 }
 
-Operand Pieces::operand(std::size_t slots) {
+ParsedOperand Pieces::operand(std::size_t slots) {
     require(operands_left() > 0);
     if (operands_left() == 0) return {{0}};
-    const Operand& next = instruction_.operands[operands_taken_++];
+    const ParsedOperand& next = instruction_.operands[operands_taken_++];
     require(slots == 0 || next.slots.size() == slots);
     return next;
 }

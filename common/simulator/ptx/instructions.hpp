@@ -20,7 +20,7 @@ struct Frame {
     /// The value in a slot.
     std::uint64_t& operator[](Slot slot) const { return slots[slot]; }
     /// Whether a predicate is true.
-    [[nodiscard]] bool holds(const Operand& predicate) const {
+    [[nodiscard]] bool holds(const ParsedOperand& predicate) const {
         return ((slots[predicate.slots[0]] & 1) != 0) != predicate.negated;
     }
 };
@@ -49,7 +49,7 @@ public:
     /// How many operands are left.
     [[nodiscard]] std::size_t operands_left() const;
     /// Takes the next operand, which must have this many slots; with 0, any number.
-    Operand operand(std::size_t slots = 1);
+    ParsedOperand operand(std::size_t slots = 1);
     /// Takes the next operand, which must be a single one.
     Slot slot() { return operand().slots[0]; }
     /// Takes the next operand, which must be a number.

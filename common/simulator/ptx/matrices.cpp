@@ -143,8 +143,8 @@ Action decode_matrix_access(Pieces& pieces) {
     pieces.ignore("sync aligned m8n8 b16 shared shared::cta");
     const std::string times = pieces.suffix("x1 x2 x4");
     const std::size_t count = times.empty() ? 1 : times[1] - '0';
-    const Operand first = pieces.operand(loads ? count : 1);
-    const Operand second = pieces.operand(loads ? 1 : count);
+    const ParsedOperand first = pieces.operand(loads ? count : 1);
+    const ParsedOperand second = pieces.operand(loads ? 1 : count);
     const MatrixAccess access{
         Address(loads ? second : first, StateSpace::shared, Squares::row_bytes, name),
         (loads ? first : second).slots, pieces.flag("trans")};

@@ -31,7 +31,7 @@ void copy_register(void* to, const void* from, std::size_t bytes) {
 
 class Statement {
 public:
-    Statement(void* code, void* caller, const char* text, std::span<const Argument> arguments)
+    Statement(void* code, void* caller, const char* text, std::span<const AsmArgument> arguments)
         : code_(code), in_wrapper_(Site(address_of(caller)).place().file != nullptr) {
         if (in_wrapper_) pass_over(address_of(code));
         const Listing listing = parse(text, arguments);
@@ -43,7 +43,7 @@ public:
             uses_outputs_ &= !instruction.name.starts_with("wgmma.");
             starts_wgmma_ |= instruction.name.starts_with("wgmma.mma_async");
         }
-        for (const Argument& argument : arguments) add_operand(argument.constraint);
+        for (const AsmArgument& argument : arguments) add_operand(argument.constraint);
         for (const auto& [name, slot] : listing.declared)
             lasting_.emplace_back(slot, lasting_register(name, true));
         for (const auto& [name, slot] : listing.undeclared) {
@@ -59,7 +59,7 @@ public:
 
     [[nodiscard]] void* code() const { return code_; }
 
-    void run(void* caller, std::span<const Argument> arguments) const {
+    void run(void* caller, std::span<const AsmArgument> arguments) const {
         if (running == nullptr && steps_.empty()) return;
         if (running == nullptr) not_covered("PTX in code that the host runs");
         std::array<std::uint64_t, most_slots> slots;
@@ -93,7 +93,7 @@ public:
 
 private:
     struct Step {
-        std::optional<Operand> guard;
+        std::optional<ParsedOperand> guard;
         Action action;
     };
     struct Output {
@@ -107,7 +107,7 @@ private:
     }
 
     /// Outputs that are neighbours in memory are lent together.
-    void lend_outputs(std::span<const Argument> arguments, void* code) const {
+    void lend_outputs(std::span<const AsmArgument> arguments, void* code) const {
         for (std::size_t i = 0; i < outputs_.size();) {
             const std::uint64_t begin = arguments[i].bits;
             std::size_t bytes = 0;
@@ -128,7 +128,7 @@ private:
     }
 
     void refuse_uses_of(const std::string& name, Slot slot, const Listing& listing) {
-        const auto has_it = [&](const Operand& operand) {
+        const auto has_it = [&](const ParsedOperand& operand) {
             return std::count(operand.slots.begin(), operand.slots.end(), slot) > 0;
         };
         for (std::size_t i = 0; i < steps_.size(); ++i) {
@@ -157,7 +157,7 @@ private:
 };
 
 const Statement& statement_at(void* code, void* caller, const char* text,
-                              std::span<const Argument> arguments) {
+                              std::span<const AsmArgument> arguments) {
     static std::array<const Statement*, 256> recent{};
     const Statement*& statement = recent[address_of(code) / 8 % recent.size()];
     if (statement == nullptr || statement->code() != code) {
@@ -175,7 +175,7 @@ void not_covered_call(const char* what) {
 }
 
 void run_ptx(void* caller, const char* text, ...) {
-    std::array<ptx::Argument, ptx::most_slots / 2> all;
+    std::array<ptx::AsmArgument, ptx::most_slots / 2> all;
     std::size_t count = 0;
     std::va_list list;
     va_start(list, text);

@@ -17,7 +17,7 @@ bool is_digit_at(std::string_view text, std::size_t at) {
 }
 
 /// The text without comments, with one `%` for two, and with the values of constant operands.
-std::string expanded(std::string_view text, std::span<const Argument> arguments) {
+std::string expanded(std::string_view text, std::span<const AsmArgument> arguments) {
     std::string plain;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const std::string_view rest = text.substr(at);
@@ -41,7 +41,7 @@ std::string expanded(std::string_view text, std::span<const Argument> arguments)
 
 class Parser {
 public:
-    Parser(std::string_view text, std::span<const Argument> arguments)
+    Parser(std::string_view text, std::span<const AsmArgument> arguments)
         : text_(expanded(text, arguments)), rest_(text_), arguments_(arguments.size()) {
         listing_.slots.resize(arguments_);
     }
@@ -155,8 +155,8 @@ private:
         } while (take(","));
     }
 
-    Operand read_operand() {
-        Operand operand;
+    ParsedOperand read_operand() {
+        ParsedOperand operand;
         if (take("{")) {
             do {
                 operand.slots.push_back(read_value());
@@ -266,7 +266,7 @@ private:
 
 }  // namespace
 
-Listing parse(std::string_view text, std::span<const Argument> arguments) {
+Listing parse(std::string_view text, std::span<const AsmArgument> arguments) {
     return Parser(text, arguments).read();
 }
 

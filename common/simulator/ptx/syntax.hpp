@@ -16,13 +16,13 @@ namespace clinic::sim::ptx {
 using Slot = std::size_t;
 
 /// What a C++ operand passes.
-struct Argument {
+struct AsmArgument {
     const char* constraint;  ///< Such as "+r".
     std::uint64_t bits;      ///< The value of an input, or the address of an output.
 };
 
 /// An operand of an instruction.
-struct Operand {
+struct ParsedOperand {
     std::vector<Slot> slots;    ///< One, or those of `{a, b}`, `d|p` or `[map, {x, y}]`.
     std::int64_t offset = 0;    ///< The 16 of `[%1+16]`.
     bool is_predicate = false;  ///< It is a register that was declared with `.pred`.
@@ -32,10 +32,10 @@ struct Operand {
 
 /// One instruction.
 struct Instruction {
-    std::string name;               ///< With its suffixes, as "ld.global.f32".
-    std::optional<Operand> guard;   ///< The `p` of `@p`.
-    std::vector<Operand> operands;  ///< In their order.
-    std::string unreadable;         ///< The first part that could not be read, if any.
+    std::string name;                     ///< With its suffixes, as "ld.global.f32".
+    std::optional<ParsedOperand> guard;   ///< The `p` of `@p`.
+    std::vector<ParsedOperand> operands;  ///< In their order.
+    std::string unreadable;               ///< The first part that could not be read, if any.
 };
 
 /// A name that outlives the statement: a special register, or one declared outside all braces.
@@ -54,6 +54,6 @@ struct Listing {
 };
 
 /// Reads any text. An operand with the constraint `n` becomes a constant.
-Listing parse(std::string_view text, std::span<const Argument> arguments);
+Listing parse(std::string_view text, std::span<const AsmArgument> arguments);
 
 }  // namespace clinic::sim::ptx

@@ -11,7 +11,7 @@ namespace clinic::sim::ptx {
 namespace {
 
 ShortFormat format_of(const Type& type) {
-    return type.encoding == Encoding::bfloat ? ShortFormat::bfloat16 : ShortFormat::float16;
+    return type.encoding == NumberEncoding::bfloat ? ShortFormat::bfloat16 : ShortFormat::float16;
 }
 
 template <typename T>
@@ -54,14 +54,14 @@ std::uint64_t Type::result_of(ShortOperation operation, std::uint64_t a, std::ui
 }
 
 std::optional<Type> type_of(std::string_view suffix) {
-    if (suffix == "pred") return Type{Encoding::natural, 1};
-    if (suffix == "tf32") return Type{Encoding::tf32, 32};
+    if (suffix == "pred") return Type{NumberEncoding::natural, 1};
+    if (suffix == "tf32") return Type{NumberEncoding::tf32, 32};
     const int count = suffix.ends_with("x2") ? 2 : 1;
-    if (matches_any(suffix, "bf16 bf16x2")) return Type{Encoding::bfloat, 16, count};
+    if (matches_any(suffix, "bf16 bf16x2")) return Type{NumberEncoding::bfloat, 16, count};
     if (!matches_any(suffix, "[bus]8 [busf]16 [busf]32 [busf]64 f16x2")) return std::nullopt;
-    const Encoding encoding = suffix[0] == 'f'   ? Encoding::ieee
-                              : suffix[0] == 's' ? Encoding::twos_complement
-                                                 : Encoding::natural;
+    const NumberEncoding encoding = suffix[0] == 'f'   ? NumberEncoding::ieee
+                                    : suffix[0] == 's' ? NumberEncoding::twos_complement
+                                                       : NumberEncoding::natural;
     return Type{encoding, std::stoi(std::string(suffix.substr(1))), count};
 }
 

@@ -11,18 +11,19 @@
 namespace clinic::sim::ptx {
 
 /// How a type's bits are read.
-enum class Encoding { natural, twos_complement, ieee, bfloat, tf32 };
+enum class NumberEncoding { natural, twos_complement, ieee, bfloat, tf32 };
 
 /// One type.
 struct Type {
-    Encoding encoding = Encoding::natural;  ///< Plain bits and predicates count as natural numbers.
-    int bits = 32;                          ///< Of one number.
-    int count = 1;                          ///< 2 for a pair in one register.
+    NumberEncoding encoding =
+        NumberEncoding::natural;  ///< Plain bits and predicates count as natural numbers.
+    int bits = 32;                ///< Of one number.
+    int count = 1;                ///< 2 for a pair in one register.
 
     /// Whether it is no floating-point type.
-    [[nodiscard]] bool is_integer() const { return encoding <= Encoding::twos_complement; }
+    [[nodiscard]] bool is_integer() const { return encoding <= NumberEncoding::twos_complement; }
     /// Whether it is an integer with a sign.
-    [[nodiscard]] bool is_signed() const { return encoding == Encoding::twos_complement; }
+    [[nodiscard]] bool is_signed() const { return encoding == NumberEncoding::twos_complement; }
     /// Its size.
     [[nodiscard]] std::size_t bytes() const { return static_cast<std::size_t>(bits * count) / 8; }
 

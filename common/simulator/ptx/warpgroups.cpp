@@ -188,7 +188,7 @@ private:
     std::vector<Slot> sums_;
     WgmmaFactor a_;
     WgmmaFactor b_;
-    Operand keeps_sums_;
+    ParsedOperand keeps_sums_;
 };
 
 }  // namespace

@@ -11,19 +11,19 @@
 
 namespace clinic::sim {
 
-std::array<Route, 512> routes;
+std::array<CachedRegion, 512> region_cache;
 
 namespace {
 
 /// A GPU maps memory in pages of this size, so an access that strays no further goes unpunished.
 constexpr std::size_t device_page = std::size_t{2} << 20;
 
-bool routes_in_use = false;
+bool cache_in_use = false;
 
 /// The addresses around this one need no watching.
-bool pass(const Access& access, Route& route) {
+bool pass(const Access& access, CachedRegion& cached) {
     constexpr std::size_t reach = 64;
-    route = {access.code, access.address / reach * reach, reach + access.bytes, nullptr};
+    cached = {access.code, access.address / reach * reach, reach + access.bytes, nullptr};
     return true;
 }
 
@@ -98,19 +98,19 @@ void stray_outside(Launch& launch, const Access& access) {
     }
 }
 
-bool route_in_kernel(Launch& launch, Access access, Route& route) {
+bool look_up_in_kernel(Launch& launch, Access access, CachedRegion& cached) {
     if (access.address - thread_stacks.base < thread_stacks.bytes) {
         check_for_lent_sums(access.address, access.bytes, access.touch != Touch::read, access.code);
         return false;
     }
-    if (is_argument(launch.kernel, access.address)) return pass(access, route);
-    if (access.bytes == 1 && is_guard(access.address)) return pass(access, route);
-    Region* previous = route.code == access.code ? route.region : nullptr;
+    if (is_argument(launch.kernel, access.address)) return pass(access, cached);
+    if (access.bytes == 1 && is_guard(access.address)) return pass(access, cached);
+    Region* previous = cached.code == access.code ? cached.region : nullptr;
     access.region = previous != nullptr && previous->is_near(access.address)
                         ? previous
                         : region_near(access.address);
 
-    // File-scope arrays have no margins: one that an instruction runs off is known by its route.
+    // File-scope arrays have no margins: one that an instruction runs off is known by its entry.
     const bool ran_off = previous != nullptr && previous->space == Space::variable &&
                          access.address - (previous->base + previous->bytes) < access.bytes;
     if (ran_off && (access.region == nullptr || access.region->base != access.address)) {
@@ -119,7 +119,7 @@ bool route_in_kernel(Launch& launch, Access access, Route& route) {
         return false;
     }
     if (access.region == nullptr) {
-        if (in_program(access.address)) return pass(access, route);
+        if (in_program(access.address)) return pass(access, cached);
         if (on_host_stack(access.address)) fault(access, Stray::wrong_space);
         access.region = region_far_from(access.address);
         if (access.region == nullptr) access.region = previous;
@@ -146,21 +146,21 @@ bool route_in_kernel(Launch& launch, Access access, Route& route) {
         access.region = region.original;
     }
     record_use(launch, access);
-    route = {access.code, region.base, region.bytes, &region};
+    cached = {access.code, region.base, region.bytes, &region};
     return true;
 }
 
-bool route_on_host(Access access, Route& route) {
+bool look_up_on_host(Access access, CachedRegion& cached) {
     if (on_host_stack(access.address)) {
         // No region lies within a megabyte of the stack, which has a guard gap of that size.
         constexpr std::size_t reach = std::size_t{1} << 20;
-        route = {access.code, access.address - reach, 2 * reach, nullptr};
+        cached = {access.code, access.address - reach, 2 * reach, nullptr};
         return true;
     }
     access.region = region_near(access.address);
     if (access.region == nullptr) access.region = region_far_from(access.address);
     if (access.region == nullptr || access.region->space == Space::shared)
-        return pass(access, route);
+        return pass(access, cached);
 
     Region& region = *access.region;
     if (region.freed) {
@@ -170,52 +170,52 @@ bool route_on_host(Access access, Route& route) {
     } else if (!region.holds(access.address, access.bytes)) {
         notify(&Observer::on_stray, access, Stray::outside);
     } else {
-        route = {access.code, region.base, region.bytes,
-                 region.space == Space::variable ? nullptr : &region};
+        cached = {access.code, region.base, region.bytes,
+                  region.space == Space::variable ? nullptr : &region};
         return true;
     }
     return false;
 }
 
-/// Searches for an access's region. True if it is an ordinary access, and `route` is then its own.
-[[gnu::noinline]] bool find_route(Access access, Route& route) {
-    routes_in_use = true;
+/// Searches for an access's region. True if it is an ordinary access, and `cached` is then its own.
+[[gnu::noinline]] bool look_up_region(Access access, CachedRegion& cached) {
+    cache_in_use = true;
     // An instruction that goes from row to row of a matrix of pointers keeps its count.
-    const std::int64_t credit = route.code == access.code ? route.credit : accesses_per_tick;
-    const bool ordinary = running != nullptr ? route_in_kernel(*current_launch, access, route)
-                                             : route_on_host(access, route);
-    route.credit = credit;
-    access.region = route.region;
-    if (ordinary && (route.region == nullptr || watchers.ignores(access)))
-        route.quiet_code = access.code;
+    const std::int64_t credit = cached.code == access.code ? cached.credit : accesses_per_tick;
+    const bool ordinary = running != nullptr ? look_up_in_kernel(*current_launch, access, cached)
+                                             : look_up_on_host(access, cached);
+    cached.credit = credit;
+    access.region = cached.region;
+    if (ordinary && (cached.region == nullptr || watchers.ignores(access)))
+        cached.quiet_code = access.code;
     return ordinary;
 }
 
 }  // namespace
 
-void forget_routes() {
-    if (routes_in_use) routes = {};
-    routes_in_use = false;
+void flush_region_cache() {
+    if (cache_in_use) region_cache = {};
+    cache_in_use = false;
 }
 
 void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignment, Touch how,
                    std::uintptr_t code, Manner manner) {
-    Route& route = route_of(code, how);
-    if (running == nullptr && --route.credit <= 0) {
-        route.credit = accesses_per_tick;
-        count_host_work(&route - routes.data(), address);
+    CachedRegion& cached = cache_entry_of(code, how);
+    if (running == nullptr && --cached.credit <= 0) {
+        cached.credit = accesses_per_tick;
+        count_host_work(&cached - region_cache.data(), address);
     }
-    const bool known =
-        route.code == code && address >= route.base && address + bytes <= route.base + route.bytes;
-    if (!known && !find_route({address, bytes, nullptr, code, how}, route)) return;
+    const bool known = cached.code == code && address >= cached.base &&
+                       address + bytes <= cached.base + cached.bytes;
+    if (!known && !look_up_region({address, bytes, nullptr, code, how}, cached)) return;
 
-    const Access access{address, bytes, route.region, code, how, manner};
-    if (running == nullptr) return route.region != nullptr ? watchers.host(access) : void();
-    route.credit = accesses_per_tick;
-    if (route.region == nullptr) return;
+    const Access access{address, bytes, cached.region, code, how, manner};
+    if (running == nullptr) return cached.region != nullptr ? watchers.host(access) : void();
+    cached.credit = accesses_per_tick;
+    if (cached.region == nullptr) return;
     if (address % alignment != 0) fault(access, Stray::misaligned);
     ++current_launch->accesses;
-    if (route.region->space != Space::shared) count_for_rounds(access);
+    if (cached.region->space != Space::shared) count_for_rounds(access);
     watchers.device(access);
 }
 

@@ -12,7 +12,7 @@ namespace clinic::sim {
 
 /// The addresses that one instruction used last. Nearly always it uses them again, and then one
 /// comparison replaces the search.
-struct Route {
+struct CachedRegion {
     std::uintptr_t code = 0;        ///< The instruction.
     std::uintptr_t base = 0;        ///< The first address.
     std::size_t bytes = 0;          ///< How many.
@@ -21,16 +21,16 @@ struct Route {
     std::int64_t credit = 0;        ///< Accesses to go until the host's work is counted.
 };
 
-/// Recent routes, by instruction, and for reads and writes apart.
-extern std::array<Route, 512> routes;
+/// The region cache: by instruction, and for reads and writes apart.
+extern std::array<CachedRegion, 512> region_cache;
 
-/// Where an instruction's route is kept.
-inline Route& route_of(std::uintptr_t code, Touch touch) {
-    return routes[(code / 4 * 2 + (touch == Touch::read ? 0 : 1)) % routes.size()];
+/// An instruction's entry in it.
+inline CachedRegion& cache_entry_of(std::uintptr_t code, Touch touch) {
+    return region_cache[(code / 4 * 2 + (touch == Touch::read ? 0 : 1)) % region_cache.size()];
 }
 
-/// Drops all routes, since the rules have changed: a launch begins or ends, or memory does.
-void forget_routes();
+/// Empties it, since the rules have changed: a launch begins or ends, or memory does.
+void flush_region_cache();
 
 /// Handles an access that touch() cannot wave through.
 void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignment, Touch how,
@@ -52,10 +52,10 @@ void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignm
     const auto address = reinterpret_cast<std::uintptr_t>(pointer);
     if (address - unwatched_stacks.base < unwatched_stacks.bytes) return;
 
-    Route& route = route_of(address_of(code), how);
-    if (route.quiet_code == address_of(code) && address - route.base < route.bytes &&
-        address - route.base + bytes <= route.bytes && address % alignment == 0 &&
-        (how == Touch::write || !reads_unwritten(address, bytes)) && --route.credit > 0)
+    CachedRegion& cached = cache_entry_of(address_of(code), how);
+    if (cached.quiet_code == address_of(code) && address - cached.base < cached.bytes &&
+        address - cached.base + bytes <= cached.bytes && address % alignment == 0 &&
+        (how == Touch::write || !reads_unwritten(address, bytes)) && --cached.credit > 0)
         return;
     touch_watched(address, bytes, alignment, how, address_of(code), manner);
 }

@@ -140,7 +140,7 @@ cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned /*flags*
                                       : cudaErrorInvalidValue;
         region->space = Space::pinned;
         region->registered = true;
-        forget_routes();
+        flush_region_cache();
         return cudaSuccess;
     });
 }

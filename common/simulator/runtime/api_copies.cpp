@@ -15,14 +15,14 @@ namespace {
 
 /// Where the call says that one side of a copy is. The real runtime takes a device pointer where
 /// the host's was announced, so that counts as `either`.
-enum class Side { device, either, symbol };
+enum class CopyEnd { device, either, symbol };
 
 /// A copy as the program asked for it.
-struct Request {
+struct CopyRequest {
     const char* name;
     Copy copy;
-    Side to;
-    Side from;
+    CopyEnd to;
+    CopyEnd from;
     cudaStream_t stream = nullptr;
     bool async = false;
     int value = 0;           // For a memset.
@@ -57,23 +57,24 @@ bool is_pageable(const CopySide& side) {
            (side.region->space == Space::variable && !side.region->on_device);
 }
 
-CopyFlaw flaw_of(const Copy& copy, const CopySide& side, Side expected) {
+CopyFlaw flaw_of(const Copy& copy, const CopySide& side, CopyEnd expected) {
     constexpr std::uintptr_t lowest_address = 65536;
-    if (expected == Side::symbol && (side.region == nullptr || !side.region->on_device))
+    if (expected == CopyEnd::symbol && (side.region == nullptr || !side.region->on_device))
         return CopyFlaw::not_symbol;
     if (side.address < lowest_address) return CopyFlaw::null;
     if (side.region != nullptr && side.region->freed) return CopyFlaw::freed;
     // On the host, the name of a `__device__` variable gives no address on the device.
     const bool only_named = side.region != nullptr && side.region->space == Space::variable &&
                             !side.region->address_fetched;
-    if (expected == Side::device && (is_pageable(side) || only_named)) return CopyFlaw::not_device;
+    if (expected == CopyEnd::device && (is_pageable(side) || only_named))
+        return CopyFlaw::not_device;
     if (copy.width > side.pitch) return CopyFlaw::pitch;
     return copy.width > side.room || copy.span(side) > side.room ? CopyFlaw::too_small
                                                                  : CopyFlaw::none;
 }
 
 /// Finds what is wrong with a copy. A flaw in a pointer comes before one in a size.
-void examine(Copy& copy, Side to, Side from) {
+void examine(Copy& copy, CopyEnd to, CopyEnd from) {
     const CopyFlaw of_destination = flaw_of(copy, copy.to, to);
     const CopyFlaw of_source = copy.is_memset ? CopyFlaw::none : flaw_of(copy, copy.from, from);
     const auto rank = [](const CopySide& side, CopyFlaw flaw) {
@@ -122,14 +123,14 @@ void transfer(const Copy& copy, int value) {
 }
 
 /// Whether the call returns only when the copy is complete.
-bool host_waits(const Request& request) {
+bool host_waits(const CopyRequest& request) {
     const Copy& copy = request.copy;
     if (copy.is_memset) return !request.async && !is_device_only(copy.to);
     if (request.async) return is_pageable(copy.to);
     return !is_device_only(copy.to) || !is_device_only(copy.from);
 }
 
-cudaError_t carry_out(Request& request) {
+cudaError_t carry_out(CopyRequest& request) {
     Copy& copy = request.copy;
     Stream* stream = find_stream(request.stream);
     if (stream == nullptr) return cudaErrorInvalidResourceHandle;
@@ -159,27 +160,27 @@ cudaError_t carry_out(Request& request) {
     return status;
 }
 
-cudaError_t submit(Request request) {
+cudaError_t submit(CopyRequest request) {
     const StoppedClocks meanwhile;
     noted_arrays.clear();
     return call(request.name, [&] { return carry_out(request); });
 }
 
-Request copy_request(const char* name, const CopySide& to, const CopySide& from, std::size_t width,
-                     std::size_t height, cudaMemcpyKind kind) {
-    Request request{name, {to, from, width, height}, Side::either, Side::either};
+CopyRequest copy_request(const char* name, const CopySide& to, const CopySide& from,
+                         std::size_t width, std::size_t height, cudaMemcpyKind kind) {
+    CopyRequest request{name, {to, from, width, height}, CopyEnd::either, CopyEnd::either};
     if (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice)
-        request.to = Side::device;
+        request.to = CopyEnd::device;
     if (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice)
-        request.from = Side::device;
+        request.from = CopyEnd::device;
     request.valid_kind = static_cast<unsigned>(kind) <= cudaMemcpyDefault;
     return request;
 }
 
-Request memset_request(const char* name, void* to, std::size_t pitch, int value, std::size_t width,
-                       std::size_t height) {
-    Request request{
-        name, {side_at(to, pitch), {}, width, height, true}, Side::device, Side::either};
+CopyRequest memset_request(const char* name, void* to, std::size_t pitch, int value,
+                           std::size_t width, std::size_t height) {
+    CopyRequest request{
+        name, {side_at(to, pitch), {}, width, height, true}, CopyEnd::device, CopyEnd::either};
     request.value = value;
     return request;
 }
@@ -191,27 +192,27 @@ Region* symbol_at(const void* symbol) {
     return region != nullptr && region->on_device ? region : nullptr;
 }
 
-Request to_symbol(const char* name, const void* symbol, const void* from, std::size_t bytes,
-                  std::size_t offset, cudaMemcpyKind kind) {
+CopyRequest to_symbol(const char* name, const void* symbol, const void* from, std::size_t bytes,
+                      std::size_t offset, cudaMemcpyKind kind) {
     symbol_at(symbol);
-    Request request =
+    CopyRequest request =
         copy_request(name, side_at(symbol, bytes, offset), side_at(from, bytes), bytes, 1, kind);
     request.valid_kind &= kind != cudaMemcpyDeviceToHost && kind != cudaMemcpyHostToHost;
-    request.to = Side::symbol;
+    request.to = CopyEnd::symbol;
     return request;
 }
 
-Request from_symbol(const char* name, void* to, const void* symbol, std::size_t bytes,
-                    std::size_t offset, cudaMemcpyKind kind) {
+CopyRequest from_symbol(const char* name, void* to, const void* symbol, std::size_t bytes,
+                        std::size_t offset, cudaMemcpyKind kind) {
     symbol_at(symbol);
-    Request request =
+    CopyRequest request =
         copy_request(name, side_at(to, bytes), side_at(symbol, bytes, offset), bytes, 1, kind);
     request.valid_kind &= kind != cudaMemcpyHostToDevice && kind != cudaMemcpyHostToHost;
-    request.from = Side::symbol;
+    request.from = CopyEnd::symbol;
     return request;
 }
 
-Request queued(Request request, cudaStream_t stream) {
+CopyRequest queued(CopyRequest request, cudaStream_t stream) {
     request.stream = stream;
     request.async = true;
     return request;

@@ -12,7 +12,7 @@ struct CUevent_st {
     bool timed = true;
     clinic::sim::Lifespan lifespan;
     std::optional<double> seconds;  // Set once it is recorded.
-    clinic::sim::Progress progress;
+    clinic::sim::StreamProgress progress;
 };
 
 namespace clinic::sim {
@@ -37,7 +37,8 @@ cudaError_t wait_for_stream(const char* name, cudaStream_t handle) {
     return with_stream(name, handle, [](Stream& stream) { return wait_for(next_in(stream)); });
 }
 
-cudaError_t with_event(const char* name, cudaEvent_t event, cudaError_t (*body)(const Progress&)) {
+cudaError_t with_event(const char* name, cudaEvent_t event,
+                       cudaError_t (*body)(const StreamProgress&)) {
     return call(name, [&] {
         return exists(event) ? body(event->progress) : cudaErrorInvalidResourceHandle;
     });

@@ -23,7 +23,7 @@ struct Loan {
     std::uintptr_t wait = 0;
 };
 
-/// A thread's groups of one engine. The count of their milestones is the group's number, from 1.
+/// A thread's groups of one engine. The count of their epochs is the group's number, from 1.
 struct Groups {
     Agent agent = 0;  // For wgmma, only a warpgroup's first thread has one.
     Time committed = 0;

@@ -1,6 +1,6 @@
 /// @file
 /// Operations that go on after their instruction: bulk copies and wgmma. Their data moves at once.
-/// But each has a milestone at which it is complete, and until a thread knows of that, the checks
+/// But each has an epoch at which it is complete, and until a thread knows of that, the checks
 /// take the operation to be still at work.
 #pragma once
 
@@ -20,13 +20,13 @@ enum class Engine : std::uint8_t {
 struct AsyncWork {
     Engine engine = Engine::bulk_load;  ///< What makes it.
     Deed start;                         ///< Its instruction.
-    Milestone done;                     ///< When it is complete.
+    Epoch done;                         ///< When it is complete.
     PhasedBarrier* barrier = nullptr;   ///< What it completes on, if it is in no group.
     /// A `cp.async` is complete once its thread has waited for it in the usual way, too.
-    std::optional<Milestone> or_done = {};
+    std::optional<Epoch> or_done = {};
 
     /// Whether someone who knows this much knows that it is complete.
-    [[nodiscard]] bool is_done_for(const Knowledge& known) const {
+    [[nodiscard]] bool is_done_for(const DenseVectorClock& known) const {
         return known.has(done) || (or_done && known.has(*or_done));
     }
 };

@@ -38,7 +38,7 @@ namespace context = boost::context::detail;
 /// CUDA allows 512 KiB of locals. The odd size spreads the stacks' tops over the cache.
 constexpr std::size_t stack_bytes = (640 << 10) + 320;
 
-enum class State { ready, yielded, at_barrier, at_meeting, done };
+enum class State { ready, yielded, at_barrier, at_rendezvous, done };
 
 enum class Purpose { exchange, order, collective };
 
@@ -48,9 +48,9 @@ struct Fiber : Thread {
     context::fcontext_t resume = nullptr;  // Null until it starts.
     std::uintptr_t stack_top = 0;
     std::uintptr_t code = 0;  // Where it waits.
-    unsigned mask = 0;        // The lanes it waits for; after the meeting, those that came.
-    std::uint64_t bits = 0;   // What it brings to a barrier or a meeting.
-    Purpose purpose = Purpose::exchange;  // Of its meeting.
+    unsigned mask = 0;        // The lanes it waits for; after the rendezvous, those that came.
+    std::uint64_t bits = 0;   // What it brings to a barrier or a rendezvous.
+    Purpose purpose = Purpose::exchange;  // Of its rendezvous.
 };
 
 struct Scheduler {
@@ -61,7 +61,7 @@ struct Scheduler {
     /// The stack that was used last comes first, so threads that never wait all share one.
     std::vector<std::uintptr_t> free_stacks;
     context::fcontext_t resume = nullptr;
-    std::array<std::uint64_t, card::warp_lanes> meeting{};  // What the lanes brought.
+    std::array<std::uint64_t, card::warp_lanes> exchanged{};  // What the lanes brought.
     int barrier_votes = 0;
     bool abandoned = false;
     std::uint32_t threads_alone = 0;  // In run_alone(): how many have yet to end.
@@ -150,11 +150,11 @@ unsigned lanes_where(std::span<Fiber> warp, Test test) {
     return lanes;
 }
 
-/// The lanes that wait in the same meeting as `first`.
+/// The lanes that wait in the same rendezvous as `first`.
 unsigned lanes_with(std::span<Fiber> warp, const Fiber& first) {
     const bool by_place = first.mask == 0 || first.purpose == Purpose::collective;
     return lanes_where(warp, [&](const Fiber& other) {
-        return other.state == State::at_meeting && other.mask == first.mask &&
+        return other.state == State::at_rendezvous && other.mask == first.mask &&
                (other.code == first.code || (!by_place && other.purpose != Purpose::collective));
     });
 }
@@ -163,37 +163,38 @@ unsigned lanes_with(std::span<Fiber> warp, const Fiber& first) {
 void order_lanes(std::span<Fiber> warp, unsigned lanes) {
     order.warp_sync = ++order.now;
     if (knowledge_in_use) pool_lanes(warp[0].number, lanes);
-    std::array<Time, card::warp_lanes> met{};
+    std::array<Time, card::warp_lanes> synced{};
     for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
         // What one of them has seen of an absent lane, all of them now have.
         for (unsigned absent = ~lanes; absent != 0; absent &= absent - 1) {
             const int other = std::countr_zero(absent);
-            met[other] = std::max(met[other], warp[lane].met[other]);
+            synced[other] = std::max(synced[other], warp[lane].synced[other]);
         }
-        met[lane] = order.now;
+        synced[lane] = order.now;
     }
-    for (unsigned rest = lanes; rest != 0; rest &= rest - 1) warp[std::countr_zero(rest)].met = met;
+    for (unsigned rest = lanes; rest != 0; rest &= rest - 1)
+        warp[std::countr_zero(rest)].synced = synced;
 }
 
-void hold_meeting(std::span<Fiber> warp, unsigned lanes) {
+void complete_rendezvous(std::span<Fiber> warp, unsigned lanes) {
     if (warp[std::countr_zero(lanes)].purpose == Purpose::order) order_lanes(warp, lanes);
     for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
-        scheduler.meeting[lane] = warp[lane].bits;
+        scheduler.exchanged[lane] = warp[lane].bits;
         warp[lane].mask = lanes;
         warp[lane].state = State::ready;
     }
 }
 
-/// Holds one meeting whose lanes have all come or ended. False if there is none.
-bool hold_any_meeting(std::span<Fiber> warp) {
+/// Completes one rendezvous whose lanes have all come or ended. False if there is none.
+bool complete_any_rendezvous(std::span<Fiber> warp) {
     const unsigned alive = lanes_where(warp, [](const Fiber& f) { return f.state != State::done; });
     for (const Fiber& fiber : warp) {
-        if (fiber.state != State::at_meeting) continue;
+        if (fiber.state != State::at_rendezvous) continue;
         const unsigned lanes = lanes_with(warp, fiber);
         if ((fiber.mask & alive & ~lanes) != 0) continue;
-        hold_meeting(warp, lanes);
+        complete_rendezvous(warp, lanes);
         return true;
     }
     return false;
@@ -201,15 +202,15 @@ bool hold_any_meeting(std::span<Fiber> warp) {
 
 /// Runs a warp until each lane has ended, yielded, or must wait for another warp.
 void run_warp(std::span<Fiber> warp) {
-    bool meeting = false;
+    bool any_waits = false;
     do {
-        meeting = false;
+        any_waits = false;
         for (Fiber& fiber : warp) {
             if (fiber.state == State::ready) run_fiber(fiber);
             if (scheduler.abandoned) return;
-            meeting |= fiber.state == State::at_meeting;
+            any_waits |= fiber.state == State::at_rendezvous;
         }
-    } while (meeting && hold_any_meeting(warp));
+    } while (any_waits && complete_any_rendezvous(warp));
 }
 
 /// Called when no thread can run: opens the barrier, whoever has come to it.
@@ -233,7 +234,7 @@ void open_barrier(std::span<Fiber> fibers) {
                             std::ranges::all_of(fibers, is_with_warp)});
     }
     order.barrier = ++order.now;
-    if (scheduler.launch->cluster_blocks() == 1) order.all_met = order.barrier;
+    if (scheduler.launch->cluster_blocks() == 1) order.all_synced = order.barrier;
     if (knowledge_in_use) pool_block(fibers[0].number);
     ++scheduler.launch->barriers;
     scheduler.barrier_votes = 0;
@@ -252,17 +253,17 @@ std::span<Fiber> warp_of(const Fiber& fiber) {
             std::min<std::size_t>(card::warp_lanes, rest)};
 }
 
-/// Called when no thread can run: ends a meeting that waits for lanes that will never come.
-void break_meeting(const Fiber& waiting) {
+/// Called when no thread can run: ends a rendezvous that waits for lanes that will never come.
+void break_rendezvous(const Fiber& waiting) {
     const std::span warp = warp_of(waiting);
     const unsigned lanes = lanes_with(warp, waiting);
-    if (waiting.purpose == Purpose::collective) return hold_meeting(warp, lanes);
+    if (waiting.purpose == Purpose::collective) return complete_rendezvous(warp, lanes);
     const unsigned alive = lanes_where(warp, [](const Fiber& f) { return f.state != State::done; });
     const Fiber& absent = warp[std::countr_zero(waiting.mask & alive & ~lanes)];
     notify(&Observer::on_split_barrier,
            SplitBarrier{waiting.code, static_cast<std::uint32_t>(std::popcount(lanes)),
                         absent.number, absent.code, true});
-    hold_meeting(warp, lanes);
+    complete_rendezvous(warp, lanes);
 }
 
 enum class Woken { nobody, yielders, waiters };
@@ -276,11 +277,11 @@ Woken wake(std::span<Fiber> fibers) {
         yielded |= fiber.state == State::yielded;
         at_barrier |= fiber.state == State::at_barrier;
         if (fiber.state == State::yielded) fiber.state = State::ready;
-        if (fiber.state == State::at_meeting && stuck == nullptr) stuck = &fiber;
+        if (fiber.state == State::at_rendezvous && stuck == nullptr) stuck = &fiber;
     }
     if (yielded) return Woken::yielders;
     if (stuck != nullptr) {
-        break_meeting(*stuck);
+        break_rendezvous(*stuck);
     } else if (at_barrier) {
         open_barrier(fibers);
     }
@@ -306,7 +307,7 @@ void take_turns(std::span<Fiber> fibers) {
         Time barrier;
     };
     const Launch& launch = *scheduler.launch;
-    new_agent();  // Only Knowledge orders two blocks.
+    new_agent();  // Only vector clocks order two blocks.
     std::deque<Block> queue;
     for (std::uint32_t rank = 0; rank < launch.cluster_blocks(); ++rank)
         queue.push_back({rank, order.block});
@@ -341,7 +342,7 @@ std::span<Fiber> prepare(Launch& launch, std::uint64_t cluster, std::uint32_t fi
     const std::uint32_t threads = launch.block_threads();
     const std::uint64_t first_number = cluster * launch.cluster_threads();
     enter_block(first_seat / threads);
-    order.block = order.barrier = order.all_met = ++order.now;
+    order.block = order.barrier = order.all_synced = ++order.now;
     order.acquired = 0;
     for (const Use& use : launch.uses) {
         if (use.region->space == Space::shared) fill(*use.region, fresh_shared_word);
@@ -368,12 +369,12 @@ std::span<Fiber> prepare(Launch& launch, std::uint64_t cluster, std::uint32_t fi
     return fibers;
 }
 
-void meet(unsigned mask, std::uint64_t bits, void* code, Purpose purpose = Purpose::exchange) {
+void arrive(unsigned mask, std::uint64_t bits, void* code, Purpose purpose = Purpose::exchange) {
     running_fiber().purpose = purpose;
     running_fiber().mask = mask;
     running_fiber().bits = bits;
-    if (scheduler.threads_alone > 0) scheduler.meeting.fill(bits);
-    suspend(State::at_meeting, code);
+    if (scheduler.threads_alone > 0) scheduler.exchanged.fill(bits);
+    suspend(State::at_rendezvous, code);
 }
 
 }  // namespace
@@ -398,7 +399,7 @@ bool run_alone(Launch& launch, std::uint64_t block, std::uint32_t first_seat, st
 }
 
 unsigned rendezvous(const Collective& call, void* payload) {
-    meet(~0U, address_of(payload), call.code, Purpose::collective);
+    arrive(~0U, address_of(payload), call.code, Purpose::collective);
     if (scheduler.threads_alone > 0) return 1U << lane();
     const unsigned lanes = running_fiber().mask;
     if (lane() != std::countr_zero(lanes)) return 0;
@@ -426,7 +427,7 @@ void order_own_warp(unsigned lanes) {
 }
 
 bool gather_warp(void* code) {
-    meet(~0U, 0, code, Purpose::order);
+    arrive(~0U, 0, code, Purpose::order);
     return lane() == std::countr_zero(running_fiber().mask);
 }
 
@@ -475,22 +476,22 @@ int lane() {
 }
 
 std::uint64_t shuffle(unsigned mask, std::uint64_t bits, int source) {
-    meet(mask, bits, __builtin_return_address(0));
+    arrive(mask, bits, __builtin_return_address(0));
     if (scheduler.threads_alone > 0 || (running_fiber().mask >> source & 1) != 0)
-        return scheduler.meeting[source];
+        return scheduler.exchanged[source];
     notify(&Observer::on_absent_lane, address_of(__builtin_return_address(0)), source);
     return absent_lane_bits;
 }
 
 void warp_barrier(unsigned mask) {
-    meet(mask, 0, __builtin_return_address(0), Purpose::order);
+    arrive(mask, 0, __builtin_return_address(0), Purpose::order);
 }
 
 unsigned match(unsigned mask, std::uint64_t bits, std::uint64_t wanted) {
-    meet(mask, bits, __builtin_return_address(0));
+    arrive(mask, bits, __builtin_return_address(0));
     unsigned lanes = 0;
     for (unsigned lane = 0; lane < card::warp_lanes; ++lane) {
-        if (scheduler.meeting[lane] == wanted) lanes |= 1U << lane;
+        if (scheduler.exchanged[lane] == wanted) lanes |= 1U << lane;
     }
     return lanes & running_fiber().mask;
 }

@@ -16,14 +16,14 @@ using Time = std::uint32_t;
 
 /// The times that say which earlier accesses the running thread is sure to see.
 struct Order {
-    Time now = 1;        ///< The present.
-    Time settled = 1;    ///< Everything before this is complete, in every stream.
-    Time operation = 1;  ///< When the current launch or copy began.
-    Time block = 1;      ///< When the current block began, with all its cluster.
-    Time barrier = 1;    ///< When its threads last passed a barrier.
-    Time all_met = 1;    ///< The same if the block is all of its cluster; otherwise `block`.
-    Time warp_sync = 0;  ///< When any lanes last passed a `__syncwarp`.
-    Time acquired = 0;   ///< A fence and an atomic have handed this block everything before this.
+    Time now = 1;         ///< The present.
+    Time settled = 1;     ///< Everything before this is complete, in every stream.
+    Time operation = 1;   ///< When the current launch or copy began.
+    Time block = 1;       ///< When the current block began, with all its cluster.
+    Time barrier = 1;     ///< When its threads last passed a barrier.
+    Time all_synced = 1;  ///< The same if the block is all of its cluster; otherwise `block`.
+    Time warp_sync = 0;   ///< When any lanes last passed a `__syncwarp`.
+    Time acquired = 0;    ///< A fence and an atomic have handed this block everything before this.
 };
 
 /// The one Order.
@@ -36,7 +36,7 @@ struct Thread {
     std::uint32_t seat = 0;        ///< Counts through its cluster.
     std::uint32_t block_rank = 0;  ///< Its block's place in the cluster.
     /// For each lane of its warp: this thread sees what that lane did before this time.
-    std::array<Time, card::warp_lanes> met{};
+    std::array<Time, card::warp_lanes> synced{};
 };
 
 /// The thread that is running, or null while the host is.

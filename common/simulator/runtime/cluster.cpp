@@ -20,16 +20,16 @@ struct Twins {
 };
 
 /// An access to another block, which must not end before it knows of that.
-struct Visit {
+struct RemoteVisit {
     AbsentBlock access;
-    Milestone step;
+    Epoch step;
     Time time = 0;
 };
 
 struct Cluster {
     unsigned turn = 0;
     std::bitset<card::blocks_per_cluster_at_most> ended;
-    std::map<std::pair<unsigned, std::uintptr_t>, Visit> visits;  // By rank and instruction.
+    std::map<std::pair<unsigned, std::uintptr_t>, RemoteVisit> visits;  // By rank and instruction.
     unsigned rank_beyond = 0;  // The last that was asked for, though no block has it.
 };
 
@@ -112,7 +112,7 @@ void give_turn_to_block(const Launch& launch, unsigned rank) {
         move_contents(*twins[rank], *use.region);
     }
     resident.turn = rank;
-    forget_routes();
+    flush_region_cache();
 }
 
 void visit_twin(const Access& access) {
@@ -133,7 +133,7 @@ void visit_twin(const Access& access) {
 void retire_block(std::uint32_t first_thread) {
     resident.ended.set(resident.turn);
     if (resident.visits.empty()) return;
-    const Knowledge known = knowledge_of_block(first_thread);
+    const DenseVectorClock known = knowledge_of_block(first_thread);
     for (const auto& [key, visit] : resident.visits) {
         if (key.first != resident.turn || known.has(visit.step) || visit.time < order.acquired)
             continue;
@@ -150,7 +150,7 @@ void disband_cluster() {
         for (std::size_t rank = 0; rank < twins.ids.size(); ++rank)
             twins.regions[rank]->id = twins.ids[rank];
     }
-    forget_routes();
+    flush_region_cache();
 }
 
 }  // namespace clinic::sim

@@ -17,7 +17,7 @@ struct ClusterBarrier {
     std::uint32_t phase = 0;  // So many are complete.
     std::uint32_t late = 0;   // All seats before this one have come in the present phase.
     /// For even and odd phases, since a thread can be one ahead of another.
-    std::array<Knowledge, 2> handed_over;
+    std::array<DenseVectorClock, 2> handed_over;
 
     void end_phase_if_all_came() {
         while (late < seats.size() && (seats[late].arrivals > phase || has_ended(late))) ++late;
@@ -39,7 +39,8 @@ ClusterBarrier& cluster_barrier() {
 void arrive_in_cluster(bool relaxed) {
     if (runs_alone()) return;
     ClusterBarrier& barrier = cluster_barrier();
-    Knowledge& handed_over = barrier.handed_over[barrier.seats[running->seat].arrivals++ % 2];
+    DenseVectorClock& handed_over =
+        barrier.handed_over[barrier.seats[running->seat].arrivals++ % 2];
     relaxed ? release_relaxed(handed_over) : release(handed_over);
 }
 

@@ -22,8 +22,9 @@ constexpr double least_work_to_skip = 2e8;
 constexpr double work_to_judge_by = 1e7;
 
 /// The instructions of one loop tick in turn, and together move the count on by one tick.
-std::array<double, std::tuple_size_v<decltype(routes)>> work_at_last_tick{};
-std::array<std::array<std::uintptr_t, 8>, std::tuple_size_v<decltype(routes)>> recent_addresses{};
+std::array<double, std::tuple_size_v<decltype(region_cache)>> work_at_last_tick{};
+std::array<std::array<std::uintptr_t, 8>, std::tuple_size_v<decltype(region_cache)>>
+    recent_addresses{};
 double host_work = 0;
 
 constexpr std::size_t most_elements_of_a_modest_matrix = std::size_t{1550} * 1550;
@@ -82,10 +83,12 @@ void note_progress(Advance& loop, long long counter, bool starts, bool ends) {
 
 /// Takes the hooks out of what the loop has kept busy.
 void speed_up(const Pace& pace) {
-    for (std::size_t i = 0; i < routes.size(); ++i) {
+    for (std::size_t i = 0; i < region_cache.size(); ++i) {
         if (work_at_last_tick[i] > pace.work_before)
-            unhook(routes[i], &routes[i] == &route_of(routes[i].code, Touch::read) ? Touch::read
-                                                                                   : Touch::write);
+            unhook(region_cache[i],
+                   &region_cache[i] == &cache_entry_of(region_cache[i].code, Touch::read)
+                       ? Touch::read
+                       : Touch::write);
     }
 }
 

@@ -15,7 +15,7 @@ struct Copy;
 /// An instruction of the host's calls count_host_work() once in this many accesses.
 inline constexpr unsigned accesses_per_tick = 65521;  // A prime, in step with no loop.
 
-/// Counts the host's work. `instruction` is the number of its Route.
+/// Counts the host's work. `instruction` is the number of its entry in region_cache.
 void count_host_work(std::size_t instruction, std::uintptr_t address);
 
 /// Takes note of a CUDA call by its name, or of a launch by its pattern.

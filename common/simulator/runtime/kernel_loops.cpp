@@ -27,7 +27,7 @@ struct Round {
     int long_rounds = 0;
 };
 
-Cut loops_to_cut = Cut::none;
+LoopCut loops_to_cut = LoopCut::none;
 std::uint32_t spared = 0;
 std::uint64_t block_loads = 0;
 std::uintptr_t last_store = 0;
@@ -35,7 +35,7 @@ std::array<Round, 1024> rounds;
 
 }  // namespace
 
-void cut_loops(Cut which, std::uint32_t spared_thread) {
+void cut_loops(LoopCut which, std::uint32_t spared_thread) {
     spared = spared_thread;
     loops_to_cut = which;
     clinic_cutting = 0;
@@ -43,7 +43,8 @@ void cut_loops(Cut which, std::uint32_t spared_thread) {
 
 void start_counting_rounds() {
     block_loads = 0;
-    clinic_cutting = loops_to_cut != Cut::none && loops_to_cut != Cut::cells_if_long ? 1 : 0;
+    clinic_cutting =
+        loops_to_cut != LoopCut::none && loops_to_cut != LoopCut::cells_if_long ? 1 : 0;
 }
 
 void stop_cutting_loops() {
@@ -55,7 +56,7 @@ void stop_cutting_loops() {
 void count_for_rounds(const Access& access) {
     if (access.touch != Touch::read) {
         last_store = access.address;
-    } else if (++block_loads == loads_of_a_long_block && loops_to_cut == Cut::cells_if_long) {
+    } else if (++block_loads == loads_of_a_long_block && loops_to_cut == LoopCut::cells_if_long) {
         clinic_cutting = 1;
     }
 }
@@ -76,9 +77,9 @@ int clinic_next_round(unsigned loop) {
     if (last.block == next.block && last.thread == next.thread) {
         const bool stored = next.last_store != last.last_store;
         const bool only_loaded = !stored && next.accesses != last.accesses;
-        if (loops_to_cut == Cut::terms) {
+        if (loops_to_cut == LoopCut::terms) {
             if (only_loaded) return clinic_loop_ended(loop);
-        } else if (loops_to_cut == Cut::of_bystanders) {
+        } else if (loops_to_cut == LoopCut::of_bystanders) {
             if (only_loaded && next.loads == last.loads && next.thread != spared)
                 return clinic_loop_ended(loop);
         } else if (stored && next.loads - last.loads >= loads_of_a_long_round) {

@@ -10,7 +10,7 @@
 namespace clinic::sim {
 
 /// Which loops are cut.
-enum class Cut {
+enum class LoopCut {
     none,   ///< Every loop runs to its end.
     terms,  ///< Those over terms, after one round. The stores go to the right places, with wrong
             ///< values.
@@ -23,7 +23,7 @@ enum class Cut {
 };
 
 /// Applies from the next block on.
-void cut_loops(Cut which, std::uint32_t spared_thread = 0);
+void cut_loops(LoopCut which, std::uint32_t spared_thread = 0);
 
 /// A block begins.
 void start_counting_rounds();
@@ -31,7 +31,7 @@ void start_counting_rounds();
 /// The running block's threads hand work to each other, so all must stay in their loops.
 void stop_cutting_loops();
 
-/// Sees an access to global memory, and for Cut::of_bystanders a store to shared memory too.
+/// Sees an access to global memory, and for LoopCut::of_bystanders a store to shared memory too.
 void count_for_rounds(const Access& access);
 
 }  // namespace clinic::sim

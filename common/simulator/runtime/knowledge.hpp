@@ -4,46 +4,12 @@
 /// barriers, and the waits for TMA and wgmma. It costs nothing until a block uses one of those.
 #pragma once
 
-#include <memory>
 #include <utility>
-#include <vector>
 
 #include "simulator/runtime/block.hpp"
+#include "simulator/runtime/vector_clock.hpp"
 
 namespace clinic::sim {
-
-/// Something that makes progress: a thread, a barrier, or a queue of asynchronous operations.
-using Agent = std::uint32_t;
-
-/// A point in an agent's progress. Whoever knows of one knows of those with lower counts.
-struct Milestone {
-    Agent agent = 0;  ///< Whose.
-    Time count = 0;   ///< How far.
-};
-
-/// A set of milestones. Copies share their memory until one of them changes.
-class Knowledge {
-public:
-    /// The highest count for an agent; 0 if there is none.
-    [[nodiscard]] Time of(Agent agent) const {
-        return counts_ != nullptr && agent < counts_->size() ? (*counts_)[agent] : 0;
-    }
-    /// Whether it has this one.
-    [[nodiscard]] bool has(Milestone milestone) const {
-        return of(milestone.agent) >= milestone.count;
-    }
-    /// Adds one.
-    void add(Milestone milestone);
-    /// Adds all of another's.
-    void join(const Knowledge& other);
-    /// Whether one is a copy of the other.
-    bool operator==(const Knowledge&) const = default;
-
-private:
-    std::vector<Time>& own_counts(std::size_t least_size);
-
-    std::shared_ptr<std::vector<Time>> counts_;
-};
 
 /// Whether the resident blocks have used anything of this file.
 extern bool knowledge_in_use;
@@ -71,25 +37,25 @@ inline std::uint32_t running_block() {
 }
 
 /// What a resident thread knows, by its Thread::number.
-const Knowledge& knowledge_of(std::uint32_t thread);
+const DenseVectorClock& knowledge_of(std::uint32_t thread);
 
 /// What any thread of a resident block knows, by the number of its first.
-Knowledge knowledge_of_block(std::uint32_t block);
+DenseVectorClock knowledge_of_block(std::uint32_t block);
 
 /// The running thread has seen this happen.
-void learn(Milestone milestone);
+void learn(Epoch epoch);
 
 /// Hands over all that the running thread has done, and all that it knows of.
-void release(Knowledge& to);
+void release(DenseVectorClock& to);
 
 /// Hands over only its steps, and what it knew at its last fence.
-void release_relaxed(Knowledge& to);
+void release_relaxed(DenseVectorClock& to);
 
 /// The running thread now knows all that was handed over.
-void acquire(const Knowledge& from);
+void acquire(const DenseVectorClock& from);
 
 /// Marks how far the running thread has come. Even a relaxed release tells of that.
-Milestone take_step();
+Epoch take_step();
 
 /// A fence: a relaxed release will now pass on what the running thread knows, and if asked its own
 /// accesses too.
@@ -105,7 +71,7 @@ void pool_lanes(std::uint32_t first, unsigned lanes);
 void pool_block(std::uint32_t block);
 
 /// Whether what a thread did at that time has been handed over to the running thread.
-bool has_heard_of(std::uint32_t thread, Time time);
+bool was_released_to_running(std::uint32_t thread, Time time);
 
 /// Whether it is behind the running thread by any means: by that, or by a barrier, or as its own.
 bool comes_after(std::uint32_t thread, Time time);

@@ -14,7 +14,7 @@
 #include "simulator/runtime/observer.hpp"
 #include "simulator/runtime/printing.hpp"
 #include "simulator/runtime/program.hpp"
-#include "simulator/runtime/registers.hpp"
+#include "simulator/runtime/register_limit.hpp"
 #include "simulator/runtime/repeats.hpp"
 #include "simulator/runtime/spelling.hpp"
 #include "simulator/runtime/streams.hpp"
@@ -167,7 +167,7 @@ void run(Launch& launch, Stream& stream) {
     launch.clock_seconds = made_up_seconds(launch.accesses);
     notify(&Observer::on_launch_end, launch);
     repeats.remember();
-    forget_routes();
+    flush_region_cache();
     end_operation(launch.clock_seconds, launch.fault);
     current_launch = nullptr;
 }

@@ -156,7 +156,7 @@ Region& allocate(Space space, std::size_t bytes) {
     }
     ask_for_huge_pages(at(region.base), rounded);
     region.allocated_at = Site::here();
-    forget_routes();
+    flush_region_cache();
     return region;
 }
 
@@ -174,7 +174,7 @@ void release(Region& region) {
     addresses().live_bytes -= region.bytes;
     if (region.space == Space::device) addresses().device_bytes -= region.bytes;
     madvise(at(region.base), region.bytes, MADV_DONTNEED);
-    forget_routes();
+    flush_region_cache();
     notify(&Observer::on_release, region);
 
     addresses().freed.push_back(&region);

@@ -57,13 +57,13 @@ struct Subscript {
     int column = 0;           ///< About where in its line it stands, from 1.
 };
 
-/// A barrier, or a meeting of a warp's lanes, that some threads did not come to.
+/// A barrier, or a rendezvous of a warp's lanes, that some threads did not come to.
 struct SplitBarrier {
     std::uintptr_t code = 0;         ///< Where the others wait.
     std::uint32_t present = 0;       ///< How many wait there.
     std::uint32_t absent = 0;        ///< The number of a thread that does not.
     std::uintptr_t absent_code = 0;  ///< Where that one waits instead; 0 if it has ended.
-    bool warp = false;               ///< It is a warp's meeting.
+    bool warp = false;               ///< It is a warp's rendezvous.
     bool by_whole_warps = false;     ///< All threads wait, and those of each warp at one barrier.
 };
 
@@ -146,15 +146,15 @@ struct Copy {
     }
 };
 
-struct BadAddress;    // See ptx/addresses.hpp.
-struct AbsentBlock;   // See cluster.hpp.
-struct LibraryWork;   // See libraries/work.hpp.
-struct Refusal;       // Likewise.
-struct BulkCopy;      // See bulk_copies.hpp.
-enum class BulkFlaw;  // Likewise.
-struct Wgmma;         // See ptx/warpgroups.hpp.
-struct Mma;           // See tensor_core.hpp.
-struct FragmentMove;  // See fragments.hpp.
+struct BadAddress;      // See ptx/addresses.hpp.
+struct AbsentBlock;     // See cluster.hpp.
+struct LibraryWork;     // See libraries/work.hpp.
+struct LibraryRefusal;  // Likewise.
+struct BulkCopy;        // See bulk_copies.hpp.
+enum class BulkFlaw;    // Likewise.
+struct Wgmma;           // See ptx/warpgroups.hpp.
+struct Mma;             // See tensor_core.hpp.
+struct FragmentMove;    // See fragments.hpp.
 
 struct PhasedBarrier;  // See phased_barrier.hpp.
 struct Arrival;        // Likewise.
@@ -191,7 +191,7 @@ public:
     /// A copy has been made.
     virtual void on_copy(const Copy& /*copy*/) {}
     /// A library has turned a call down.
-    virtual void on_refused_call(const Refusal& /*refusal*/) {}
+    virtual void on_refused_call(const LibraryRefusal& /*refusal*/) {}
     /// A library is about to read and write the device's memory, as an operation in a stream.
     virtual void on_library_work(const LibraryWork& /*work*/) {}
     /// The device has refused a launch.

@@ -11,7 +11,7 @@ namespace {
 // This errs towards order: it does not ask which flag was used, nor by which thread of a block.
 Time last_fence = 0;
 Time last_release = 0;
-struct Fenced : Knowledge {};
+struct Fenced : DenseVectorClock {};
 
 /// Atomics in a row that changed nothing: the thread is waiting for another.
 int idle_atomics = 0;

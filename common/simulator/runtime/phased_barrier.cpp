@@ -61,8 +61,8 @@ void init_mbarrier(void* pointer, std::int64_t count, void* code) {
     check_count("arrivals", count, 1);
     *static_cast<std::uint64_t*>(pointer) = mbarrier_mark;
     PhasedBarrier& barrier = resident_barriers()[{running_block(), address_of(pointer)}];
-    const Milestone made =
-        barrier.made.agent == 0 ? Milestone{new_agent(), 1} : barrier.end_of(barrier.phase + 1);
+    const Epoch made =
+        barrier.made.agent == 0 ? Epoch{new_agent(), 1} : barrier.end_of(barrier.phase + 1);
     barrier = {};
     barrier.block = running_block();
     barrier.address = address_of(pointer);

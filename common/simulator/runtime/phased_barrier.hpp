@@ -41,12 +41,12 @@ struct PhasedBarrier {
     std::int64_t phase = 0;     ///< The present one, from 0.
     Tally present;              ///< What has come in it.
     Tally previous;             ///< And in the one before.
-    Milestone made;             ///< Its initialisation. The ends of its phases count on from there.
-    Knowledge gathered;         ///< What all arrivals so far have handed over.
-    Knowledge published;        ///< The same, as it was when the last phase ended.
+    Epoch made;                 ///< Its initialisation. The ends of its phases count on from there.
+    DenseVectorClock gathered;  ///< What all arrivals so far have handed over.
+    DenseVectorClock published;  ///< The same, as it was when the last phase ended.
 
     /// The end of a phase.
-    [[nodiscard]] Milestone end_of(std::int64_t which) const {
+    [[nodiscard]] Epoch end_of(std::int64_t which) const {
         return {made.agent, static_cast<Time>(made.count + 1 + which)};
     }
 };

@@ -22,7 +22,7 @@ namespace {
 /// A GPU's buffer is of this order too, and it also loses what does not fit.
 constexpr std::size_t most_bytes = std::size_t{16} << 20;
 
-struct Output {
+struct DeviceOutput {
     /// Keyed by barrier, warp, how often the thread has printed since that barrier, and lane.
     std::map<std::tuple<Time, unsigned, int, unsigned>, std::string> block;
     std::map<std::pair<Time, unsigned>, int> prints;
@@ -30,7 +30,7 @@ struct Output {
     std::size_t bytes = 0;
 };
 
-Output& output = *new Output;
+DeviceOutput& output = *new DeviceOutput;
 
 void print_in_kernel(const char* format, std::va_list arguments) {
     char* text = nullptr;

@@ -25,7 +25,7 @@ itimerval patience{};
     prctl(PR_SET_DUMPABLE, 0);
     const std::uint64_t accesses = launch.block_accesses * launch.clusters_checked();
     patience = {{}, {10 + static_cast<time_t>(accesses / 1'000'000), 0}};
-    cut_loops(launch.trimmed ? Cut::cells : Cut::none);
+    cut_loops(launch.trimmed ? LoopCut::cells : LoopCut::none);
     setitimer(ITIMER_VIRTUAL, &patience, nullptr);
     observers().clear();
     on_limit = [](const std::string&) { _exit(1); };
@@ -51,7 +51,7 @@ void begin_rerun(const Watcher& watcher, bool sees_shared_loads) {
         };
     }
     order.settled = order.operation = ++order.now;
-    forget_routes();
+    flush_region_cache();
 }
 
 }  // namespace

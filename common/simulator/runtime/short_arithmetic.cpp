@@ -136,9 +136,9 @@ std::uint32_t short_matches(ShortFormat format, unsigned relations, std::uint32_
     for (const int shift : {0, 16}) {
         const double left = value_of_short(format, a >> shift);
         const double right = value_of_short(format, b >> shift);
-        unsigned relation = left < right ? Relation::below : Relation::above;
-        if (left == right) relation = Relation::equal;
-        if (std::isunordered(left, right)) relation = Relation::unordered;
+        unsigned relation = left < right ? ShortRelation::below : ShortRelation::above;
+        if (left == right) relation = ShortRelation::equal;
+        if (std::isunordered(left, right)) relation = ShortRelation::unordered;
         if ((relations & relation) != 0) matches |= 0xFFFFU << shift;
     }
     return matches;

@@ -31,13 +31,13 @@ Device& device() {
     return *state;
 }
 
-bool includes(const Progress& progress, Moment moment) {
+bool includes(const StreamProgress& progress, Moment moment) {
     return progress.clock.at(moment.stream) >= moment.time;
 }
 
 /// Moves a stream's end to a new moment.
 void advance(Stream& stream) {
-    Progress& progress = stream.progress;
+    StreamProgress& progress = stream.progress;
     progress.end = {stream.id, ++order.now};
     progress.clock.set(stream.id, order.now);
     const auto& pending = device().pending;
@@ -90,7 +90,7 @@ Stream* find_stream(cudaStream_t handle) {
     return device().handles.contains(stream) && stream->lifespan.check("stream") ? stream : nullptr;
 }
 
-const Progress& next_in(Stream& stream) {
+const StreamProgress& next_in(Stream& stream) {
     if (stream.id == 0) {
         for (const std::size_t id : std::exchange(device().ahead_of_default, {}))
             wait_in(stream, device().streams[id].progress);
@@ -100,13 +100,13 @@ const Progress& next_in(Stream& stream) {
     return stream.progress;
 }
 
-const Progress& mark(Stream& stream) {
+const StreamProgress& mark(Stream& stream) {
     next_in(stream);
     advance(stream);
     return stream.progress;
 }
 
-void wait_in(Stream& stream, const Progress& progress) {
+void wait_in(Stream& stream, const StreamProgress& progress) {
     // Whatever includes a moment includes all that the moment waits for, which spares most joins.
     if (includes(stream.progress, progress.end)) return;
     if (includes(progress, stream.progress.end)) {
@@ -119,9 +119,9 @@ void wait_in(Stream& stream, const Progress& progress) {
 }
 
 void begin_operation(Stream& stream, std::string what, const Site& site) {
-    forget_routes();
+    flush_region_cache();
     order.settled = mark(stream).settled;
-    order.operation = order.block = order.barrier = order.all_met = order.now;
+    order.operation = order.block = order.barrier = order.all_synced = order.now;
     order.acquired = 0;
     device().operations.push_back({std::move(what), site, stream.id, order.now, order.now});
     stream.pending.push_back(&device().operations.back());
@@ -137,7 +137,7 @@ void end_operation(double seconds, cudaError_t fault) {
     operation.fault = fault;
 }
 
-cudaError_t wait_for(const Progress& progress) {
+cudaError_t wait_for(const StreamProgress& progress) {
     const Operation* faulted = nullptr;
     progress.clock.visit_new(
         [&](std::size_t id, Time time) { retire(device().streams[id], time, faulted); });
@@ -152,13 +152,13 @@ cudaError_t wait_for_device() {
     return end_wait(faulted);
 }
 
-cudaError_t poll(const Progress& progress) {
+cudaError_t poll(const StreamProgress& progress) {
     const bool first_try =
         !has_waited_for(progress) && device().polled.insert(progress.end.time).second;
     return first_try ? cudaErrorNotReady : wait_for(progress);
 }
 
-bool has_waited_for(const Progress& progress) {
+bool has_waited_for(const StreamProgress& progress) {
     if (has_waited_for(progress.end)) return true;
     // From the newest back, since a stream's own last operation is the likeliest to be pending.
     const auto& pending = device().pending;

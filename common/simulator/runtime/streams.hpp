@@ -30,10 +30,10 @@ struct Moment {
 };
 
 /// What is complete once a stream has come to some moment.
-struct Progress {
-    Moment end;         ///< That moment.
-    VectorClock clock;  ///< For each stream, how far it has come by then.
-    Time settled = 0;   ///< All operations that began before this are complete by then.
+struct StreamProgress {
+    Moment end;                   ///< That moment.
+    PersistentVectorClock clock;  ///< For each stream, how far it has come by then.
+    Time settled = 0;             ///< All operations that began before this are complete by then.
 };
 
 /// A queue of operations.
@@ -42,8 +42,8 @@ struct Stream {
     bool blocking = true;                 ///< It takes turns with the default stream.
     Lifespan lifespan;                    ///< Whether the program may still use it.
     std::list<const Operation*> pending;  ///< Those that the host has not waited for.
-    Time awaited = 0;   ///< How far the host has waited for this stream in particular.
-    Progress progress;  ///< What will be complete when it is.
+    Time awaited = 0;         ///< How far the host has waited for this stream in particular.
+    StreamProgress progress;  ///< What will be complete when it is.
 };
 
 /// Makes a stream.
@@ -53,13 +53,13 @@ Stream& create_stream(bool blocking);
 Stream* find_stream(cudaStream_t handle);
 
 /// What must be complete before the next thing in this stream starts.
-const Progress& next_in(Stream& stream);
+const StreamProgress& next_in(Stream& stream);
 
 /// Queues a moment with no work in it, as recording an event does.
-const Progress& mark(Stream& stream);
+const StreamProgress& mark(Stream& stream);
 
 /// Makes a stream's later operations wait for this as well.
-void wait_in(Stream& stream, const Progress& progress);
+void wait_in(Stream& stream, const StreamProgress& progress);
 
 /// Starts an operation, and sets `order` for its accesses.
 void begin_operation(Stream& stream, std::string what, const Site& site);
@@ -68,14 +68,14 @@ void begin_operation(Stream& stream, std::string what, const Site& site);
 void end_operation(double seconds, cudaError_t fault = cudaSuccess);
 
 /// Makes the host wait. Returns a fault that this brings to light.
-cudaError_t wait_for(const Progress& progress);
+cudaError_t wait_for(const StreamProgress& progress);
 
 /// Asks whether this is complete. Pending work is not at the first asking, and is at the second,
 /// which then counts as a wait.
-cudaError_t poll(const Progress& progress);
+cudaError_t poll(const StreamProgress& progress);
 
 /// Whether the host has waited for all the operations in this.
-bool has_waited_for(const Progress& progress);
+bool has_waited_for(const StreamProgress& progress);
 
 /// Whether the host has waited for a stream to come this far.
 bool has_waited_for(Moment moment);

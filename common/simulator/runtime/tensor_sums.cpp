@@ -54,7 +54,7 @@ double cut_off(double value, int fraction_bits) {
 }
 
 /// A or B, taken apart.
-struct Factors {
+struct MmaFactors {
     DenseTile values;  // With 0 for what is not finite.
     DenseTile scales;
     bool finite = true;
@@ -72,7 +72,7 @@ struct Factors {
 };
 
 /// Adds the terms from `first` up to `end` to a strip of finite sums.
-CLINIC_ALSO_FOR_AVX2 void add_group(const Mma& mma, const Factors& a, const Factors& b,
+CLINIC_ALSO_FOR_AVX2 void add_group(const Mma& mma, const MmaFactors& a, const MmaFactors& b,
                                     Position corner, int first, int end,
                                     std::array<double, strip>& sums) {
     const double least_normal = least_normal_of(sum_type_of(mma));
@@ -133,8 +133,8 @@ CLINIC_ALSO_FOR_AVX2 bool are_whole(const DenseTile& tile, int count, double lim
 }
 
 void add_short_floats(const Mma& mma, const DenseTile& a, const DenseTile& b, DenseTile& sums) {
-    static Factors left;
-    static Factors right;
+    static MmaFactors left;
+    static MmaFactors right;
     static DenseTile plain;
     left.read(a, mma.m * mma.k, mma.a);
     right.read(b, mma.k * mma.n, mma.b);

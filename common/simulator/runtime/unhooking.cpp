@@ -31,11 +31,11 @@ void overwrite(std::uintptr_t address, const Code& code) {
 
 }  // namespace
 
-void unhook(const Route& route, Touch touch) {
-    if (!can_unhook || route.quiet_code == 0) return;
-    const std::uintptr_t call = route.quiet_code - sizeof(Code);
+void unhook(const CachedRegion& cached, Touch touch) {
+    if (!can_unhook || cached.quiet_code == 0) return;
+    const std::uintptr_t call = cached.quiet_code - sizeof(Code);
     if (std::memcmp(at(call), indirect_call.data(), indirect_call.size()) != 0) return;
-    if (touch == Touch::read && route.region != nullptr && holds_unwritten(*route.region)) return;
+    if (touch == Touch::read && cached.region != nullptr && holds_unwritten(*cached.region)) return;
     removed_calls.emplace(call, *at<Code>(call));
     overwrite(call, no_operation);
 }

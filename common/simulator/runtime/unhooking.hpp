@@ -7,8 +7,8 @@
 
 namespace clinic::sim {
 
-/// Removes the call in front of a route's instruction, unless it has something to find.
-void unhook(const Route& route, Touch touch);
+/// Removes the call in front of an entry's instruction, unless it has something to find.
+void unhook(const CachedRegion& cached, Touch touch);
 
 /// Puts all calls back.
 void restore_hooks();

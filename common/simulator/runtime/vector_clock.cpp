@@ -7,7 +7,7 @@
 namespace clinic::sim {
 
 /// The path to an id's node is the bits of id + 1, from the lowest up to the leading 1.
-struct VectorClock::Node {
+struct PersistentVectorClock::Node {
     Time time = 0;
     mutable bool visited = false;  // It and all below it.
     std::array<std::shared_ptr<const Node>, 2> children;
@@ -15,7 +15,7 @@ struct VectorClock::Node {
 
 namespace {
 
-using ClockNode = VectorClock::Node;
+using ClockNode = PersistentVectorClock::Node;
 using ClockTree = std::shared_ptr<const ClockNode>;
 
 ClockTree tree_with(const ClockTree& tree, std::size_t path, Time time) {
@@ -52,22 +52,40 @@ void visit_tree(const ClockTree& tree, std::size_t top, std::size_t low,
 
 }  // namespace
 
-Time VectorClock::at(std::size_t id) const {
+std::vector<Time>& DenseVectorClock::own_counts(std::size_t least_size) {
+    if (counts_.use_count() != 1) {
+        counts_ = counts_ == nullptr ? std::make_shared<std::vector<Time>>()
+                                     : std::make_shared<std::vector<Time>>(*counts_);
+    }
+    if (counts_->size() < least_size) counts_->resize(least_size);
+    return *counts_;
+}
+
+void DenseVectorClock::join(const DenseVectorClock& other) {
+    if (counts_ == nullptr) counts_ = other.counts_;
+    if (other.counts_ == nullptr || other.counts_ == counts_) return;
+    const std::vector<Time>& theirs = *other.counts_;
+    std::vector<Time>& mine = own_counts(theirs.size());
+    std::transform(theirs.begin(), theirs.end(), mine.begin(), mine.begin(),
+                   [](Time a, Time b) { return std::max(a, b); });
+}
+
+Time PersistentVectorClock::at(std::size_t id) const {
     const Node* node = root_.get();
     for (std::size_t path = id + 1; path > 1 && node != nullptr; path /= 2)
         node = node->children[path % 2].get();
     return node == nullptr ? 0 : node->time;
 }
 
-void VectorClock::set(std::size_t id, Time time) {
+void PersistentVectorClock::set(std::size_t id, Time time) {
     root_ = tree_with(root_, id + 1, time);
 }
 
-void VectorClock::join(const VectorClock& other) {
+void PersistentVectorClock::join(const PersistentVectorClock& other) {
     root_ = joined_trees(root_, other.root_);
 }
 
-void VectorClock::visit_new(const std::function<void(std::size_t, Time)>& visit) const {
+void PersistentVectorClock::visit_new(const std::function<void(std::size_t, Time)>& visit) const {
     visit_tree(root_, 1, 0, visit);
 }
 

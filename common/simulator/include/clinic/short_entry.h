@@ -33,7 +33,7 @@ enum class ShortOperation {
 enum class ShortClamp { none, sat, relu };
 
 /// How two numbers can compare, as bits of a set.
-struct Relation {
+struct ShortRelation {
     /// The bits.
     enum : unsigned { below = 1, equal = 2, above = 4, unordered = 8 };
 };
@@ -55,7 +55,8 @@ uint16_t short_result(ShortFormat format, ShortOperation operation, ShortClamp c
 /// The same for each half of a pair.
 uint32_t short_results(ShortFormat format, ShortOperation operation, ShortClamp clamp, uint32_t a,
                        uint32_t b = 0, uint32_t c = 0);
-/// Compares each half of a pair, and gives 0xFFFF in those whose Relation is one of `relations`.
+/// Compares each half of a pair, and gives 0xFFFF in those whose ShortRelation is one of
+/// `relations`.
 uint32_t short_matches(ShortFormat format, unsigned relations, uint32_t a, uint32_t b);
 
 }  // namespace clinic::sim

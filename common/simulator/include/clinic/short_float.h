@@ -214,7 +214,7 @@ CLINIC_OPERATION(__hmax_nan, __hmax2_nan, 2, most_or_nan, none)
 
 // Comparisons. One whose name ends in u is also true of a NaN.
 #define CLINIC_MATCHES(...) ::clinic_sim::short_matches(CLINIC_FORMAT, __VA_ARGS__)
-#define CLINIC_IS(relation) ::clinic_sim::Relation::relation
+#define CLINIC_IS(relation) ::clinic_sim::ShortRelation::relation
 #define CLINIC_COMPARISON(name, relations)                                                      \
     CLINIC_INLINE bool __h##name(CLINIC_OPERANDS_2(CLINIC_ONE)) {                               \
         return CLINIC_MATCHES(relations, a.clinic_bits, b.clinic_bits) & 1;                     \

@@ -1,0 +1,14 @@
+/// @file
+/// Lists the functions that a later run can call on other sizes, and makes such a call.
+#pragma once
+
+#include "checker/product/judge_launch.hpp"
+#include "simulator/runtime/observer.hpp"
+
+namespace clinic::checker {
+
+/// Keeps the first launch of each kernel whose product is right. It finds the result of each
+/// launch in `product`.
+sim::Observer* entry_keeper(const ProductResult& product);
+
+}  // namespace clinic::checker
