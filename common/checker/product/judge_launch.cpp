@@ -9,7 +9,7 @@
 #include "checker/product/intent.hpp"
 #include "checker/product/naming.hpp"
 #include "checker/product/outliers.hpp"
-#include "checker/product/outputs.hpp"
+#include "checker/product/output_history.hpp"
 #include "checker/product/precision.hpp"
 #include "checker/product/rounding.hpp"
 #include "checker/product/separate.hpp"

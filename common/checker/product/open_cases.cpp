@@ -2,7 +2,7 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/product/outputs.hpp"
+#include "checker/product/output_history.hpp"
 #include "protocol/lessons.hpp"
 #include "support/format.hpp"
 

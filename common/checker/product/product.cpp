@@ -9,7 +9,7 @@
 #include "checker/findings/summary.hpp"
 #include "checker/findings/verdicts.hpp"
 #include "checker/product/open_cases.hpp"
-#include "checker/product/outputs.hpp"
+#include "checker/product/output_history.hpp"
 #include "checker/product/replayed_footprints.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/replay.hpp"

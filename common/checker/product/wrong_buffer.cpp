@@ -6,7 +6,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
-#include "checker/product/outputs.hpp"
+#include "checker/product/output_history.hpp"
 #include "protocol/lessons.hpp"
 #include "simulator/runtime/call.hpp"
 #include "support/format.hpp"

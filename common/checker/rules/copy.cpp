@@ -2,7 +2,7 @@
 /// `copy`: a copy or memset with a wrong size, direction or pointer.
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/product/outputs.hpp"
+#include "checker/product/output_history.hpp"
 #include "checker/rules/rules.hpp"
 #include "protocol/lessons.hpp"
 #include "simulator/runtime/call.hpp"

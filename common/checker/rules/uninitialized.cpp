@@ -9,7 +9,7 @@
 #include "checker/findings/early_exit.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
-#include "checker/product/outputs.hpp"
+#include "checker/product/output_history.hpp"
 #include "checker/rules/garbage_results.hpp"
 #include "checker/rules/rules.hpp"
 #include "checker/rules/short_copy.hpp"

@@ -7,7 +7,7 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/summary.hpp"
-#include "checker/product/outputs.hpp"
+#include "checker/product/output_history.hpp"
 #include "checker/product/provenance.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/block.hpp"

@@ -1,4 +1,4 @@
-#include "checker/product/outputs.hpp"
+#include "checker/product/output_history.hpp"
 
 #include <map>
 
