@@ -26,6 +26,14 @@ function(clinic_hot_loops target)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Quick,None>:-O2>)
 endfunction()
 
+# For code that goes into the library which simulated programs load.
+function(clinic_simulator_settings target)
+    clinic_hot_loops(${target})
+    target_compile_options(${target} PRIVATE -fno-strict-aliasing)
+    set_target_properties(${target} PROPERTIES
+        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
 include(cmake/sanitizers.cmake)
 include(cmake/find_cuda.cmake)
 

@@ -5,14 +5,6 @@ find_path(ELFUTILS_HEADERS elfutils/libdw.h REQUIRED)
 find_library(ELFUTILS_DW dw REQUIRED)
 find_library(ELFUTILS_ELF elf REQUIRED)
 
-function(clinic_simulator_settings target)
-    clinic_hot_loops(${target})
-    clinic_unsanitized(${target})
-    target_compile_options(${target} PRIVATE -fno-strict-aliasing)
-    set_target_properties(${target} PROPERTIES
-        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-endfunction()
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(clinic_sim_runtime OBJECT ${sources})
 target_include_directories(clinic_sim_runtime SYSTEM PRIVATE ${ELFUTILS_HEADERS})
