@@ -8,7 +8,7 @@
 #include <cstdio>
 
 #include "cli/check.hpp"
-#include "cli/lessons.hpp"
+#include "cli/course_commands.hpp"
 #include "cli/nvcc_words.hpp"
 #include "course/benchmark.hpp"
 #include "course/catalogue.hpp"
@@ -24,13 +24,13 @@
 namespace clinic {
 namespace {
 
-using Arguments = std::vector<std::string>;
+using CommandWords = std::vector<std::string>;
 
 /// Returns false if the arguments only ask for help, which it prints. Throws BadInput.
-bool parse(CLI::App& app, const Arguments& arguments) {
+bool parse(CLI::App& app, const CommandWords& arguments) {
     app.allow_extras();
     try {
-        app.parse(Arguments(arguments.rbegin(), arguments.rend()));
+        app.parse(CommandWords(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::CallForHelp&) {
         std::fputs(app.help().c_str(), stdout);
         return false;
@@ -58,10 +58,10 @@ bool is_meant_as_cell(const std::string& word) {
 /// Takes out what CLI11 would misread: the program's own arguments, and the cell of `--trace`,
 /// which may be absent, and nvcc's options. A source whose name starts with a dash is marked as a
 /// path.
-Arguments sift(const Arguments& arguments, CheckOptions& options) {
+CommandWords sift(const CommandWords& arguments, CheckOptions& options) {
     const auto end = std::find(arguments.begin(), arguments.end(), "--");
     if (end != arguments.end()) options.program.arguments.assign(end + 1, arguments.end());
-    Arguments rest;
+    CommandWords rest;
     for (auto word = arguments.begin(); word != end; ++word) {
         std::error_code ignored;
         if (word->starts_with("--trace=")) {
@@ -86,10 +86,10 @@ double parse_timeout(const std::string& text) {
     throw BadInput(sformat("--timeout takes a number of seconds above 0, not '{}'", text));
 }
 
-int check_command(CLI::App& app, const Arguments& arguments) {
+int check_command(CLI::App& app, const CommandWords& arguments) {
     CheckOptions options;
-    Arguments sources;
-    Arguments include_dirs;
+    CommandWords sources;
+    CommandWords include_dirs;
     std::string figure;
     std::string report;
     app.add_option("FILE", sources, "Source files, a folder, or a notebook")->type_name("");
@@ -142,12 +142,12 @@ int check_command(CLI::App& app, const Arguments& arguments) {
     return check(options);
 }
 
-int list_command(CLI::App& app, const Arguments& arguments) {
+int list_command(CLI::App& app, const CommandWords& arguments) {
     app.footer("Example:\n  clinic list");
     return parse(app, arguments) ? list_lessons() : exit_right;
 }
 
-int tour_command(CLI::App& app, const Arguments& arguments) {
+int tour_command(CLI::App& app, const CommandWords& arguments) {
     TourOptions options;
     app.add_option("--backend", options.backend, "Where to run; auto takes a GPU if there is one")
         ->check(CLI::IsMember({"auto", "gpu", "cpu"}))
@@ -156,7 +156,7 @@ int tour_command(CLI::App& app, const Arguments& arguments) {
     return parse(app, arguments) ? tour(options) : exit_right;
 }
 
-int practice_command(CLI::App& app, const Arguments& arguments) {
+int practice_command(CLI::App& app, const CommandWords& arguments) {
     PracticeOptions options;
     std::string dir = options.dir.string();
     app.add_option("NN", options.lesson,
@@ -181,9 +181,9 @@ int practice_command(CLI::App& app, const Arguments& arguments) {
     return practice(options);
 }
 
-int bench_command(CLI::App& app, const Arguments& arguments) {
+int bench_command(CLI::App& app, const CommandWords& arguments) {
     BenchOptions options;
-    Arguments sizes;
+    CommandWords sizes;
     app.add_option("--size", sizes, "Time this shape, not the usual ones; may be repeated")
         ->option_text("MxNxK");
     app.add_option("--lesson", options.lessons, "Time only this lesson; may be repeated")
@@ -203,7 +203,7 @@ int bench_command(CLI::App& app, const Arguments& arguments) {
 struct Subcommand {
     const char* name;
     const char* summary;
-    int (*run)(CLI::App& app, const Arguments& arguments);
+    int (*run)(CLI::App& app, const CommandWords& arguments);
 };
 
 constexpr Subcommand subcommands[] = {
@@ -231,10 +231,10 @@ int print_help() {
     return exit_right;
 }
 
-int run(const Arguments& arguments) {
+int run(const CommandWords& arguments) {
     if (arguments.empty()) return print_help();
     const std::string& word = arguments.front();
-    const Arguments rest(arguments.begin() + 1, arguments.end());
+    const CommandWords rest(arguments.begin() + 1, arguments.end());
     if (word == "--help" || word == "-h" || word == "help") return print_help();
     if (word == "--version") {
         std::fputs(sformat("clinic {}\n", version()).c_str(), stdout);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "course/lesson.hpp"
+#include "protocol/lessons.hpp"
 
 namespace clinic {
 

@@ -5,7 +5,7 @@
 #include "course/lesson.hpp"
 #include "harness/worker.hpp"
 #include "judge/trial_result.hpp"
-#include "report/idea/figure.hpp"
+#include "report/idea/idea_figure.hpp"
 
 namespace clinic {
 

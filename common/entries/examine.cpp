@@ -49,7 +49,7 @@ class EntryExaminer {
 public:
     EntryExaminer(TestSubject subject, const std::optional<Shape>& size, std::string command)
         : subject_(std::move(subject)), size_(size), command_(std::move(command)) {
-        result_.verdict.name = subject_.entry.name;
+        result_.summary.name = subject_.entry.name;
     }
 
     EntryResult run() {
@@ -95,10 +95,9 @@ private:
         leave_unjudged(doubt);
         if (closest.written == 0) return;
         result_.shown = closest;
-        result_.verdict.call = "it came closest when " + call_text(subject_, closest.usage);
+        result_.summary.call = "it came closest when " + call_text(subject_, closest.usage);
         if (!works_like_a_product(subject_, closest) && !closest.has_error()) {
-            result_.verdict = {subject_.entry.name, ProductVerdict::none,
-                               "it is no matrix product"};
+            result_.summary = {subject_.entry.name, Verdict::none, "it is no matrix product"};
         }
     }
 
@@ -161,8 +160,8 @@ private:
                 !first.has_error("timeout"))
                 inexcusable.insert(inexcusable.begin(), shrink_failure(subject_, first, steps));
             blame(inexcusable);
-            result_.verdict.rule = rule.text;
-            result_.verdict.shapes = tried;
+            result_.summary.rule = rule.text;
+            result_.summary.shapes = tried;
             return;
         }
 
@@ -187,12 +186,12 @@ private:
     }
 
     void approve(const Attempt& attempt, const std::string& rule, std::int64_t shapes) {
-        describe(attempt, ProductVerdict::product);
-        result_.verdict.text = product_text(subject_, attempt.usage);
-        result_.verdict.rule = rule;
-        result_.verdict.shapes = shapes;
+        describe(attempt, Verdict::right);
+        result_.summary.text = product_text(subject_, attempt.usage);
+        result_.summary.rule = rule;
+        result_.summary.shapes = shapes;
         if (attempt.lacked_a_function)
-            result_.verdict.call += "; a function that no file defines was left out";
+            result_.summary.call += "; a function that no file defines was left out";
         for (const Finding& finding : attempt.run.result.findings) {
             if (finding.line != 0 && finding.kind != "unchecked-error")
                 result_.findings.push_back(finding);
@@ -201,7 +200,7 @@ private:
 
     void blame(const std::vector<Attempt>& failures) {
         require_all_functions(failures.front());
-        describe(failures.front(), ProductVerdict::wrong);
+        describe(failures.front(), Verdict::wrong);
         result_.findings = errors_behind(subject_, failures);
         add_evidence(result_.findings.front(), failures.front());
     }
@@ -238,18 +237,18 @@ private:
             finding.details.push_back("to repeat it: " + repeating(command_, subject_, failure));
     }
 
-    void describe(const Attempt& attempt, ProductVerdict verdict) {
-        result_.verdict.verdict = verdict;
-        result_.verdict.shape = attempt.shape;
-        result_.verdict.call = call_text(subject_, attempt.usage);
+    void describe(const Attempt& attempt, Verdict verdict) {
+        result_.summary.verdict = verdict;
+        result_.summary.shape = attempt.shape;
+        result_.summary.call = call_text(subject_, attempt.usage);
         for (const LaunchSummary& launch : attempt.run.result.launches)
-            result_.verdict.blocks = std::max(result_.verdict.blocks, launch.blocks);
-        result_.verdict.blocks_checked = result_.verdict.blocks;
-        for (const KernelVerdict& kernel : attempt.run.result.kernels) {
-            if (kernel.blocks != result_.verdict.blocks) continue;
-            result_.verdict.blocks_checked = kernel.blocks_checked;
-            result_.verdict.in_part = kernel.in_part;
-            result_.verdict.by_witnesses = kernel.by_witnesses;
+            result_.summary.blocks = std::max(result_.summary.blocks, launch.blocks);
+        result_.summary.blocks_checked = result_.summary.blocks;
+        for (const KernelResult& kernel : attempt.run.result.kernels) {
+            if (kernel.blocks != result_.summary.blocks) continue;
+            result_.summary.blocks_checked = kernel.blocks_checked;
+            result_.summary.in_part = kernel.in_part;
+            result_.summary.by_witnesses = kernel.by_witnesses;
         }
         result_.shown = attempt;
         note_kernels(attempt);
@@ -267,7 +266,7 @@ private:
     }
 
     void leave_unjudged(const std::string& reason) {
-        result_.verdict = {subject_.entry.name, ProductVerdict::unknown, reason};
+        result_.summary = {subject_.entry.name, Verdict::unjudged, reason};
         result_.launches = std::max(result_.launches, subject_.launches);
     }
 

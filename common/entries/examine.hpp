@@ -12,7 +12,7 @@ namespace clinic {
 
 /// All that there is to say of one function.
 struct EntryResult {
-    KernelVerdict verdict;               ///< Under the function's name.
+    KernelResult summary;                ///< Under the function's name.
     std::vector<Finding> findings = {};  ///< Errors first.
     /// The call to trace or to debug: the smallest that fails, or else a small one.
     std::optional<Task> shown = {};

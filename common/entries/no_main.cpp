@@ -164,7 +164,7 @@ SimulationResult EntryProgram::judge() {
         judge_candidate(candidates_[i], listing.result.entries);
     }
     if (std::ranges::any_of(result_.kernels,
-                            [](const KernelVerdict& kernel) { return kernel.shape.has_value(); }))
+                            [](const KernelResult& kernel) { return kernel.shape.has_value(); }))
         result_.unsupported.clear();
     if (result_.kernels.empty() && result_.unsupported.empty() && !has_error(result_.findings)) {
         const Finding& place = candidates_.front().function.place;
@@ -178,7 +178,7 @@ SimulationResult EntryProgram::judge() {
 void EntryProgram::judge_candidate(const Candidate& candidate, const std::vector<Entry>& entries) {
     const sim::DefinedFunction& function = candidate.function;
     const std::string name = bare_name(function.name);
-    const auto has_a_line = [&](const KernelVerdict& kernel) {
+    const auto has_a_line = [&](const KernelResult& kernel) {
         return bare_name(kernel.name) == name;
     };
     if (function.is_kernel && std::ranges::any_of(result_.kernels, has_a_line)) return;
@@ -225,9 +225,9 @@ void EntryProgram::leave_uncalled(const sim::DefinedFunction& function, const st
                                function.place.line, function.name, obstacle));
     }
     if (may_be_a_product)
-        result_.kernels.push_back({function.name, ProductVerdict::unknown, obstacle});
+        result_.kernels.push_back({function.name, Verdict::unjudged, obstacle});
     else
-        result_.kernels.push_back({function.name, ProductVerdict::none, "it is no matrix product"});
+        result_.kernels.push_back({function.name, Verdict::none, "it is no matrix product"});
 }
 
 void EntryProgram::judge_entry(TestSubject subject) {
@@ -242,7 +242,7 @@ void EntryProgram::judge_entry(TestSubject subject) {
         examination = examine(subject, options_.size, options_.command);
     } catch (const CannotRun& limit) {
         if (result_.unsupported.empty()) result_.unsupported = limit.what();
-        examination.verdict = {subject.entry.name, ProductVerdict::unknown, limit.what()};
+        examination.summary = {subject.entry.name, Verdict::unjudged, limit.what()};
     }
     const bool is_first_error = has_error(examination.findings) && !has_error(result_.findings);
     if (examination.shown && (!shown_ || is_first_error)) shown_ = {subject, *examination.shown};
@@ -256,18 +256,18 @@ void EntryProgram::judge_entry(TestSubject subject) {
     }
 
     // A host function that could not be judged leaves its kernels to be tried alone.
-    const bool judged = examination.verdict.shape.has_value();
+    const bool judged = examination.summary.shape.has_value();
     if (!subject.function.is_kernel && !judged && options_.entry.empty() &&
         !examination.kernels.empty())
         return;
     covered_.insert(subject.function.words.begin(), subject.function.words.end());
     // The verdict goes under the name of the kernel that does the work.
     if (judged && !subject.function.is_kernel && !examination.kernels.empty())
-        examination.verdict.name = examination.kernels.front();
-    result_.kernels.push_back(examination.verdict);
+        examination.summary.name = examination.kernels.front();
+    result_.kernels.push_back(examination.summary);
     for (std::size_t i = 1; i < examination.kernels.size(); ++i) {
         result_.kernels.push_back(
-            {examination.kernels[i], ProductVerdict::none,
+            {examination.kernels[i], Verdict::none,
              sformat("it is one step of {}, which was judged as a whole", subject.entry.name)});
     }
 }

@@ -71,7 +71,7 @@ bool leaks(const SimulationResult& simulation) {
 bool stayed_on_the_gpu(const TrialResult& result) {
     const std::vector<LaunchSummary>& launches = result.simulation.launches;
     const bool computed = std::any_of(launches.begin(), launches.end(), [](const auto& launch) {
-        return launch.verdict == ProductVerdict::product;
+        return launch.verdict == Verdict::right;
     });
     return computed && !result.comparison.right() && !has_error(result.simulation.findings) &&
            result.c->bytes() == blank_result(result.problem).bytes();
@@ -175,9 +175,9 @@ std::string doubt_about_launches(const Problem& problem, const SimulationResult&
     double work = 0;
     std::int64_t loaded = 0;
     for (const LaunchSummary& launch : simulation.launches) {
-        if (launch.verdict == ProductVerdict::none && !is_partial(launch)) continue;
+        if (launch.verdict == Verdict::none && !is_partial(launch)) continue;
         loaded += launch.global_load_bytes;
-        work += multiply_adds(launch.verdict == ProductVerdict::product ? launch.shape : shape);
+        work += multiply_adds(launch.verdict == Verdict::right ? launch.shape : shape);
     }
     if (loaded == 0) return "none of its kernels multiplies matrices";
     const std::int64_t inputs = (shape.m * shape.k + shape.k * shape.n) *

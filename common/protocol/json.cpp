@@ -98,8 +98,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSummary, kernel, threads, global_loads,
                                    blocks, barriers, async_copies, bulk_global_loads,
                                    bulk_shared_loads, mma_terms, wmma_terms, dynamic_shared_bytes,
                                    clock_seconds, verdict, shape, lines, recording)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelVerdict, name, verdict, text, shape, blocks,
-                                   blocks_checked, in_part, by_witnesses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelResult, name, verdict, text, shape, blocks, blocks_checked,
+                                   in_part, by_witnesses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationResult, findings, launches, launch_count, trace,
                                    kernels, left_out, entries, caught_at, unsupported)
 

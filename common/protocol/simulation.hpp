@@ -56,11 +56,11 @@ struct LineCounts {
 };
 
 /// What replaying a launch on random inputs showed, from the least to the most weighty.
-enum class ProductVerdict {
-    none,     ///< It is no product.
-    product,  ///< It is a matrix product, or a part of one.
-    unknown,  ///< It may be one, but that was not verified.
-    wrong,    ///< It has an error.
+enum class Verdict {
+    none,      ///< It is no product.
+    right,     ///< It is a matrix product, or a part of one.
+    unjudged,  ///< It may be one, but that was not verified.
+    wrong,     ///< It has an error.
 };
 
 /// One launch that ran.
@@ -83,17 +83,17 @@ struct LaunchSummary {
     /// How long it took by the simulator's made-up clock, which events and the host's clocks
     /// follow. It shows what a timer waited for, and says nothing about a GPU's speed.
     double clock_seconds = 0;
-    ProductVerdict verdict = ProductVerdict::none;  ///< What it computes.
-    Shape shape;                                    ///< The product's sizes, if it is one.
-    std::vector<LineCounts> lines;                  ///< Sectors and bank conflicts.
-    std::int64_t dynamic_shared_bytes = 0;          ///< For each block.
-    std::optional<Recording> recording = {};        ///< If asked for, and this is no repeat.
+    Verdict verdict = Verdict::none;          ///< What it computes.
+    Shape shape;                              ///< The product's sizes, if it is one.
+    std::vector<LineCounts> lines;            ///< Sectors and bank conflicts.
+    std::int64_t dynamic_shared_bytes = 0;    ///< For each block.
+    std::optional<Recording> recording = {};  ///< If asked for, and this is no repeat.
 };
 
 /// What can be said of one kernel, or of one product function of a library, over all its uses.
-struct KernelVerdict {
-    std::string name;                               ///< The kernel, or the function.
-    ProductVerdict verdict = ProductVerdict::none;  ///< Its worst.
+struct KernelResult {
+    std::string name;                 ///< The kernel, or the function.
+    Verdict verdict = Verdict::none;  ///< Its worst.
     /// Which product it computes, such as "a × b, 4×8 by 8×2"; or why it was not judged.
     std::string text;
     std::optional<Shape> shape = {};  ///< The sizes, if it is a product.
@@ -112,7 +112,7 @@ struct SimulationResult {
     std::vector<LaunchSummary> launches;  ///< In order: the first 256.
     std::int64_t launch_count = 0;        ///< How many ran in all.
     std::optional<Trace> trace;           ///< If asked for, and there was a launch.
-    std::vector<KernelVerdict> kernels;   ///< In the order of their first use.
+    std::vector<KernelResult> kernels;    ///< In the order of their first use.
     std::vector<std::string> left_out;    ///< The work that was not run: a sentence for each piece.
     /// The functions that were offered to be called, and the launches whose product was right.
     std::vector<Entry> entries;

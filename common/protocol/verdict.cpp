@@ -5,33 +5,33 @@
 
 namespace clinic {
 
-ProductVerdict verdict_on(const SimulationResult& result) {
-    if (has_error(result.findings)) return ProductVerdict::wrong;
-    ProductVerdict worst = ProductVerdict::none;
-    for (const KernelVerdict& kernel : result.kernels) worst = std::max(worst, kernel.verdict);
+Verdict verdict_on(const SimulationResult& result) {
+    if (has_error(result.findings)) return Verdict::wrong;
+    Verdict worst = Verdict::none;
+    for (const KernelResult& kernel : result.kernels) worst = std::max(worst, kernel.verdict);
     const bool cut_short = !result.unsupported.empty() ||
                            std::ranges::any_of(result.findings, [](const Finding& finding) {
                                return finding.kind == "timeout";
                            });
-    return worst == ProductVerdict::product && !cut_short ? worst : ProductVerdict::unknown;
+    return worst == Verdict::right && !cut_short ? worst : Verdict::unjudged;
 }
 
-const char* name_of(ProductVerdict verdict) {
-    if (verdict == ProductVerdict::wrong) return "wrong";
-    return verdict == ProductVerdict::product ? "right" : "unjudged";
+const char* name_of(Verdict verdict) {
+    if (verdict == Verdict::wrong) return "wrong";
+    return verdict == Verdict::right ? "right" : "unjudged";
 }
 
 std::string report_json(const SimulationResult& result, int exit_status) {
     using Json = nlohmann::json;
     Json kernels = Json::array();
-    for (const KernelVerdict& kernel : result.kernels) {
+    for (const KernelResult& kernel : result.kernels) {
         Json& entry = kernels.emplace_back(Json{{"name", kernel.name},
                                                 {"verdict", name_of(kernel.verdict)},
                                                 {"blocks", kernel.blocks},
                                                 {"blocks_checked", kernel.blocks_checked}});
         if (kernel.shape)
             entry.update({{"m", kernel.shape->m}, {"n", kernel.shape->n}, {"k", kernel.shape->k}});
-        if (kernel.verdict == ProductVerdict::product) entry["product"] = kernel.text;
+        if (kernel.verdict == Verdict::right) entry["product"] = kernel.text;
         if (!kernel.call.empty()) entry["call"] = kernel.call;
         if (!kernel.rule.empty()) entry.update({{"rule", kernel.rule}, {"shapes", kernel.shapes}});
         if (entry["verdict"] == "unjudged") entry["reason"] = kernel.text;

@@ -8,12 +8,12 @@
 
 namespace clinic {
 
-/// `wrong` with an error finding. Otherwise `product` if one was verified and nothing that might be
-/// one went unjudged, and `unknown` if not.
-ProductVerdict verdict_on(const SimulationResult& result);
+/// `wrong` with an error finding. Otherwise `right` if one was verified and nothing that might be
+/// one went unjudged, and `unjudged` if not.
+Verdict verdict_on(const SimulationResult& result);
 
 /// "right", "wrong" or "unjudged".
-const char* name_of(ProductVerdict verdict);
+const char* name_of(Verdict verdict);
 
 /// The report on a program that ended with this status.
 std::string report_json(const SimulationResult& result, int exit_status);

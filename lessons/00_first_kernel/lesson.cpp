@@ -6,7 +6,7 @@ Lesson lesson_00_first_kernel() {
     const Trial small = small_whole_numbers();
     return {
         .title = "One thread for each cell",
-        .range = {.max_cells = 1024, .lifted_by = "05_launch_config"},
+        .range = {.max_cells = 1024, .lifted_by = lesson_on::launch_config},
         .question =
             "Each cell of a matrix product is one row of a times one column of b, and no cell "
             "depends on another. A CPU works through the cells one by one. A GPU can give every "

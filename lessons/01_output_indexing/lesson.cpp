@@ -9,7 +9,7 @@ Lesson lesson_01_output_indexing() {
     list.printer = Printer::list;
     return {
         .title = "Print the cell you mean",
-        .range = {.max_cells = 1024, .lifted_by = "05_launch_config"},
+        .range = {.max_cells = 1024, .lifted_by = lesson_on::launch_config},
         .question =
             "\"My product is wrong.\" Two beginners posted that on a forum, and part of what "
             "looked wrong never came from the GPU. The kernel in this lesson is right. What is "

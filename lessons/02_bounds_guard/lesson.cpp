@@ -5,7 +5,7 @@ namespace clinic {
 Lesson lesson_02_bounds_guard() {
     return {
         .title = "More threads than cells",
-        .range = {.max_side = 16, .lifted_by = "05_launch_config"},
+        .range = {.max_side = 16, .lifted_by = lesson_on::launch_config},
         .question =
             "A beginner asked on a forum why their 4×8 times 8×2 comes out wrong. The program "
             "launches one block of 16×16 threads for a result of 4×2 cells.",

@@ -9,7 +9,7 @@ Lesson lesson_03_index_math() {
                          .b = [](int row, int col) { return 10.0 * row + col + 1; }};
     return {
         .title = "Right for one size only",
-        .range = {.max_side = 65535, .lifted_by = "05_launch_config"},
+        .range = {.max_side = 65535, .lifted_by = lesson_on::launch_config},
         .question =
             "A beginner posted a program that multiplies two 3×3 matrices, and on a working GPU it "
             "gets them right. Is the kernel right, then?",

@@ -5,7 +5,7 @@ namespace clinic {
 Lesson lesson_04_error_checking() {
     return {
         .title = "The kernel that never ran",
-        .range = {.max_side = 65535, .lifted_by = "05_launch_config"},
+        .range = {.max_side = 65535, .lifted_by = lesson_on::launch_config},
         .question =
             "\"I get zeros where I expect sixes.\" A beginner posted that on a forum. Nobody "
             "answered, and the arithmetic was never the cause.",

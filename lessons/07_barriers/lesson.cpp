@@ -15,7 +15,7 @@ Lesson lesson_07_barriers() {
     };
     return {
         .title = "Shared tiles need two barriers",
-        .range = {.multiple = 16, .lifted_by = "09_tile_bounds"},
+        .range = {.multiple = 16, .lifted_by = lesson_on::tile_bounds},
         .question =
             "The threads of a block read the same numbers from global memory again and again, and "
             "that is slow. So let them share: each thread copies one element of a and one of b "

@@ -9,7 +9,7 @@ Lesson lesson_08_submatrix_stride() {
                          .b = [](int /*row*/, int col) { return col < 7 ? 1.0 : 0.0; }};
     return {
         .title = "Width is not stride",
-        .range = {.multiple = 8, .lifted_by = "09_tile_bounds"},
+        .range = {.multiple = 8, .lifted_by = lesson_on::tile_bounds},
         .question =
             "\"The last row should be zeros,\" a beginner wrote on a forum. Their matrix a has "
             "seven rows of ones and a row of zeros, and b is the transpose of a. Each tile is a "

@@ -22,7 +22,7 @@ sim::Simulation run_large(const std::string& kernel, const std::string& fault, c
         request);
 }
 
-bool was_sampled(const KernelVerdict& kernel) {
+bool was_sampled(const KernelResult& kernel) {
     return kernel.blocks_checked < kernel.blocks || kernel.in_part;
 }
 
@@ -34,7 +34,7 @@ TEST_P(RightKernel, PrintsOnASampleWhatItPrintsInFull) {
     const sim::Simulation full = run_large(GetParam(), "none", shape, false);
     EXPECT_EQ(sampled.process.out, full.process.out);
     for (const sim::Simulation* run : {&sampled, &full}) {
-        EXPECT_EQ(verdict_on(run->result), ProductVerdict::product);
+        EXPECT_EQ(verdict_on(run->result), Verdict::right);
         ASSERT_EQ(run->result.kernels.size(), 1U);
         EXPECT_EQ(run->result.kernels[0].shape, shape);
         EXPECT_EQ(was_sampled(run->result.kernels[0]), run == &sampled);
@@ -49,7 +49,7 @@ TEST(Large, AResultThatIsWorkedOutHasTheDigitsOfAPlainLoop) {
     for (const Shape& shape : {Shape{1201, 1499, 1003}, scouted_by_witnesses}) {
         const sim::Simulation run = run_large("tiled", "none", shape);
         EXPECT_TRUE(run.process.out.ends_with(", 0 differ\n")) << run.process.out;
-        EXPECT_EQ(verdict_on(run.result), ProductVerdict::product);
+        EXPECT_EQ(verdict_on(run.result), Verdict::right);
         EXPECT_TRUE(run.result.left_out.empty());
     }
 }
@@ -67,7 +67,7 @@ TEST_P(WrongKernel, GetsTheSameFindingSmallAndLarge) {
     const sim::Simulation small = run_large(kernel, fault, {70, 90, 75});
     const sim::Simulation large = run_large(kernel, fault, {1030, 1290, 1115});
     for (const sim::Simulation* run : {&small, &large}) {
-        ASSERT_EQ(verdict_on(run->result), ProductVerdict::wrong);
+        ASSERT_EQ(verdict_on(run->result), Verdict::wrong);
         EXPECT_EQ(run->result.findings[0].kind, kind) << to_text(run->result.findings[0], false);
     }
     EXPECT_EQ(large.result.findings[0].line, small.result.findings[0].line);
@@ -105,7 +105,7 @@ using WrongBlock = testing::TestWithParam<std::string>;
 TEST_P(WrongBlock, IsFoundByItsWitnesses) {
     const sim::Simulation small = run_large("tiled", GetParam(), {70, 90, 75});
     const sim::Simulation large = run_large("tiled", GetParam(), scouted_by_witnesses);
-    ASSERT_EQ(verdict_on(large.result), ProductVerdict::wrong);
+    ASSERT_EQ(verdict_on(large.result), Verdict::wrong);
     EXPECT_EQ(large.result.findings[0].kind, small.result.findings.at(0).kind);
     EXPECT_EQ(large.result.findings[0].line, small.result.findings.at(0).line);
 }

@@ -77,7 +77,7 @@ TEST_P(Checks, FindWhatIsExpectedAndNoMore) {
                                                                           << all;
     }
     if (const std::size_t colon = verdict.find(": "); colon != std::string::npos) {
-        const KernelVerdict& kernel = simulation.result.kernels.at(0);
+        const KernelResult& kernel = simulation.result.kernels.at(0);
         EXPECT_EQ(name_of(verdict_on(simulation.result)), verdict.substr(0, colon));
         EXPECT_NE(kernel.text.find(verdict.substr(colon + 2)), std::string::npos) << kernel.text;
     }
@@ -121,7 +121,7 @@ TEST(Spec, TakesThePlaceOfGuessing) {
     EXPECT_TRUE(
         has_error(run("verdicts", "wrong_stride_in_roomy_buffers", request).result.findings));
     EXPECT_EQ(verdict_on(run("verdicts", "input_with_room_to_spare", request).result),
-              ProductVerdict::product);
+              Verdict::right);
 }
 
 TEST(Tracer, FollowsACellToTheElementsThatItReallyUses) {

@@ -4,8 +4,8 @@
 
 #include "checker/findings/source_code.hpp"
 #include "simulator/runtime/block.hpp"
-#include "simulator/runtime/program.hpp"
 #include "simulator/runtime/spelling.hpp"
+#include "simulator/runtime/symbols.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {

@@ -8,7 +8,7 @@ namespace clinic::checker {
 namespace {
 
 /// The lines of code_of(), without their spaces. The first is number 1.
-std::vector<std::string> lines_of(const sim::SourceFile& file) {
+std::vector<std::string> lines_of(const sim::EmbeddedSource& file) {
     std::vector<std::string> lines(2);
     for (const char character : code_of(file)) {
         if (character == '\n') {
@@ -78,7 +78,7 @@ sim::Place loop_around(const sim::Place& first, const sim::Place& last) {
     return first;
 }
 
-std::string code_of(const sim::SourceFile& file) {
+std::string code_of(const sim::EmbeddedSource& file) {
     return sim::blank_non_code(file.text);
 }
 
@@ -86,7 +86,7 @@ std::size_t offset_of(const sim::Place& place) {
     return place.text().data() - place.file->text.data();
 }
 
-sim::Place place_at(const sim::SourceFile& file, std::size_t offset) {
+sim::Place place_at(const sim::EmbeddedSource& file, std::size_t offset) {
     return {&file, 1 + static_cast<int>(std::ranges::count(file.text.substr(0, offset), '\n'))};
 }
 

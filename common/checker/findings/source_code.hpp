@@ -9,13 +9,13 @@
 namespace clinic::checker {
 
 /// The file's text with comments and string literals blanked out. Every position stays the same.
-std::string code_of(const sim::SourceFile& file);
+std::string code_of(const sim::EmbeddedSource& file);
 
 /// Where a line, which must be known, starts in its file.
 std::size_t offset_of(const sim::Place& place);
 
 /// The line that holds a position in a file.
-sim::Place place_at(const sim::SourceFile& file, std::size_t offset);
+sim::Place place_at(const sim::EmbeddedSource& file, std::size_t offset);
 
 /// The innermost line of a stack that does more than return a value.
 sim::Place outside_accessors(const sim::Site& site);

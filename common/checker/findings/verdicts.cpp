@@ -7,25 +7,25 @@
 namespace clinic::checker {
 namespace {
 
-std::deque<KernelVerdict>& verdicts() {
-    static auto* all = new std::deque<KernelVerdict>;
+std::deque<KernelResult>& verdicts() {
+    static auto* all = new std::deque<KernelResult>;
     return *all;
 }
 
-auto weight_of(const KernelVerdict& verdict) {
+auto weight_of(const KernelResult& verdict) {
     const Shape shape = verdict.shape.value_or(Shape{});
     return std::tuple(verdict.verdict, shape.m * shape.n * shape.k, verdict.blocks);
 }
 
 }  // namespace
 
-KernelVerdict& record_verdict(KernelVerdict verdict) {
+KernelResult& record_verdict(KernelResult verdict) {
     return verdicts().emplace_back(std::move(verdict));
 }
 
-std::vector<KernelVerdict> merged_verdicts() {
-    std::vector<KernelVerdict> merged;
-    for (const KernelVerdict& verdict : verdicts()) {
+std::vector<KernelResult> merged_verdicts() {
+    std::vector<KernelResult> merged;
+    for (const KernelResult& verdict : verdicts()) {
         const auto same = std::find_if(merged.begin(), merged.end(), [&](const auto& other) {
             return other.name == verdict.name;
         });

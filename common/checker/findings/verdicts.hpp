@@ -9,9 +9,9 @@
 namespace clinic::checker {
 
 /// Keeps a verdict. Later events may change it through the reference, which stays valid.
-KernelVerdict& record_verdict(KernelVerdict verdict);
+KernelResult& record_verdict(KernelResult verdict);
 
 /// One for each name: its most weighty, and of equals the one with the most work.
-std::vector<KernelVerdict> merged_verdicts();
+std::vector<KernelResult> merged_verdicts();
 
 }  // namespace clinic::checker

@@ -10,7 +10,7 @@
 #include "checker/product/fragment_slips.hpp"
 #include "checker/shadow/writers.hpp"
 #include "protocol/lessons.hpp"
-#include "simulator/runtime/program.hpp"
+#include "simulator/runtime/symbols.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {

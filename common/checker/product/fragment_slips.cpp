@@ -5,7 +5,7 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/fragment_moves.hpp"
 #include "protocol/lessons.hpp"
-#include "simulator/runtime/program.hpp"
+#include "simulator/runtime/symbols.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {

@@ -38,15 +38,15 @@ bool is_an_argument(const sim::Launch& launch, double value) {
 LaunchResult accept(Probe& probe, const Form& form, double scale) {
     LaunchResult judged;
     ProductResult& product = judged.product;
-    product.verdict = ProductVerdict::product;
+    product.verdict = Verdict::right;
     product.shape = shape_of(form);
     product.row_step = form.axes.size() == 2 ? form.axes[1].c : 0;
     const std::optional<ElementType> short_sum = short_sum_of(probe, form);
     if (std::optional<Finding> flaw = check_arithmetic(probe, form, scale, short_sum)) {
-        if (flaw->kind == "wrong-product") product.verdict = ProductVerdict::wrong;
+        if (flaw->kind == "wrong-product") product.verdict = Verdict::wrong;
         judged.findings.push_back(*flaw);
     }
-    if (product.verdict == ProductVerdict::wrong) return judged;
+    if (product.verdict == Verdict::wrong) return judged;
 
     Extras extras = measure_extras(probe, form, scale, short_sum);
     // The error has said what becomes of the program's own numbers.
@@ -54,10 +54,10 @@ LaunchResult accept(Probe& probe, const Form& form, double scale) {
     const auto [note, text] = describe_product(probe, form, extras);
     judged.text = text;
     if (!extras.doubt.empty()) {
-        product.verdict = ProductVerdict::unknown;
+        product.verdict = Verdict::unjudged;
         judged.text = sformat("it computes {}; but {}", text, extras.doubt);
     } else if (extras.constant != 0 && !is_an_argument(probe.launch, extras.constant)) {
-        product.verdict = ProductVerdict::unknown;
+        product.verdict = Verdict::unjudged;
         judged.text = sformat(
             "it adds {:.6g} to every cell of a right product, and only you can say whether it "
             "should",
@@ -110,7 +110,7 @@ LaunchResult judge_misfit(Probe& probe, const std::vector<DenseForm>& dense, boo
                          "padded matrices");
     }
     LaunchResult judged;
-    judged.product = {ProductVerdict::wrong, mismatch.form.shape, mismatch.form.axes[1].c};
+    judged.product = {Verdict::wrong, mismatch.form.shape, mismatch.form.axes[1].c};
     judged.product.short_of_terms = only_lacks_terms(mismatch);
     judged.product.wrong_cell = mismatch.form.position(mismatch.cell);
     const auto [a_step, b_step] = mismatch.form.step;
@@ -177,8 +177,7 @@ LaunchResult judge_unused_input(Probe& probe, const DenseForm& form) {
         busy.assign([values = busy.values()](std::int64_t i) { return 2 * values(i); });
         const Path& path = probe.follow(probe.sample.begin()->first);
         if ((is_multiple(2) || is_multiple(4)) && 2 * std::ssize(path.read[unused]) >= form.k)
-            return {{ProductVerdict::wrong, form.shape, form.axes[1].c},
-                    {describe_unused(probe, idle)}};
+            return {{Verdict::wrong, form.shape, form.axes[1].c}, {describe_unused(probe, idle)}};
     }
     return {};
 }
@@ -260,7 +259,7 @@ std::optional<LaunchResult> judge_unread_input(const sim::Launch& launch,
     const bool summed =
         counts.global_loads + counts.shared_loads >= 2 * std::ssize(cells) * dense.front().k;
     if (unread.size() == 2 ? !wrote_zeros : !summed) return std::nullopt;
-    return LaunchResult{{ProductVerdict::wrong, dense.front().shape, dense.front().axes[1].c},
+    return LaunchResult{{Verdict::wrong, dense.front().shape, dense.front().axes[1].c},
                         {describe_unread(launch, c, unread, dense.front().k)}};
 }
 
@@ -289,7 +288,7 @@ LaunchResult judge_output(sim::Launch& launch, const LaunchContext& context, con
             std::rotate(order.begin() + 1, order.begin() + j, order.begin() + j + 1);
             Probe probe(launch, context, order, c);
             judged = judge_pair(probe, may_accuse);
-            if (judged.product.verdict != ProductVerdict::none) return judged;
+            if (judged.product.verdict != Verdict::none) return judged;
         }
     }
     return judged;
@@ -315,7 +314,7 @@ LaunchResult undecided(const sim::Launch& launch, const std::string& why) {
         sformat("cannot tell whether {} computes what you want", launch.configuration.kernel));
     note.details = {why};
     note.advice = "compare its result with a loop on the CPU, on random inputs";
-    return {{ProductVerdict::unknown, {}}, {note}, why};
+    return {{Verdict::unjudged, {}}, {note}, why};
 }
 
 LaunchResult judge_launch(sim::Launch& launch, const LaunchContext& context) {
@@ -333,7 +332,7 @@ LaunchResult judge_launch(sim::Launch& launch, const LaunchContext& context) {
             judged = judge_output(launch, context, output);
             judged.product.output = output.region->id;
             if (judged.product.recipe) judged.product.recipe->move(origins);
-            if (judged.product.verdict != ProductVerdict::none) return judged;
+            if (judged.product.verdict != Verdict::none) return judged;
         }
     } catch (const CannotTell&) {
         return undecided(launch,

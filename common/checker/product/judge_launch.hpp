@@ -11,13 +11,13 @@ namespace clinic::checker {
 
 /// What is known of a launch's output, apart from findings. It is plain data, to cross a pipe.
 struct ProductResult {
-    ProductVerdict verdict = ProductVerdict::none;  ///< What it computes.
-    Shape shape;                                    ///< Its sizes, or those it should have.
-    std::int64_t row_step = 0;    ///< From row to row of the output; 0 if unknown.
-    std::size_t output = 0;       ///< The output's region id.
-    bool padded = false;          ///< It leaves parts of its output alone on purpose.
-    bool short_of_cells = false;  ///< It is right as far as it goes, but leaves cells out.
-    bool short_of_terms = false;  ///< Its error would be none if other launches added the rest.
+    Verdict verdict = Verdict::none;  ///< What it computes.
+    Shape shape;                      ///< Its sizes, or those it should have.
+    std::int64_t row_step = 0;        ///< From row to row of the output; 0 if unknown.
+    std::size_t output = 0;           ///< The output's region id.
+    bool padded = false;              ///< It leaves parts of its output alone on purpose.
+    bool short_of_cells = false;      ///< It is right as far as it goes, but leaves cells out.
+    bool short_of_terms = false;      ///< Its error would be none if other launches added the rest.
     /// Its first finding holds only if the kernel is launched with no other arguments, as it would
     /// be in a loop over sizes.
     bool only_if_alone = false;
@@ -31,7 +31,7 @@ struct ProductResult {
 struct LaunchResult {
     ProductResult product;          ///< The facts.
     std::vector<Finding> findings;  ///< What to tell the learner.
-    std::string text = {};          ///< For KernelVerdict::text.
+    std::string text = {};          ///< For KernelResult::text.
 };
 
 /// In an experiment: finds the launch's inputs and output, and judges it.

@@ -10,7 +10,7 @@ namespace clinic::checker {
 /// A product, in words.
 struct Description {
     Finding note;      ///< The `product` note.
-    std::string text;  ///< For KernelVerdict::text.
+    std::string text;  ///< For KernelResult::text.
 };
 
 /// Describes a launch that computes this form.

@@ -9,7 +9,7 @@
 namespace clinic::checker {
 
 void OpenCases::consider(const sim::Launch& launch, const Numbers& output, LaunchResult& judged,
-                         KernelVerdict& verdict) {
+                         KernelResult& verdict) {
     const ProductResult& product = judged.product;
     Case open{Lack::cells, output, &verdict, verdict, {}, current_turn()};
     if (product.short_of_terms || product.only_if_alone) {
@@ -26,11 +26,11 @@ void OpenCases::consider(const sim::Launch& launch, const Numbers& output, Launc
     } else {
         return;
     }
-    verdict.verdict = ProductVerdict::unknown;
+    verdict.verdict = Verdict::unjudged;
     cases_.push_back(open);
 }
 
-void OpenCases::consider_idle(const sim::Launch& launch, KernelVerdict& verdict) {
+void OpenCases::consider_idle(const sim::Launch& launch, KernelResult& verdict) {
     std::set<const sim::Region*> arrays;
     for (const sim::PointerArgument& pointer : launch.pointers) {
         if (pointer.region == nullptr || launch.use_of(*pointer.region) != nullptr) return;
@@ -53,7 +53,7 @@ void OpenCases::on_copy(const sim::Copy& copy) {
     });
     for (const IdleLaunch& idle : idle_) {
         if (!idle.arrays.contains(copy.from.region)) continue;
-        idle.verdict->verdict = ProductVerdict::wrong;
+        idle.verdict->verdict = Verdict::wrong;
         report(idle.finding);
     }
     for (const Case& open : cases_) {
@@ -111,7 +111,7 @@ void OpenCases::report_gaps(const Case& open, const Cells& gaps) {
 }
 
 void OpenCases::confirm(const Case& open) {
-    open.verdict->verdict = ProductVerdict::wrong;
+    open.verdict->verdict = Verdict::wrong;
     report_in_turn(open.finding, open.turn);
 }
 

@@ -15,10 +15,10 @@ class OpenCases {
 public:
     /// Takes over those of a result's findings that may not hold, and keeps its verdict open.
     void consider(const sim::Launch& launch, const Numbers& output, LaunchResult& judged,
-                  KernelVerdict& verdict);
+                  KernelResult& verdict);
     /// A launch that is given a product's arrays and touches none is at fault if the host fetches
     /// one of them while no kernel has written any. Else it may only be there to be timed.
-    void consider_idle(const sim::Launch& launch, KernelVerdict& verdict);
+    void consider_idle(const sim::Launch& launch, KernelResult& verdict);
     /// The host fetches a result, so what it lacks now counts.
     void on_copy(const sim::Copy& copy);
     /// Decides all. `launches` says how many different ones each kernel has had.
@@ -29,8 +29,8 @@ private:
     struct Case {
         Lack lack;
         Numbers output;
-        KernelVerdict* verdict;
-        KernelVerdict if_supplied;
+        KernelResult* verdict;
+        KernelResult if_supplied;
         Finding finding;  // For cells, it still lacks their number.
         std::size_t turn;
         bool follows_a_whole = false;  // Its kernel had computed all the cells before.
@@ -38,7 +38,7 @@ private:
 
     struct IdleLaunch {
         std::set<const sim::Region*> arrays;
-        KernelVerdict* verdict;
+        KernelResult* verdict;
         Finding finding;
     };
 

@@ -29,7 +29,7 @@ void explain_gaps(Finding& finding, const sim::Region& region) {
             "{} wrote only part of it: give that call the whole result's sizes", output.kernel);
         return;
     }
-    record_verdict({output.kernel, ProductVerdict::wrong, "", std::nullopt});
+    record_verdict({output.kernel, Verdict::wrong, "", std::nullopt});
     explain(finding, output.why_gaps);
 }
 

@@ -76,7 +76,7 @@ public:
 private:
     void on_refused_launch(const sim::Launch& launch,
                            const sim::Objection& /*objection*/) override {
-        record_verdict({launch.configuration.kernel, ProductVerdict::wrong, "", std::nullopt,
+        record_verdict({launch.configuration.kernel, Verdict::wrong, "", std::nullopt,
                         static_cast<std::int64_t>(launch.blocks()), 0});
     }
 
@@ -89,7 +89,7 @@ private:
 
     void on_cut_off() override {
         if (unjudged_ == nullptr) return;
-        record_verdict({unjudged_->configuration.kernel, ProductVerdict::unknown,
+        record_verdict({unjudged_->configuration.kernel, Verdict::unjudged,
                         "the run ended while it was being checked"});
     }
 
@@ -107,7 +107,7 @@ private:
         LaunchResult judged = judge(launch);
         product = judged.product;
         for (const Numbers& output : outputs) remember_cells(launch, output);
-        KernelVerdict& verdict = record_verdict(verdict_on(launch, judged));
+        KernelResult& verdict = record_verdict(verdict_on(launch, judged));
         if (launch_broke_a_rule()) return;
         open_.consider_idle(launch, verdict);
         launch_summary().verdict = product.verdict;
@@ -124,7 +124,7 @@ private:
         } else if (product.only_if_alone) {
             judged.findings.erase(judged.findings.begin());
         }
-        if (has_error(judged.findings)) verdict.verdict = ProductVerdict::wrong;
+        if (has_error(judged.findings)) verdict.verdict = Verdict::wrong;
         for (const Finding& finding : judged.findings) {
             if (finding.kind == "precision") imprecise_.insert(kernel);
             report(finding);
@@ -133,14 +133,12 @@ private:
 
     LaunchResult judge(sim::Launch& launch) {
         const std::string kernel = launch.configuration.kernel;
-        if (launch_broke_a_rule()) return {{ProductVerdict::wrong, {}}, {}};
-        if (!launch.finished)
-            return {{ProductVerdict::unknown, {}}, {}, "it did not run to its end"};
+        if (launch_broke_a_rule()) return {{Verdict::wrong, {}}, {}};
+        if (!launch.finished) return {{Verdict::unjudged, {}}, {}, "it did not run to its end"};
         if (outputs_of(launch).empty() || launch.pointers.size() + inputs_of(launch).size() < 2)
             return {};
         const auto [futile, last] = futile_[kernel];
-        if (futile >= most_futile_per_kernel &&
-            (launch.sample.empty() || last != ProductVerdict::none))
+        if (futile >= most_futile_per_kernel && (launch.sample.empty() || last != Verdict::none))
             return {{last, {}}, {}, ""};
         // A program that allocates anew for each run of a kernel repeats it all the same.
         const std::string pattern = launch.pattern();
@@ -151,7 +149,7 @@ private:
             return judged;
         }
         if (++judged_[kernel] > most_judged_per_kernel) {
-            return {{ProductVerdict::unknown, {}},
+            return {{Verdict::unjudged, {}},
                     {},
                     sformat("only the first {} of its different launches were judged",
                             most_judged_per_kernel)};
@@ -166,39 +164,38 @@ private:
         LaunchResult judged =
             judge_apart(launch, {request_.spec, request_.call && result().launch_count == 1,
                                  !request_.call, launch_summary(), current_.first_accesses});
-        const ProductVerdict verdict = judged.product.verdict;
-        if (verdict == ProductVerdict::product && !judged.product.only_if_alone &&
+        const Verdict verdict = judged.product.verdict;
+        if (verdict == Verdict::right && !judged.product.only_if_alone &&
             !imprecise_.contains(kernel) && !has_error(judged.findings) &&
             outputs_of(launch).size() == 1)
             right_[pattern] = judged;
         const bool settled =
-            verdict == ProductVerdict::unknown || has_error(judged.findings) ||
-            (verdict == ProductVerdict::none && !loads_like_a_product(launch, launch_summary()));
+            verdict == Verdict::unjudged || has_error(judged.findings) ||
+            (verdict == Verdict::none && !loads_like_a_product(launch, launch_summary()));
         if (settled && !judged.product.short_of_terms)
-            futile_[kernel] = {futile + 1,
-                               verdict == ProductVerdict::none ? verdict : ProductVerdict::unknown};
+            futile_[kernel] = {futile + 1, verdict == Verdict::none ? verdict : Verdict::unjudged};
         return judged;
     }
 
-    static KernelVerdict verdict_on(const sim::Launch& launch, const LaunchResult& judged) {
+    static KernelResult verdict_on(const sim::Launch& launch, const LaunchResult& judged) {
         const ProductResult& product = judged.product;
-        KernelVerdict verdict{launch.configuration.kernel,
-                              product.verdict,
-                              judged.text,
-                              std::nullopt,
-                              static_cast<std::int64_t>(launch.blocks()),
-                              static_cast<std::int64_t>(launch.blocks_checked())};
+        KernelResult verdict{launch.configuration.kernel,
+                             product.verdict,
+                             judged.text,
+                             std::nullopt,
+                             static_cast<std::int64_t>(launch.blocks()),
+                             static_cast<std::int64_t>(launch.blocks_checked())};
         verdict.in_part = launch.trimmed;
         verdict.by_witnesses = launch.by_witnesses;
         if (product.shape.k != 0) verdict.shape = product.shape;
-        if (verdict.verdict == ProductVerdict::unknown && verdict.text.empty())
+        if (verdict.verdict == Verdict::unjudged && verdict.text.empty())
             verdict.text = "its later launches were not replayed";
-        if (verdict.verdict != ProductVerdict::none) return verdict;
+        if (verdict.verdict != Verdict::none) return verdict;
         if (product.surely_no_product || !loads_like_a_product(launch, launch_summary())) {
             verdict.text = "it is no matrix product";
             return verdict;
         }
-        verdict.verdict = ProductVerdict::unknown;
+        verdict.verdict = Verdict::unjudged;
         if (verdict.text.empty()) {
             verdict.text =
                 "it loads as a product does, but its result is no plain sum of products: it may "
@@ -224,7 +221,7 @@ private:
         output.written.resize(numbers.size());
         const Cells cells = written_elements(numbers);
         // A whole product is a rival of the other kernels, and completes the work of none.
-        if (current_.result.verdict == ProductVerdict::product && cells.size() == numbers.size()) {
+        if (current_.result.verdict == Verdict::right && cells.size() == numbers.size()) {
             output.whole_by.insert(output.kernel);
             return;
         }
@@ -244,7 +241,7 @@ private:
     const sim::Launch* unjudged_ = nullptr;
     std::map<std::string, int> judged_;
     std::map<std::string, int> explained_;  // Launches that left cells out.
-    std::map<std::string, std::pair<int, ProductVerdict>> futile_;
+    std::map<std::string, std::pair<int, Verdict>> futile_;
     std::map<std::string, LaunchResult> right_;  // By Launch::pattern().
     std::set<std::string> imprecise_;
     OpenCases open_;

@@ -13,8 +13,8 @@
 #include "checker/shadow/partial_words.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/block.hpp"
-#include "simulator/runtime/program.hpp"
 #include "simulator/runtime/replay.hpp"
+#include "simulator/runtime/symbols.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {

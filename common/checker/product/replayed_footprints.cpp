@@ -7,8 +7,8 @@
 #include "checker/arithmetic/form.hpp"
 #include "checker/findings/describe.hpp"
 #include "checker/shadow/writers.hpp"
-#include "simulator/runtime/program.hpp"
 #include "simulator/runtime/replay.hpp"
+#include "simulator/runtime/symbols.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {

@@ -16,7 +16,7 @@ namespace {
 
 class WrongBufferCheck final : public sim::Observer {
     void on_launch_end(sim::Launch& launch) override {
-        if (launch_summary().verdict != ProductVerdict::product || launch.recalled) return;
+        if (launch_summary().verdict != Verdict::right || launch.recalled) return;
         const std::vector<Numbers> outputs = outputs_of(launch);
         if (outputs.size() != 1) return;
         result_ = outputs.front().region;

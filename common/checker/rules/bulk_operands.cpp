@@ -142,7 +142,7 @@ Finding describe_stray_wgmma(const sim::Wgmma& wgmma, const sim::Region& array) 
 /// copy.
 bool is_local_copy(std::uintptr_t map) {
     static const bool never_said =
-        std::ranges::none_of(sim::source_files(), [](const sim::SourceFile* file) {
+        std::ranges::none_of(sim::source_files(), [](const sim::EmbeddedSource* file) {
             return code_of(*file).find("__grid_constant__") != std::string::npos;
         });
     return never_said && map - sim::thread_stacks.base < sim::thread_stacks.bytes;

@@ -72,7 +72,7 @@ void GarbageResults::follow(const sim::Copy& copy) {
 }
 
 void GarbageResults::confirm(const Cause& cause) {
-    record_verdict({cause.kernel, ProductVerdict::wrong, ""});
+    record_verdict({cause.kernel, Verdict::wrong, ""});
     report_in_turn(cause.error, cause.turn);
 }
 

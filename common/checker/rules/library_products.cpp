@@ -84,7 +84,7 @@ void remember_output(const char* name, const sim::LibraryOperand& operand) {
 
 class LibraryProductCheck final : public sim::Observer {
     void on_refused_call(const sim::LibraryRefusal& refusal) override {
-        if (refusal.is_product) record_once({refusal.name, ProductVerdict::wrong, refusal.reason});
+        if (refusal.is_product) record_once({refusal.name, Verdict::wrong, refusal.reason});
     }
 
     void on_library_work(const sim::LibraryWork& work) override {
@@ -95,22 +95,21 @@ class LibraryProductCheck final : public sim::Observer {
         const Shape shape = work.product->spec.shape;
         if (std::ranges::count(work.operands, sim::OperandFlaw::wrong_type,
                                &sim::LibraryOperand::flaw) > 0) {
-            return record_once(
-                {work.name, ProductVerdict::wrong, "it misreads alpha or beta", shape});
+            return record_once({work.name, Verdict::wrong, "it misreads alpha or beta", shape});
         }
         if (work.is_flawed()) {
             return record_once(
-                {work.name, ProductVerdict::wrong, "it is given memory that it cannot use", shape});
+                {work.name, Verdict::wrong, "it is given memory that it cannot use", shape});
         }
         const std::string text = describe_product(work, *work.product);
         record_once(shape.k == 0
-                        ? KernelVerdict{work.name, ProductVerdict::none, "it only computes " + text}
-                        : KernelVerdict{work.name, ProductVerdict::product, text, shape});
+                        ? KernelResult{work.name, Verdict::none, "it only computes " + text}
+                        : KernelResult{work.name, Verdict::right, text, shape});
         report(finding_at(sim::current_call().site.place(), Severity::note, "product",
                           sformat("{} computes {}", work.name, text)));
     }
 
-    void record_once(const KernelVerdict& verdict) {
+    void record_once(const KernelResult& verdict) {
         if (recorded_.emplace(verdict.name, verdict.text).second) record_verdict(verdict);
     }
 

@@ -114,7 +114,7 @@ Overrun describe_subscript(const sim::Subscript& subscript) {
 /// others point anywhere. If such an address is used outside its array, that is still found.
 bool may_be_unused_row() {
     static const bool has_them =
-        std::ranges::any_of(sim::source_files(), [](const sim::SourceFile* file) {
+        std::ranges::any_of(sim::source_files(), [](const sim::EmbeddedSource* file) {
             return matches_any(file->text, "*ldmatrix.* *stmatrix.*");
         });
     return has_them && sim::running != nullptr && sim::lane() >= 8;

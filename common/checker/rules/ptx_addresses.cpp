@@ -7,7 +7,7 @@
 #include "protocol/lessons.hpp"
 #include "simulator/ptx/addresses.hpp"
 #include "simulator/runtime/block.hpp"
-#include "simulator/runtime/program.hpp"
+#include "simulator/runtime/symbols.hpp"
 #include "simulator/runtime/tensor_map.hpp"
 #include "support/format.hpp"
 

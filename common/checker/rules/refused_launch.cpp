@@ -7,7 +7,7 @@
 #include "checker/rules/rules.hpp"
 #include "protocol/lessons.hpp"
 #include "simulator/runtime/card.hpp"
-#include "simulator/runtime/program.hpp"
+#include "simulator/runtime/symbols.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {

@@ -46,7 +46,7 @@ std::size_t find_name(const std::string& code, std::string_view name) {
 }
 
 // The source is searched, since nvcc rejects these even on a path that never runs.
-void report_removals(const sim::SourceFile& file) {
+void report_removals(const sim::EmbeddedSource& file) {
     const std::string code = code_of(file);
     for (const auto& [name, replacement] : removals) {
         const std::size_t at = find_name(code, name);

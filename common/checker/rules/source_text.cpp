@@ -7,8 +7,8 @@
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
 #include "protocol/simulation.hpp"
-#include "simulator/runtime/program.hpp"
 #include "simulator/runtime/source_facts.hpp"
+#include "simulator/runtime/symbols.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -41,7 +41,7 @@ class SourceTextCheck final : public sim::Observer {
     }
 
     std::size_t variables_seen_ = 0;
-    std::map<const sim::SourceFile*, std::size_t> constant_bytes_;
+    std::map<const sim::EmbeddedSource*, std::size_t> constant_bytes_;
     bool reported_ = false;
 };
 

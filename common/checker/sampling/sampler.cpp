@@ -153,7 +153,7 @@ private:
             overwritten()->undo();
             fill_in(*filling);
         } else if ((!launch.trimmed || overwritten() != nullptr) &&
-                   afford(work_of(launch), product.verdict == ProductVerdict::wrong)) {
+                   afford(work_of(launch), product.verdict == Verdict::wrong)) {
             const bool spoiled = launch_broke_a_rule();
             launch.finished = run_rest(launch, false);
             if (!spoiled) judge_late_blocks(launch);
@@ -168,7 +168,7 @@ private:
         }
         launch.accesses = accesses;
         if (launch_broke_a_rule())
-            record_verdict({launch.configuration.kernel, ProductVerdict::wrong, ""});
+            record_verdict({launch.configuration.kernel, Verdict::wrong, ""});
         launch.filled_in = !rest_has_run_;
         if (launch.filled_in) completions_.remember(launch, std::move(filling));
     }

@@ -5,8 +5,8 @@
 
 #include "checker/findings/summary.hpp"
 #include "simulator/include/clinic/harness.h"
-#include "simulator/runtime/program.hpp"
 #include "simulator/runtime/spelling.hpp"
+#include "simulator/runtime/symbols.hpp"
 
 namespace clinic::checker {
 namespace {
@@ -49,7 +49,7 @@ private:
 
     void on_launch_end(sim::Launch& launch) override {
         const auto& [name, text, grid, block, shared_bytes, stream, cluster] = launch.configuration;
-        if (product_.verdict != ProductVerdict::product || launch.kernel.callable == nullptr ||
+        if (product_.verdict != Verdict::right || launch.kernel.callable == nullptr ||
             std::ranges::count(result().entries, name, &Entry::name) > 0)
             return;
         Entry& entry = add_entry(name, launch.kernel.function, *launch.kernel.callable);

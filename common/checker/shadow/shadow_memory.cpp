@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "checker/shadow/async_shadow.hpp"
-#include "simulator/runtime/program.hpp"
 #include "simulator/runtime/streams.hpp"
+#include "simulator/runtime/symbols.hpp"
 
 namespace clinic::checker {
 

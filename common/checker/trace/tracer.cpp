@@ -213,7 +213,7 @@ private:
 
     void on_launch_end(sim::Launch& launch) override {
         if (settled_ || launch.recalled) return;
-        settled_ = launch_broke_a_rule() || launch_summary().verdict == ProductVerdict::wrong;
+        settled_ = launch_broke_a_rule() || launch_summary().verdict == Verdict::wrong;
         if (!settled_ && result().trace && launch.accesses <= most_accesses_) return;
         most_accesses_ = launch.accesses;
 
@@ -245,7 +245,7 @@ private:
             for (const std::uint32_t thread : threads->second)
                 trace.stray_writers.push_back(launch.thread_id(thread));
         }
-        if (launch_summary().verdict != ProductVerdict::wrong) return;
+        if (launch_summary().verdict != Verdict::wrong) return;
         const ProductResult& product = output_of(c).product;
         if (product.other_storage) trace.suspect = false;
         const std::optional<Cell>& cell = product.wrong_cell;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "report/idea/figure.hpp"
+#include "report/idea/idea_figure.hpp"
 #include "report/idea/sheet.hpp"
 
 namespace clinic::ideas {

@@ -8,7 +8,7 @@
 namespace clinic {
 namespace {
 
-std::string coverage_text(const KernelVerdict& kernel) {
+std::string coverage_text(const KernelResult& kernel) {
     const char* others =
         kernel.by_witnesses ? "a few threads of each other block" : "all the others";
     if (kernel.in_part)
@@ -22,7 +22,7 @@ std::string coverage_text(const KernelVerdict& kernel) {
 }
 
 /// What the checker chose, for a function that it called by itself.
-std::string trial_text(const KernelVerdict& kernel) {
+std::string trial_text(const KernelResult& kernel) {
     std::string text;
     if (!kernel.rule.empty()) text += sformat("      | it is right {}\n", kernel.rule);
     if (kernel.shapes > 1)
@@ -31,11 +31,11 @@ std::string trial_text(const KernelVerdict& kernel) {
     return text;
 }
 
-std::string verdict_line(const KernelVerdict& kernel, bool colour) {
-    if (kernel.verdict == ProductVerdict::wrong)
+std::string verdict_line(const KernelResult& kernel, bool colour) {
+    if (kernel.verdict == Verdict::wrong)
         return sformat("{}: {}: see the error above\n", kernel.name,
                        paint("wrong", Ink::bad, colour));
-    if (kernel.verdict != ProductVerdict::product)
+    if (kernel.verdict != Verdict::right)
         return sformat("{}: {}: {}\n", kernel.name, paint("not judged", Ink::strong, colour),
                        kernel.text);
     const std::size_t clause = std::min(kernel.text.find("; "), kernel.text.size());
@@ -59,15 +59,14 @@ std::string verdicts_text(const SimulationResult& result, bool colour) {
                     "nothing out.") +
                 '\n';
     }
-    for (const KernelVerdict& kernel : result.kernels)
+    for (const KernelResult& kernel : result.kernels)
         text += verdict_line(kernel, colour) + trial_text(kernel);
-    const auto has = [&](ProductVerdict verdict) {
-        return std::ranges::count(result.kernels, verdict, &KernelVerdict::verdict) > 0;
+    const auto has = [&](Verdict verdict) {
+        return std::ranges::count(result.kernels, verdict, &KernelResult::verdict) > 0;
     };
-    if (has(ProductVerdict::product) && !has(ProductVerdict::unknown) &&
-        !has_error(result.findings)) {
+    if (has(Verdict::right) && !has(Verdict::unjudged) && !has_error(result.findings)) {
         const bool called = std::ranges::any_of(
-            result.kernels, [](const KernelVerdict& kernel) { return !kernel.call.empty(); });
+            result.kernels, [](const KernelResult& kernel) { return !kernel.call.empty(); });
         text +=
             paragraph(called ? "If your own program still fails with it, the fault is in how it is "
                                "called there, or in the comparison: check the whole program."

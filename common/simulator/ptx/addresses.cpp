@@ -6,7 +6,7 @@
 #include "simulator/include/clinic/ptx.h"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/observer.hpp"
-#include "simulator/runtime/program.hpp"
+#include "simulator/runtime/symbols.hpp"
 
 namespace clinic::sim {
 namespace {

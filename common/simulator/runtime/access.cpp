@@ -6,8 +6,8 @@
 #include "simulator/runtime/cluster.hpp"
 #include "simulator/runtime/host_loops.hpp"
 #include "simulator/runtime/kernel_loops.hpp"
-#include "simulator/runtime/program.hpp"
 #include "simulator/runtime/source_facts.hpp"
+#include "simulator/runtime/symbols.hpp"
 
 namespace clinic::sim {
 

@@ -8,8 +8,8 @@
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/card.hpp"
 #include "simulator/runtime/cluster_launch.hpp"
-#include "simulator/runtime/program.hpp"
 #include "simulator/runtime/streams.hpp"
+#include "simulator/runtime/symbols.hpp"
 
 namespace clinic::sim {
 namespace {

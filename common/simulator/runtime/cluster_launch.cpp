@@ -7,8 +7,8 @@
 #include "simulator/include/clinic/cluster_entry.h"
 #include "simulator/include/clinic/extended_launch.h"
 #include "simulator/runtime/card.hpp"
-#include "simulator/runtime/program.hpp"
 #include "simulator/runtime/spelling.hpp"
+#include "simulator/runtime/symbols.hpp"
 #include "support/format.hpp"
 
 namespace clinic::sim {

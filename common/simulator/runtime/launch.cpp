@@ -13,11 +13,11 @@
 #include "simulator/runtime/host_loops.hpp"
 #include "simulator/runtime/observer.hpp"
 #include "simulator/runtime/printing.hpp"
-#include "simulator/runtime/program.hpp"
 #include "simulator/runtime/register_limit.hpp"
 #include "simulator/runtime/repeats.hpp"
 #include "simulator/runtime/spelling.hpp"
 #include "simulator/runtime/streams.hpp"
+#include "simulator/runtime/symbols.hpp"
 #include "simulator/runtime/tensor_map.hpp"
 #include "support/format.hpp"
 

@@ -13,7 +13,7 @@
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/machine_memory.hpp"
 #include "simulator/runtime/observer.hpp"
-#include "simulator/runtime/program.hpp"
+#include "simulator/runtime/symbols.hpp"
 #include "support/format.hpp"
 
 namespace clinic::sim {

@@ -8,7 +8,7 @@
 
 #include "simulator/include/clinic/source_facts.h"
 #include "simulator/runtime/card.hpp"
-#include "simulator/runtime/program.hpp"
+#include "simulator/runtime/symbols.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"

@@ -8,20 +8,20 @@
 #include "simulator/include/clinic/entry.h"
 #include "simulator/runtime/executable_file.hpp"
 #include "simulator/runtime/observer.hpp"
-#include "simulator/runtime/program.hpp"
+#include "simulator/runtime/symbols.hpp"
 
 namespace clinic::sim {
 namespace {
 
-std::vector<const SourceFile*>& files() {
-    static auto* all = new std::vector<const SourceFile*>;
+std::vector<const EmbeddedSource*>& files() {
+    static auto* all = new std::vector<const EmbeddedSource*>;
     return *all;
 }
 
 /// The compiler puts its working directory in front of a relative name.
-const SourceFile* file_named(std::string_view path) {
-    const SourceFile* best = nullptr;
-    for (const SourceFile* file : files()) {
+const EmbeddedSource* file_named(std::string_view path) {
+    const EmbeddedSource* best = nullptr;
+    for (const EmbeddedSource* file : files()) {
         std::string_view name = file->name;
         while (name.starts_with("./")) name.remove_prefix(2);
         const bool matches =
@@ -37,7 +37,7 @@ std::vector<Place>& places_at(std::uintptr_t address) {
     const auto [entry, fresh] = known->try_emplace(address);
     if (!fresh || !in_program(address)) return entry->second;
     for (const auto& [path, line] : lines_at(offset_in_file(address - 1))) {
-        const SourceFile* file = path != nullptr && line > 0 ? file_named(path) : nullptr;
+        const EmbeddedSource* file = path != nullptr && line > 0 ? file_named(path) : nullptr;
         if (file != nullptr) entry->second.push_back({file, line});
     }
     return entry->second;
@@ -46,13 +46,13 @@ std::vector<Place>& places_at(std::uintptr_t address) {
 }  // namespace
 
 SourceText::SourceText(const char* name, const char* text) {
-    const auto same = [&](const SourceFile* file) { return file->name == name; };
+    const auto same = [&](const EmbeddedSource* file) { return file->name == name; };
     if (std::none_of(files().begin(), files().end(), same))
-        files().push_back(new SourceFile{name, text});
+        files().push_back(new EmbeddedSource{name, text});
     notify(&Observer::on_source_fact);
 }
 
-const std::vector<const SourceFile*>& source_files() {
+const std::vector<const EmbeddedSource*>& source_files() {
     return files();
 }
 

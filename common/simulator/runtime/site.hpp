@@ -11,15 +11,15 @@
 namespace clinic::sim {
 
 /// One of the learner's files.
-struct SourceFile {
+struct EmbeddedSource {
     std::string_view name;  ///< As the learner gave it.
     std::string_view text;  ///< All of it.
 };
 
 /// A line of the learner's source.
 struct Place {
-    const SourceFile* file = nullptr;  ///< Null if unknown.
-    int line = 0;                      ///< From 1.
+    const EmbeddedSource* file = nullptr;  ///< Null if unknown.
+    int line = 0;                          ///< From 1.
 
     /// The text of the line.
     [[nodiscard]] std::string_view text() const;
@@ -48,7 +48,7 @@ private:
 };
 
 /// The learner's files, the main one first.
-const std::vector<const SourceFile*>& source_files();
+const std::vector<const EmbeddedSource*>& source_files();
 
 /// From now on, this return address counts as none of the learner's, so a stack leads to its
 /// caller.

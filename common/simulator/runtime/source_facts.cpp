@@ -25,7 +25,7 @@ const DeviceVariable* declaration_of(const Region* region) {
 DeviceVariableFact::DeviceVariableFact(const char* name, bool constant, const char* file,
                                        int line) {
     Place place{nullptr, line};
-    for (const SourceFile* source : source_files()) {
+    for (const EmbeddedSource* source : source_files()) {
         if (source->name == file) place.file = source;
     }
     declared_variables().push_back({name, constant, place});

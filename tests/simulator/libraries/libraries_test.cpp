@@ -54,8 +54,7 @@ TEST_F(Cublas, SaysWhatACallComputesForArraysStoredByRows) {
     EXPECT_EQ(result.kernels[2].text,
               "transpose(a) × b + c, 8×4 by 4×1, stored by columns; for a matrix stored by rows "
               "that is a × b + c");
-    for (const KernelVerdict& kernel : result.kernels)
-        EXPECT_EQ(kernel.verdict, ProductVerdict::product);
+    for (const KernelResult& kernel : result.kernels) EXPECT_EQ(kernel.verdict, Verdict::right);
     EXPECT_TRUE(has(result, Severity::note, "product"));
     EXPECT_FALSE(has_error(result.findings));
 }
@@ -64,7 +63,7 @@ TEST_F(Cublas, CallsARefusedProductWrongAndItsIgnoredStatusUnchecked) {
     const SimulationResult result =
         result_of("cublasSgemm(h, N, N, 8, 8, 8, &one, a, 4, b, 8, &zero, c, 8);");
     ASSERT_EQ(result.kernels.size(), 1U);
-    EXPECT_EQ(result.kernels[0].verdict, ProductVerdict::wrong);
+    EXPECT_EQ(result.kernels[0].verdict, Verdict::wrong);
     EXPECT_TRUE(
         holds(result.findings.at(0).message, "lda is 4, but must be at least m, which is 8"));
     EXPECT_TRUE(holds(result.findings.at(1).message, "failed with CUBLAS_STATUS_INVALID_VALUE"));

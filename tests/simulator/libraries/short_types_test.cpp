@@ -73,7 +73,7 @@ TEST_F(ShortTypes, MustBeWhatCublasIsTold) {
     EXPECT_EQ(findings_of(1),
               "14 error wrong-type: cublasGemmEx reads alpha as a half, but is given the address "
               "of a float\n");
-    EXPECT_EQ(run("1").result.kernels.at(0).verdict, ProductVerdict::wrong);
+    EXPECT_EQ(run("1").result.kernels.at(0).verdict, Verdict::wrong);
     EXPECT_TRUE(holds(findings_of(2), "15 error wrong-type: cublasGemmEx reads beta as a float"));
     EXPECT_TRUE(holds(findings_of(3), "is given the address of an int"));
     EXPECT_TRUE(holds(findings_of(4), "17 warning wrong-type"));

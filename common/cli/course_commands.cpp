@@ -1,4 +1,4 @@
-#include "cli/lessons.hpp"
+#include "cli/course_commands.hpp"
 
 #include "course/catalogue.hpp"
 #include "course/tour.hpp"

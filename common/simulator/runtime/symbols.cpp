@@ -1,4 +1,4 @@
-#include "simulator/runtime/program.hpp"
+#include "simulator/runtime/symbols.hpp"
 
 #include <cxxabi.h>
 #include <link.h>
@@ -25,7 +25,7 @@ struct Symbol {
     bool writable;
 };
 
-struct Program {
+struct SymbolTable {
     std::uintptr_t bias = 0;
     std::uintptr_t base = UINTPTR_MAX;
     std::uintptr_t end = 0;
@@ -40,7 +40,7 @@ bool is_built_in(std::string_view name) {
            name == "clinic_cutting";
 }
 
-void read_symbols(Program& program, const dl_phdr_info& loaded) {
+void read_symbols(SymbolTable& program, const dl_phdr_info& loaded) {
     for (const ElfSymbol& entry : read_symbol_table()) {
         Symbol symbol{entry.name, loaded.dlpi_addr + entry.offset, entry.bytes,
                       entry.section == "clinic_managed",
@@ -59,7 +59,7 @@ void read_symbols(Program& program, const dl_phdr_info& loaded) {
     }
 }
 
-Program* load_program() {
+SymbolTable* load_program() {
     dl_phdr_info loaded{};
     const auto take_first = [](dl_phdr_info* object, std::size_t, void* result) {
         *static_cast<dl_phdr_info*>(result) = *object;
@@ -67,7 +67,7 @@ Program* load_program() {
     };
     dl_iterate_phdr(take_first, &loaded);
 
-    auto* program = new Program;
+    auto* program = new SymbolTable;
     program->bias = loaded.dlpi_addr;
     for (const auto& segment : std::span(loaded.dlpi_phdr, loaded.dlpi_phnum)) {
         if (segment.p_type != PT_LOAD) continue;
@@ -78,8 +78,8 @@ Program* load_program() {
     return program;
 }
 
-const Program& program() {
-    static const Program* loaded = load_program();
+const SymbolTable& program() {
+    static const SymbolTable* loaded = load_program();
     return *loaded;
 }
 

@@ -1,4 +1,4 @@
-#include "report/idea/figure.hpp"
+#include "report/idea/idea_figure.hpp"
 
 #include <algorithm>
 
