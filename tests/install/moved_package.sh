@@ -23,6 +23,13 @@ cp "$source_dir/tests/corpus/cublas_beside_kernel/main.cu" cublas.cu
 # Only the workers' debug information may name where they were built.
 expect 1 "" grep -rlF -e "$source_dir/" -e "$build_dir/" "$prefix" --exclude-dir=workers
 
+# It brings the libraries that another machine may lack.
+for program in bin/clinic bin/02_bounds_guard; do
+    expect 0 "libicudata" ldd "$prefix/$program"
+    expect 1 "" grep -E "libicu.* => /(usr/)?lib/" <(ldd "$prefix/$program")
+done
+expect 0 "$prefix/lib/clinic/libelf" ldd "$prefix/lib/clinic/libclinic_sim.so"
+
 use_package() {
     set -eu
     expect 0 "clinic " clinic --version
