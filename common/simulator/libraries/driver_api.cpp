@@ -53,12 +53,11 @@ struct TiledRequest {
     [[nodiscard]] TensorMap encoded() const {
         TensorMap made;
         made.base = address_of(address);
-        made.box.fill(1);
-        made.steps.fill(1);
-        made.sizes.fill(1);
-        std::copy_n(sizes, rank, made.sizes.begin());
-        std::copy_n(box, rank, made.box.begin());
-        std::copy_n(steps + 1, rank - 1, made.steps.begin() + 1);  // A row has no gaps.
+        for (unsigned i = 0; i < TensorMap::most_dimensions; ++i) {
+            made.sizes[i] = i < rank ? sizes[i] : 1;
+            made.box[i] = i < rank ? box[i] : 1;
+            made.steps[i] = i > 0 && i < rank ? steps[i] : 1;  // A row has no gaps.
+        }
         made.strides[0] = element_size(map_types[type]);
         std::copy_n(strides, rank - 1, made.strides.begin() + 1);
         made.rank = rank;
