@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "simulator/include/clinic/api.h"
+#include "simulator/runtime/host_loops.hpp"
 
 namespace clinic::sim {
 
