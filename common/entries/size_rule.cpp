@@ -116,8 +116,9 @@ SizeRule infer_rule(const std::vector<Shape>& passed, const std::vector<Shape>& 
     std::erase_if(informative, [&](const Shape& shape) {
         return std::ranges::any_of(free, [&](char size) { return size_of(shape, size) == 1; });
     });
-    std::vector<Demand> demands =
-        informative.empty() ? std::vector<Demand>{} : common_to(informative, free, may_need_a_least);
+    std::vector<Demand> demands = informative.empty()
+                                      ? std::vector<Demand>{}
+                                      : common_to(informative, free, may_need_a_least);
     if (!explain(demands, failed))
         return {sformat("only on {} of the {} shapes tried", passed.size(),
                         passed.size() + failed.size())};

@@ -74,7 +74,8 @@ class ArrayTransport final : public Transport {
         replace_file(folder / "c", blank_result(problem).bytes());
     }
 
-    [[nodiscard]] Answer read_answer(const Problem& problem, const fs::path& folder) const override {
+    [[nodiscard]] Answer read_answer(const Problem& problem,
+                                     const fs::path& folder) const override {
         const Reference& reference = *problem.reference;
         const std::optional<std::string> text = read_if_there(folder / "printed");
         Answer answer;

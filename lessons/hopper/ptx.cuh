@@ -75,7 +75,7 @@ __device__ inline void arrive_and_expect(Barrier& barrier, int bytes) {
 // Waits until this phase, counted from 0, has ended. The barrier only knows even from odd, so it
 // must be in this phase or the next. Phase -1 ended when the barrier was made.
 __device__ inline void wait_for_phase(Barrier& barrier, int phase) {
-    for (unsigned ended = 0; ended == 0;) {
+    for (unsigned ended = 0; ended == 0;) {  // NOLINT(bugprone-infinite-loop): the asm sets it
         asm volatile(
             "{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, "
             "p; }"

@@ -52,6 +52,7 @@ TEST(ReadMatrix, EveryFormGivesTheSameMatrix) {
              "Matrix A (2 x 3)\n---\ncol 1,col 2,col 3\n1.5,-2,3\n4,5,0.25\n",
              "Exported 2024-01-05 12:30; by hand\nx\ty\tz\n1.5\t-2\t3\n4\t5\t0.25\n",
              "sep=;\n;;;\n;a;b;c\n;1.5;-2;3\n;4;5;0.25\n",
+             // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): the break ends an escape
              "Gr\xF6\xDF"
              "e;L\xE4nge;H\xF6he\r\n1,5;-2;3\r\n4;5;0,25\r\n",
              "caf\xE9\n1.5 \x96"

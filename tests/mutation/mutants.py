@@ -7,8 +7,8 @@ from typing import Iterator
 # A name that is being declared cannot be swapped: the result would not compile.
 USE = r"(?<!int )(?<![\w.])"
 
-# Lines that take no part in the product.
-NOT_ARITHMETIC = re.compile(r"^\s*#|static_assert|cudaSuccess|printf")
+# Lines that take no part in the product. A slip in reading a file only gives other inputs.
+NOT_ARITHMETIC = re.compile(r"^\s*#|static_assert|cudaSuccess|printf|read_number")
 
 # For each category of slip: what to look for, and each thing that may stand in its place.
 SLIPS: dict[str, list[tuple[str, list[str]]]] = {
@@ -81,7 +81,9 @@ def mutants_of(source: str) -> Iterator[Mutant]:
     lines = source.splitlines()
     for index, line in enumerate(lines):
         code = line.partition("//")[0]
-        if NOT_ARITHMETIC.search(code):
+        # The head of a loop goes with its one statement, on the next line.
+        is_head = re.fullmatch(r"\s*for \(.*\)", code)
+        if NOT_ARITHMETIC.search(code + lines[index + 1] if is_head else code):
             continue
         for category, changed in slips_in(code):
             text = "\n".join([*lines[:index], changed, *lines[index + 1:]]) + "\n"

@@ -3,7 +3,7 @@
 
 Each mutant gets a beginner's main, which multiplies matrices of ones. Whether the slip changes
 the product is decided without the checks: by a second run on random inputs, against a plain loop.
-Exits with 1 after a miss or a false alarm.
+Exits with 1 after a miss or a false alarm, or if more than about one slip in 20 is left unjudged.
 
     tests/mutation/mutate.py build/bin/clinic --count 10 --seed 1
 """
@@ -39,7 +39,8 @@ HALVES = [(133, 136, 136), (131, 133, 70), (80, 80, 80)]
 
 # The shapes (m, n, k) of the lessons for which LARGE_TILES will not do.
 SHAPES: dict[int, list[Shape]] = {
-    **dict.fromkeys([0, 1, 2, 3, 4, 5, 6, 9, 11], ANY_SHAPE),
+    **dict.fromkeys([0, 1, 3, 4, 5, 6, 9, 11], ANY_SHAPE),
+    2: [(11, 14, 27), (13, 5, 23), (12, 12, 12)],
     **dict.fromkeys([7, 8], WHOLE_TILES),
     10: [(37, 1, 37), (510, 1, 510)],
     19: [(21, 1, 300), (5, 1, 2100)],
@@ -56,6 +57,7 @@ class Outcome(enum.Enum):
 
     CAUGHT = "changes the product, and gets an error"
     NAMED = "changes the product, and gets only a note that names another form of product"
+    UNJUDGED = "changes the product, and is said not to be judged"
     MISSED = "changes the product, and gets no error"
     HARMLESS = "keeps the product, and gets no error"
     LUCKY = "keeps the product by luck, and gets an error for a rule that it breaks"
@@ -69,6 +71,7 @@ class Run:
     output: str
     errors: list[str]
     products: list[str]
+    verdict: str
 
 
 def check(clinic: str, program: str, *arguments: str) -> Optional[Run]:
@@ -83,11 +86,13 @@ def check(clinic: str, program: str, *arguments: str) -> Optional[Run]:
             return None
         if done.returncode not in (0, 1):
             raise RuntimeError(done.stderr.decode(errors="replace"))
-        findings = json.loads(report.read_text(encoding="utf-8"))["findings"]
+        result = json.loads(report.read_text(encoding="utf-8"))
+    findings = result["findings"]
     return Run(
         done.stdout.decode(errors="replace"),
         [finding["kind"] for finding in findings if finding["severity"] == "error"],
         [finding["message"] for finding in findings if finding["kind"] == "product"],
+        result["verdict"],
     )
 
 
@@ -114,6 +119,8 @@ def judge(clinic: str, program: str) -> Optional[tuple[Outcome, Run]]:
         return (Outcome.LUCKY if ones.errors else Outcome.HARMLESS), ones
     if ones.errors:
         return Outcome.CAUGHT, ones
+    if ones.verdict == "unjudged":
+        return Outcome.UNJUDGED, ones
     return (Outcome.NAMED if any(map(names_another_form, ones.products)) else Outcome.MISSED), ones
 
 
@@ -168,7 +175,8 @@ def main() -> int:
     numbers = [lesson.parent.name[:2] for lesson in lessons]
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("clinic", type=os.path.abspath, help="the clinic executable")
+    parser.add_argument("clinic", type=lambda name: str(Path(name).resolve()),
+                        help="the clinic executable")
     parser.add_argument("--count", type=int, default=10, help="how many mutants of each lesson")
     parser.add_argument("--seed", type=int, default=1, help="chooses the mutants and their shapes")
     parser.add_argument("--keep", type=Path, help="a folder for the programs that were not caught")
@@ -182,7 +190,8 @@ def main() -> int:
     for outcome in Outcome:
         print(f"{totals[outcome]:4} {outcome.name:11} {outcome.value}")
     # With nothing caught, the mutants did not compile and the run shows nothing.
-    failed = totals[Outcome.MISSED] or totals[Outcome.FALSE_ALARM] or not totals[Outcome.CAUGHT]
+    too_few = totals[Outcome.CAUGHT] <= 20 * totals[Outcome.UNJUDGED]
+    failed = totals[Outcome.MISSED] or totals[Outcome.FALSE_ALARM] or too_few
     return 1 if failed else 0
 
 

@@ -4,6 +4,10 @@ add_library(clinic_sim_driver STATIC ${sources})
 target_link_libraries(clinic_sim_driver PUBLIC clinic_protocol clinic_unicode)
 set_property(SOURCE compiler.cpp PROPERTY
     COMPILE_DEFINITIONS CLINIC_BUILD_COMPILER="${CMAKE_CXX_COMPILER}")
+if(CLINIC_SANITIZE)
+    # These read each preprocessed source whole, which would triple the time of every check.
+    set_property(SOURCE lexer.cpp outline.cpp tokens.cpp PROPERTY COMPILE_OPTIONS -O2)
+endif()
 
 # Like the programs in bin/, it lies one folder below the prefix. It is not installed.
 add_executable(clinic_simcc simcc.cpp)

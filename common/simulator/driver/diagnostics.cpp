@@ -107,7 +107,8 @@ std::string plain_message(const CompileError& error) {
         return matches_any(text, "*clinic::* *CLINIC_* *clinic_* *'clinic'*");
     };
     const std::string_view message = error.message;
-    if (!is_ours(message)) return shortened(message);
+    // clang says only in a note why a call does not fit.
+    if (!is_ours(message)) return shortened(message) + (is_ours(error.reason) ? "" : error.reason);
     const std::string_view without_hint = message.substr(0, message.find("; did you mean"));
     return is_ours(without_hint) ? "the arguments do not fit this call" : shortened(without_hint);
 }
