@@ -8,7 +8,7 @@ from typing import Iterator
 USE = r"(?<!int )(?<![\w.])"
 
 # Lines that take no part in the product. A slip in reading a file only gives other inputs.
-NOT_ARITHMETIC = re.compile(r"^\s*#|static_assert|cudaSuccess|printf|read_number")
+NOT_ARITHMETIC = re.compile(r"^\s*#|static_assert|cudaSuccess|printf|read_number|EOF")
 
 # For each category of slip: what to look for, and each thing that may stand in its place.
 SLIPS: dict[str, list[tuple[str, list[str]]]] = {
