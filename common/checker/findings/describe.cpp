@@ -102,9 +102,9 @@ std::string size_of(const sim::Region& region, std::size_t access_bytes) {
     std::string text = sformat("{} has {}", name_of(region), amount);
     const std::vector<sim::Place> places = region.allocated_at.places();
     if (places.empty() || region.space == sim::Space::shared) return text;
-    if (places.size() == 1 || !shares_its_name(region))
-        return sformat("{} ({})", text, line_name(places[0]));
-    return sformat("{} ({}, called from {})", text, line_name(places[0]), line_name(places[1]));
+    return sformat(
+        "{} ({})", text,
+        shares_its_name(region) ? line_and_caller(region.allocated_at) : line_name(places[0]));
 }
 
 std::int64_t element_of(const sim::Access& access) {
@@ -138,6 +138,12 @@ std::string line_name(const sim::Place& place) {
     if (place.file == nullptr) return "an unknown line";
     if (place.file == sim::source_files().front()) return sformat("line {}", place.line);
     return sformat("{}:{}", place.file->name, place.line);
+}
+
+std::string line_and_caller(const sim::Site& site) {
+    const std::vector<sim::Place> places = site.places();
+    if (places.size() < 2) return line_name(site.place());
+    return sformat("{}, called from {}", line_name(places[0]), line_name(places[1]));
 }
 
 sim::Place place_of(std::uintptr_t code) {

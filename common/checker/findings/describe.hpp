@@ -35,6 +35,9 @@ const char* past_tense(sim::Touch touch);
 /// "line 41", with the file if it is not the main one.
 std::string line_name(const sim::Place& place);
 
+/// "line 15", or in a helper "line 15, called from line 44".
+std::string line_and_caller(const sim::Site& site);
+
 /// The learner's line for an instruction; for one in a library, the current launch's.
 sim::Place place_of(std::uintptr_t code);
 

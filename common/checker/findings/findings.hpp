@@ -1,13 +1,12 @@
 /// @file
-/// Collects findings: one for each cause, however often it repeats.
+/// Collects findings, one for each cause however often it repeats, and verdicts.
 #pragma once
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "checker/arithmetic/explanation.hpp"
-#include "protocol/finding.hpp"
+#include "protocol/simulation.hpp"
 #include "simulator/runtime/memory.hpp"
 
 namespace clinic::checker {
@@ -47,10 +46,8 @@ bool has_gone_wrong();
 /// How many errors have been reported that leave memory in doubt, repeats included.
 std::size_t spoiling_errors();
 
-/// Errors, then warnings, then notes; each in the order of their causes.
-std::vector<Finding> sorted_findings();
-
-/// Called after each new error.
-extern void (*on_new_error)();
+/// Keeps the verdict on a launch, or on a library's product. Later events may change it through the
+/// reference, which stays valid.
+KernelResult& record_verdict(KernelResult verdict);
 
 }  // namespace clinic::checker

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "simulator/runtime/fragments.hpp"
-#include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
 
@@ -20,8 +19,5 @@ std::string layout_of(const sim::FragmentMove& move);
 
 /// "the fragment is 16×16, and its rows start 24 elements apart".
 std::string extent_of(const sim::FragmentMove& move);
-
-/// Keeps the record.
-sim::Observer* fragment_keeper();
 
 }  // namespace clinic::checker

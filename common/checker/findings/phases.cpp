@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "checker/findings/describe.hpp"
+#include "checker/findings/sink.hpp"
 #include "checker/findings/summary.hpp"
 #include "support/format.hpp"
 
@@ -28,21 +29,8 @@ bool is_lapped(std::uint32_t thread, const sim::PhasedBarrier& barrier) {
 }
 
 class PhaseKeeper final : public sim::Observer {
-public:
-    bool has_phases = false;
-
-    void suggest(Trouble trouble, const std::function<Finding()>& make) {
-        if (best_ && (residence_ != sim::residence || best_->first <= trouble)) return;
-        residence_ = sim::residence;
-        best_.emplace(trouble, make());
-        expect_error();
-    }
-
-private:
-    void on_launch_begin(const sim::Launch& /*launch*/) override { has_phases = false; }
-
     void on_phase_awaited(const sim::PhasedBarrier& barrier, std::uintptr_t code) override {
-        has_phases = true;
+        sink().launch.has_phases = true;
         if (barrier.address == 0) return;
         WaitHistory& waits = sim::for_residents<WaitHistories>()[sim::running->number][&barrier];
         const sim::Time end = barrier.end_of(barrier.phase - 1).count;
@@ -57,27 +45,22 @@ private:
     }
 
     void on_launch_end(sim::Launch& /*launch*/) override {
-        const auto best = std::exchange(best_, std::nullopt);
-        if (best && !launch_broke_a_rule()) report(best->second);
+        const auto best = std::exchange(sink().suggestion, std::nullopt);
+        if (best && !launch_broke_a_rule()) report(best->finding);
     }
-
-    std::optional<std::pair<Trouble, Finding>> best_;
-    std::uint64_t residence_ = 0;  // That of the first blocks that had any trouble.
 };
-
-PhaseKeeper& keeper_of_phases() {
-    static auto* one = new PhaseKeeper;
-    return *one;
-}
 
 }  // namespace
 
 void suggest(Trouble trouble, const std::function<Finding()>& make) {
-    keeper_of_phases().suggest(trouble, make);
+    std::optional<Suggestion>& best = sink().suggestion;
+    if (best && (best->residence != sim::residence || best->trouble <= trouble)) return;
+    best = {trouble, make(), sim::residence};
+    expect_error();
 }
 
 bool launch_has_phases() {
-    return keeper_of_phases().has_phases;
+    return sink().launch.has_phases;
 }
 
 std::string barrier_name(const sim::PhasedBarrier& barrier) {
@@ -125,7 +108,7 @@ bool was_lapped(std::uint32_t thread, const sim::PhasedBarrier& barrier) {
 }
 
 sim::Observer* phase_keeper() {
-    return &keeper_of_phases();
+    return new PhaseKeeper;
 }
 
 }  // namespace clinic::checker

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "checker/findings/findings.hpp"
+#include "checker/findings/sink.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/tensor_core.hpp"
 
@@ -15,25 +15,20 @@ namespace {
 constexpr std::size_t most_summaries = 256;
 
 class SummaryKeeper final : public sim::Observer {
-public:
-    LaunchSummary* current = &overflow_;
-    std::size_t errors_before = 0;
-    bool is_new = true;
-
     void on_launch_begin(const sim::Launch& launch) override {
         std::vector<LaunchSummary>& launches = result().launches;
-        const auto [earlier, inserted] =
-            first_with_.try_emplace(launch.signature(), launches.size());
-        is_new = inserted;
-        overflow_ = earlier->second < launches.size() ? launches[earlier->second] : LaunchSummary{};
-        current = launches.size() < most_summaries ? &launches.emplace_back(overflow_) : &overflow_;
-        current->kernel = launch.configuration.kernel;
-        current->blocks = static_cast<std::int64_t>(launch.blocks());
-        current->threads = current->blocks * launch.block_threads();
-        current->dynamic_shared_bytes =
-            static_cast<std::int64_t>(launch.configuration.shared_bytes);
+        const auto [first, is_new] = first_with_.try_emplace(launch.signature(), launches.size());
+        sink().launch = {sink().spoiling_errors, is_new};
+        LaunchSummary& unlisted = sink().unlisted;
+        unlisted = first->second < launches.size() ? launches[first->second] : LaunchSummary{};
+        LaunchSummary& summary =
+            launches.size() < most_summaries ? launches.emplace_back(unlisted) : unlisted;
+        sink().summary = &summary;
+        summary.kernel = launch.configuration.kernel;
+        summary.blocks = static_cast<std::int64_t>(launch.blocks());
+        summary.threads = summary.blocks * launch.block_threads();
+        summary.dynamic_shared_bytes = static_cast<std::int64_t>(launch.configuration.shared_bytes);
         ++result().launch_count;
-        errors_before = spoiling_errors();
         access_counts = {};
     }
 
@@ -42,13 +37,17 @@ public:
             access.region->space == sim::Space::shared)
             return;
         if (access.touch == sim::Touch::read)
-            current->read_outside = true;
+            launch_summary().read_outside = true;
         else
-            ++current->stores_outside;
+            ++launch_summary().stores_outside;
     }
 
     void on_tensor_product(const sim::Mma& mma, std::uintptr_t /*code*/) override {
         (mma.by_ptx ? access_counts.mma_terms : access_counts.wmma_terms) += mma.m * mma.n * mma.k;
+    }
+
+    void on_fragment_move(const sim::FragmentMove& move) override {
+        sink().launch.moves.try_emplace(move.code, move);
     }
 
     void on_launch_end(sim::Launch& launch) override {
@@ -57,55 +56,44 @@ public:
         const auto of = [](const auto& counts, sim::Touch touch) {
             return counts[static_cast<std::size_t>(touch)];
         };
-        current->global_loads = of(global, sim::Touch::read);
-        current->global_load_bytes = access_counts.global_read_bytes;
-        current->shared_loads = of(shared, sim::Touch::read);
-        current->global_stores = of(global, sim::Touch::write);
-        current->bulk_global_loads = access_counts.bulk_reads[0];
-        current->bulk_shared_loads = access_counts.bulk_reads[1];
-        current->async_copies = of(shared, sim::Touch::land) + current->bulk_global_loads;
-        current->mma_terms = access_counts.mma_terms;
-        current->wmma_terms = access_counts.wmma_terms;
-        current->barriers = static_cast<std::int64_t>(launch.barriers);
-        current->clock_seconds = launch.clock_seconds;
+        LaunchSummary& summary = launch_summary();
+        summary.global_loads = of(global, sim::Touch::read);
+        summary.global_load_bytes = access_counts.global_read_bytes;
+        summary.shared_loads = of(shared, sim::Touch::read);
+        summary.global_stores = of(global, sim::Touch::write);
+        summary.bulk_global_loads = access_counts.bulk_reads[0];
+        summary.bulk_shared_loads = access_counts.bulk_reads[1];
+        summary.async_copies = of(shared, sim::Touch::land) + summary.bulk_global_loads;
+        summary.mma_terms = access_counts.mma_terms;
+        summary.wmma_terms = access_counts.wmma_terms;
+        summary.barriers = static_cast<std::int64_t>(launch.barriers);
+        summary.clock_seconds = launch.clock_seconds;
     }
 
-private:
-    LaunchSummary overflow_;
-    std::map<std::string, std::size_t> first_with_;
+    std::map<std::string, std::size_t> first_with_;  // By signature: its place in the list.
 };
-
-SummaryKeeper& keeper() {
-    static auto* one = new SummaryKeeper;
-    return *one;
-}
 
 }  // namespace
 
-SimulationRequest& request() {
-    static auto* one = new SimulationRequest;
-    return *one;
-}
-
 SimulationResult& result() {
-    static auto* one = new SimulationResult;
-    return *one;
+    return sink().result;
 }
 
 LaunchSummary& launch_summary() {
-    return *keeper().current;
+    return *sink().summary;
 }
 
 bool launch_broke_a_rule() {
-    return spoiling_errors() != keeper().errors_before;
+    return sink().spoiling_errors != sink().launch.earlier_spoiling_errors;
 }
 
 bool launch_is_new() {
-    return keeper().is_new && (sim::current_launch == nullptr || !sim::current_launch->recalled);
+    return sink().launch.is_new &&
+           (sim::current_launch == nullptr || !sim::current_launch->recalled);
 }
 
 sim::Observer* summary_keeper() {
-    return &keeper();
+    return new SummaryKeeper;
 }
 
 }  // namespace clinic::checker

@@ -9,10 +9,7 @@
 
 namespace clinic::checker {
 
-/// What the run was asked for.
-SimulationRequest& request();
-
-/// What it will hand back, apart from the findings.
+/// What the run will hand back, apart from the findings and the verdicts.
 SimulationResult& result();
 
 /// The record of the current launch, for checks to add to.
@@ -37,7 +34,7 @@ struct AccessCounts {
     std::int64_t wmma_terms = 0;                            ///< Likewise.
 };
 
-/// The one AccessCounts.
+/// Every access adds to it, so it lies at a fixed address and not in the sink.
 extern AccessCounts access_counts;
 
 /// Counts one access.

@@ -1,12 +1,11 @@
 /// @file
 /// A thread uses the shared memory of a block that has ended (`lifetime`), or that its cluster does
 /// not have (`out-of-bounds`).
-#include "simulator/runtime/cluster.hpp"
-
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
 #include "protocol/lessons.hpp"
+#include "simulator/runtime/cluster.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -38,7 +37,7 @@ Finding describe_ended_block(const sim::AbsentBlock& access) {
     return finding;
 }
 
-class ClusterCheck final : public sim::Observer {
+class AbsentBlockCheck final : public sim::Observer {
     void on_absent_block(const sim::AbsentBlock& access) override {
         Finding finding =
             access.array == nullptr ? describe_missing_rank(access) : describe_ended_block(access);
@@ -49,8 +48,8 @@ class ClusterCheck final : public sim::Observer {
 
 }  // namespace
 
-sim::Observer* cluster_check() {
-    return new ClusterCheck;
+sim::Observer* absent_block_check() {
+    return new AbsentBlockCheck;
 }
 
 }  // namespace clinic::checker

@@ -1,5 +1,6 @@
-#include "checker/rules/bulk_operands.hpp"
-
+/// @file
+/// `launch`, `misaligned`, `wrong-space`, `out-of-bounds` and `barrier`: what TMA and wgmma are
+/// given.
 #include <algorithm>
 #include <deque>
 #include <map>
@@ -139,7 +140,7 @@ Finding describe_stray_wgmma(const sim::Wgmma& wgmma, const sim::Region& array) 
 }
 
 /// Without `__grid_constant__`, a kernel that takes a parameter's address gets that of a local
-/// copy.
+/// copy. Here every parameter is on its thread's stack, so only the source tells the two apart.
 bool is_local_copy(std::uintptr_t map) {
     static const bool never_said =
         std::ranges::none_of(sim::source_files(), [](const sim::EmbeddedSource* file) {
@@ -185,13 +186,7 @@ Finding describe_disagreement(const StartedWgmma& first, const sim::Wgmma& other
     return finding;
 }
 
-class BulkCheck final : public sim::Observer {
-public:
-    [[nodiscard]] bool makes(const sim::Access& access) const {
-        return access.code == copy_.code || access.code == wgmma_.code;
-    }
-
-private:
+class BulkOperandCheck final : public sim::Observer {
     void on_launch_begin(const sim::Launch& /*launch*/) override {
         strayed_.clear();
         disagreed_ = false;
@@ -211,7 +206,8 @@ private:
 
     void on_stray(const sim::Access& access, sim::Stray why) override {
         if (why != sim::Stray::outside && why != sim::Stray::wild) return;
-        if (!makes(access) || !strayed_.insert(access.region).second) return;
+        if (access.code != copy_.code && access.code != wgmma_.code) return;
+        if (!strayed_.insert(access.region).second) return;
         if (access.code == copy_.code) return report(describe_stray_copy(copy_, access));
         if (access.region != nullptr) report(describe_stray_wgmma(wgmma_, *access.region));
     }
@@ -263,19 +259,10 @@ private:
     bool disagreed_ = false;
 };
 
-BulkCheck& bulk() {
-    static auto* one = new BulkCheck;
-    return *one;
-}
-
 }  // namespace
 
-bool is_bulk_access(const sim::Access& access) {
-    return bulk().makes(access);
-}
-
-sim::Observer* bulk_check() {
-    return &bulk();
+sim::Observer* bulk_operand_check() {
+    return new BulkOperandCheck;
 }
 
 }  // namespace clinic::checker

@@ -1,5 +1,6 @@
 /// @file
 /// `copy`: a copy or memset with a wrong size, direction or pointer.
+#include "checker/arithmetic/sizeof_slips.hpp"
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/product/output_history.hpp"
@@ -28,7 +29,8 @@ void explain_size(Finding& finding, const sim::Copy& copy, const sim::CopySide& 
         "the allocation and the copy both take rows * columns * sizeof(element) bytes, with this "
         "matrix's own rows and columns";
     const std::size_t element = side.region != nullptr ? side.region->element_bytes() : 0;
-    if (copy.span(side) == side.room * (element > 1 ? element : sizeof(float)))
+    // A buffer of bytes may be room for anything.
+    if (counts_elements(side.room, copy.span(side), element == 1 ? 0 : element))
         finding.advice =
             "an allocation counts bytes: the number of elements, times sizeof one element";
 }

@@ -1,7 +1,6 @@
 #include "checker/rules/garbage_results.hpp"
 
 #include "checker/findings/findings.hpp"
-#include "checker/findings/verdicts.hpp"
 #include "simulator/runtime/printing.hpp"
 
 namespace clinic::checker {
@@ -74,11 +73,6 @@ void GarbageResults::follow(const sim::Copy& copy) {
 void GarbageResults::confirm(const Cause& cause) {
     record_verdict({cause.kernel, Verdict::wrong, ""});
     report_in_turn(cause.error, cause.turn);
-}
-
-GarbageResults& garbage_results() {
-    static auto* one = new GarbageResults;
-    return *one;
 }
 
 }  // namespace clinic::checker

@@ -11,7 +11,7 @@
 
 namespace clinic::checker {
 
-/// Which buffers hold garbage, and which finding says why.
+/// Which buffers hold garbage, and which finding says why. Launches and libraries share it.
 class GarbageResults {
 public:
     /// Reports an error about a launch that read garbage from these buffers, now or later.
@@ -38,8 +38,5 @@ private:
 
     std::map<const sim::Region*, std::shared_ptr<Cause>> causes_;
 };
-
-/// The one that launches and libraries share.
-GarbageResults& garbage_results();
 
 }  // namespace clinic::checker

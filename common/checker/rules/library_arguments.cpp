@@ -151,14 +151,18 @@ void check_overlap(const sim::LibraryWork& work) {
     }
 }
 
-void check_stream_order(const sim::LibraryOperand& operand) {
+void check_stream_order(StreamOrder& streams, const sim::LibraryOperand& operand) {
     operand.for_each_stretch([&](std::uintptr_t address, std::size_t bytes) {
-        look_across_streams(*operand.region, address, bytes, operand.written);
+        streams.check_operation(*operand.region, address, bytes, operand.written);
         shadow_copy(*operand.region, address, bytes, operand.written);
     });
 }
 
 class LibraryArgumentCheck final : public sim::Observer {
+public:
+    explicit LibraryArgumentCheck(StreamOrder& streams) : streams_(streams) {}
+
+private:
     void on_refused_call(const sim::LibraryRefusal& refusal) override {
         Finding finding = error_in_call("launch", sformat("did nothing: {}", refusal.reason));
         finding.details.push_back(sformat("it returns {}", refusal.status));
@@ -184,7 +188,7 @@ class LibraryArgumentCheck final : public sim::Observer {
             if (operand.declared && operand.kind == OperandKind::matrix)
                 report(misread_matrix(operand, *operand.declared));
             if (operand.flaw == OperandFlaw::none) {
-                check_stream_order(operand);
+                check_stream_order(streams_, operand);
             } else if (operand.flaw != OperandFlaw::too_small ||
                        first_overrun_of(*operand.region)) {
                 report(describe_flaw(operand));
@@ -192,12 +196,14 @@ class LibraryArgumentCheck final : public sim::Observer {
         }
         check_overlap(work);
     }
+
+    StreamOrder& streams_;
 };
 
 }  // namespace
 
-sim::Observer* library_argument_check() {
-    return new LibraryArgumentCheck;
+sim::Observer* library_argument_check(StreamOrder& streams) {
+    return new LibraryArgumentCheck(streams);
 }
 
 }  // namespace clinic::checker

@@ -53,9 +53,13 @@ Finding describe_unset(const sim::LibraryWork& work, const sim::LibraryOperand& 
 }
 
 class LibraryInputCheck final : public sim::Observer {
+public:
+    explicit LibraryInputCheck(GarbageResults& garbage) : garbage_(garbage) {}
+
+private:
     void on_library_work(const sim::LibraryWork& work) override {
         if (work.is_flawed()) return;
-        garbage_results().follow(work);
+        garbage_.follow(work);
 
         std::optional<Finding> finding;
         std::vector<const sim::Region*> spoiled;
@@ -69,7 +73,7 @@ class LibraryInputCheck final : public sim::Observer {
                 spoiled.push_back(operand.region);
         }
         if (finding && spoiling_errors() == 0)
-            garbage_results().warn_until_used(*finding, work.name, spoiled);
+            garbage_.warn_until_used(*finding, work.name, spoiled);
     }
 
     /// Counts the unset elements, unless the same ones were looked at and nothing has changed.
@@ -82,14 +86,15 @@ class LibraryInputCheck final : public sim::Observer {
         return count;
     }
 
+    GarbageResults& garbage_;
     /// By address: the last operand that was scanned there, and its region's fingerprint then.
     std::map<std::uintptr_t, std::pair<sim::LibraryOperand, std::size_t>> scanned_;
 };
 
 }  // namespace
 
-sim::Observer* library_input_check() {
-    return new LibraryInputCheck;
+sim::Observer* library_input_check(GarbageResults& garbage) {
+    return new LibraryInputCheck(garbage);
 }
 
 }  // namespace clinic::checker

@@ -6,7 +6,6 @@
 
 #include "checker/findings/findings.hpp"
 #include "checker/findings/operands.hpp"
-#include "checker/findings/verdicts.hpp"
 #include "checker/product/output_history.hpp"
 #include "checker/rules/rules.hpp"
 #include "simulator/runtime/call.hpp"

@@ -19,13 +19,6 @@ const char* releaser_of(const sim::Region& region) {
     return region.space == sim::Space::host ? "free or delete" : "cudaFree";
 }
 
-/// "line 15", or "line 15, called from line 44".
-std::string lines_of(const sim::Site& site) {
-    const std::vector<sim::Place> places = site.places();
-    if (places.size() < 2) return line_name(site.place());
-    return sformat("{}, called from {}", line_name(places[0]), line_name(places[1]));
-}
-
 class LifetimeCheck final : public sim::Observer {
     void on_stray(const sim::Access& access, sim::Stray why) override {
         if (why == sim::Stray::freed && first_use(*access.region))
@@ -46,7 +39,7 @@ class LifetimeCheck final : public sim::Observer {
         Finding finding = error_at(sim::Site::here().place(), "lifetime",
                                    sformat("{} is used after it was freed", name_of(region)));
         finding.details = {
-            sformat("{} uses it here; it was freed at {}", user, lines_of(region.freed_at))};
+            sformat("{} uses it here; it was freed at {}", user, line_and_caller(region.freed_at))};
         finding.advice = "free it after its last use";
         report(finding);
     }
@@ -61,9 +54,9 @@ class LifetimeCheck final : public sim::Observer {
         if (region != nullptr && region->freed) {
             finding.message = sformat("{} is freed twice", name_of(*region));
             finding.details = {sformat("it is freed first at {}, and again at {}",
-                                       lines_of(region->freed_at), lines_of(site))};
-            if (lines_of(site) == lines_of(region->freed_at)) {
-                finding.details = {sformat("both times it is freed at {}", lines_of(site))};
+                                       line_and_caller(region->freed_at), line_and_caller(site))};
+            if (line_and_caller(site) == line_and_caller(region->freed_at)) {
+                finding.details = {sformat("both times it is freed at {}", line_and_caller(site))};
             }
             finding.advice =
                 "free each buffer once: of two pointers or objects that share it, only one may own "
@@ -74,7 +67,7 @@ class LifetimeCheck final : public sim::Observer {
                    region->space != sim::Space::variable) {
             finding.message = sformat("{} cannot free {}", attempt.call, name_of(*region));
             finding.advice = sformat("it was allocated at {}, and takes {}",
-                                     lines_of(region->allocated_at), releaser_of(*region));
+                                     line_and_caller(region->allocated_at), releaser_of(*region));
             // The C++ library's delete is built on free, so mixing them up seldom does harm.
             if (region->releaser != nullptr && sim::running == nullptr &&
                 !std::string_view(attempt.call).starts_with("cuda")) {
@@ -93,7 +86,7 @@ class LifetimeCheck final : public sim::Observer {
         Finding finding = error_at(call.site.place(), "lifetime",
                                    sformat("this {} is used after it was destroyed", noun));
         finding.details = {sformat("{} uses it here; {} destroyed it at {}", call.name,
-                                   destroyer.name, lines_of(destroyer.site))};
+                                   destroyer.name, line_and_caller(destroyer.site))};
         finding.advice = std::string_view(destroyer.name) == "cudaDeviceReset"
                              ? "a reset destroys every stream and event: reset after their last use"
                              : "destroy it once, after its last use";

@@ -1,6 +1,5 @@
 #include "checker/rules/missing_sync.hpp"
 
-#include <set>
 #include <utility>
 
 #include "checker/findings/describe.hpp"
@@ -15,12 +14,6 @@
 
 namespace clinic::checker {
 namespace {
-
-/// False if this operation has been the subject of a finding already.
-bool first_mention(const sim::Operation& operation) {
-    static auto* mentioned = new std::set<sim::Time>;
-    return mentioned->insert(operation.began).second;
-}
 
 std::string operation_name(const sim::Operation& operation) {
     return sformat("{} ({})", operation.what, line_name(operation.site.place()));
@@ -41,6 +34,10 @@ void warn_if_unready(const sim::Region* region) {
 }
 
 class MissingSyncCheck final : public sim::Observer {
+public:
+    explicit MissingSyncCheck(StreamOrder& streams) : streams_(streams) {}
+
+private:
     void on_copy(const sim::Copy& copy) override {
         warn_if_unready(copy.from.region);
         warn_if_unready(copy.to.region);
@@ -50,14 +47,13 @@ class MissingSyncCheck final : public sim::Observer {
         }
     }
 
-    static void see_row(const sim::Copy& copy, const sim::CopySide& side, std::size_t row,
-                        bool write) {
+    void see_row(const sim::Copy& copy, const sim::CopySide& side, std::size_t row, bool write) {
         const sim::Region* region = side.region;
         const std::uintptr_t address = side.address + row * side.pitch;
         if (region == nullptr || region->space == sim::Space::host ||
             !region->holds(address, copy.width))
             return;
-        look_across_streams(*region, address, copy.width, write);
+        streams_.check_operation(*region, address, copy.width, write);
         const bool pageable = region->space == sim::Space::variable && !region->on_device;
         if (!copy.host_waits && !pageable) shadow_copy(*region, address, copy.width, write);
     }
@@ -73,7 +69,7 @@ class MissingSyncCheck final : public sim::Observer {
     }
 
     void on_queued_free(const sim::Region& region) override {
-        look_across_streams(region, region.base, region.bytes, true);
+        streams_.check_operation(region, region.base, region.bytes, true);
     }
 
     void on_unawaited_event() override {
@@ -110,6 +106,7 @@ class MissingSyncCheck final : public sim::Observer {
         report(finding);
     }
 
+    StreamOrder& streams_;
     sim::Site last_launch_;
     sim::Time last_launch_time_ = 0;
     bool clock_was_read_ = false;
@@ -118,7 +115,7 @@ class MissingSyncCheck final : public sim::Observer {
 
 }  // namespace
 
-void watch_for_pending_work(const sim::Access& access) {
+void StreamOrder::check_host_access(const sim::Access& access) {
     if (sim::oldest_pending_operation() == nullptr) return;
     const bool write = access.touch != sim::Touch::read;
     const auto is_pending = [](const AccessRecord& record) {
@@ -129,7 +126,7 @@ void watch_for_pending_work(const sim::Access& access) {
         find_conflict(*access.region, access.address, access.bytes, write, is_pending);
     const sim::Operation* pending =
         record == nullptr ? nullptr : sim::pending_operation_at(record->time);
-    if (pending == nullptr || !first_mention(*pending)) return;
+    if (pending == nullptr || !mentioned_.insert(pending->began).second) return;
 
     const std::string name = name_of(*access.region);
     Finding finding = error_at(sim::Site::here().place(), "missing-sync",
@@ -145,22 +142,22 @@ void watch_for_pending_work(const sim::Access& access) {
     report(finding);
 }
 
-void look_across_streams(const sim::Region& region, std::uintptr_t address, std::size_t bytes,
-                         bool write) {
+void StreamOrder::check_operation(const sim::Region& region, std::uintptr_t address,
+                                  std::size_t bytes, bool write) {
     if (sim::order.settled >= sim::order.operation) return;
     const auto is_concurrent = [](const AccessRecord& record) {
         return record.time >= sim::order.settled &&
                sim::concurrent_operation_at(record.time) != nullptr;
     };
     if (const AccessRecord* other = find_conflict(region, address, bytes, write, is_concurrent)) {
-        report_unordered_streams(region, *sim::concurrent_operation_at(other->time),
-                                 sim::current_call().site);
+        report_unordered(region, *sim::concurrent_operation_at(other->time),
+                         sim::current_call().site);
     }
 }
 
-void report_unordered_streams(const sim::Region& region, const sim::Operation& earlier,
-                              const sim::Site& site) {
-    if (!first_mention(earlier)) return;
+void StreamOrder::report_unordered(const sim::Region& region, const sim::Operation& earlier,
+                                   const sim::Site& site) {
+    if (!mentioned_.insert(earlier.began).second) return;
     const bool two_kernels = sim::current_launch != nullptr && earlier.what.starts_with("kernel");
     Finding finding =
         error_at(site.place(), two_kernels ? "race" : "missing-sync",
@@ -172,8 +169,8 @@ void report_unordered_streams(const sim::Region& region, const sim::Operation& e
     report(finding);
 }
 
-sim::Observer* missing_sync_check() {
-    return new MissingSyncCheck;
+sim::Observer* missing_sync_check(StreamOrder& streams) {
+    return new MissingSyncCheck(streams);
 }
 
 }  // namespace clinic::checker

@@ -7,14 +7,14 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/fragment_moves.hpp"
-#include "checker/findings/summary.hpp"
 #include "checker/findings/thread_set.hpp"
-#include "checker/rules/bulk_operands.hpp"
 #include "checker/rules/fragment_overrun.hpp"
 #include "checker/rules/rules.hpp"
 #include "protocol/lessons.hpp"
 #include "protocol/simulation.hpp"
+#include "simulator/ptx/warpgroups.hpp"
 #include "simulator/runtime/block.hpp"
+#include "simulator/runtime/bulk_copies.hpp"
 #include "simulator/runtime/spelling.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
@@ -112,6 +112,7 @@ Overrun describe_subscript(const sim::Subscript& subscript) {
 
 /// ldmatrix and stmatrix may use the addresses of only their first 8 lanes, and programs let the
 /// others point anywhere. If such an address is used outside its array, that is still found.
+/// The run cannot tell: the address is made before its instruction, which may then never run.
 bool may_be_unused_row() {
     static const bool has_them =
         std::ranges::any_of(sim::source_files(), [](const sim::EmbeddedSource* file) {
@@ -151,9 +152,17 @@ std::optional<Explanation> explain_overrun(sim::Launch& launch,
 }
 
 class OutOfBoundsCheck final : public sim::Observer {
+public:
+    explicit OutOfBoundsCheck(const std::optional<ProductSpec>& spec) : spec_(spec) {}
+
+private:
+    void on_bulk_copy(const sim::BulkCopy& copy) override { bulk_copy_code_ = copy.code; }
+    void on_wgmma(const sim::Wgmma& wgmma) override { wgmma_code_ = wgmma.code; }
+
     void on_stray(const sim::Access& access, sim::Stray why) override {
         if (why != sim::Stray::outside && why != sim::Stray::wild) return;
-        if (is_bulk_access(access)) return;
+        // bulk_operands.cpp says why those stray.
+        if (access.code == bulk_copy_code_ || access.code == wgmma_code_) return;
         if (sim::running != nullptr) threads_.add_running();
         if (seen_.insert(access.code).second) add(describe_overrun(access));
         if (overruns_.empty() || access.region != overruns_.front().region) return;
@@ -238,14 +247,16 @@ class OutOfBoundsCheck final : public sim::Observer {
                                "a pitch counts bytes: a row starts at (char*)matrix + row * pitch",
                                lesson_on::submatrix_stride};
         }
-        if (auto found = explain_overrun(launch, request().spec, excursion_)) return found;
+        if (auto found = explain_overrun(launch, spec_, excursion_)) return found;
         if (!at_a_size) return std::nullopt;
         return Explanation{"", "those threads lie beyond a size that the launch passes: guard them",
                            lesson_on::bounds_guard};
     }
 
+    const std::optional<ProductSpec>& spec_;
+    std::uintptr_t bulk_copy_code_ = 0;  // The latest.
+    std::uintptr_t wgmma_code_ = 0;      // Likewise.
     std::set<std::uintptr_t> seen_;
-
     std::vector<Overrun> overruns_;
     Excursion excursion_;  // From the buffer of the first.
     ThreadSet threads_;
@@ -253,9 +264,8 @@ class OutOfBoundsCheck final : public sim::Observer {
 
 }  // namespace
 
-sim::Observer* out_of_bounds_check() {
-    static auto* one = new OutOfBoundsCheck;
-    return one;
+sim::Observer* out_of_bounds_check(const std::optional<ProductSpec>& spec) {
+    return new OutOfBoundsCheck(spec);
 }
 
 }  // namespace clinic::checker

@@ -2,7 +2,6 @@
 /// `wrong-space` and `misaligned`: an address that an instruction of PTX cannot use.
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/rules/bulk_operands.hpp"
 #include "checker/rules/rules.hpp"
 #include "protocol/lessons.hpp"
 #include "simulator/ptx/addresses.hpp"
@@ -54,8 +53,7 @@ Finding outside_shared(const sim::BadAddress& bad, const sim::Region* region) {
                     is_local ? "a local variable" : name_of(*region));
         finding.advice =
             "point into a __shared__ array: __cvta_generic_to_shared converts an address, and "
-            "moves "
-            "no data";
+            "moves no data";
     }
     return finding;
 }

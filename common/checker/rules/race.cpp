@@ -81,8 +81,7 @@ std::string shared_advice(const Conflict& conflict, bool share_a_target) {
     if (earlier == later) {
         return share_a_target ? adding_advice
                               : "threads do not move in step, not even in one warp: put "
-                                "__syncthreads() (within a "
-                                "warp, __syncwarp()) between the steps";
+                                "__syncthreads() (within a warp, __syncwarp()) between the steps";
     }
     const std::string write = line_name(reading ? earlier : later);
     const std::string read = line_name(reading ? later : earlier);
@@ -103,7 +102,8 @@ bool has_gaps(const sim::Launch& launch, const sim::Region& region) {
     return launch.all_writers_known && static_cast<std::size_t>(written_bytes()) < region.bytes;
 }
 
-Finding describe_race(sim::Launch& launch, const Conflict& conflict, const Conflicts& all) {
+Finding describe_race(sim::Launch& launch, const std::optional<ProductSpec>& spec,
+                      const Conflict& conflict, const Conflicts& all) {
     const sim::Access& access = conflict.access;
     const bool shared = access.region->space == sim::Space::shared;
     const bool both_write = access.touch != Touch::read && conflict.earlier.touch() != Touch::read;
@@ -129,8 +129,8 @@ Finding describe_race(sim::Launch& launch, const Conflict& conflict, const Confl
             "before the barrier, and only after that barrier may the others read them",
             line_name(access.touch == Touch::land ? here : there));
         finding.lesson = lesson_on::async_copies;
-    } else if (const auto cause = both_store ? explain_fragment_race(launch, request().spec, access)
-                                             : std::nullopt) {
+    } else if (const auto cause =
+                   both_store ? explain_fragment_race(launch, spec, access) : std::nullopt) {
         explain(finding, cause);
     } else if (shared && !both_write && launch_has_phases()) {
         finding.advice =
@@ -142,7 +142,7 @@ Finding describe_race(sim::Launch& launch, const Conflict& conflict, const Confl
         finding.lesson = lesson_on::barriers;
     } else if (!all.share_a_target) {
         finding.advice = "write the result to a buffer that no other thread reads";
-    } else if (const auto found = explain_shared_cells(launch, request().spec, *access.region)) {
+    } else if (const auto found = explain_shared_cells(launch, spec, *access.region)) {
         explain(finding, found);
     } else {
         finding.advice = both_write ? "give each element to one thread" : adding_advice;
@@ -152,6 +152,9 @@ Finding describe_race(sim::Launch& launch, const Conflict& conflict, const Confl
 
 class RaceCheck final : public sim::Observer {
 public:
+    RaceCheck(const std::optional<ProductSpec>& spec, bool own_inputs, StreamOrder& streams)
+        : spec_(spec), own_inputs_(own_inputs), streams_(streams) {}
+
     void consider(const sim::Access& access, const AccessRecord& earlier) {
         if (earlier.time < sim::order.acquired && earlier.time >= sim::order.operation) return;
         const bool shared = access.region->space == sim::Space::shared;
@@ -161,7 +164,7 @@ public:
         if (earlier.time < sim::order.operation) {
             const sim::Operation* other = sim::concurrent_operation_at(earlier.time);
             if (other != nullptr)
-                report_unordered_streams(*access.region, *other, sim::current_launch->site);
+                streams_.report_unordered(*access.region, *other, sim::current_launch->site);
             return;
         }
 
@@ -212,7 +215,7 @@ public:
         for (const std::size_t space : {1, 0}) {
             const Conflicts& found = conflicts_[space];
             if (found.harmful) {
-                report(describe_race(launch, *found.harmful, found));
+                report(describe_race(launch, spec_, *found.harmful, found));
             } else if (found.same_value && launch.finished && launch_is_new()) {
                 judge_same_value(launch, space);
             }
@@ -237,9 +240,9 @@ private:
             return std::string(ran && conflicts_[space].harmful ? "harmful" : "");
         });
 
-        Finding finding = describe_race(launch, conflict, conflicts_[space]);
+        Finding finding = describe_race(launch, spec_, conflict, conflicts_[space]);
         if (answer == "harmful") {
-            if (!request().call)
+            if (own_inputs_)
                 finding.details.emplace_back(
                     "your inputs hide it: they make the values equal, and random ones do not");
         } else if (has_gaps(launch, *conflict.access.region)) {
@@ -253,28 +256,29 @@ private:
         report(finding);
     }
 
+    const std::optional<ProductSpec>& spec_;
+    bool own_inputs_;
+    StreamOrder& streams_;
     std::array<Conflicts, 2> conflicts_;  // Global, then shared.
     Conflict in_doubt_;
     std::array<char, 16> old_bytes_{};
 };
 
-RaceCheck& races() {
-    static auto* one = new RaceCheck;
-    return *one;
-}
+RaceCheck* race_rule = nullptr;  // For shadow memory, whose watchers carry no context.
 
 }  // namespace
 
 void on_possible_race(const sim::Access& access, const AccessRecord& earlier) {
-    races().consider(access, earlier);
+    race_rule->consider(access, earlier);
 }
 
 void settle_write() {
-    races().settle();
+    race_rule->settle();
 }
 
-sim::Observer* race_check() {
-    return &races();
+sim::Observer* race_check(const std::optional<ProductSpec>& spec, bool own_inputs,
+                          StreamOrder& streams) {
+    return race_rule = new RaceCheck(spec, own_inputs, streams);
 }
 
 }  // namespace clinic::checker

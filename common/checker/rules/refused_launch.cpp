@@ -2,7 +2,6 @@
 /// `launch`: a launch that the device refuses.
 #include <bit>
 
-#include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
 #include "protocol/lessons.hpp"
@@ -83,7 +82,7 @@ std::optional<Explanation> explain_refusal(const sim::Launch& launch, sim::Limit
     return std::nullopt;
 }
 
-class LaunchCheck final : public sim::Observer {
+class RefusedLaunchCheck final : public sim::Observer {
     void on_refused_launch(const sim::Launch& launch, const sim::Objection& objection) override {
         const sim::Configuration& configuration = launch.configuration;
         Finding finding =
@@ -99,8 +98,8 @@ class LaunchCheck final : public sim::Observer {
 
 }  // namespace
 
-sim::Observer* launch_check() {
-    return new LaunchCheck;
+sim::Observer* refused_launch_check() {
+    return new RefusedLaunchCheck;
 }
 
 }  // namespace clinic::checker

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "checker/arithmetic/sizeof_slips.hpp"
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
@@ -23,15 +24,13 @@ struct ShortCopy {
 };
 
 /// Whether a copy between two arrays of one size has as many bytes as they have elements.
-bool counts_elements(const sim::Copy& copy, const sim::Region& buffer) {
-    const std::size_t element = buffer.element_bytes();
-    const bool fits = element == 0 ? copy.width * sizeof(float) == buffer.bytes
-                                   : element > 1 && copy.width * element == buffer.bytes;
+bool is_short_of_sizeof(const sim::Copy& copy, const sim::Region& buffer) {
     // A copy to or from a variable does not show the size of an array on the stack.
     const auto is_whole = [&](const sim::CopySide& side) {
         return side.room == buffer.bytes || (buffer.on_device && side.room == SIZE_MAX);
     };
-    return fits && copy.height == 1 && is_whole(copy.to) && is_whole(copy.from);
+    return counts_elements(copy.width, buffer.bytes, buffer.element_bytes()) && copy.height == 1 &&
+           is_whole(copy.to) && is_whole(copy.from);
 }
 
 bool is_in_this_launch(const AccessRecord& record) {
@@ -50,7 +49,7 @@ class ShortCopyCheck final : public sim::Observer {
             if (buffer == nullptr || (buffer->space != sim::Space::device && !buffer->on_device))
                 continue;
             const auto [entry, first] = open_.try_emplace({buffer->id, upload});
-            if (!counts_elements(copy, *buffer)) {
+            if (!is_short_of_sizeof(copy, *buffer)) {
                 entry->second.reset();
             } else if (first) {
                 entry->second = describe(copy, *buffer, upload);

@@ -1,6 +1,5 @@
 /// @file
 /// `barrier`, as a warning: a result depends on a shuffle from a lane that took no part in it.
-#include <map>
 #include <optional>
 #include <utility>
 
@@ -8,6 +7,7 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/rules/rules.hpp"
+#include "checker/shadow/launch_arrays.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "support/format.hpp"
@@ -26,14 +26,7 @@ std::optional<std::string> output_if_absent_give(sim::Launch& launch, std::uint6
                                                  std::uint64_t bits) {
     return sim::experiment(launch, [&] {
         sim::absent_lane_bits = bits;
-        std::map<std::uintptr_t, std::size_t> written;
-        sim::rerun(launch, {&block, 1}, [&](const sim::Access& access) {
-            if (access.touch != sim::Touch::read && access.region->space != sim::Space::shared)
-                written[access.address] = access.bytes;
-        });
-        std::string output;
-        for (const auto& [address, bytes] : written) output.append(sim::at<char>(address), bytes);
-        return output;
+        return output_of_rerun(launch, {&block, 1});
     });
 }
 

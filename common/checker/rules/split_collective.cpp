@@ -45,7 +45,7 @@ std::string target_of(std::uintptr_t address, ElementType type) {
                    name_of(*region));
 }
 
-class CollectiveCheck final : public sim::Observer {
+class SplitCollectiveCheck final : public sim::Observer {
     void on_split_collective(const sim::SplitCollective& split) override {
         if (launch_broke_a_rule()) return;
         const int present = std::popcount(split.present);
@@ -104,8 +104,8 @@ class CollectiveCheck final : public sim::Observer {
 
 }  // namespace
 
-sim::Observer* collective_check() {
-    return new CollectiveCheck;
+sim::Observer* split_collective_check() {
+    return new SplitCollectiveCheck;
 }
 
 }  // namespace clinic::checker

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
-#include <set>
 
+#include "checker/arithmetic/sizeof_slips.hpp"
 #include "checker/findings/describe.hpp"
 #include "checker/findings/early_exit.hpp"
 #include "checker/findings/findings.hpp"
@@ -14,6 +14,7 @@
 #include "checker/rules/rules.hpp"
 #include "checker/rules/short_copy.hpp"
 #include "checker/rules/unset_local.hpp"
+#include "checker/shadow/launch_arrays.hpp"
 #include "checker/shadow/partial_words.hpp"
 #include "protocol/lessons.hpp"
 #include "simulator/runtime/async_copies.hpp"
@@ -87,8 +88,7 @@ Explanation explain_copy_in_flight(const sim::CopyInFlight& copy) {
     explanation.advice =
         copy.commits == 0
             ? "a wait covers only committed copies: follow the copy with cp.async.commit_group, "
-              "and "
-              "then with cp.async.wait_group before the barrier"
+              "and then with cp.async.wait_group before the barrier"
             : sformat(
                   "wait for it before the barrier with cp.async.wait_group {}: the number is how "
                   "many of the newest groups may stay in flight",
@@ -104,20 +104,10 @@ struct LastCopy {
     int count = 0;  // Of all copies to it.
 };
 
-/// What some blocks write to global memory, as a string of bytes.
-std::string written_by(sim::Launch& launch, const std::vector<std::uint64_t>& blocks) {
-    std::set<std::pair<std::uintptr_t, std::size_t>> written;
-    sim::rerun(launch, blocks, [&](const sim::Access& access) {
-        if (access.touch != sim::Touch::read && access.region->space != sim::Space::shared)
-            written.emplace(access.address, access.bytes);
-    });
-    std::string output;
-    for (const auto& [address, bytes] : written) output.append(sim::at<char>(address), bytes);
-    return output;
-}
-
 class UninitializedCheck final : public sim::Observer {
 public:
+    explicit UninitializedCheck(GarbageResults& garbage) : garbage_(garbage) {}
+
     void read_by_thread(const sim::Access& access) {
         const bool shared = access.region->space == sim::Space::shared;
         const auto [entry, fresh] = reads_.try_emplace(access.region->id);
@@ -312,7 +302,7 @@ private:
                 sim::fresh_shared_word = garbage;
                 for (const auto& [address, bytes] : zeroed_)
                     std::memcpy(sim::at(address), &garbage, bytes);
-                return written_by(launch, blocks);
+                return output_of_rerun(launch, blocks);
             });
         };
         const auto shows_in = [&](const std::vector<std::uint64_t>& blocks) {
@@ -377,8 +367,7 @@ private:
                 "",
                 reads.first.touch == sim::Touch::read
                     ? "a new buffer holds garbage: add the terms up in a local variable that "
-                      "starts "
-                      "at 0, and store that"
+                      "starts at 0, and store that"
                     : "a new buffer holds garbage: clear it with cudaMemset before the launch",
                 lesson_on::first_kernel};
         }
@@ -390,12 +379,7 @@ private:
         const auto last = filled_.find(region.id);
         if (last == filled_.end() || is_output(region)) return read;
         const auto& [call, bytes, count] = last->second;
-        // Doubles counted as floats, or halves counted as bytes.
-        const bool is_half_of_it = bytes * 2 == region.bytes &&
-                                   (region.element_bytes() == 8 || region.element_bytes() == 2);
-        const bool is_slip = is_half_of_it || bytes * 4 == region.bytes ||
-                             bytes * 8 == region.bytes || bytes == sizeof(void*);
-        if (!is_slip || bytes >= region.bytes || count > 1) return read;
+        if (count > 1 || !is_sizeof_slip(bytes, region.bytes, region.element_bytes())) return read;
         Finding finding = describe_short_copy(call, region, bytes);
         finding.details.push_back(
             sformat("line {} reads the rest, which nothing wrote", read.line));
@@ -435,22 +419,19 @@ private:
     std::vector<std::pair<std::uintptr_t, std::size_t>> zeroed_;  // Addresses and sizes.
     std::optional<sim::SplitBarrier> thinned_;                    // The first in this block.
     bool read_partial_word_ = false;
-    GarbageResults& garbage_ = garbage_results();
+    GarbageResults& garbage_;
 };
 
-UninitializedCheck& uninitialized() {
-    static auto* one = new UninitializedCheck;
-    return *one;
-}
+UninitializedCheck* uninitialized_rule = nullptr;  // For the watchers, which carry no context.
 
 }  // namespace
 
 void on_unwritten_read(const sim::Access& access) {
     if (access.bytes > widest_load) return;
     if (sim::running != nullptr) {
-        uninitialized().read_by_thread(access);
+        uninitialized_rule->read_by_thread(access);
     } else {
-        uninitialized().read_by_host(access);
+        uninitialized_rule->read_by_host(access);
     }
 }
 
@@ -463,7 +444,7 @@ void watch_partial_words(const sim::Access& access) {
     if (is_marked_by_halves(region.type)) {
         const bool reads = access.touch != sim::Touch::write && access.touch != sim::Touch::land;
         if (reads && access.bytes <= widest_load && first_unwritten_half(access) != 0)
-            uninitialized().read_by_thread(access);
+            uninitialized_rule->read_by_thread(access);
         return;
     }
     if (access.touch != sim::Touch::read) return note_store(access.address, access.bytes);
@@ -471,11 +452,11 @@ void watch_partial_words(const sim::Access& access) {
     const bool counts = region.space == sim::Space::shared ? access.bytes <= widest_load
                                                            : access.bytes == region.element_bytes();
     if (counts && has_unwritten_byte(access.address, access.bytes))
-        uninitialized().read_by_thread(access);
+        uninitialized_rule->read_by_thread(access);
 }
 
-sim::Observer* uninitialized_check() {
-    return &uninitialized();
+sim::Observer* uninitialized_check(GarbageResults& garbage) {
+    return uninitialized_rule = new UninitializedCheck(garbage);
 }
 
 }  // namespace clinic::checker

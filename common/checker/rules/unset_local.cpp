@@ -1,11 +1,10 @@
 #include "checker/rules/unset_local.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cmath>
 #include <span>
 
+#include "checker/arithmetic/unset_patterns.hpp"
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/shadow/partial_words.hpp"
@@ -19,51 +18,6 @@
 
 namespace clinic::checker {
 namespace {
-
-/// The patterns of `-ftrivial-auto-var-init`: g++'s for all types, and clang's for integers.
-constexpr std::array<std::uint32_t, 2> patterns{0xFEFEFEFE, 0xAAAAAAAA};
-
-/// clang's pattern for floats and doubles, a NaN that arithmetic passes on.
-constexpr std::uint32_t nan_pattern = 0xFFFFFFFF;
-
-/// The word of an element that has its sign: on a little-endian machine, the last.
-std::uint32_t top_word(const Numbers& output, std::int64_t element) {
-    return *sim::at<std::uint32_t>(output.address_of(element + 1) - 4);
-}
-
-/// Whether an integer is a pattern, give or take `slack`.
-bool is_near_pattern(std::uint32_t word, std::uint32_t slack) {
-    return std::any_of(patterns.begin(), patterns.end(),
-                       [&](std::uint32_t pattern) { return word - pattern + slack <= 2 * slack; });
-}
-
-/// As a float g++'s pattern is -1.7e38, and as a half a NaN. Whatever it touches is like it.
-bool is_huge(double value) {
-    return !(std::abs(value) < 1e30);
-}
-
-bool is_suspect(const Numbers& output, std::int64_t element) {
-    constexpr std::uint32_t everyday_sum = 1 << 23;
-    if (output.are_integers()) return is_near_pattern(top_word(output, element), everyday_sum);
-    return is_huge(output.get(element));
-}
-
-/// Whether an element is a pattern times `unit` and a round factor. Asking for a round factor tells
-/// it from a -1e38 that the program chose.
-bool is_pattern(const Numbers& output, std::int64_t element, double unit) {
-    // Rounding to 16 bits leaves nothing of it but its size.
-    if (is_short_float(output.type)) return is_suspect(output, element);
-    if (output.are_integers()) return is_near_pattern(top_word(output, element), 0);
-    const auto is_multiple_of = [&](double pattern) {
-        const double hundredths = std::abs(output.get(element) / (pattern * unit) * 100);
-        return hundredths > 0.5 && hundredths < 1e6 &&
-               std::abs(hundredths / std::round(hundredths) - 1) < 1e-6;
-    };
-    constexpr std::uint64_t double_pattern = std::uint64_t{patterns[0]} << 32 | patterns[0];
-    return top_word(output, element) == nan_pattern ||
-           is_multiple_of(std::bit_cast<float>(patterns[0])) ||
-           is_multiple_of(std::bit_cast<double>(double_pattern));
-}
 
 /// Whether threads copy an input into an array and then wait for each other, though they have no
 /// array in common.
@@ -96,7 +50,8 @@ bool replay_shows_pattern(sim::Launch& launch, const Numbers& output, std::int64
                           bool may_be_both) {
     const auto answer = sim::experiment(launch, [&] {
         replay_on_tiny_inputs(launch, output, element);
-        const bool shows = is_pattern(output, element, 1) || is_pattern(output, element, tiny) ||
+        const bool shows = holds_pattern(output, element, 1) ||
+                           holds_pattern(output, element, tiny) ||
                            (may_be_both && !(std::abs(output.get(element)) < 1e70));
         return std::string(shows ? "yes" : "");
     });
@@ -114,7 +69,7 @@ bool multiplies_pattern(sim::Launch& launch, const Numbers& output, std::int64_t
             sim::add_products(mma, a, b, sums);
         };
         replay_on_tiny_inputs(launch, output, element);
-        return std::string(given && is_suspect(output, element) ? "yes" : "");
+        return std::string(given && may_hold_pattern(output, element) ? "yes" : "");
     });
     return answer == "yes";
 }
@@ -136,7 +91,9 @@ void look_for_unset_local(sim::Launch& launch) {
     for (const Numbers& output : outputs_of(launch)) {
         if (output.are_integers() && element_size(output.type) < sizeof(std::uint32_t)) continue;
         const std::vector<std::int64_t> written = checked_elements(output);
-        const auto looks_unset = [&](std::int64_t element) { return is_suspect(output, element); };
+        const auto looks_unset = [&](std::int64_t element) {
+            return may_hold_pattern(output, element);
+        };
         const auto suspect = std::find_if(written.begin(), written.end(), looks_unset);
         if (suspect == written.end()) continue;
         const auto spoiled = std::ranges::count_if(written, looks_unset);
@@ -183,11 +140,10 @@ void mark_unset_locals(const sim::Copy& copy) {
     if (copy.to.region == nullptr ||
         (copy.to.region->element_bytes() < 4 && !is_marked_by_halves(copy.to.region->type)))
         return;
-    const bool floats = !is_integer(*copy.to.region->type);
     for (std::size_t row = 0; row < copy.height; ++row) {
         auto* words = sim::at<std::uint32_t>(copy.to.address + row * copy.to.pitch);
         const auto is_unset = [&](std::uint32_t word) {
-            return word == patterns[0] || word == (floats ? nan_pattern : patterns[1]);
+            return is_unset_word(word, *copy.to.region->type);
         };
         // Whole elements only: half of a double can be anything.
         const std::size_t each = (copy.to.region->element_bytes() + 3) / 4;

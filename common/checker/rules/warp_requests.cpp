@@ -122,7 +122,7 @@ void note_if_slow(const MemoryInstruction& instruction, const LineCounts& counts
     report(finding);
 }
 
-class SpeedCheck final : public sim::Observer {
+class WarpRequestCheck final : public sim::Observer {
 public:
     void record(const sim::Access& access) {
         if (sim::running->block_rank != 0 || is_left_out(access)) return;
@@ -219,19 +219,16 @@ private:
     bool only_results_ = false;  // A long loop has been seen enough, but its stores are to come.
 };
 
-SpeedCheck& speed() {
-    static auto* one = new SpeedCheck;
-    return *one;
-}
+WarpRequestCheck* warp_request_rule = nullptr;  // For the watchers, which carry no context.
 
 }  // namespace
 
 void record_request(const sim::Access& access) {
-    speed().record(access);
+    warp_request_rule->record(access);
 }
 
-sim::Observer* speed_check() {
-    return &speed();
+sim::Observer* warp_request_check() {
+    return warp_request_rule = new WarpRequestCheck;
 }
 
 }  // namespace clinic::checker

@@ -1,9 +1,10 @@
 #include "checker/rules/watchers.hpp"
 
-#include "checker/findings/phases.hpp"
+#include <optional>
+#include <utility>
+
 #include "checker/findings/summary.hpp"
 #include "checker/rules/missing_sync.hpp"
-#include "checker/rules/rules.hpp"
 #include "checker/rules/uninitialized.hpp"
 #include "checker/rules/warp_requests.hpp"
 #include "checker/shadow/partial_words.hpp"
@@ -12,6 +13,14 @@
 
 namespace clinic::checker {
 namespace {
+
+/// Watchers are plain functions, so what they are given is kept here.
+struct WatchContext {
+    StreamOrder& streams;
+    std::vector<sim::Observer*> late_judges;
+    bool record_writers = false;
+};
+WatchContext* watch_context = nullptr;
 
 /// This runs billions of times, so all that it calls is inline until something is amiss.
 void watch_device(const sim::Access& access) {
@@ -26,7 +35,7 @@ void watch_device(const sim::Access& access) {
 }
 
 void watch_host(const sim::Access& access) {
-    if (access.region->space != sim::Space::host) watch_for_pending_work(access);
+    if (access.region->space != sim::Space::host) watch_context->streams.check_host_access(access);
     watch_for_unwritten(access);
 }
 
@@ -37,17 +46,17 @@ bool is_of_no_interest(const sim::Access& access) {
 
 }  // namespace
 
-sim::Watchers full_watch() {
-    return {watch_device, watch_host, is_of_no_interest};
+void start_watchers(StreamOrder& streams, std::vector<sim::Observer*> late_judges) {
+    watch_context = new WatchContext{streams, std::move(late_judges)};
+    sim::watchers = {watch_device, watch_host, is_of_no_interest};
 }
 
 sim::Watchers unshadowed_watch(bool record_writers) {
-    static bool recording = false;
-    recording = record_writers;
+    watch_context->record_writers = record_writers;
     partial_words.clear();
     const auto watch = [](const sim::Access& access) {
         watch_for_unwritten(access);
-        if (!recording || access.touch == sim::Touch::read) return;
+        if (!watch_context->record_writers || access.touch == sim::Touch::read) return;
         // With no shadow to judge it by, two blocks on one element leave the launch unjudged.
         sim::Launch& launch = *sim::current_launch;
         const std::optional<std::uint32_t> previous = record_writer(access, false);
@@ -56,16 +65,14 @@ sim::Watchers unshadowed_watch(bool record_writers) {
             launch.all_writers_known = false;
     };
     const auto ignores = [](const sim::Access& access) {
-        return !recording || access.touch == sim::Touch::read ||
+        return !watch_context->record_writers || access.touch == sim::Touch::read ||
                access.region->space == sim::Space::shared;
     };
     return {watch, watch_host, ignores};
 }
 
 void judge_late_blocks(sim::Launch& launch) {
-    out_of_bounds_check()->on_launch_end(launch);
-    phase_keeper()->on_launch_end(launch);
-    uninitialized_check()->on_launch_end(launch);
+    for (sim::Observer* rule : watch_context->late_judges) rule->on_launch_end(launch);
 }
 
 }  // namespace clinic::checker

@@ -2,12 +2,16 @@
 /// Hands each ordinary access to the rules that look at them.
 #pragma once
 
+#include <vector>
+
 #include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
 
-/// All such rules.
-sim::Watchers full_watch();
+class StreamOrder;
+
+/// Sets sim::watchers to all such rules. `late_judges` are those for judge_late_blocks(), in order.
+void start_watchers(StreamOrder& streams, std::vector<sim::Observer*> late_judges);
 
 /// For the blocks of a large launch that are outside its sample: only the rules that need no shadow
 /// memory, and if asked the record of writers.

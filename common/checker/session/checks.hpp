@@ -6,7 +6,8 @@
 
 namespace clinic::checker {
 
-/// Makes all the checks listen and watch. The request must outlive them.
+/// Makes all the checks listen and watch, and hands each its part of the request. The request must
+/// outlive them.
 void install_checks(const SimulationRequest& request);
 
 }  // namespace clinic::checker

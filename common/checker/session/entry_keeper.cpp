@@ -1,7 +1,6 @@
 #include "checker/session/entry_keeper.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "checker/findings/summary.hpp"
 #include "simulator/include/clinic/harness.h"
@@ -138,15 +137,13 @@ sim::Observer* entry_keeper(const ProductResult& product) {
     return new EntryKeeper(product);
 }
 
+void call_entry(const Entry& entry, const std::array<void*, 3>& arrays) {
+    Invocation invocation(entry, arrays);
+    entry.geometry ? invocation.launch(entry, *entry.geometry) : invocation.call();
+}
+
 }  // namespace clinic::checker
 
 void clinic::sim::offer(const char* name, const void* function, const Callable& callable) {
     checker::add_entry(name, function, callable);
-}
-
-void clinic_call_entry(void* a, void* b, void* c) {
-    const std::optional<clinic::Entry>& entry = clinic::checker::request().call;
-    if (!entry) return;
-    clinic::checker::Invocation invocation(*entry, {a, b, c});
-    entry->geometry ? invocation.launch(*entry, *entry->geometry) : invocation.call();
 }

@@ -13,10 +13,11 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/findings/summary.hpp"
-#include "checker/findings/verdicts.hpp"
+#include "checker/findings/sink.hpp"
 #include "checker/session/checks.hpp"
+#include "checker/session/entry_keeper.hpp"
 #include "checker/session/watchdog.hpp"
+#include "simulator/include/clinic/harness.h"
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/left_out.hpp"
@@ -26,34 +27,40 @@
 namespace clinic::checker {
 namespace {
 
-pid_t session_process = 0;
-Watchdog* watchdog = nullptr;
-const std::vector<sim::Observer*>* all_checks = nullptr;
+[[noreturn]] void end_early();
+
+/// What the signal handlers and the end of the program work with.
+struct SimulatedRun {
+    SimulationRequest request;
+    pid_t process = getpid();  // An experiment, or a child of the program's, has another.
+    Watchdog watchdog{request, end_early};
+    std::vector<sim::Observer*> checks = {};
+};
+SimulatedRun* session = nullptr;
 
 /// Writes the result so far. It is renamed into place, so that a reader never sees half.
 void save_result() {
-    const std::string& path = request().result_file;
-    if (path.empty() || getpid() != session_process) return;
-    result().findings = sorted_findings();
-    result().left_out = sim::left_out();
-    result().kernels = merged_verdicts();
+    const std::string& path = session->request.result_file;
+    if (path.empty() || getpid() != session->process) return;
+    SimulationResult result = sink().collect();
+    result.left_out = sim::left_out();
     const std::string partial = path + ".partial";
     // Not fopen, which opens nothing once the program is silenced.
     std::FILE* file = fdopen(creat(partial.c_str(), S_IRUSR | S_IWUSR), "w");
     if (file == nullptr) return;
-    const bool written = std::fputs(encode(result()).c_str(), file) >= 0;
+    const bool written = std::fputs(encode(result).c_str(), file) >= 0;
     if (std::fclose(file) == 0 && written) std::rename(partial.c_str(), path.c_str());
 }
 
 /// Ends a program that cannot go on, with what has been found so far.
 [[noreturn]] void stop(int status, const std::optional<Finding>& reason) {
     const bool in_kernel = std::exchange(sim::running, nullptr) != nullptr;
-    watchdog->erase_bar();
+    session->watchdog.erase_bar();
     // What the unfinished launch did wrong comes first, as it may be why the program stopped.
     if (in_kernel && reason && reason->severity == Severity::error) expect_error();
     if (in_kernel) sim::notify(&sim::Observer::on_launch_end, *sim::current_launch);
     // A check may have sent the others away, to run a block by itself.
-    for (sim::Observer* check : *all_checks) check->on_cut_off();
+    for (sim::Observer* check : session->checks) check->on_cut_off();
     if (reason) report(*reason);
     save_result();
     std::fflush(nullptr);
@@ -98,13 +105,13 @@ Finding describe_crash(int signal, const siginfo_t& info) {
 /// The work here is not safe in a signal handler, but the process is ending anyway, and the result
 /// has been saved after each error.
 void on_signal(int signal, siginfo_t* info, void* /*context*/) {
-    if (signal == SIGVTALRM && !watchdog->tick()) return;
+    if (signal == SIGVTALRM && !session->watchdog.tick()) return;
     constexpr int killed_by = 128;
     static bool stopping = false;
     if (std::exchange(stopping, true)) _exit(killed_by + signal);
     if (signal == SIGINT || signal == SIGPIPE) stop(killed_by + signal, std::nullopt);
     if (signal == SIGTERM || signal == SIGVTALRM)
-        stop(killed_by + signal, watchdog->describe_timeout());
+        stop(killed_by + signal, session->watchdog.describe_timeout());
     // An assertion about numbers that were left out is no fault of the program's.
     if (signal == SIGABRT && !sim::left_out().empty()) end_early();
     stop(killed_by + signal, describe_crash(signal, *info));
@@ -131,33 +138,38 @@ void catch_signals() {
 
 /// A library is set up before the program that uses it, and so before any of its CUDA calls.
 [[gnu::constructor]] void begin_session() {
-    session_process = getpid();
-    if (const char* json = std::getenv(request_variable)) request() = decode_request(json);
+    const char* json = std::getenv(request_variable);
+    session = new SimulatedRun{json != nullptr ? decode_request(json) : SimulationRequest{}};
+    const SimulationRequest& request = session->request;
     unsetenv(request_variable);
-    sim::machine = {request().multiprocessors, request().failing_call, request().idle_kernels,
-                    request().may_sample, request().ask_nvcc};
+    sim::machine = {request.multiprocessors, request.failing_call, request.idle_kernels,
+                    request.may_sample, request.ask_nvcc};
     sim::on_limit = [](const std::string& reason) {
         const sim::Place place = sim::Site::here().place();
-        result().unsupported = place.file == nullptr
-                                   ? reason
-                                   : sformat("{}:{}: {}", place.file->name, place.line, reason);
+        sink().result.unsupported =
+            place.file == nullptr ? reason
+                                  : sformat("{}:{}: {}", place.file->name, place.line, reason);
         stop(exit_cannot_run, std::nullopt);
     };
-    on_new_error = save_result;
-    watchdog = new Watchdog(request(), end_early);
-    install_checks(request());
-    sim::observers().insert(sim::observers().begin(), watchdog);
-    all_checks = new std::vector(sim::observers());
+    sink().on_new_error = save_result;
+    install_checks(request);
+    sim::observers().insert(sim::observers().begin(), &session->watchdog);
+    session->checks = sim::observers();
     catch_signals();
     save_result();
 }
 
 /// This runs after the program's own destructors, which may still free memory.
 [[gnu::destructor]] void end_session() {
-    if (getpid() != session_process) return;
+    if (getpid() != session->process) return;
     sim::notify(&sim::Observer::on_exit);
     save_result();
 }
 
 }  // namespace
 }  // namespace clinic::checker
+
+void clinic_call_entry(void* a, void* b, void* c) {
+    if (const auto& entry = clinic::checker::session->request.call)
+        clinic::checker::call_entry(*entry, {a, b, c});
+}

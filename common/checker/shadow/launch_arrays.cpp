@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <utility>
+
+#include "simulator/runtime/replay.hpp"
 
 namespace clinic::checker {
 namespace {
@@ -74,6 +78,17 @@ std::vector<Numbers> inputs_of(const sim::Launch& launch) {
 
 std::vector<Numbers> outputs_of(const sim::Launch& launch) {
     return global_numbers(launch, true);
+}
+
+std::string output_of_rerun(sim::Launch& launch, std::span<const std::uint64_t> blocks) {
+    std::set<std::pair<std::uintptr_t, std::size_t>> written;
+    sim::rerun(launch, blocks, [&](const sim::Access& access) {
+        if (access.touch != sim::Touch::read && access.region->space != sim::Space::shared)
+            written.emplace(access.address, access.bytes);
+    });
+    std::string output;
+    for (const auto& [address, bytes] : written) output.append(sim::at<char>(address), bytes);
+    return output;
 }
 
 }  // namespace clinic::checker

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "checker/arithmetic/numbers.hpp"
@@ -19,5 +21,8 @@ std::vector<Numbers> inputs_of(const sim::Launch& launch);
 
 /// The numbers in global memory that a launch wrote, in order of first touch.
 std::vector<Numbers> outputs_of(const sim::Launch& launch);
+
+/// In an experiment: reruns some blocks, and returns the bytes that they leave in global memory.
+std::string output_of_rerun(sim::Launch& launch, std::span<const std::uint64_t> blocks);
 
 }  // namespace clinic::checker

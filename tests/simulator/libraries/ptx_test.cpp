@@ -65,6 +65,49 @@ TEST_F(Ptx, NamesEachFaultAtTheLineThatCallsItsWrapper) {
     }
 }
 
+TEST_F(Ptx, LetsUnusedRowsPointAnywhereEvenIfNoneIsLoaded) {
+    build(R"(
+        __global__ void k(int rounds) {
+            __shared__ __align__(16) short tile[8][8];
+            const unsigned row = __cvta_generic_to_shared(&tile[threadIdx.x][0]);
+            for (unsigned i = 0, pair; i < rounds; ++i)
+                asm volatile("ldmatrix.sync.aligned.m8n8.x1.b16 {%0}, [%1];" : "=r"(pair) : "r"(row));
+        }
+        int main(int, char** argv) { k<<<1, 32>>>(atoi(argv[1])); })");
+    for (const char* rounds : {"0", "1"}) {
+        const SimulationResult result = run(rounds).result;
+        EXPECT_EQ(result.launch_count, 1);
+        EXPECT_FALSE(has_error(result.findings)) << rounds;
+    }
+}
+
+TEST_F(Ptx, WantsATensorMapThatIsAParameterToBeAGridConstant) {
+    build(R"(
+        #include <cuda.h>
+        // A comment about __grid_constant__ does not count.
+        __global__ void k(const CUtensorMap map) {
+            __shared__ __align__(128) float tile[4];
+            asm volatile("cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [%0, {0}], [%1];"
+                         :: "l"(&map), "r"((unsigned)__cvta_generic_to_shared(tile)));
+        }
+        int main() {
+            float* vector;
+            cudaMalloc(&vector, 16);
+            CUtensorMap map;
+            const cuuint64_t size = 4, stride = 16;
+            const cuuint32_t box = 4, step = 1;
+            cuTensorMapEncodeTiled(&map, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 1, vector, &size, &stride,
+                                   &box, &step, CU_TENSOR_MAP_INTERLEAVE_NONE,
+                                   CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_L2_PROMOTION_NONE,
+                                   CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+            k<<<1, 1>>>(map);
+        })");
+    const std::vector<Finding> findings = run().result.findings;
+    ASSERT_FALSE(findings.empty());
+    EXPECT_EQ(findings.front().kind, "wrong-space");
+    EXPECT_TRUE(holds(findings.front().advice, "const __grid_constant__ CUtensorMap"));
+}
+
 // Lanes 4 to 7 and 20 to 23 multiply random matrices of 8×4 and 4×8; the others multiply zeros.
 TEST_F(Ptx, MultipliesInQuadPairs) {
     build(R"(
