@@ -3,7 +3,6 @@
 #include <map>
 
 #include "checker/findings/describe.hpp"
-#include "checker/findings/verdicts.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {

@@ -7,7 +7,6 @@
 
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
-#include "checker/findings/verdicts.hpp"
 #include "checker/product/open_cases.hpp"
 #include "checker/product/output_history.hpp"
 #include "checker/product/replayed_footprints.hpp"

@@ -8,7 +8,6 @@
 #include "checker/arithmetic/plan.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
-#include "checker/findings/verdicts.hpp"
 #include "checker/rules/uninitialized.hpp"
 #include "checker/rules/watchers.hpp"
 #include "checker/sampling/completions.hpp"
