@@ -2,8 +2,6 @@
 
 #include <dlfcn.h>
 
-#include <type_traits>
-
 #include "support/error.hpp"
 #include "support/format.hpp"
 
@@ -21,6 +19,10 @@ constexpr int any_algorithm = -1;
 /// CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION. Without it, cuBLAS may split k and keep the
 /// partial sums in halves. It changes nothing for floats and doubles.
 constexpr int full_partial_sums = 16;
+
+/// cuBLAS takes alpha and beta by address.
+template <typename T, int value>
+constexpr T factor = value;
 
 /// Looks where the system does, then in the toolkit that built this program.
 void* load(const std::string& name) {
@@ -69,43 +71,24 @@ bool Cublas::takes(ElementType type) const {
 }
 
 // cuBLAS is column-major, so it sees each of our matrices as its transpose: cᵀ = bᵀ × aᵀ.
-template <typename T>
-void Cublas::multiply_as(const T* a, const T* b, T* c, const Shape& shape) const {
-    constexpr bool single = std::is_same_v<T, float>;
-    const T one = 1;
-    const T zero = 0;
-    const auto m = static_cast<int>(shape.m);
-    const auto n = static_cast<int>(shape.n);
-    const auto k = static_cast<int>(shape.k);
-    if (n == 1) {
-        call(single ? "cublasSgemv_v2" : "cublasDgemv_v2", handle_, transposed, k, m, &one, a, k, b,
-             1, &zero, c, 1);
-    } else {
-        call(single ? "cublasSgemm_v2" : "cublasDgemm_v2", handle_, as_stored, as_stored, n, m, k,
-             &one, b, n, a, k, &zero, c, n);
-    }
-}
-
-void Cublas::multiply_halves(const void* a, const void* b, void* c, const Shape& shape) const {
-    const float one = 1;
-    const float zero = 0;
-    const auto m = static_cast<int>(shape.m);
-    const auto n = static_cast<int>(shape.n);
-    const auto k = static_cast<int>(shape.k);
-    call("cublasGemmEx", handle_, as_stored, as_stored, n, m, k, &one, b, holds_halves, n, a,
-         holds_halves, k, &zero, c, holds_halves, n, sums_in_floats, any_algorithm);
-}
-
 void Cublas::multiply(ElementType type, const void* a, const void* b, void* c,
                       const Shape& shape) const {
+    const auto m = static_cast<int>(shape.m);
+    const auto n = static_cast<int>(shape.n);
+    const auto k = static_cast<int>(shape.k);
+    // The factors have the type of the sums.
+    const bool doubles = type == ElementType::float64;
+    const void* one = doubles ? static_cast<const void*>(&factor<double, 1>) : &factor<float, 1>;
+    const void* zero = doubles ? static_cast<const void*>(&factor<double, 0>) : &factor<float, 0>;
     if (type == ElementType::float16) {
-        multiply_halves(a, b, c, shape);
-    } else if (type == ElementType::float32) {
-        multiply_as(static_cast<const float*>(a), static_cast<const float*>(b),
-                    static_cast<float*>(c), shape);
+        call("cublasGemmEx", handle_, as_stored, as_stored, n, m, k, one, b, holds_halves, n, a,
+             holds_halves, k, zero, c, holds_halves, n, sums_in_floats, any_algorithm);
+    } else if (n == 1) {
+        call(doubles ? "cublasDgemv_v2" : "cublasSgemv_v2", handle_, transposed, k, m, one, a, k, b,
+             1, zero, c, 1);
     } else {
-        multiply_as(static_cast<const double*>(a), static_cast<const double*>(b),
-                    static_cast<double*>(c), shape);
+        call(doubles ? "cublasDgemm_v2" : "cublasSgemm_v2", handle_, as_stored, as_stored, n, m, k,
+             one, b, n, a, k, zero, c, n);
     }
 }
 

@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "matrix/matrix.hpp"
-#include "protocol/simulation.hpp"
+#include "matrix/element_type.hpp"
+#include "matrix/shape.hpp"
 
 namespace clinic::bench {
 
@@ -33,11 +33,6 @@ public:
 private:
     template <typename... Arguments>
     void call(const char* name, Arguments... arguments) const;
-
-    template <typename T>
-    void multiply_as(const T* a, const T* b, T* c, const Shape& shape) const;
-
-    void multiply_halves(const void* a, const void* b, void* c, const Shape& shape) const;
 
     void* library_ = nullptr;
     void* handle_ = nullptr;
