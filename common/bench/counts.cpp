@@ -2,17 +2,13 @@
 
 #include <algorithm>
 
+#include "harness/limits.hpp"
+#include "harness/tally.hpp"
 #include "report/text/columns.hpp"
 #include "support/format.hpp"
 
 namespace clinic::bench {
 namespace {
-
-double total(const Counted& source, std::int64_t LaunchSummary::*count) {
-    double sum = 0;
-    for (const LaunchSummary& launch : source.launches) sum += static_cast<double>(launch.*count);
-    return sum;
-}
 
 /// Three digits, and no exponent.
 std::string quotient_text(double numerator, double denominator) {
@@ -21,62 +17,52 @@ std::string quotient_text(double numerator, double denominator) {
     return value >= 100 ? sformat("{:.0f}", value) : sformat("{:.3g}", value);
 }
 
-/// What a warp's request costs on average, and what it would cost at best.
-std::string cost_text(const Counted& source, bool shared, bool write) {
-    double requests = 0;
-    double cost = 0;
-    double least = 0;
-    for (const LaunchSummary& launch : source.launches) {
-        // Lines are counted in one block, which stands for all of its launch.
-        const auto blocks = static_cast<double>(launch.blocks);
-        for (const LineCounts& line : launch.lines) {
-            if (line.shared != shared || line.write != write) continue;
-            requests += blocks * static_cast<double>(line.requests);
-            cost += blocks * static_cast<double>(line.cost);
-            least += blocks * static_cast<double>(line.least);
-        }
-    }
-    return quotient_text(shared ? cost - least : cost, requests);
-}
-
 }  // namespace
 
 std::string counts_text(const Shape& shape, const std::vector<Counted>& sources) {
-    const auto multiply_adds = static_cast<double>(shape.m * shape.n * shape.k);
+    const double work = multiply_adds(shape);
     const auto row = [&](const char* name, const auto& field) {
         Row fields{name};
         for (const Counted& source : sources) fields.push_back(field(source));
         return fields;
     };
     const auto per = [&](const char* name, std::int64_t LaunchSummary::*count, double each) {
-        return row(name,
-                   [&](const Counted& one) { return quotient_text(total(one, count), each); });
+        return row(name, [&](const Counted& one) {
+            return quotient_text(total_of(one.launches, count), each);
+        });
     };
     const auto ratio = [&](const char* name, std::int64_t LaunchSummary::*part,
                            std::int64_t LaunchSummary::*whole) {
         return row(name, [&](const Counted& one) {
-            return quotient_text(total(one, part), total(one, whole));
+            return quotient_text(total_of(one.launches, part), total_of(one.launches, whole));
         });
     };
-    const auto cost = [&](const char* name, bool shared, bool write) {
-        return row(name, [&](const Counted& one) { return cost_text(one, shared, write); });
+    const auto per_request = [&](const char* name, Traffic traffic, auto cost) {
+        return row(name, [&](const Counted& one) {
+            return quotient_text(
+                sum_over_lines(one.launches, traffic, cost).total,
+                sum_over_lines(one.launches, traffic, &LineCounts::requests).total);
+        });
     };
 
     std::vector<Row> rows{
         row("", [](const Counted& one) { return one.label; }),
-        cost("sectors per request, global loads", false, false),
-        cost("sectors per request, global stores", false, true),
-        per("global loads per multiply-add", &LaunchSummary::global_loads, multiply_adds),
-        per("shared loads per multiply-add", &LaunchSummary::shared_loads, multiply_adds),
-        cost("bank conflicts per request, shared loads", true, false),
-        cost("bank conflicts per request, shared stores", true, true)};
+        per_request("sectors per request, global loads", Traffic::global_loads, &LineCounts::cost),
+        per_request("sectors per request, global stores", Traffic::global_stores,
+                    &LineCounts::cost),
+        per("global loads per multiply-add", &LaunchSummary::global_loads, work),
+        per("shared loads per multiply-add", &LaunchSummary::shared_loads, work),
+        per_request("bank conflicts per request, shared loads", Traffic::shared_loads,
+                    conflicts_of),
+        per_request("bank conflicts per request, shared stores", Traffic::shared_stores,
+                    conflicts_of)};
     for (const Row& extra :
          {row("share of multiply-adds on tensor cores",
               [&](const Counted& one) {
-                  const double terms = total(one, &LaunchSummary::mma_terms) +
-                                       total(one, &LaunchSummary::wmma_terms);
+                  const double terms = total_of(one.launches, &LaunchSummary::mma_terms) +
+                                       total_of(one.launches, &LaunchSummary::wmma_terms);
                   // The zeros beyond a matrix's edge are multiplied too.
-                  return quotient_text(std::min(terms, multiply_adds), multiply_adds);
+                  return quotient_text(std::min(terms, work), work);
               }),
           ratio("share of global loads that are asynchronous", &LaunchSummary::async_copies,
                 &LaunchSummary::global_loads),
@@ -84,8 +70,9 @@ std::string counts_text(const Shape& shape, const std::vector<Counted>& sources)
                 &LaunchSummary::global_loads),
           row("share of shared loads made by wgmma or TMA",
               [](const Counted& one) {
-                  return quotient_text(total(one, &LaunchSummary::bulk_shared_loads),
-                                       std::max(total(one, &LaunchSummary::shared_loads), 1.0));
+                  return quotient_text(
+                      total_of(one.launches, &LaunchSummary::bulk_shared_loads),
+                      std::max(total_of(one.launches, &LaunchSummary::shared_loads), 1.0));
               }),
           ratio("barriers per block", &LaunchSummary::barriers, &LaunchSummary::blocks),
           per("blocks", &LaunchSummary::blocks, 1), per("threads", &LaunchSummary::threads, 1)}) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "bench/results.hpp"
-#include "matrix/matrix.hpp"
+#include "matrix/element_type.hpp"
 
 namespace clinic::bench {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "protocol/simulation.hpp"
 #include "report/figure/markup.hpp"
 #include "report/text/columns.hpp"
 #include "support/format.hpp"
@@ -10,6 +11,16 @@
 
 namespace clinic::bench {
 namespace {
+
+/// The value that this share of the samples lies below. Needs a sample.
+double quantile(std::vector<double> samples, double share) {
+    std::sort(samples.begin(), samples.end());
+    const double place = share * static_cast<double>(samples.size() - 1);
+    const auto below = static_cast<std::size_t>(place);
+    const double low = samples.at(below);
+    const double high = samples.at(std::min(below + 1, samples.size() - 1));
+    return low + (high - low) * (place - static_cast<double>(below));
+}
 
 std::string cuda_version_text(int version) {
     return sformat("{}.{}", version / 1000, version % 1000 / 10);
@@ -90,6 +101,18 @@ Finding finding_of(const TimedRun& run) {
 
 }  // namespace
 
+double median(const std::vector<double>& samples) {
+    return quantile(samples, 0.5);
+}
+
+double spread(const std::vector<double>& samples) {
+    return (quantile(samples, 0.75) - quantile(samples, 0.25)) / median(samples);
+}
+
+double ratio(const Timing& timing) {
+    return median(timing.cublas_seconds) / median(timing.seconds);
+}
+
 std::string size_text(const Shape& shape) {
     return sformat("{}x{}x{}", shape.m, shape.n, shape.k);
 }
@@ -116,9 +139,8 @@ std::string method_text() {
     return "Each result is first checked against the CPU. A time is the median of single launches "
            "between events, taken in turn with cuBLAS on the same random inputs, with the L2 cache "
            "emptied before each. cuBLAS uses tensor cores only for halves, which it sums in "
-           "floats. "
-           "The spread is the width of the middle half of the times. A ratio above 1 is faster "
-           "than cuBLAS.";
+           "floats. The spread is the width of the middle half of the times. A ratio above 1 is "
+           "faster than cuBLAS.";
 }
 
 std::string report_json(const Card& card, const std::string& command,

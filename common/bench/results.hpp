@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "harness/timings.hpp"
-#include "matrix/matrix.hpp"
+#include "matrix/element_type.hpp"
 
 namespace clinic::bench {
 
@@ -30,6 +30,15 @@ struct Section {
     std::string heading;         ///< What stands above its table.
     std::vector<TimedRun> runs;  ///< Its lines.
 };
+
+/// The middle one of the samples.
+double median(const std::vector<double>& samples);
+
+/// How wide the middle half of the samples is, as a share of their median.
+double spread(const std::vector<double>& samples);
+
+/// The kernel's speed as a multiple of cuBLAS's, by their medians. Needs samples of both.
+double ratio(const Timing& timing);
 
 /// "4096x512x2048", as `--size` takes it.
 std::string size_text(const Shape& shape);

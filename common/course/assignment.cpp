@@ -3,10 +3,10 @@
 #include <cctype>
 
 #include "course/catalogue.hpp"
+#include "harness/builder.hpp"
 #include "report/text/columns.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"
 
@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path source_of_exercise(const std::string& name, const char* file) {
-    return prefix() / "share/clinic/lessons/exercises" / name / file;
+    return lessons_folder() / "exercises" / name / file;
 }
 
 const char* set_of(const Lesson& lesson) {

@@ -2,22 +2,18 @@
 
 #include <algorithm>
 
+#include "harness/builder.hpp"
 #include "report/text/columns.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
-#include "support/program.hpp"
 
 namespace clinic {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path folder_of(const Lesson& lesson) {
-    return prefix() / "share/clinic/lessons" / lesson.name;
-}
-
 Variant built_in(const Lesson& lesson, const std::string& name) {
-    return {lesson, name, folder_of(lesson) / (name + ".cu")};
+    return {lesson, name, lessons_folder() / lesson.name / (name + ".cu")};
 }
 
 }  // namespace
@@ -43,8 +39,7 @@ const Lesson* next_lesson(const Lesson& lesson) {
 
 Variant find_variant(const Lesson& lesson, const std::string& name) {
     const auto has = [&](const std::string& variant) {
-        return std::find(lesson.variants.begin(), lesson.variants.end(), variant) !=
-               lesson.variants.end();
+        return std::ranges::count(lesson.variants, variant) > 0;
     };
     if (has(name)) return built_in(lesson, name);
     const fs::path path = name;
@@ -55,6 +50,10 @@ Variant find_variant(const Lesson& lesson, const std::string& name) {
     }
     throw BadInput(sformat("--variant {}: there is no such file, and lesson {} has only {}", name,
                            lesson.number(), listed(lesson.variants)));
+}
+
+Variant bug_of(const Lesson& lesson) {
+    return built_in(lesson, "buggy");
 }
 
 Variant solution_of(const Lesson& lesson) {
@@ -71,7 +70,7 @@ const Lesson* step_before(const Lesson& lesson) {
 }
 
 std::optional<Variant> predecessor_of(const Lesson& lesson) {
-    if (lesson.has_bug()) return built_in(lesson, "buggy");
+    if (lesson.has_bug()) return bug_of(lesson);
     if (!lesson.baseline.empty()) return built_in(lesson, lesson.baseline);
     const Lesson* before = step_before(lesson);
     if (before == nullptr) return std::nullopt;

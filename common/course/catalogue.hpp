@@ -2,7 +2,7 @@
 /// The lessons, and where their sources are.
 #pragma once
 
-#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +26,9 @@ const Lesson& lesson_of(const Variant& variant);
 /// The source in the lesson's folder that has this name, or else the file at this path. Throws
 /// BadInput.
 Variant find_variant(const Lesson& lesson, const std::string& name);
+
+/// The source that has the bug, of a lesson that has one.
+Variant bug_of(const Lesson& lesson);
 
 /// The source that is right.
 Variant solution_of(const Lesson& lesson);

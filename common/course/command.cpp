@@ -2,9 +2,6 @@
 
 #include <strings.h>
 
-#include <iterator>
-#include <sstream>
-
 #include "course/catalogue.hpp"
 #include "course/json_report.hpp"
 #include "course/options.hpp"
@@ -64,20 +61,27 @@ Trace without_launch(const Shape& shape) {
     return trace;
 }
 
-/// The numbers that follow the size in a trial's own input file, as far as they can be read.
-std::vector<double> numbers_in_file(const Trial& trial) {
-    std::istringstream file(trial.file != nullptr ? trial.file : "");
-    std::string size;
-    file >> size;
-    return {std::istream_iterator<double>(file), {}};
-}
-
 std::vector<double> values_of(const Matrix& matrix) {
     std::vector<double> values;
     for (int row = 0; row < matrix.rows(); ++row) {
         for (int col = 0; col < matrix.cols(); ++col) values.push_back(matrix.at(row, col));
     }
     return values;
+}
+
+Panel panel_of(const std::string& label, const Transport& transport, const TrialResult& result,
+               const std::optional<Trace>& trace) {
+    const Trial& trial = result.problem.trial;
+    Panel panel = {.label = label,
+                   .trace = trace.value_or(without_launch(trial.shape)),
+                   .note = as_sentence(result.remark),
+                   .wrong = !result.passed(),
+                   .trouble = trial.condition != Condition::normal,
+                   .file = transport.readable_inputs(trial)};
+    if (trial.printer != Printer::optional) panel.printed = result.printed;
+    if (panel.trouble && result.c) panel.printed = values_of(*result.c);
+    if (result.times) panel.timed_share = result.times->reported / result.times->actual;
+    return panel;
 }
 
 bool is_svg(const std::filesystem::path& path) {
@@ -120,10 +124,12 @@ private:
         result_.solution = own_ ? SourceResult{variant, {judge.run(*own_)}} : judge.run_all();
         const SourceResult& overall = result_.solution;
         show(source_result_text(overall, backend_, colour_));
-        if (traces)
+        if (traces) {
             trace(judge, own_ ? overall.trials.front()
                               : judge.run(problem_to_trace(overall.first_failure())));
-        if (!traces) show_speed(judge, own_, result_.solution);
+        } else {
+            show_speed(judge, own_, result_.solution);
+        }
         const std::string remark = own_ ? "" : exercise_remark(judge, result_.solution, colour_);
         const bool right = overall.correct();
         const char* words = own_ ? "right on this one input" : "right";
@@ -139,7 +145,7 @@ private:
         const std::optional<Variant> before = predecessor_of(lesson_);
         std::optional<SourceResult> bug;
         if (lesson_.has_bug() && !own_ && !options_.trace) {
-            bug = Judge(find_variant(lesson_, "buggy"), Backend{}).run_all(true);
+            bug = Judge(bug_of(lesson_), Backend{}).run_all(true);
         }
         const Problem problem = problem_to_trace(bug ? bug->first_failure() : nullptr);
         if (before && lesson_.has_bug()) {
@@ -189,7 +195,7 @@ private:
             runs_.emplace_back(record_run(judge.simulator(), result.problem, lesson_));
         run.label = label_of(judge.variant());
         run.first_row = first_row_of(result);
-        if (lesson_.idea == Idea::sums) return;  // That figure is about what is wrong.
+        if (lesson_.has_bug()) return;  // Its figure is about what is wrong.
         if (!result.passed() || (variant_ && !result_.solution.correct()))
             run.note = "This source is wrong. Add --trace ROW,COL to draw a cell instead.";
     }
@@ -200,17 +206,8 @@ private:
         request.cell = options_.cell;
         request.many_cells = !options_.cell || !options_.figure.empty();
         const std::optional<Trace> trace = judge.trace(result.problem, request);
-        const bool trouble = result.problem.trial.condition != Condition::normal;
-        const bool prints = result.problem.trial.printer != Printer::optional;
         panels_.push_back(
-            {label_of(judge.variant()), trace.value_or(without_launch(result.problem.trial.shape)),
-             as_sentence(result.remark), prints ? result.printed : std::vector<double>{}});
-        if (trouble && result.c) panels_.back().printed = values_of(*result.c);
-        panels_.back().wrong = !result.passed();
-        panels_.back().trouble = trouble;
-        panels_.back().file = numbers_in_file(result.problem.trial);
-        if (result.times)
-            panels_.back().timed_share = result.times->reported / result.times->actual;
+            panel_of(label_of(judge.variant()), transport_of(lesson_.kind), result, trace));
         if (!options_.trace) return;
         show(backend_.gpu ? "\nOn the simulator:\n" : "\n");
         show(trace ? trace_text(*trace, options_.cell) : "No kernel was launched.\n");

@@ -47,8 +47,7 @@ inline Trial forum_e() {
     return {.label = "a small matrix and a vector",
             .shape = {3, 1, 3},
             .a = [](int row, int col) { return 3.0 * row + col + 1; },
-            .b = [](int row, int /*col*/) { return row == 2 ? -1.0 : 1.0 / (row + 1); },
-            .file = "3  1 2 3  4 5 6  7 8 9  1 0.5 -1"};
+            .b = [](int row, int /*col*/) { return row == 2 ? -1.0 : 1.0 / (row + 1); }};
 }
 
 /// Random inputs of this shape.

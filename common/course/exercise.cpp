@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
-#include <exception>
-#include <thread>
 
+#include "harness/parallel.hpp"
 #include "judge/judge.hpp"
 #include "report/text/style.hpp"
 #include "support/encoding.hpp"
@@ -76,18 +74,20 @@ fs::path Exercise::hints_file() const {
     return fs::path(file()).replace_extension(".hints.txt");
 }
 
-int Exercise::hints_given() const {
+std::string Exercise::hints_kept() const {
     std::error_code ignored;
-    const std::string kept =
-        fs::is_regular_file(hints_file(), ignored) ? read_text(hints_file()) : "";
+    return fs::is_regular_file(hints_file(), ignored) ? read_text(hints_file()) : "";
+}
+
+int Exercise::hints_given() const {
+    const std::string kept = hints_kept();
     int given = 0;
     while (kept.find(sformat("Hint {} of ", given + 1)) != std::string::npos) ++given;
     return given;
 }
 
 std::string Exercise::next_hint() const {
-    const fs::path path = hints_file();
-    std::string kept = fs::exists(path) ? read_text(path) : "";
+    std::string kept = hints_kept();
     if (!kept.empty() && !kept.ends_with('\n')) kept += '\n';
     const std::vector<std::string>& hints = assignment_->hints;
     std::string text;
@@ -96,7 +96,7 @@ std::string Exercise::next_hint() const {
         const std::string hint = paragraph(sformat("{}{}: {}", start, hints.size(), hints[i]));
         text += hint;
         if (kept.find(start) != std::string::npos) continue;
-        replace_file(path, kept + hint);
+        replace_file(hints_file(), kept + hint);
         if (i + 1 < hints.size()) return text + "Ask again for the next one.\n";
     }
     return text +
@@ -112,30 +112,11 @@ std::optional<std::string> Exercise::text_now() const {
 }
 
 int count_solved(const std::vector<Exercise>& exercises) {
-    int solved = 0;
-    for (const Exercise& exercise : exercises) solved += exercise.solved() ? 1 : 0;
-    return solved;
+    return static_cast<int>(std::ranges::count_if(exercises, &Exercise::solved));
 }
 
 void judge_side_by_side(std::vector<Exercise>& exercises) {
-    std::atomic<std::size_t> next = 0;
-    std::vector<std::exception_ptr> errors(exercises.size());
-    const auto work = [&] {
-        for (std::size_t i = next++; i < exercises.size(); i = next++) {
-            try {
-                exercises[i].judge();
-            } catch (...) {
-                errors[i] = std::current_exception();
-            }
-        }
-    };
-    std::vector<std::thread> threads(
-        std::min<std::size_t>(std::max(1U, std::thread::hardware_concurrency()), exercises.size()));
-    for (std::thread& thread : threads) thread = std::thread(work);
-    for (std::thread& thread : threads) thread.join();
-    for (const std::exception_ptr& error : errors) {
-        if (error) std::rethrow_exception(error);
-    }
+    in_parallel(exercises.size(), [&](std::size_t i) { exercises[i].judge(); });
 }
 
 }  // namespace clinic

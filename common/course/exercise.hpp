@@ -77,6 +77,8 @@ public:
     [[nodiscard]] const std::optional<std::string>& text_judged() const { return text_judged_; }
 
 private:
+    [[nodiscard]] std::string hints_kept() const;
+
     const Assignment* assignment_;
     SourceResult result_;
     std::optional<Score> counts_;
@@ -87,7 +89,7 @@ private:
 /// How many of them are solved.
 int count_solved(const std::vector<Exercise>& exercises);
 
-/// Judges them all, on as many threads as the machine has cores.
+/// Judges them all, several at once.
 void judge_side_by_side(std::vector<Exercise>& exercises);
 
 }  // namespace clinic

@@ -199,8 +199,9 @@ private:
             show(sformat("The next exercise: {} practice {}{}\n", clinic_command(), (&last + 1)->id,
                          dir_option()));
         } else {
-            show(sformat("The speed lessons come next: {0} 12, and {0} practice --set speed{1}\n",
-                         clinic_command(), dir_option()));
+            const auto first = std::ranges::find(assignments(), "speed", &Assignment::set);
+            show(sformat("The speed lessons come next: {0} {1}, and {0} practice --set speed{2}\n",
+                         clinic_command(), first->id, dir_option()));
         }
     }
 

@@ -23,6 +23,11 @@ std::string value_text(const Count& count) {
     return misleads ? sformat("{:.6g}", count.value) : text;
 }
 
+std::string bound_text(const Target& target) {
+    return sformat("at {} {:g}", info_of(target.measure).more_is_better ? "least" : "most",
+                   target.bound);
+}
+
 std::string table_text(const Score& score, bool colour) {
     const auto mark = [&](bool met) {
         return met ? paint("met", Ink::good, colour) : paint("MISSED", Ink::bad, colour);
@@ -76,11 +81,6 @@ std::string nvcc_text(const Score& score, const fs::path& source) {
 }
 
 }  // namespace
-
-std::string bound_text(const Target& target) {
-    return sformat("at {} {:g}", info_of(target.measure).more_is_better ? "least" : "most",
-                   target.bound);
-}
 
 std::string score_text(const Score& score, const fs::path& source, bool colour) {
     std::string text =

@@ -5,13 +5,9 @@
 #include <filesystem>
 #include <string>
 
-#include "course/lesson.hpp"
 #include "judge/goal.hpp"
 
 namespace clinic {
-
-/// A target's bound: "at most 4".
-std::string bound_text(const Target& target);
 
 /// Each count beside its target, what nvcc says, and for each miss the line that costs the most.
 std::string score_text(const Score& score, const std::filesystem::path& source, bool colour);

@@ -52,8 +52,7 @@ void show_counts(const Judge& judge, const std::vector<Variant>& rivals, Trial t
     const char* of_halves = lesson.type != ElementType::float16
                                 ? ""
                                 : "Each lane's pieces of a fragment count as its loads. If they "
-                                  "are chunks of 16 bytes, "
-                                  "a request needs at least 16 sectors. ";
+                                  "are chunks of 16 bytes, a request needs at least 16 sectors. ";
     show(
         '\n' +
         paragraph(sformat("A request is a warp's load or store. Global memory answers it in "

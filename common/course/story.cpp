@@ -1,14 +1,11 @@
 #include "course/story.hpp"
 
-#include <algorithm>
-
 #include "course/assignment.hpp"
 #include "course/speed_story.hpp"
 #include "course/trial_text.hpp"
 #include "report/text/diff.hpp"
 #include "report/text/style.hpp"
 #include "support/encoding.hpp"
-#include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"
 
@@ -50,7 +47,7 @@ public:
     void explain() const {
         say(lesson_.explanation);
         if (!lesson_.has_bug()) return;
-        show('\n' + diff_between(find_variant(lesson_, "buggy"), solution_of(lesson_), 1, colour_));
+        show('\n' + diff_between(bug_of(lesson_), solution_of(lesson_), 1, colour_));
     }
 
     /// A solution that passes needs no more than a line, and the run that the bug failed.
@@ -162,9 +159,9 @@ StoryResult tell_story(const Lesson& lesson, const Backend& backend,
     } else if (lesson.has_bug()) {
         const std::string lead =
             sformat("buggy.cu on {}, {}:", own->trial.label, in_words(own->trial.shape));
-        of_bug = {narrator.play(find_variant(lesson, "buggy"), lead, *own)};
+        of_bug = {narrator.play(bug_of(lesson), lead, *own)};
     }
-    if (lesson.has_bug()) story.bug = {find_variant(lesson, "buggy"), std::move(of_bug)};
+    if (lesson.has_bug()) story.bug = {bug_of(lesson), std::move(of_bug)};
 
     if (!own || (story.bug && !story.bug->correct())) {
         narrator.explain();

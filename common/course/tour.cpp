@@ -23,7 +23,7 @@ Glance glance_at(const Lesson& lesson, const Backend& backend) {
             solution.run(make_problem(lesson, lesson.trials.front(), backend, story_seed));
         return {result.passed(), result.passed() ? "right" : symptom(result)};
     }
-    const SourceResult bug = Judge(find_variant(lesson, "buggy"), backend).run_all(true);
+    const SourceResult bug = Judge(bug_of(lesson), backend).run_all(true);
     const TrialResult* failure = bug.first_failure();
     if (failure == nullptr) return {false, "the bug did not show"};
     const TrialResult fix = solution.run(failure->problem);

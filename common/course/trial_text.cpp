@@ -76,8 +76,10 @@ std::string repeat_text(const SourceResult& overall, const TrialResult& result) 
     const Problem& problem = result.problem;
     const Lesson& lesson = lesson_of(overall.variant);
     const Trial& trial = problem.trial;
-    const bool repeatable =
-        problem.random && trial.condition == Condition::normal && trial.printer != Printer::list;
+    // No option sets a condition, a printer or the simulated card.
+    const bool repeatable = problem.random && trial.condition == Condition::normal &&
+                            trial.printer != Printer::list &&
+                            trial.multiprocessors == Trial{}.multiprocessors;
     if (!repeatable || !overall.variant.is_own() || overall.trials.size() == 1) return "";
     return sformat("\nTo repeat it: {} {} --variant {} --size {} --seed {}{}\n", clinic_command(),
                    lesson.number(), quoted_for_shell(overall.variant.label()),

@@ -1,16 +1,15 @@
 #include "entries/attempt.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
-#include <thread>
+#include <tuple>
 
 #include "entries/arrays.hpp"
 #include "harness/limits.hpp"
+#include "harness/parallel.hpp"
+#include "harness/tally.hpp"
+#include "harness/worker.hpp"
 #include "harness/worker/job.hpp"
 #include "simulator/driver/sources.hpp"
-#include "support/error.hpp"
-#include "support/format.hpp"
 #include "support/pattern.hpp"
 
 namespace clinic {
@@ -28,20 +27,17 @@ constexpr double most_terms_in_full = 1.2e8;
 
 /// A block whose size we tied to the matrices' cannot grow beyond what a GPU has.
 bool outgrows_a_block(const TestSubject& subject, const Task& task) {
-    constexpr std::uint64_t most_threads = 1024;
     if (!task.usage.launch || !subject.given.block.empty()) return false;
-    const Xyz block =
-        entry_for(subject, task.usage, task.shape).geometry.value_or(Geometry{}).block;
-    return std::uint64_t{block.x} * block.y > most_threads;
+    const Xyz block = block_of(subject, task.usage, task.shape);
+    return std::int64_t{block.x} * block.y > most_threads_in_a_block;
 }
 
 double cost_of(const TestSubject& subject, const Attempt& attempt) {
     if (!attempt.possible) return 0;
     const auto [m, n, k] = attempt.shape;
     double cost = loads_per_start + attempt.loads() +
-                  loads_per_element * static_cast<double>(m * k + k * n + m * n);
-    for (const LaunchSummary& launch : attempt.run.result.launches)
-        cost += loads_per_thread * static_cast<double>(launch.threads);
+                  loads_per_element * static_cast<double>(m * k + k * n + m * n) +
+                  loads_per_thread * total_of(attempt.run.result.launches, &LaunchSummary::threads);
     if (subject.uses_tensor_cores())
         cost += loads_per_tensor_term *
                 std::min(static_cast<double>(attempt.written * k), most_terms_in_full);
@@ -69,7 +65,7 @@ bool Attempt::fails_like(const Attempt& other) const {
         return std::tuple(one.refused(), one.read_outside(), one.wrote_outside(), one.missed > 0,
                           one.has_error() ? one.run.result.findings.front().kind : "");
     };
-    return possible && !passed() && signs_of(*this) == signs_of(other);
+    return failed() && signs_of(*this) == signs_of(other);
 }
 
 double Attempt::right_share() const {
@@ -94,10 +90,8 @@ bool Attempt::wrote_outside() const {
 }
 
 double Attempt::loads() const {
-    double count = 0;
-    for (const LaunchSummary& launch : run.result.launches)
-        count += static_cast<double>(launch.global_loads + launch.shared_loads);
-    return count;
+    return total_of(run.result.launches, &LaunchSummary::global_loads) +
+           total_of(run.result.launches, &LaunchSummary::shared_loads);
 }
 
 StagedCall::StagedCall(const TestSubject& subject, const Task& task)
@@ -106,13 +100,9 @@ StagedCall::StagedCall(const TestSubject& subject, const Task& task)
     sim::write_scratch_file(folder.path() / "a", arrays.a.bytes());
     sim::write_scratch_file(folder.path() / "b", arrays.b.bytes());
     sim::write_scratch_file(folder.path() / "c", arrays.c.bytes());
-    command.arguments = {subject.executable,
-                         folder.path(),
-                         "char",  // The call gives each array its own type.
-                         std::to_string(task.shape.m),
-                         std::to_string(task.shape.n),
-                         std::to_string(task.shape.k),
-                         task.usage.on_host ? "host" : "device"};
+    // The call gives each array its own type, so the job's elements are bytes.
+    command = job_command(subject.executable, folder.path(), "char", task.shape,
+                          task.usage.on_host ? "host" : "device");
     command.environment = {{"CUDA_VISIBLE_DEVICES", "0"}, {worker::hook_variable, "1"}};
     command.directory = folder.path();
     command.capture_limit = std::size_t{1} << 16;
@@ -143,53 +133,34 @@ Attempt attempt(const TestSubject& subject, const Task& task, SimulationRequest 
         request.judge_products = !task.usage.launch || task.usage.launch->grid != "1";
     }
     attempt.run = sim::simulate(staged.command, request);
-    throw_if_interrupted();
-    if (!attempt.run.result.unsupported.empty()) throw CannotRun(attempt.run.result.unsupported);
-    if (attempt.run.process.exit_status == worker::harness_failed)
-        throw CannotRun(
-            sformat("{}: {}", subject.entry.name,
-                    attempt.run.process.err.substr(0, attempt.run.process.err.find('\n'))));
+    require_fair_run(attempt.run.process, attempt.run.result);
 
     attempt.lacked_a_function = std::filesystem::exists(staged.folder.path() / "lacking");
     const Arrays given = arrays_for(subject, task);
-    const std::filesystem::path file = staged.folder.path() / "result";
-    std::string bytes = std::filesystem::exists(file) ? read_file(file) : "";
-    if (bytes.size() != given.c.bytes().size()) bytes = given.c.bytes();
+    const std::optional<Matrix> result =
+        read_result(staged.folder.path(), given.c.type(), 1, given.c.cols());
     attempt.missed = 0;
-    compare_cells(subject, given,
-                  Matrix::from_bytes(given.c.type(), 1, given.c.cols(), std::move(bytes)), attempt);
+    compare_cells(subject, given, result ? *result : given.c, attempt);
     return attempt;
 }
 
 std::vector<Attempt> attempt_each(TestSubject& subject, const std::vector<Task>& tasks,
                                   const std::function<bool(const Attempt&)>& enough) {
-    std::vector<std::promise<Attempt>> promises(tasks.size());
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&](const std::stop_token& stop) {
-        for (std::size_t i = 0; !stop.stop_requested() && (i = next++) < tasks.size();) {
-            try {
-                promises[i].set_value(attempt(subject, tasks[i]));
-            } catch (...) {
-                promises[i].set_exception(std::current_exception());
-            }
-        }
-    };
-    std::vector<std::future<Attempt>> futures;
-    futures.reserve(promises.size());
-    for (std::promise<Attempt>& promise : promises) futures.push_back(promise.get_future());
     if (subject.work_left <= 0) throw OutOfWork();
-    std::vector<std::jthread> workers(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
-    for (std::jthread& worker : workers) worker = std::jthread(work);
-
-    std::vector<Attempt> attempts;
-    for (std::future<Attempt>& future : futures) {
-        attempts.push_back(future.get());
-        subject.work_left -= cost_of(subject, attempts.back());
-        subject.launches += attempts.back().run.result.launch_count;
-        if (attempts.size() == tasks.size() || (enough && enough(attempts.back()))) break;
-        if (subject.work_left <= 0) throw OutOfWork();
-    }
-    next = tasks.size();
+    std::vector<Attempt> attempts(tasks.size());
+    std::size_t wanted = tasks.size();
+    std::size_t made = 0;
+    const auto take = [&](std::size_t i) {
+        subject.work_left -= cost_of(subject, attempts[i]);
+        subject.launches += attempts[i].run.result.launch_count;
+        made = i + 1;
+        if (enough && enough(attempts[i])) wanted = made;
+        return made == wanted || subject.work_left <= 0;
+    };
+    in_parallel(
+        tasks.size(), [&](std::size_t i) { attempts[i] = attempt(subject, tasks[i]); }, take);
+    if (made < wanted) throw OutOfWork();
+    attempts.resize(made);
     return attempts;
 }
 

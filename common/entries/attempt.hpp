@@ -34,6 +34,8 @@ struct Attempt : Task {
 
     /// Whether every cell is right, and no rule was broken.
     [[nodiscard]] bool passed() const;
+    /// Whether it was made, and did not pass.
+    [[nodiscard]] bool failed() const { return possible && !passed(); }
     /// Whether the function turned the sizes down: by an assertion, or by doing nothing.
     [[nodiscard]] bool refused() const;
     /// Whether it fails, and with the same signs as another.

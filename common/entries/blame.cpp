@@ -1,6 +1,7 @@
 #include "entries/blame.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "entries/launch_guesses.hpp"
 #include "report/text/style.hpp"
@@ -56,8 +57,8 @@ SizeRule rule_of(const TestSubject& subject, const std::vector<Attempt>& attempt
 }
 
 std::vector<Attempt> failures_in(const std::vector<Attempt>& attempts) {
-    std::vector<Attempt> failures = attempts;
-    std::erase_if(failures, [](const Attempt& one) { return !one.possible || one.passed(); });
+    std::vector<Attempt> failures;
+    std::ranges::copy_if(attempts, std::back_inserter(failures), &Attempt::failed);
     return failures;
 }
 
@@ -97,8 +98,6 @@ bool works_like_a_product(const TestSubject& subject, const Attempt& attempt) {
 }
 
 std::string doubt_about(const TestSubject& subject, const Attempt& closest) {
-    const bool is_guessed =
-        subject.function.is_kernel && (subject.given.grid.empty() || subject.given.block.empty());
     if (closest.refused()) {
         const std::vector<Finding> errors = errors_of(subject, closest);
         if (errors.empty()) return "it turned down every call that was tried";
@@ -125,7 +124,7 @@ std::string doubt_about(const TestSubject& subject, const Attempt& closest) {
         (closest.read_outside() || closest.wrote_outside() || closest.missed > 0))
         return "it takes no sizes, and its constants do not tell them: make them parameters";
     if (!subject.given.block.empty() && closest.has_error("launch")) return "";
-    if (is_guessed) {
+    if (subject.function.is_kernel && !subject.given.is_complete()) {
         const bool block_may_be_to_blame =
             subject.given.block.empty() && threads_cooperate(subject) &&
             (closest.has_error("uninitialized") ||

@@ -7,7 +7,6 @@
 namespace clinic {
 namespace {
 
-constexpr std::int64_t most_threads_in_a_block = 1024;
 constexpr std::int64_t warp = 32;
 
 template <typename T>
@@ -110,8 +109,7 @@ std::vector<LaunchText> grid_guesses(const TestSubject& subject, const Attempt& 
     if (!subject.given.grid.empty()) return {{subject.given.grid, block}};
     if (!subject.function.uses({"blockIdx", "group_index", "this_grid"})) return {{"1", block}};
 
-    const Xyz threads =
-        entry_for(subject, one_block.usage, one_block.shape).geometry.value_or(Geometry{}).block;
+    const Xyz threads = block_of(subject, one_block.usage, one_block.shape);
     const unsigned down = threads.y > 1 ? threads.y : threads.x;
     const bool flat = !subject.function.uses({"blockIdx.y"});
     std::vector<LaunchText> launches;

@@ -48,20 +48,6 @@ std::vector<std::string> names_for(const sim::DefinedFunction& function, bool ha
 
 }  // namespace
 
-std::optional<TestSubject> subject_of(const sim::DefinedFunction& function, Entry entry,
-                                      const std::filesystem::path& executable) {
-    if (function.parameters.size() != entry.parameters.size()) return std::nullopt;
-    for (std::size_t i = 0; i < entry.parameters.size(); ++i) {
-        Parameter& parameter = entry.parameters[i];
-        parameter.name = function.parameters[i];
-        // As cuBLAS takes them.
-        parameter.by_address = !function.is_kernel && parameter.kind == ParameterKind::array &&
-                               matches_any(parameter.name, "alpha beta");
-        if (parameter.by_address) parameter.kind = ParameterKind::real;
-    }
-    return TestSubject{executable, function, std::move(entry), {}};
-}
-
 EntryProgram::EntryProgram(sim::Build build, EntryOptions options) : options_(std::move(options)) {
     build.forgive_missing = true;
     build.judge_text = true;

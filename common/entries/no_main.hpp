@@ -2,8 +2,8 @@
 /// Judges a file that has no `main`: finds what can be called, and examines each in turn.
 #pragma once
 
-#include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -63,9 +63,5 @@ private:
     SimulationResult result_;
     std::optional<std::pair<TestSubject, Task>> shown_;
 };
-
-/// A subject from what the text and the compiler know, if they agree on the parameters.
-std::optional<TestSubject> subject_of(const sim::DefinedFunction& function, Entry entry,
-                                      const std::filesystem::path& executable);
 
 }  // namespace clinic

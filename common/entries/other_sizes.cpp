@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "entries/blame.hpp"
-#include "entries/no_main.hpp"
 #include "entries/roles.hpp"
 #include "entries/survey.hpp"
+#include "harness/backend.hpp"
+#include "support/error.hpp"
 #include "support/format.hpp"
 
 namespace clinic {
@@ -53,7 +54,7 @@ std::optional<Finding> other_sizes_of(TestSubject& subject, const std::string& c
 }  // namespace
 
 std::filesystem::path startup_hook_object() {
-    return sim::simulator_folder() / "workers/cpu/startup_hook.o";
+    return Backend{}.workers() / "startup_hook.o";
 }
 
 std::vector<Finding> try_other_sizes(const sim::Build& build, const std::filesystem::path& program,

@@ -238,6 +238,20 @@ bool agrees_with_program(const Entry& entry, const Usage& usage) {
 
 }  // namespace
 
+std::optional<TestSubject> subject_of(const sim::DefinedFunction& function, Entry entry,
+                                      const std::filesystem::path& executable) {
+    if (function.parameters.size() != entry.parameters.size()) return std::nullopt;
+    for (std::size_t i = 0; i < entry.parameters.size(); ++i) {
+        Parameter& parameter = entry.parameters[i];
+        parameter.name = function.parameters[i];
+        // As cuBLAS takes them.
+        parameter.by_address = !function.is_kernel && parameter.kind == ParameterKind::array &&
+                               matches_any(parameter.name, "alpha beta");
+        if (parameter.by_address) parameter.kind = ParameterKind::real;
+    }
+    return TestSubject{executable, function, std::move(entry), {}};
+}
+
 std::string why_not_callable(const Entry& entry) {
     const std::vector<std::size_t> arrays = places_of(plain_roles(entry), "a");
     for (const Parameter& parameter : entry.parameters) {

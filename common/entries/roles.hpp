@@ -2,12 +2,18 @@
 /// What a function's parameters may stand for. Names only order the guesses: trying them decides.
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "entries/usage.hpp"
 
 namespace clinic {
+
+/// A subject from what the text and the compiler know, if they agree on the parameters.
+std::optional<TestSubject> subject_of(const sim::DefinedFunction& function, Entry entry,
+                                      const std::filesystem::path& executable);
 
 /// Why the harness cannot call a function with these parameters; empty if it can.
 std::string why_not_callable(const Entry& entry);

@@ -30,8 +30,8 @@ const Attempt& closest_of(const std::vector<Attempt>& attempts) {
     return *std::ranges::max_element(attempts, {}, closeness);
 }
 
-void keep_closer(std::optional<Fit>& best, Fit fit) {
-    if (!best || closeness(fit.closest) > closeness(best->closest)) best = std::move(fit);
+void keep_closer(std::optional<Fit>& best, std::optional<Fit> fit) {
+    if (fit && (!best || closeness(fit->closest) > closeness(best->closest))) best = std::move(fit);
 }
 
 Task task_on(const Usage& usage, std::int64_t side) {
@@ -156,8 +156,7 @@ std::optional<Fit> fit_usage(TestSubject& subject, const Usage& usage) {
     const bool is_kernel = subject.function.is_kernel;
     const auto fit_side = [&](std::int64_t side) -> std::optional<Fit> {
         if (!is_kernel) return Fit{attempt_each(subject, {task_on(usage, side)}).front()};
-        if (subject.given.grid.empty() || subject.given.block.empty())
-            return fit_kernel(subject, usage, side);
+        if (!subject.given.is_complete()) return fit_kernel(subject, usage, side);
         return fit_launches(subject, usage, {subject.given}, side);
     };
     std::optional<Fit> best;
@@ -169,7 +168,7 @@ std::optional<Fit> fit_usage(TestSubject& subject, const Usage& usage) {
         if (best && side > 256 && !best->closest.read_outside() && !best->closest.wrote_outside() &&
             (is_kernel || best->closest.missed == 0))
             break;
-        if (std::optional<Fit> fit = fit_side(side)) keep_closer(best, std::move(*fit));
+        keep_closer(best, fit_side(side));
     }
     const std::vector<LaunchText> growing =
         is_kernel ? growing_launches(subject) : std::vector<LaunchText>{};
@@ -219,7 +218,7 @@ std::optional<Fit> fit_square(TestSubject& subject) {
         if (best && best->closest.written > 0 &&
             usage.roles.find('c') != best->closest.usage.roles.find('c'))
             continue;
-        if (std::optional<Fit> fit = fit_usage(subject, usage)) keep_closer(best, std::move(*fit));
+        keep_closer(best, fit_usage(subject, usage));
         if (best && (best->closest.passed() || best->closest.has_error("timeout"))) break;
     }
     // Some functions have alpha and beta only to look like BLAS, and insist on 1 and 0.
@@ -229,8 +228,7 @@ std::optional<Fit> fit_square(TestSubject& subject) {
         unscaled.convention.reset();
         std::ranges::replace(unscaled.roles, 'x', '1');
         std::ranges::replace(unscaled.roles, 'y', '0');
-        if (std::optional<Fit> fit = fit_usage(subject, unscaled))
-            keep_closer(best, std::move(*fit));
+        keep_closer(best, fit_usage(subject, unscaled));
     }
     return best;
 }
@@ -247,7 +245,7 @@ std::optional<Fit> fit_given(TestSubject& subject, const Shape& shape) {
     }
     std::optional<Fit> best;
     for (const Usage& usage : usages) {
-        if (std::optional<Fit> fit = fit_usage(subject, usage)) keep_closer(best, std::move(*fit));
+        keep_closer(best, fit_usage(subject, usage));
         if (best && best->closest.written > 0) break;
     }
     return best;

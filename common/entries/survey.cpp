@@ -83,10 +83,6 @@ std::vector<Task> tasks_for(const TestSubject& subject, const Fit& fit, const Us
     return tasks;
 }
 
-bool is_failure(const Attempt& attempt) {
-    return attempt.possible && !attempt.passed();
-}
-
 /// A hang takes seconds, so one is enough.
 std::vector<Attempt> survey_of(TestSubject& subject, const Fit& fit, const Usage& usage,
                                Breadth breadth) {
@@ -116,7 +112,7 @@ std::vector<Usage> with_other_blocks(const TestSubject& subject, const Attempt& 
     if (!usage.launch || !subject.given.block.empty() || subject.entry.geometry ||
         !threads_cooperate(subject) || subject.uses_tensor_cores())
         return {};
-    const Xyz block = entry_for(subject, usage, passed.shape).geometry.value_or(Geometry{}).block;
+    const Xyz block = block_of(subject, usage, passed.shape);
     const bool flat = !subject.function.uses({"threadIdx.y"});
     std::vector<Usage> others;
     for (const unsigned quarters : {8U, 2U, 16U, 1U}) {
@@ -132,7 +128,7 @@ std::vector<Usage> with_other_blocks(const TestSubject& subject, const Attempt& 
 /// Where more blocks mend a result, it was our grid that fell short.
 void excuse_short_grids(TestSubject& subject, std::vector<Attempt>& attempts) {
     for (Attempt& attempt : attempts) {
-        if (!is_failure(attempt) || attempt.missed == 0 || attempt.has_error()) continue;
+        if (!attempt.failed() || attempt.missed == 0 || attempt.has_error()) continue;
         Task generous = attempt;
         generous.usage.grid_factor = 4;
         const Attempt again = attempt_each(subject, {generous}).front();

@@ -31,8 +31,9 @@ bool is_size(char role) {
 /// Puts something in the place of each `$m`, `$n` and `$k`.
 template <typename Word>
 std::string filled_in(std::string text, Word word) {
-    for (std::size_t at = 0; (at = text.find('$', at)) < text.size() - 1; ++at)
-        text.replace(at, 2, word(text[at + 1]));
+    for (std::size_t at = 0; (at = text.find('$', at)) != std::string::npos; ++at) {
+        if (is_size(text[at + 1])) text.replace(at, 2, word(text[at + 1]));
+    }
     return text;
 }
 
@@ -110,8 +111,7 @@ bool TestSubject::uses_tensor_cores() const {
 }
 
 std::vector<std::int64_t> TestSubject::numbers() const {
-    std::vector<std::string> texts;
-    for (const std::string& word : function.words) texts.push_back(word);
+    std::vector<std::string> texts(function.words.begin(), function.words.end());
     for (const sim::Token& token : sim::tokenize(entry.name).code) texts.emplace_back(token.text);
     std::set<std::int64_t, std::greater<>> values;
     for (const std::string& text : texts) {
@@ -186,6 +186,10 @@ Entry entry_for(const TestSubject& subject, const Usage& usage, const Shape& sha
         }
     }
     return entry;
+}
+
+Xyz block_of(const TestSubject& subject, const Usage& usage, const Shape& shape) {
+    return entry_for(subject, usage, shape).geometry.value_or(Geometry{}).block;
 }
 
 ProductSpec spec_for(const TestSubject& subject, const Usage& usage, const Shape& shape) {

@@ -14,11 +14,16 @@
 
 namespace clinic {
 
+/// What any GPU allows.
+inline constexpr std::int64_t most_threads_in_a_block = 1024;
+
 /// A launch as expressions, in which `$m`, `$n` and `$k` stand for the product's sizes.
 struct LaunchText {
     std::string grid;   ///< Such as `($n + 15) / 16, ($m + 15) / 16`.
     std::string block;  ///< Such as `16, 16`.
 
+    /// Whether it has both.
+    [[nodiscard]] bool is_complete() const { return !grid.empty() && !block.empty(); }
     /// Equal when both texts are.
     bool operator==(const LaunchText&) const = default;
 };
@@ -95,6 +100,9 @@ std::string size_name(const TestSubject& subject, const Usage& usage, char lette
 
 /// The call, with its arguments and its launch worked out. Throws BadInput.
 Entry entry_for(const TestSubject& subject, const Usage& usage, const Shape& shape);
+
+/// The block of that launch.
+Xyz block_of(const TestSubject& subject, const Usage& usage, const Shape& shape);
 
 /// What the call should compute.
 ProductSpec spec_for(const TestSubject& subject, const Usage& usage, const Shape& shape);

@@ -81,13 +81,10 @@ class ArrayTransport final : public Transport {
         Answer answer;
         answer.printed = numbers_in(text.value_or(""));
         answer.fault_in_text = fault_in_printing(problem.trial, text, std::ssize(answer.printed));
-        const std::size_t size = element_size(problem.type()) * reference.rows() * reference.cols();
-        if (auto bytes = read_if_there(folder / "result"); bytes && bytes->size() == size) {
-            Matrix array = Matrix::from_bytes(problem.type(), reference.rows(), reference.cols(),
-                                              std::move(*bytes));
-            answer.c = text ? as_printed(answer.printed, array) : std::move(array);
-            answer.comparison = compare(*answer.c, reference);
-        }
+        answer.c = read_result(folder, problem.type(), reference.rows(), reference.cols());
+        if (!answer.c) return answer;
+        if (text) answer.c = as_printed(answer.printed, *answer.c);
+        answer.comparison = compare(*answer.c, reference);
         return answer;
     }
 

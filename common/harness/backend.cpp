@@ -1,6 +1,5 @@
 #include "harness/backend.hpp"
 
-#include <filesystem>
 #include <sstream>
 
 #include "support/error.hpp"
@@ -11,21 +10,17 @@
 namespace clinic {
 namespace {
 
-std::filesystem::path gpu_workers() {
-    return prefix() / "lib/clinic/workers/gpu";
-}
-
 /// The card; or the simulator, with the obstacle, if the card is of no use. Throws CannotRun if
 /// there is none.
 Backend probe_gpu() {
-    const std::filesystem::path probe = gpu_workers() / "probe";
+    Backend card;
+    card.gpu = true;
+    const std::filesystem::path probe = card.workers() / "probe";
     if (!std::filesystem::exists(probe)) {
         throw CannotRun("this copy was built without the CUDA Toolkit, so it cannot use a GPU");
     }
     const ProcessResult answer = run_process({.arguments = {probe}, .timeout_seconds = 60});
     throw_if_interrupted();
-    Backend card;
-    card.gpu = true;
     std::istringstream words(answer.out);
     if (!std::getline(words >> card.architecture >> card.memory >> std::ws, card.device)) {
         throw CannotRun(sformat("there is no usable GPU: {}",
@@ -54,7 +49,7 @@ std::string obstacle_to(const Contract& contract, const Backend& card) {
             card.architecture / 10.0);
     }
     // add_lesson.cmake leaves this file in place of the workers.
-    if (std::filesystem::exists(gpu_workers() / (contract.name + ".unbuilt"))) {
+    if (std::filesystem::exists(card.workers() / (contract.name + ".unbuilt"))) {
         return sformat("lesson {} needs sm_{}, which the nvcc that built this copy does not know",
                        contract.name, needs.name());
     }
@@ -62,6 +57,10 @@ std::string obstacle_to(const Contract& contract, const Backend& card) {
 }
 
 }  // namespace
+
+std::filesystem::path Backend::workers() const {
+    return prefix() / "lib/clinic/workers" / name();
+}
 
 std::string Backend::description() const {
     return gpu ? sformat("the GPU ({})", device) : "the CPU simulator";

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,8 @@ struct Backend {
 
     /// "gpu" or "cpu", as options and reports spell it.
     [[nodiscard]] const char* name() const { return gpu ? "gpu" : "cpu"; }
+    /// The folder of the workers that were built for it, and of its harness.
+    [[nodiscard]] std::filesystem::path workers() const;
     /// "the CPU simulator", or "the GPU" and its name.
     [[nodiscard]] std::string description() const;
 };

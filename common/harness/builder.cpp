@@ -57,15 +57,6 @@ std::string adapter_of(const Contract& contract) {
     return read_file(prefix() / "share/clinic/adapters" / (contract.name + ".inc"));
 }
 
-/// A copy of a lesson's source finds the headers that lessons share from here.
-fs::path lessons_folder() {
-    return prefix() / "share/clinic/lessons";
-}
-
-fs::path harness_for(const char* backend) {
-    return prefix() / "lib/clinic/workers" / backend / "libharness.a";
-}
-
 /// Another element type, if the text has pointers both to it and to the one that is wanted.
 std::optional<ElementType> mistaken_type(const std::string& text, ElementType wanted) {
     const auto points_to = [&](ElementType type) {
@@ -106,35 +97,31 @@ std::string explain(const std::string& compile_error, const Variant& variant) {
     return text;
 }
 
-/// Leaves the worker in the folder.
-ProcessResult run_nvcc_for_worker(const fs::path& source, const std::string& adapter,
-                                  const Architecture& card, const fs::path& folder) {
-    fs::create_symlink(harness_for("gpu"), folder / "libharness.a");
-    fs::create_directory_symlink(lessons_folder(), folder / "lessons");
-    const std::optional<ProcessResult> result = run_nvcc(
-        source, adapter,
-        {sformat("-gencode=arch=compute_{0},code=sm_{0}", card.name()), sformat("-D{}", hide_main),
-         "-Ilessons", "libharness.a", "-Xlinker=--undefined=clinic_time_worker", "-o", "worker"},
-        folder);
-    if (!result) {
+void build_for_gpu(const Variant& variant, const Backend& backend, const fs::path& executable) {
+    const Architecture card = {backend.architecture, variant.contract.needs.specific};
+    const auto build_in = [&](const fs::path& folder, const fs::path& source,
+                              const std::string& adapter) {
+        fs::create_symlink(backend.workers() / "libharness.a", folder / "libharness.a");
+        fs::create_directory_symlink(lessons_folder(), folder / "lessons");
+        const std::optional<ProcessResult> result =
+            run_nvcc(source, adapter,
+                     {sformat("-gencode=arch=compute_{0},code=sm_{0}", card.name()),
+                      sformat("-D{}", hide_main), "-Ilessons", "libharness.a",
+                      "-Xlinker=--undefined=clinic_time_worker", "-o", "worker"},
+                     folder);
+        if (result) return *result;
         throw CannotRun(
             "your own file needs nvcc to run on a GPU: put it on the PATH, or add --backend cpu");
-    }
-    return *result;
-}
-
-void build_for_gpu(const Variant& variant, const Backend& backend, const fs::path& executable) {
+    };
     const TemporaryDirectory scratch;
-    const Architecture card = {backend.architecture, variant.contract.needs.specific};
     const ProcessResult result =
-        run_nvcc_for_worker(variant.source, adapter_of(variant.contract), card, scratch.path());
+        build_in(scratch.path(), variant.source, adapter_of(variant.contract));
     if (result.exit_status == 0) return fs::rename(scratch.path() / "worker", executable);
     // nvcc starts an error in the code with its place, as in `my.cu(12): error`.
     if (result.err.find(variant.source.string() + '(') == std::string::npos) {
         sim::throw_if_toolchain_fault(result, "CUDACXX", [&] {
-            const TemporaryDirectory folder;
-            return run_nvcc_for_worker("/dev/null", "__global__ void sample() {}", card,
-                                       folder.path());
+            return build_in(TemporaryDirectory().path(), "/dev/null",
+                            "__global__ void sample() {}");
         });
     }
     throw BadInput(
@@ -145,8 +132,12 @@ void build_for_gpu(const Variant& variant, const Backend& backend, const fs::pat
 
 void build_simulated_worker(sim::Build build, const fs::path& executable) {
     build.definitions.emplace_back(hide_main);
-    build.objects.push_back(harness_for("cpu"));
+    build.objects.push_back(Backend{}.workers() / "libharness.a");
     sim::compile(build, executable);
+}
+
+fs::path lessons_folder() {
+    return prefix() / "share/clinic/lessons";
 }
 
 std::vector<fs::path> files_of(const Variant& variant) {

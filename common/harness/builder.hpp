@@ -17,6 +17,9 @@ namespace clinic {
 void build_worker(const Variant& variant, const Backend& backend,
                   const std::filesystem::path& executable);
 
+/// Where the lessons' sources are kept. A copy of one finds the headers that they share from here.
+std::filesystem::path lessons_folder();
+
 /// The variant's source, and the headers that it includes.
 std::vector<std::filesystem::path> files_of(const Variant& variant);
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "harness/architecture.hpp"
-#include "matrix/matrix.hpp"
+#include "matrix/element_type.hpp"
 #include "matrix/shape.hpp"
 
 namespace clinic {
@@ -17,7 +17,7 @@ namespace clinic {
 /// Which functions a CUDA source defines. `adapters/` has an adapter for each kind.
 enum class Kind {
     multiply,  ///< `multiply` on host arrays, and perhaps `print_matrix` and `print_list`.
-    files,     ///< `multiply_file<T>`, from a `data.txt` to an `output.txt`.
+    files,     ///< `multiply_file<T>`, from one file to another.
     timing,    ///< `launch` on device pointers, and `time_launch`.
     launch,    ///< `launch` on device pointers.
     matvec,    ///< `launch<T>` of a matrix times a vector, on device pointers.
@@ -57,7 +57,7 @@ enum class Condition {
     normal,         ///< Nothing.
     no_device,      ///< The machine has no GPU that CUDA can use.
     failing_calls,  ///< One CUDA call fails: a run for each call in turn, always on the simulator.
-    broken_file,    ///< The input file is Trial::file, and cannot be used.
+    broken_input,   ///< Trial::input_text cannot be used.
 };
 
 /// Which of a source's functions prints the result. What it prints is what is judged.
@@ -87,7 +87,8 @@ struct Trial {
     /// The result starts as zeros, as it did in the program that a lesson retells, and not as
     /// poison.
     bool zeroed = false;
-    const char* file = nullptr;            ///< The text of `data.txt`; made from a and b if null.
+    /// What a source that reads its own input is given. If null, its Transport writes out a and b.
+    const char* input_text = nullptr;
     std::optional<ElementType> type = {};  ///< The element type, if not the contract's usual one.
     std::optional<Shape> gpu_shape = {};   ///< The sizes on a GPU, if it needs larger ones.
     int multiprocessors = 132;             ///< How many the simulated card has.

@@ -3,9 +3,10 @@
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
-#include <cstring>
+#include <iterator>
 #include <limits>
 #include <memory>
+#include <sstream>
 
 #include "harness/transport.hpp"
 #include "matrix/io/read.hpp"
@@ -131,8 +132,8 @@ class FileTransport final : public Transport {
         const auto side = static_cast<int>(padded_side(problem.trial.shape));
         if (problem.streamed) {
             fs::create_symlink(problem.streamed->path() / "data.txt", path);
-        } else if (problem.trial.file != nullptr) {
-            replace_file(path, problem.trial.file);
+        } else if (problem.trial.input_text != nullptr) {
+            replace_file(path, problem.trial.input_text);
         } else if (problem.a->rows() == problem.a->cols()) {
             replace_file(path, format_data_txt(*problem.a, *problem.b));
         } else {
@@ -149,7 +150,7 @@ class FileTransport final : public Transport {
             answer.fault_in_text = "it wrote no output file";
             return answer;
         }
-        answer.left_a_file = true;
+        answer.left_behind = "an output file";
         answer.printed = numbers_in(*text);
         take_product(*problem.reference, answer);
         const std::int64_t cells = padded_side(problem.trial.shape);
@@ -159,6 +160,13 @@ class FileTransport final : public Transport {
                         counted(cells, "cell"));
         }
         return answer;
+    }
+
+    [[nodiscard]] std::vector<double> readable_inputs(const Trial& trial) const override {
+        std::istringstream text(trial.input_text != nullptr ? trial.input_text : "");
+        std::string side;
+        text >> side;
+        return {std::istream_iterator<double>(text), {}};
     }
 
     [[nodiscard]] std::string file_text(const Matrix& c) const override {

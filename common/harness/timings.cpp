@@ -1,6 +1,5 @@
 #include "harness/timings.hpp"
 
-#include <algorithm>
 #include <iomanip>
 #include <sstream>
 
@@ -52,27 +51,6 @@ Timings decode_timings(const std::string& text) {
         read(in, timing.cublas_seconds);
     }
     return timings;
-}
-
-double quantile(std::vector<double> samples, double share) {
-    std::sort(samples.begin(), samples.end());
-    const double place = share * static_cast<double>(samples.size() - 1);
-    const auto below = static_cast<std::size_t>(place);
-    const double low = samples.at(below);
-    const double high = samples.at(std::min(below + 1, samples.size() - 1));
-    return low + (high - low) * (place - static_cast<double>(below));
-}
-
-double median(const std::vector<double>& samples) {
-    return quantile(samples, 0.5);
-}
-
-double spread(const std::vector<double>& samples) {
-    return (quantile(samples, 0.75) - quantile(samples, 0.25)) / median(samples);
-}
-
-double ratio(const Timing& timing) {
-    return median(timing.cublas_seconds) / median(timing.seconds);
 }
 
 }  // namespace clinic::bench

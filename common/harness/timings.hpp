@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/simulation.hpp"
+#include "matrix/shape.hpp"
 
 /// Timing kernels on a GPU, beside cuBLAS.
 namespace clinic::bench {
@@ -43,17 +43,5 @@ std::string encode(const Timings& timings);
 
 /// The reverse of encode().
 Timings decode_timings(const std::string& text);
-
-/// The value that this share of the samples lies below; 0.5 gives the median. Needs a sample.
-double quantile(std::vector<double> samples, double share);
-
-/// The middle one of the samples.
-double median(const std::vector<double>& samples);
-
-/// How wide the middle half of the samples is, as a share of their median.
-double spread(const std::vector<double>& samples);
-
-/// The kernel's speed as a multiple of cuBLAS's, by their medians. Needs samples of both.
-double ratio(const Timing& timing);
 
 }  // namespace clinic::bench

@@ -16,6 +16,13 @@ std::optional<std::string> read_if_there(const std::filesystem::path& path) {
     return read_file(path);
 }
 
+std::optional<Matrix> read_result(const std::filesystem::path& folder, ElementType type, int rows,
+                                  int cols) {
+    std::optional<std::string> bytes = read_if_there(folder / "result");
+    if (!bytes || bytes->size() != element_size(type) * rows * cols) return std::nullopt;
+    return Matrix::from_bytes(type, rows, cols, std::move(*bytes));
+}
+
 std::vector<double> numbers_in(const std::string& text) {
     constexpr const char* separators = " \t\r\n,;|[]";
     std::vector<double> numbers;

@@ -20,7 +20,8 @@ struct Answer {
     Comparison comparison;        ///< Which of its cells are wrong.
     std::vector<double> printed;  ///< The numbers that it printed or wrote as its result.
     std::string fault_in_text;    ///< Why those are not what was asked for, as a clause.
-    bool left_a_file = false;     ///< It wrote an output file, which a reader would trust.
+    /// What it left that outlasts it, and that a reader would trust, such as "an output file".
+    std::string left_behind;
 };
 
 /// How much a Transport can carry, and how fast.
@@ -49,6 +50,10 @@ public:
     /// Takes the answer from that folder, once the worker has ended.
     [[nodiscard]] virtual Answer read_answer(const Problem& problem,
                                              const std::filesystem::path& folder) const = 0;
+    /// The numbers of a and then b in a trial's own input text, as far as they can be read.
+    [[nodiscard]] virtual std::vector<double> readable_inputs(const Trial& /*trial*/) const {
+        return {};
+    }
     /// A product as the text of a file for the learner.
     [[nodiscard]] virtual std::string file_text(const Matrix& c) const = 0;
 };
@@ -64,6 +69,10 @@ const Transport& transport_of(Kind kind);
 
 /// The bytes of a file that a worker may have left.
 std::optional<std::string> read_if_there(const std::filesystem::path& path);
+
+/// The array c as a worker left it in its folder, if it left all of it.
+std::optional<Matrix> read_result(const std::filesystem::path& folder, ElementType type, int rows,
+                                  int cols);
 
 /// Every word of a worker's text that is a number.
 std::vector<double> numbers_in(const std::string& text);

@@ -1,6 +1,7 @@
 #include "harness/worker.hpp"
 
 #include <cstdlib>
+#include <string>
 
 #include "harness/builder.hpp"
 #include "harness/limits.hpp"
@@ -8,7 +9,6 @@
 #include "simulator/driver/simulate.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
-#include "support/program.hpp"
 
 namespace clinic {
 namespace {
@@ -36,6 +36,20 @@ double patience(const Variant& variant, const Backend& backend, const Shape& sha
 
 }  // namespace
 
+Command job_command(const fs::path& worker, const fs::path& folder, std::string_view type,
+                    const Shape& shape, std::string_view mode) {
+    return {.arguments = {worker, folder, std::string(type), std::to_string(shape.m),
+                          std::to_string(shape.n), std::to_string(shape.k), std::string(mode)},
+            .capture_limit = std::size_t{1} << 20};
+}
+
+void require_fair_run(const ProcessResult& process, const SimulationResult& simulation) {
+    throw_if_interrupted();
+    if (!simulation.unsupported.empty()) throw CannotRun(simulation.unsupported);
+    if (process.exit_status == worker::harness_failed)
+        throw CannotRun(process.err.substr(0, process.err.find('\n')));
+}
+
 Worker::Worker(Variant variant, Backend backend)
     : variant_(std::move(variant)), backend_(std::move(backend)) {
     if (variant_.is_own()) {
@@ -43,22 +57,14 @@ Worker::Worker(Variant variant, Backend backend)
         executable_ = build_folder_->path() / "worker";
         build_worker(variant_, backend_, executable_);
     } else {
-        executable_ = prefix() / "lib/clinic/workers" / backend_.name() /
-                      sformat("{}_{}", variant_.contract.name, variant_.name);
+        executable_ = backend_.workers() / sformat("{}_{}", variant_.contract.name, variant_.name);
     }
 }
 
 Command Worker::command(const Problem& problem, const fs::path& folder) const {
     const Trial& trial = problem.trial;
-    Command command;
-    command.arguments = {executable_,
-                         folder,
-                         std::string(type_name(problem.type())),
-                         std::to_string(trial.shape.m),
-                         std::to_string(trial.shape.n),
-                         std::to_string(trial.shape.k),
-                         trial.printer == Printer::list ? "list" : "matrix"};
-    command.capture_limit = std::size_t{1} << 20;
+    Command command = job_command(executable_, folder, type_name(problem.type()), trial.shape,
+                                  trial.printer == Printer::list ? "list" : "matrix");
     if (variant_.is_own()) command.timeout_seconds = patience(variant_, backend_, trial.shape);
     // Someone who hides their GPU to get the simulator does not mean to hide the simulator too.
     if (!backend_.gpu) command.environment["CUDA_VISIBLE_DEVICES"] = "0";
@@ -85,11 +91,7 @@ WorkerResult Worker::run(const Problem& problem, SimulationRequest request) cons
                 finding.advice.clear();
         }
     }
-    throw_if_interrupted();
-    if (!run.simulation.unsupported.empty()) throw CannotRun(run.simulation.unsupported);
-    if (run.process.exit_status == worker::harness_failed) {
-        throw CannotRun(run.process.err.substr(0, run.process.err.find('\n')));
-    }
+    require_fair_run(run.process, run.simulation);
     run.answer = transport.read_answer(problem, folder.path());
     run.times = read_times(folder.path());
     if (run.times && !run.simulation.launches.empty()) {

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <string>
+#include <string_view>
 
 #include "harness/backend.hpp"
 #include "harness/contract.hpp"
@@ -30,6 +30,15 @@ struct WorkerResult {
     Answer answer;                ///< The product that it left.
     std::optional<Times> times;   ///< If the source times itself.
 };
+
+/// The command that has a worker do one job on the files in a folder. `worker/job.hpp` describes
+/// the type and the mode.
+Command job_command(const std::filesystem::path& worker, const std::filesystem::path& folder,
+                    std::string_view type, const Shape& shape, std::string_view mode);
+
+/// Throws CannotRun if a job ended through no fault of its source: at a limit of the simulator, or
+/// in the harness.
+void require_fair_run(const ProcessResult& process, const SimulationResult& simulation);
 
 /// A source, ready to run on a backend.
 class Worker {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <csignal>
 #include <cstring>
+#include <tuple>
+#include <utility>
 
 #include "harness/limits.hpp"
 #include "support/format.hpp"
@@ -77,8 +79,10 @@ bool stayed_on_the_gpu(const TrialResult& result) {
            result.c->bytes() == blank_result(result.problem).bytes();
 }
 
-TrialResult start_result(const Problem& problem, WorkerResult& run) {
+/// Takes all but the process from the run.
+TrialResult unjudged_result(const Problem& problem, WorkerResult& run) {
     TrialResult result;
+    static_cast<Answer&>(result) = std::move(run.answer);
     result.problem = problem;
     result.output = run.process.out + run.process.err;
     result.times = run.times;
@@ -87,73 +91,64 @@ TrialResult start_result(const Problem& problem, WorkerResult& run) {
     return result;
 }
 
-void take_answer(Answer& answer, TrialResult& result) {
-    result.c = std::move(answer.c);
-    result.comparison = std::move(answer.comparison);
-    result.printed = std::move(answer.printed);
+/// A TrialResult's fault and remark.
+using Assessment = std::pair<Fault, std::string>;
+
+Assessment of_product(const Contract& contract, const ProcessResult& process,
+                      const TrialResult& result) {
+    const KindTraits traits = traits_of(contract.kind);
+    if (process.exit_status != 0) return {Fault::stopped, how_it_stopped(process)};
+    if (!result.fault_in_text.empty()) return {Fault::wrong_text, result.fault_in_text};
+    if (!result.c) return {Fault::stopped, "it ended without a result"};
+    if (traits.copies_back && stayed_on_the_gpu(result)) {
+        return {Fault::wrong_result,
+                "a kernel stored its result on the GPU, but c on the host is as it was: copy "
+                "the result back, with cudaMemcpyDeviceToHost"};
+    }
+    if (!result.comparison.right()) return {Fault::wrong_result, ""};
+    if (traits.times_itself) {
+        if (!result.times) return {Fault::stopped, "it ended before time_launch returned"};
+        if (!is_true_time(*result.times))
+            return {Fault::wrong_time, "the product is right, but the time is not"};
+    }
+    if (has_error(result.simulation.findings)) return {Fault::broke_a_rule, ""};
+    if (contract.must_free && leaks(result.simulation)) return {Fault::leaked, ""};
+    return {Fault::none, ""};
 }
 
-TrialResult conclude(TrialResult result, Fault fault, std::string remark) {
-    result.fault = fault;
-    result.remark = std::move(remark);
-    return result;
+Assessment of_stop(const ProcessResult& process, const TrialResult& result) {
+    const std::string& left = result.left_behind;
+    if (process.exit_status == 0) {
+        return {Fault::carried_on, sformat("it {} and exited with status 0, as if all were well",
+                                           left.empty() ? "carried on" : "wrote " + left)};
+    }
+    const std::string stop = how_it_stopped(process);
+    if (process.timed_out || crashed(process) || last_words(process).empty())
+        return {Fault::carried_on, stop};
+    if (!left.empty()) return {Fault::carried_on, stop + ", but it left " + left};
+    if (has_error(result.simulation.findings))
+        return {Fault::carried_on, stop + ", but only after it had carried on"};
+    const bool cuda_failed = result.problem.trial.condition != Condition::broken_input;
+    if (cuda_failed && !names_cuda_error(result.output))
+        return {Fault::carried_on, stop + ", which does not name the CUDA error"};
+    return {Fault::none, stop};
 }
 
 }  // namespace
 
 TrialResult assess(const Contract& contract, const Problem& problem, WorkerResult run) {
-    TrialResult result = start_result(problem, run);
-    take_answer(run.answer, result);
-    const KindTraits traits = traits_of(contract.kind);
-    const auto end = [&](Fault fault, std::string remark = "") {
-        return conclude(std::move(result), fault, std::move(remark));
-    };
-    if (run.process.exit_status != 0) return end(Fault::stopped, how_it_stopped(run.process));
-    if (!run.answer.fault_in_text.empty()) return end(Fault::wrong_text, run.answer.fault_in_text);
-    if (!result.c) return end(Fault::stopped, "it ended without a result");
-    if (traits.copies_back && stayed_on_the_gpu(result)) {
-        return end(Fault::wrong_result,
-                   "a kernel stored its result on the GPU, but c on the host is as it was: copy "
-                   "the result back, with cudaMemcpyDeviceToHost");
-    }
-    if (!result.comparison.right()) return end(Fault::wrong_result);
-    if (traits.times_itself) {
-        if (!run.times) return end(Fault::stopped, "it ended before time_launch returned");
-        if (!is_true_time(*run.times)) {
-            return end(Fault::wrong_time, "the product is right, but the time is not");
-        }
-    }
-    if (has_error(result.simulation.findings)) return end(Fault::broke_a_rule);
-    if (contract.must_free && leaks(result.simulation)) return end(Fault::leaked);
+    TrialResult result = unjudged_result(problem, run);
+    std::tie(result.fault, result.remark) = of_product(contract, run.process, result);
     return result;
 }
 
 TrialResult assess_stop(const Problem& problem, WorkerResult run) {
     take_abort_as_exit(run);
-    TrialResult result = start_result(problem, run);
-    const ProcessResult& process = run.process;
-    const bool wrote_file = run.answer.left_a_file;
-    if (process.exit_status == 0) take_answer(run.answer, result);
-    const auto end = [&](Fault fault, std::string remark) {
-        return conclude(std::move(result), fault, std::move(remark));
-    };
-    if (process.exit_status == 0) {
-        return end(Fault::carried_on,
-                   sformat("it {} exited with status 0, as if all were well",
-                           wrote_file ? "wrote an output file and" : "carried on and"));
-    }
-    const std::string stop = how_it_stopped(process);
-    if (process.timed_out || crashed(process) || last_words(process).empty()) {
-        return end(Fault::carried_on, stop);
-    }
-    if (wrote_file) return end(Fault::carried_on, stop + ", but it left an output file");
-    if (has_error(result.simulation.findings)) {
-        return end(Fault::carried_on, stop + ", but only after it had carried on");
-    }
-    if (problem.trial.condition != Condition::broken_file && !names_cuda_error(result.output)) {
-        return end(Fault::carried_on, stop + ", which does not name the CUDA error");
-    }
-    return end(Fault::none, stop);
+    TrialResult result = unjudged_result(problem, run);
+    std::tie(result.fault, result.remark) = of_stop(run.process, result);
+    // A program that stopped gives no answer, whatever its array holds.
+    if (run.process.exit_status != 0) static_cast<Answer&>(result) = {};
+    return result;
 }
 
 std::string doubt_about_launches(const Problem& problem, const SimulationResult& simulation) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/tally.hpp"
 #include "judge/region.hpp"
 #include "support/format.hpp"
 
@@ -83,14 +84,10 @@ private:
     /// Fresh device memory holds zeros, but so may a sum. The simulator knows which it was.
     [[nodiscard]] bool zeros_are_unwritten() const {
         const std::vector<Finding>& findings = result_.simulation.findings;
-        std::size_t stores = 0;
-        for (const LaunchSummary& launch : result_.simulation.launches)
-            stores += launch.global_stores;
-        return result_.printed.empty() && stores < c_.size() &&
+        const double stores = total_of(result_.simulation.launches, &LaunchSummary::global_stores);
+        return result_.printed.empty() && stores < static_cast<double>(c_.size()) &&
                (result_.simulation.launch_count == 0 ||
-                std::any_of(findings.begin(), findings.end(), [](const Finding& finding) {
-                    return finding.kind == "uninitialized";
-                }));
+                std::ranges::count(findings, "uninitialized", &Finding::kind) > 0);
     }
 
     /// The most that storing this number in c changes it.

@@ -2,58 +2,20 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 
 #include "harness/limits.hpp"
+#include "harness/tally.hpp"
 
 namespace clinic {
 namespace {
 
 using Launches = std::vector<LaunchSummary>;
 
-/// Which of a launch's lines to add up.
-enum class Traffic { global_loads, global_stores, shared_loads, shared_stores };
-
-Traffic traffic_of(const LineCounts& line) {
-    if (line.shared) return line.write ? Traffic::shared_stores : Traffic::shared_loads;
-    return line.write ? Traffic::global_stores : Traffic::global_loads;
-}
-
-/// A sum over the lines of a source.
-struct LineTotal {
-    double total = 0;
-    int costliest_line = 0;
-};
-
-/// Lines are counted in one block, which stands for all of its launch.
-template <typename Cost>
-LineTotal sum_of(const Launches& launches, Traffic traffic, Cost cost) {
-    std::map<int, double> by_line;
-    for (const LaunchSummary& launch : launches) {
-        for (const LineCounts& line : launch.lines) {
-            if (traffic_of(line) != traffic) continue;
-            by_line[line.line] += static_cast<double>(launch.blocks * std::invoke(cost, line));
-        }
-    }
-    LineTotal sum;
-    double most = 0;
-    for (const auto& [line, part] : by_line) {
-        sum.total += part;
-        if (part > most) sum.costliest_line = line;
-        most = std::max(most, part);
-    }
-    return sum;
-}
-
-double total_of(const Launches& launches, std::int64_t LaunchSummary::*count) {
-    double total = 0;
-    for (const LaunchSummary& launch : launches) total += static_cast<double>(launch.*count);
-    return total;
-}
-
 Count measure(const Target& target, const Launches& launches, const Problem& problem) {
     const Shape& shape = problem.trial.shape;
-    const auto sum = [&](Traffic traffic, auto cost) { return sum_of(launches, traffic, cost); };
+    const auto sum = [&](Traffic traffic, auto cost) {
+        return sum_over_lines(launches, traffic, cost);
+    };
     const auto quotient = [&](const LineTotal& above, double below) {
         return Count{target, below == 0 ? 0 : above.total / below, above.costliest_line};
     };
@@ -78,8 +40,7 @@ Count measure(const Target& target, const Launches& launches, const Problem& pro
         case Measure::shared_share:
             return quotient({shared.total, 0}, shared.total + global.total);
         case Measure::bank_conflicts:
-            return quotient(sum(Traffic::shared_loads,
-                                [](const LineCounts& line) { return line.cost - line.least; }),
+            return quotient(sum(Traffic::shared_loads, conflicts_of),
                             sum(Traffic::shared_loads, &LineCounts::requests).total);
         case Measure::async_share: {
             const double copies = total_of(launches, &LaunchSummary::async_copies);

@@ -8,8 +8,8 @@
 
 #include "harness/contract.hpp"
 #include "harness/problem.hpp"
+#include "harness/transport.hpp"
 #include "harness/worker.hpp"
-#include "matrix/compare.hpp"
 
 namespace clinic {
 
@@ -26,17 +26,13 @@ enum class Fault {
     on_the_host,  ///< The result is right, but no kernel computed it.
 };
 
-/// One trial, judged.
-struct TrialResult {
-    Problem problem;            ///< What it ran on.
-    Fault fault = Fault::none;  ///< Why it failed, if it did.
-    std::string remark;         ///< What happened, as a clause: "it stopped and said: ...".
-    /// The result as the program gave it: what it printed, if it prints. None if it gave none.
-    std::optional<Matrix> c;
-    Comparison comparison;        ///< Which of its cells are wrong.
-    std::vector<double> printed;  ///< The numbers that it printed or wrote as its result.
-    std::string output;           ///< Whatever else the program printed.
-    std::optional<Times> times;   ///< If it times itself.
+/// One trial, judged, with the answer that the program gave.
+struct TrialResult : Answer {
+    Problem problem;             ///< What it ran on.
+    Fault fault = Fault::none;   ///< Why it failed, if it did.
+    std::string remark;          ///< What happened, as a clause: "it stopped and said: ...".
+    std::string output;          ///< Whatever else the program printed.
+    std::optional<Times> times;  ///< If it times itself.
     /// The findings and the counts. They come from the simulator even if the result is a GPU's.
     SimulationResult simulation;
     Shape simulated = {};  ///< The shape that the simulator ran: smaller, if the trial is large.

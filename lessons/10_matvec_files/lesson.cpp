@@ -3,11 +3,13 @@
 namespace clinic {
 
 Lesson lesson_10_matvec_files() {
+    Trial posted = forum_e();
+    posted.input_text = "3  1 2 3  4 5 6  7 8 9  1 0.5 -1";
     const auto broken = [](const char* label, const char* text) {
         Trial trial = forum_e();
         trial.label = label;
-        trial.condition = Condition::broken_file;
-        trial.file = text;
+        trial.condition = Condition::broken_input;
+        trial.input_text = text;
         return trial;
     };
     const Trial cut_short = broken("a file cut short", "3  1 2 3  4 5 6  7 8 9  1 0.5");
@@ -18,7 +20,7 @@ Lesson lesson_10_matvec_files() {
             "Someone posted a program that reads a size n, an n×n matrix and a vector from "
             "data.txt, and writes their product to output.txt. What does it do when something goes "
             "wrong?",
-        .scenes = {{"buggy", forum_e(), "Its own example:"},
+        .scenes = {{"buggy", posted, "Its own example:"},
                    {"buggy", cut_short, "The same file without its last number:"},
                    {"buggy", failing,
                     "A good file, while one CUDA call after another is made to fail:"}},
@@ -31,7 +33,7 @@ Lesson lesson_10_matvec_files() {
         .moral =
             "No output is better than a wrong one. Try your own file with --input data.txt, and "
             "another element type with --type float or --type int.",
-        .trials = {forum_e(),
+        .trials = {posted,
                    cut_short,
                    broken("a word in the matrix", "3  1 2 3  4 five 6  7 8 9  1 0.5 -1"),
                    broken("an empty file", ""),

@@ -24,16 +24,14 @@ Lesson lesson_25_mma_tiles() {
         .idea = Idea::lanes,
         .task =
             "The instructions are wrapped in functions, and the tiles are copied. Fill in the "
-            "three "
-            "places that say TODO: the row that each lane gives to ldmatrix, the loop that "
+            "three places that say TODO: the row that each lane gives to ldmatrix, the loop that "
             "multiplies a step's tiles with mma, and the store of the sums. It must be right for "
             "every m, n and k.",
         .goal = mma_goal({}),
         .hints =
             {"A part is 16×16 halves, or four squares of 8×8. Lanes 0 to 7 point at the rows of "
-             "the "
-             "first square, lanes 8 to 15 at those of the second, and so on. In the order that mma "
-             "expects, lanes 0 to 15 go down the part's left half, and lanes 16 to 31 down its "
+             "the first square, lanes 8 to 15 at those of the second, and so on. In the order that "
+             "mma expects, lanes 0 to 15 go down the part's left half, and lanes 16 to 31 down its "
              "right half.",
              "So a lane points at row + lane % 16 and col + lane / 16 * 8. For each i from 0 to "
              "BLOCK_K, in steps of PART, a warp needs the parts of tile_a at (row + y * PART, i), "

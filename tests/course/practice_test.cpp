@@ -75,6 +75,15 @@ TEST(Practice, ASetHasItsOwnProgress) {
     EXPECT_TRUE(has(tensor.out, "Solved 0 of 4:  23  24  25  26"));
 }
 
+TEST(Practice, TheSpeedSetFollowsTheBlankPages) {
+    const Desk desk;
+    for (const BlankPage& page : blank_pages()) {
+        create_file(desk / ("practice/" + page.name + ".cu"),
+                    read_text(find_assignment(page.name).solution));
+    }
+    EXPECT_TRUE(has(desk.run("clinic", {"practice", "--set", "write"}).out, " 12, and "));
+}
+
 TEST(Practice, ABlankPageIsJudgedOnceItIsWrittenOn) {
     const Desk desk;
     create_file(

@@ -112,6 +112,19 @@ TEST(Pattern, IsWorkedOutFromTheNumbers) {
               "every cell is 0 or NaN");
 }
 
+TEST(Repeating, IsOfferedOnlyForATrialThatOptionsCanSetUp) {
+    const auto text_for = [](int multiprocessors) {
+        Trial trial = random_trial(2, 3, 4);
+        trial.multiprocessors = multiprocessors;
+        TrialResult failure = result_with(trial, [](const Problem&, int, int) { return 0.0; });
+        failure.fault = Fault::wrong_result;
+        const Variant own = {find_lesson("18"), "", "my.cu"};
+        return source_result_text({own, {result_with(trial, right), failure}}, Backend{}, false);
+    };
+    EXPECT_TRUE(has(text_for(Trial{}.multiprocessors), "--variant my.cu --size 2x3x4 --seed 1"));
+    EXPECT_FALSE(has(text_for(1), "To repeat it"));
+}
+
 TEST(Picture, MarksASmallResultAndMapsALargeOne) {
     const auto last_row_zero = [](const Problem& problem, int row, int col) {
         return row + 1 == problem.trial.shape.m ? 0 : right(problem, row, col);

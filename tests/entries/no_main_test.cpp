@@ -312,6 +312,13 @@ TEST_F(NoMain, AGivenLaunchIsJudgedToo) {
     EXPECT_TRUE(holds(result.err, "cell (32,0) is never written"));
 }
 
+TEST_F(NoMain, AShellVariableInALaunchIsRefused) {
+    const ProcessResult result = check_text(
+        guarded_kernel, {"--block", "16, 16", "--grid", "($N + 15) / 16, ($M + 15) / 16"});
+    EXPECT_EQ(result.exit_status, 2);
+    EXPECT_TRUE(holds(result.err, "cannot work out '($N + 15) / 16"));
+}
+
 TEST_F(NoMain, BlocksThatOverlapAreNotMeantForSmallSizes) {
     const ProcessResult result =
         check_text(edited(guarded_kernel, "blockIdx.y * blockDim.y", "blockIdx.y"),

@@ -1,1 +1,2 @@
-clinic_add_tests(judge_tests SOURCES goal_test.cpp judge_test.cpp LIBRARIES clinic_lessons)
+clinic_add_tests(judge_tests SOURCES goal_test.cpp harness_test.cpp judge_test.cpp
+    LIBRARIES clinic_lessons)
