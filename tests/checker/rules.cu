@@ -2,6 +2,8 @@
 /// Rules of memory and order: each broken, and each kept in a way that looks as if it were not.
 #include "scenario.cuh"
 
+#include <malloc.h>
+
 #include <cassert>
 #include <chrono>
 #include <cstdlib>
@@ -64,6 +66,31 @@ SCENARIO(device_pointer_on_the_host) {
     const Buffer buffer(4, 1.0F);
     // expect: error wrong-space: device memory
     buffer.data[1] = 2;
+}
+
+SCENARIO(pinned_for_a_while_and_then_used_whole) {
+    const Buffer buffer(64, 1.0F);
+    float on_stack[64];
+    float* on_heap = static_cast<float*>(aligned_alloc(4096, 4096));
+    for (float* host : {on_stack, on_heap}) {
+        cudaHostRegister(host, 16 * sizeof(float), cudaHostRegisterDefault);
+        cudaHostUnregister(host);
+        cudaMemcpy(host, buffer.data, sizeof on_stack, cudaMemcpyDeviceToHost);
+        assert(host[63] == 1);
+    }
+    free(on_heap);
+}
+
+SCENARIO(pinned_memory_goes_back_to_the_c_library) {
+    constexpr size_t bytes = 64 << 20;
+    for (const bool unpins : {true, false}) {
+        void* host = aligned_alloc(4096, bytes);
+        cudaHostRegister(host, bytes, cudaHostRegisterDefault);
+        if (unpins) cudaHostUnregister(host);
+        const size_t held = mallinfo2().hblkhd;
+        free(host);
+        assert(mallinfo2().hblkhd + bytes <= held);
+    }
 }
 
 SCENARIO(bytes_side_by_side) {

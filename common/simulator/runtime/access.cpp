@@ -38,18 +38,15 @@ bool is_argument(const BoundKernel& kernel, std::uintptr_t address) {
 /// A kernel reaches a `__device__` variable by name. One that the host passes is the host's own,
 /// unless the host has fetched the device's address.
 bool is_host_variable(const Launch& launch, const Region& region) {
-    const auto points_here = [&](const PointerArgument& pointer) {
-        return pointer.region == &region;
-    };
     return region.space == Space::variable && !region.address_fetched &&
-           std::any_of(launch.pointers.begin(), launch.pointers.end(), points_here);
+           std::ranges::count(launch.pointers, &region, &PointerArgument::region) > 0;
 }
 
 void record_use(Launch& launch, const Access& access) {
-    auto use = std::find_if(launch.uses.begin(), launch.uses.end(),
-                            [&](const Use& u) { return u.region == access.region; });
+    auto use = std::ranges::find(launch.uses, access.region, &Use::region);
     if (use == launch.uses.end()) {
-        if (access.region->space == Space::shared) fill(*access.region, fresh_shared_word);
+        if (access.region->space == Space::shared)
+            poison_shared(access.region->base, access.region->bytes);
         use = launch.uses.insert(use, {access.region, 0, 0, access.bytes});
     }
     if (access.bytes > use->widest_bytes) {
@@ -99,7 +96,7 @@ void stray_outside(Launch& launch, const Access& access) {
 }
 
 bool look_up_in_kernel(Launch& launch, Access access, CachedRegion& cached) {
-    if (access.address - thread_stacks.base < thread_stacks.bytes) {
+    if (on_thread_stack(access.address)) {
         check_for_lent_sums(access.address, access.bytes, access.touch != Touch::read, access.code);
         return false;
     }
@@ -142,7 +139,7 @@ bool look_up_in_kernel(Launch& launch, Access access, CachedRegion& cached) {
         return false;
     }
     if (region.original != nullptr) {
-        visit_twin(access);
+        visit_replica(access);
         access.region = region.original;
     }
     record_use(launch, access);

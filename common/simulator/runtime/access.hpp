@@ -50,7 +50,7 @@ void touch_watched(std::uintptr_t address, std::size_t bytes, std::size_t alignm
                                          std::size_t alignment, Touch how, void* code,
                                          Manner manner = Manner::plain) {
     const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-    if (address - unwatched_stacks.base < unwatched_stacks.bytes) return;
+    if (unwatched_stacks.holds(address)) return;
 
     CachedRegion& cached = cache_entry_of(address_of(code), how);
     if (cached.quiet_code == address_of(code) && address - cached.base < cached.bytes &&

@@ -149,8 +149,10 @@ cudaError_t cudaHostUnregister(void* pointer) {
     return call(__func__, [&] {
         Region* region = region_near(address_of(pointer));
         if (region == nullptr || !region->registered) return cudaErrorHostMemoryNotRegistered;
+        if (region->is_borrowed()) disown(*region);
         region->space = Space::host;
         region->registered = false;
+        flush_region_cache();
         return wait_for_device();
     });
 }

@@ -26,9 +26,9 @@ cudaDeviceProp describe_card() {
     p.sharedMemPerBlock = card::shared_per_block;
     p.sharedMemPerBlockOptin = card::shared_per_block_at_most;
     p.reservedSharedMemPerBlock = 1024;
-    p.sharedMemPerMultiprocessor = p.sharedMemPerBlockOptin + p.reservedSharedMemPerBlock;
+    p.sharedMemPerMultiprocessor = card::shared_per_multiprocessor;
     p.warpSize = card::warp_lanes;
-    p.regsPerBlock = p.regsPerMultiprocessor = 65536;
+    p.regsPerBlock = p.regsPerMultiprocessor = card::registers_per_block;
     p.maxThreadsPerBlock = p.maxThreadsDim[0] = p.maxThreadsDim[1] = card::threads_per_block;
     p.maxThreadsDim[2] = card::block_depth;
     p.maxGridSize[0] = card::grid_width;

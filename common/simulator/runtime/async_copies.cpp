@@ -53,7 +53,7 @@ void queue_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros
     }
     // On a GPU it may land at any moment from now on, so neither the old nor the new value is sure.
     touch(to, bytes, bytes, Touch::write, copy.code);
-    std::fill_n(static_cast<std::uint32_t*>(to), bytes / 4, fresh_shared_word);
+    poison_shared(address_of(to), bytes);
     pipeline.copies.push_back(copy);
     ++copies_in_flight;
 }
@@ -75,7 +75,7 @@ void commit_copies() {
 void wait_for_copies(std::size_t keep) {
     const std::size_t batches = pipelines[running->seat].batches;
     land_batches(batches - std::min(keep, batches));
-    if (knowledge_in_use) wait_for_groups(Engine::thread_copy, 0, nullptr);
+    if (order.by_vector_clocks) wait_for_groups(Engine::thread_copy, 0, nullptr);
 }
 
 void land_all_copies() {

@@ -100,7 +100,7 @@ void AsyncOperation::complete(std::size_t bytes) const {
 void commit_group(Engine engine) {
     if (runs_alone()) return;
     ++queues_of(running->number).of(engine).committed;
-    stir_dozers();
+    reset_idle_spins();
 }
 
 void wait_for_groups(Engine engine, std::size_t keep, void* code) {
@@ -109,12 +109,12 @@ void wait_for_groups(Engine engine, std::size_t keep, void* code) {
     const Time committed = queues.of(engine).committed;
     const Time groups = committed - static_cast<Time>(std::min<std::size_t>(keep, committed));
     if (engine != Engine::wgmma) {
-        if (groups > 0) learn({agent_for(engine), groups});
+        if (groups > 0) observe({agent_for(engine), groups});
         return;
     }
-    while (!has_warpgroup_committed(groups)) doze({"the other warps of the warpgroup", code});
+    while (!has_warpgroup_committed(groups)) spin({"the other warps of the warpgroup", code});
     collective({"wgmma.wait_group", code, true}, queues, [&](const Lanes<Queues>& /*lanes*/) {
-        learn({agent_for(engine), groups});
+        observe({agent_for(engine), groups});
     });
     std::erase_if(queues.loans, [&](const Loan& loan) { return loan.group <= groups; });
     for (Loan& loan : queues.loans) loan.wait = address_of(code);

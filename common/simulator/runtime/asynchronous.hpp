@@ -19,7 +19,7 @@ enum class Engine : std::uint8_t {
 /// What is known of an operation.
 struct AsyncWork {
     Engine engine = Engine::bulk_load;  ///< What makes it.
-    Deed start;                         ///< Its instruction.
+    ThreadEvent start;                  ///< Its instruction.
     Epoch done;                         ///< When it is complete.
     PhasedBarrier* barrier = nullptr;   ///< What it completes on, if it is in no group.
     /// A `cp.async` is complete once its thread has waited for it in the usual way, too.

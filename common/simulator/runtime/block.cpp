@@ -10,8 +10,8 @@
 #include "simulator/runtime/async_copies.hpp"
 #include "simulator/runtime/asynchronous.hpp"
 #include "simulator/runtime/cluster.hpp"
+#include "simulator/runtime/happens_before.hpp"
 #include "simulator/runtime/kernel_loops.hpp"
-#include "simulator/runtime/knowledge.hpp"
 #include "simulator/runtime/observer.hpp"
 
 #pragma GCC visibility push(default)
@@ -22,12 +22,8 @@ uint3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace clinic::sim {
 
-Order order;
 Thread* running = nullptr;
-Stacks thread_stacks;
 Stacks unwatched_stacks;
-std::uint32_t fresh_shared_word = unwritten_word;
-std::uint64_t absent_lane_bits = 0;
 
 namespace {
 
@@ -68,6 +64,9 @@ struct Scheduler {
 };
 
 Scheduler& scheduler = *new Scheduler;
+Stacks thread_stacks;
+std::uint32_t shared_poison = unwritten_word;
+std::uint64_t shuffle_poison = 0;
 
 Fiber& running_fiber() {
     return *static_cast<Fiber*>(running);
@@ -86,27 +85,27 @@ void enter_block(std::uint32_t rank) {
 }
 
 /// Threads that run alone share one fiber.
-bool become_next_thread() {
+void become_next_thread() {
     --scheduler.threads_alone;
     ++running->number;
     ++running->rank;
     ++running->seat;
-    if (++threadIdx.x < blockDim.x) return true;
+    if (++threadIdx.x < blockDim.x) return;
     threadIdx.x = 0;
     if (++threadIdx.y == blockDim.y) threadIdx = {0, 0, threadIdx.z + 1};
-    if (threadIdx.z < blockDim.z) return true;
+    if (threadIdx.z < blockDim.z) return;
     threadIdx.z = running->rank = 0;
     enter_block(++running->block_rank);
-    return true;
 }
 
 void thread_main(context::transfer_t from) {
     scheduler.resume = from.fctx;
     const BoundKernel& kernel = scheduler.launch->kernel;
-    do {
+    for (;; become_next_thread()) {
         kernel.run(kernel.closure.address);
         drop_async_copies();
-    } while (scheduler.threads_alone > 1 && become_next_thread());
+        if (scheduler.threads_alone <= 1) break;
+    }
     if (scheduler.launch->cluster_blocks() > 1) arrive_in_cluster(false);
     suspend(State::done);
 }
@@ -150,6 +149,11 @@ unsigned lanes_where(std::span<Fiber> warp, Test test) {
     return lanes;
 }
 
+/// Those that have not ended.
+unsigned live_lanes(std::span<Fiber> warp) {
+    return lanes_where(warp, [](const Fiber& f) { return f.state != State::done; });
+}
+
 /// The lanes that wait in the same rendezvous as `first`.
 unsigned lanes_with(std::span<Fiber> warp, const Fiber& first) {
     const bool by_place = first.mask == 0 || first.purpose == Purpose::collective;
@@ -162,7 +166,7 @@ unsigned lanes_with(std::span<Fiber> warp, const Fiber& first) {
 /// From now on, each of these lanes sees what the others have done.
 void order_lanes(std::span<Fiber> warp, unsigned lanes) {
     order.warp_sync = ++order.now;
-    if (knowledge_in_use) pool_lanes(warp[0].number, lanes);
+    if (order.by_vector_clocks) join_lane_clocks(warp[0].number, lanes);
     std::array<Time, card::warp_lanes> synced{};
     for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
@@ -189,7 +193,7 @@ void complete_rendezvous(std::span<Fiber> warp, unsigned lanes) {
 
 /// Completes one rendezvous whose lanes have all come or ended. False if there is none.
 bool complete_any_rendezvous(std::span<Fiber> warp) {
-    const unsigned alive = lanes_where(warp, [](const Fiber& f) { return f.state != State::done; });
+    const unsigned alive = live_lanes(warp);
     for (const Fiber& fiber : warp) {
         if (fiber.state != State::at_rendezvous) continue;
         const unsigned lanes = lanes_with(warp, fiber);
@@ -235,7 +239,7 @@ void open_barrier(std::span<Fiber> fibers) {
     }
     order.barrier = ++order.now;
     if (scheduler.launch->cluster_blocks() == 1) order.all_synced = order.barrier;
-    if (knowledge_in_use) pool_block(fibers[0].number);
+    if (order.by_vector_clocks) join_block_clocks(fibers[0].number);
     ++scheduler.launch->barriers;
     scheduler.barrier_votes = 0;
     for (Fiber& fiber : fibers) {
@@ -258,8 +262,7 @@ void break_rendezvous(const Fiber& waiting) {
     const std::span warp = warp_of(waiting);
     const unsigned lanes = lanes_with(warp, waiting);
     if (waiting.purpose == Purpose::collective) return complete_rendezvous(warp, lanes);
-    const unsigned alive = lanes_where(warp, [](const Fiber& f) { return f.state != State::done; });
-    const Fiber& absent = warp[std::countr_zero(waiting.mask & alive & ~lanes)];
+    const Fiber& absent = warp[std::countr_zero(waiting.mask & live_lanes(warp) & ~lanes)];
     notify(&Observer::on_split_barrier,
            SplitBarrier{waiting.code, static_cast<std::uint32_t>(std::popcount(lanes)),
                         absent.number, absent.code, true});
@@ -333,7 +336,7 @@ std::span<Fiber> prepare(Launch& launch, std::uint64_t cluster, std::uint32_t fi
     scheduler.threads_alone = 0;
     make_room_for(launch.cluster_threads());
     unwatched_stacks = thread_stacks;
-    forget_knowledge();
+    reset_vector_clocks();
     scheduler.launch = &launch;
     scheduler.abandoned = false;
     gridDim = launch.configuration.grid;
@@ -345,7 +348,7 @@ std::span<Fiber> prepare(Launch& launch, std::uint64_t cluster, std::uint32_t fi
     order.block = order.barrier = order.all_synced = ++order.now;
     order.acquired = 0;
     for (const Use& use : launch.uses) {
-        if (use.region->space == Space::shared) fill(*use.region, fresh_shared_word);
+        if (use.region->space == Space::shared) poison_shared(use.region->base, use.region->bytes);
     }
 
     const std::span fibers(scheduler.fibers.data(), seats);
@@ -378,6 +381,22 @@ void arrive(unsigned mask, std::uint64_t bits, void* code, Purpose purpose = Pur
 }
 
 }  // namespace
+
+bool on_thread_stack(std::uintptr_t address) {
+    return thread_stacks.holds(address);
+}
+
+void poison_shared(std::uintptr_t address, std::size_t bytes) {
+    std::fill_n(at<std::uint32_t>(address), bytes / sizeof shared_poison, shared_poison);
+}
+
+void set_shared_poison(std::uint32_t word) {
+    shared_poison = word;
+}
+
+void set_shuffle_poison(std::uint64_t bits) {
+    shuffle_poison = bits;
+}
 
 bool run_block(Launch& launch, std::uint64_t block) {
     const std::span fibers = prepare(launch, block, 0, launch.cluster_threads());
@@ -434,10 +453,8 @@ bool gather_warp(void* code) {
 unsigned ended_warps() {
     const Fiber* first = &running_fiber() - running->rank;
     unsigned warps = 0;
-    for (std::size_t rank = 0; rank < scheduler.launch->block_threads(); rank += card::warp_lanes) {
-        const auto is_alive = [](const Fiber& f) { return f.state != State::done; };
-        warps += lanes_where(warp_of(first[rank]), is_alive) == 0 ? 1 : 0;
-    }
+    for (std::size_t rank = 0; rank < scheduler.launch->block_threads(); rank += card::warp_lanes)
+        warps += live_lanes(warp_of(first[rank])) == 0 ? 1 : 0;
     return warps;
 }
 
@@ -480,7 +497,7 @@ std::uint64_t shuffle(unsigned mask, std::uint64_t bits, int source) {
     if (scheduler.threads_alone > 0 || (running_fiber().mask >> source & 1) != 0)
         return scheduler.exchanged[source];
     notify(&Observer::on_absent_lane, address_of(__builtin_return_address(0)), source);
-    return absent_lane_bits;
+    return shuffle_poison;
 }
 
 void warp_barrier(unsigned mask) {

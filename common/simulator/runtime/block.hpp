@@ -8,26 +8,9 @@
 
 #include "simulator/runtime/card.hpp"
 #include "simulator/runtime/launch.hpp"
+#include "simulator/runtime/logical_time.hpp"
 
 namespace clinic::sim {
-
-/// Counts up whenever something may order what came before it and what comes after.
-using Time = std::uint32_t;
-
-/// The times that say which earlier accesses the running thread is sure to see.
-struct Order {
-    Time now = 1;         ///< The present.
-    Time settled = 1;     ///< Everything before this is complete, in every stream.
-    Time operation = 1;   ///< When the current launch or copy began.
-    Time block = 1;       ///< When the current block began, with all its cluster.
-    Time barrier = 1;     ///< When its threads last passed a barrier.
-    Time all_synced = 1;  ///< The same if the block is all of its cluster; otherwise `block`.
-    Time warp_sync = 0;   ///< When any lanes last passed a `__syncwarp`.
-    Time acquired = 0;    ///< A fence and an atomic have handed this block everything before this.
-};
-
-/// The one Order.
-extern Order order;
 
 /// A thread of the running block.
 struct Thread {
@@ -42,28 +25,39 @@ struct Thread {
 /// The thread that is running, or null while the host is.
 extern Thread* running;
 
-/// Whether the thread with this Thread::number is in the running block.
-inline bool is_in_running_block(std::uint32_t thread) {
-    return thread - (running->number - running->rank) < current_launch->block_threads();
+/// The Thread::number of the first thread in the running block.
+inline std::uint32_t running_block() {
+    return running->number - running->rank;
 }
 
-/// The addresses of all threads' stacks.
+/// Whether the thread with this Thread::number is in the running block.
+inline bool is_in_running_block(std::uint32_t thread) {
+    return thread - running_block() < current_launch->block_threads();
+}
+
+/// The addresses of threads' stacks.
 struct Stacks {
     std::uintptr_t base = 0;  ///< The lowest.
     std::size_t bytes = 0;    ///< How many.
+
+    /// Whether this is one of them.
+    [[nodiscard]] bool holds(std::uintptr_t address) const { return address - base < bytes; }
 };
 
-/// Where the threads' local variables are.
-extern Stacks thread_stacks;
-
-/// The same, or none while a wgmma's sums must be watched. See lend_sums().
+/// All of them, or none while a wgmma's sums must be watched. See lend_sums().
 extern Stacks unwatched_stacks;
 
-/// What shared memory holds when a block begins.
-extern std::uint32_t fresh_shared_word;
+/// Whether an address is that of some thread's local variable.
+bool on_thread_stack(std::uintptr_t address);
 
-/// What a shuffle reads from a lane that takes no part in it.
-extern std::uint64_t absent_lane_bits;
+/// Fills shared memory whose contents a GPU leaves undefined.
+void poison_shared(std::uintptr_t address, std::size_t bytes);
+
+/// For an experiment: the word that poison_shared() uses in place of unwritten_word.
+void set_shared_poison(std::uint32_t word);
+
+/// For an experiment: what a shuffle reads, in place of 0, from a lane that takes no part in it.
+void set_shuffle_poison(std::uint64_t bits);
 
 /// Runs one block to its end, or all those of one cluster. False if the launch was abandoned
 /// instead.

@@ -8,11 +8,9 @@
 #include "simulator/runtime/host_loops.hpp"
 
 namespace clinic::sim {
-
-Machine machine;
-
 namespace {
 
+Machine configured;
 Call current;
 const char* library_function = nullptr;
 const char* library_failure = nullptr;
@@ -38,18 +36,24 @@ cudaError_t noticed(cudaError_t status) {
 
 }  // namespace
 
+const Machine& machine = configured;
+
+void configure_machine(const Machine& settings) {
+    configured = settings;
+}
+
 cudaError_t call(const char* name, const std::function<cudaError_t()>& body, Needs needs) {
     ++all_calls;
-    note_deed(name);
+    note_request(name);
     const bool in_library = library_function != nullptr;
     current = {in_library ? library_function : name, Site::here(), cudaSuccess, library_failure};
     if (!device_is_visible()) {
         current.status = cudaErrorNoDevice;
-    } else if (needs == Needs::working_device && sticky_error != cudaSuccess) {
+    } else if (needs != Needs::any_device && sticky_error != cudaSuccess) {
         current.status = sticky_error;
     } else if (is_made_to_fail(name)) {
         current.status = name == launch_call ? cudaErrorNoKernelImageForDevice : injected_failure;
-    } else {
+    } else if (needs != Needs::kernels || !machine.idle_kernels) {
         current.status = body();
     }
     if (current.status != cudaSuccess && current.status != cudaErrorNotReady && !in_library)

@@ -12,7 +12,7 @@ namespace clinic::sim {
 struct Machine {
     int multiprocessors = 0;     ///< How many the card says it has.
     int failing_call = 0;        ///< The call that is made to fail, counted from 1; 0 for none.
-    bool idle_kernels = false;   ///< Launches succeed, but no thread runs.
+    bool idle_kernels = false;   ///< Calls that would compute succeed, and do nothing.
     bool may_leave_out = false;  ///< Work that would take minutes may be left out.
     bool asks_nvcc = true;       ///< A launch may be refused for the registers that nvcc gives it.
 };
@@ -21,10 +21,17 @@ struct Machine {
 inline constexpr cudaError_t injected_failure = cudaErrorUnknown;
 
 /// The one Machine.
-extern Machine machine;
+extern const Machine& machine;
 
-/// Whether a call fails once a kernel has faulted.
-enum class Needs { working_device, any_device };
+/// Sets it, before the program's first call.
+void configure_machine(const Machine& settings);
+
+/// What a call asks of the device.
+enum class Needs {
+    any_device,      ///< It works even after a kernel has faulted.
+    working_device,  ///< It then fails.
+    kernels,         ///< So does this, which computes: it is a launch, or a library's work.
+};
 
 /// Makes a call: runs its body unless the device is missing or broken, and records a failure.
 cudaError_t call(const char* name, const std::function<cudaError_t()>& body,

@@ -11,6 +11,7 @@ inline constexpr unsigned threads_per_block = 1024;         ///< At most.
 inline constexpr unsigned block_depth = 64;                 ///< The most in `blockDim.z`.
 inline constexpr unsigned grid_width = 2147483647;          ///< The most in `gridDim.x`.
 inline constexpr unsigned grid_height = 65535;              ///< The most in y and in z.
+inline constexpr unsigned registers_per_block = 65536;      ///< For all its threads.
 inline constexpr unsigned blocks_per_cluster = 8;           ///< At most, by default.
 inline constexpr unsigned blocks_per_cluster_at_most = 16;  ///< On request.
 /// At most.

@@ -7,12 +7,12 @@
 
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/asynchronous.hpp"
-#include "simulator/runtime/knowledge.hpp"
+#include "simulator/runtime/happens_before.hpp"
 
 namespace clinic::sim {
 namespace {
 
-struct Twins {
+struct Replicas {
     std::vector<Region*> regions;  // By rank.
     std::vector<std::size_t> ids;  // Those that they were made with.
     std::size_t original_id = 0;
@@ -22,7 +22,7 @@ struct Twins {
 /// An access to another block, which must not end before it knows of that.
 struct RemoteVisit {
     AbsentBlock access;
-    Epoch step;
+    Epoch epoch;
     Time time = 0;
 };
 
@@ -34,38 +34,37 @@ struct Cluster {
 };
 
 Cluster& resident = *new Cluster;
-std::map<Region*, Twins>& all_twins = *new std::map<Region*, Twins>;
+std::map<Region*, Replicas>& all_replicas = *new std::map<Region*, Replicas>;
 
-Region& new_twin(Region& array, unsigned rank) {
-    Region& twin = allocate(Space::shared, card::shared_per_block_at_most);
-    twin.original = &array;
-    twin.block_rank = rank;
-    return twin;
+Region& new_replica(Region& array, unsigned rank) {
+    Region& replica = allocate(Space::shared, card::shared_per_block_at_most);
+    replica.original = &array;
+    replica.block_rank = rank;
+    return replica;
 }
 
 /// Stands for any array of a block that does not exist. Only an access to it is a fault.
-Region& twin_beyond_cluster() {
-    static Region& twin = new_twin(dynamic_shared_region(), card::blocks_per_cluster_at_most);
-    return twin;
+Region& replica_beyond_cluster() {
+    static Region& replica = new_replica(dynamic_shared_region(), card::blocks_per_cluster_at_most);
+    return replica;
 }
 
-const std::vector<Region*>& twins_of(Region& array) {
-    Twins& twins = all_twins[&array];
-    if (std::exchange(twins.in_use, true)) return twins.regions;
-    twins.original_id = array.id;
+const std::vector<Region*>& replicas_of(Region& array) {
+    Replicas& replicas = all_replicas[&array];
+    if (std::exchange(replicas.in_use, true)) return replicas.regions;
+    replicas.original_id = array.id;
     for (unsigned rank = 0; rank < current_launch->cluster_blocks(); ++rank) {
-        if (rank == twins.regions.size()) {
-            twins.regions.push_back(&new_twin(array, rank));
-            twins.ids.push_back(twins.regions.back()->id);
+        if (rank == replicas.regions.size()) {
+            replicas.regions.push_back(&new_replica(array, rank));
+            replicas.ids.push_back(replicas.regions.back()->id);
         }
-        Region& twin = *twins.regions[rank];
-        twin.after += twin.bytes - array.bytes;
-        twin.bytes = array.bytes;
-        twin.name = array.name;
-        twin.type = array.type;
-        fill(twin, fresh_shared_word);
+        Region& replica = *replicas.regions[rank];
+        replica.resize(array.bytes);
+        replica.name = array.name;
+        replica.type = array.type;
+        poison_shared(replica.base, replica.bytes);
     }
-    return twins.regions;
+    return replicas.regions;
 }
 
 /// The id goes with the contents, and so does all that the checks keep by id.
@@ -75,7 +74,7 @@ void move_contents(Region& from, Region& to) {
     std::swap(from.id, to.id);
 }
 
-const Region* twin_near(const void* pointer) {
+const Region* replica_near(const void* pointer) {
     if (current_launch->cluster_blocks() == 1) return nullptr;
     const Region* region = region_near(address_of(pointer));
     return region != nullptr && region->original != nullptr ? region : nullptr;
@@ -90,32 +89,33 @@ void* in_block(const void* pointer, unsigned rank) {
         return at(own);
     const bool exists = rank < current_launch->cluster_blocks();
     if (!exists) resident.rank_beyond = rank;
-    return at((exists ? *twins_of(*array)[rank] : twin_beyond_cluster()).base + own - array->base);
+    return at((exists ? *replicas_of(*array)[rank] : replica_beyond_cluster()).base + own -
+              array->base);
 }
 
 unsigned block_of(const void* pointer) {
-    const Region* twin = twin_near(pointer);
-    return twin != nullptr ? twin->block_rank : running->block_rank;
+    const Region* replica = replica_near(pointer);
+    return replica != nullptr ? replica->block_rank : running->block_rank;
 }
 
 std::uintptr_t address_in_own_block(const void* pointer) {
-    const Region* twin = twin_near(pointer);
-    return address_of(pointer) + (twin != nullptr ? twin->original->base - twin->base : 0);
+    const Region* replica = replica_near(pointer);
+    return address_of(pointer) + (replica != nullptr ? replica->original->base - replica->base : 0);
 }
 
 void give_turn_to_block(const Launch& launch, unsigned rank) {
     if (rank == resident.turn) return;
     for (const Use& use : launch.uses) {
         if (use.region->space != Space::shared) continue;
-        const std::vector<Region*>& twins = twins_of(*use.region);
-        move_contents(*use.region, *twins[resident.turn]);
-        move_contents(*twins[rank], *use.region);
+        const std::vector<Region*>& replicas = replicas_of(*use.region);
+        move_contents(*use.region, *replicas[resident.turn]);
+        move_contents(*replicas[rank], *use.region);
     }
     resident.turn = rank;
     flush_region_cache();
 }
 
-void visit_twin(const Access& access) {
+void visit_replica(const Access& access) {
     const unsigned rank = access.region->block_rank;
     AbsentBlock absent{running->number, access.code, access.region->original, rank};
     if (rank >= current_launch->cluster_blocks()) {
@@ -123,7 +123,7 @@ void visit_twin(const Access& access) {
     } else if (!resident.ended[rank]) {
         // A copy tells the block itself when it is complete.
         if (async_work == nullptr && !runs_alone())
-            resident.visits[{rank, access.code}] = {absent, take_step(), order.now};
+            resident.visits[{rank, access.code}] = {absent, new_epoch(), order.now};
         return;
     }
     notify(&Observer::on_absent_block, absent);
@@ -133,9 +133,9 @@ void visit_twin(const Access& access) {
 void retire_block(std::uint32_t first_thread) {
     resident.ended.set(resident.turn);
     if (resident.visits.empty()) return;
-    const DenseVectorClock known = knowledge_of_block(first_thread);
+    const DenseVectorClock known = vector_clock_of_block(first_thread);
     for (const auto& [key, visit] : resident.visits) {
-        if (key.first != resident.turn || known.has(visit.step) || visit.time < order.acquired)
+        if (key.first != resident.turn || known.has(visit.epoch) || visit.time < order.acquired)
             continue;
         notify(&Observer::on_absent_block, visit.access);
         current_launch->fault = cudaErrorLaunchFailure;
@@ -144,11 +144,11 @@ void retire_block(std::uint32_t first_thread) {
 
 void disband_cluster() {
     resident = {};
-    for (auto& [array, twins] : all_twins) {
-        if (!std::exchange(twins.in_use, false)) continue;
-        array->id = twins.original_id;
-        for (std::size_t rank = 0; rank < twins.ids.size(); ++rank)
-            twins.regions[rank]->id = twins.ids[rank];
+    for (auto& [array, replicas] : all_replicas) {
+        if (!std::exchange(replicas.in_use, false)) continue;
+        array->id = replicas.original_id;
+        for (std::size_t rank = 0; rank < replicas.ids.size(); ++rank)
+            replicas.regions[rank]->id = replicas.ids[rank];
     }
     flush_region_cache();
 }

@@ -1,6 +1,6 @@
 /// @file
 /// The shared memory of a cluster. A kernel finds its arrays at one address, whichever block runs,
-/// so the blocks take turns there. Meanwhile the others' contents are parked in twins of those
+/// so the blocks take turns there. Meanwhile the others' contents are parked in replicas of those
 /// arrays, where the running block can reach them.
 #pragma once
 
@@ -24,8 +24,8 @@ std::uintptr_t address_in_own_block(const void* pointer);
 /// Makes the shared arrays hold what they do in this block of the cluster.
 void give_turn_to_block(const Launch& launch, unsigned rank);
 
-/// Checks the first access that an instruction makes to a twin in its block's turn.
-void visit_twin(const Access& access);
+/// Checks the first access that an instruction makes to a replica in its block's turn.
+void visit_replica(const Access& access);
 
 /// The last thread of the block whose turn it is has ended. Its first has this Thread::number.
 void retire_block(std::uint32_t first_thread);

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "simulator/runtime/knowledge.hpp"
+#include "simulator/runtime/happens_before.hpp"
 #include "simulator/runtime/waiting.hpp"
 
 namespace clinic::sim {
@@ -24,7 +24,7 @@ struct ClusterBarrier {
         if (late < seats.size()) return;
         late = 0;
         ++phase;
-        stir_dozers();
+        reset_idle_spins();
     }
 };
 
@@ -50,7 +50,7 @@ void wait_for_cluster_at(void* code) {
     const std::uint32_t phase = barrier.seats[running->seat].waits++;
     while (barrier.phase <= phase) {
         barrier.end_phase_if_all_came();
-        if (barrier.phase <= phase) doze({"the other threads of the cluster", code});
+        if (barrier.phase <= phase) spin({"the other threads of the cluster", code});
     }
     acquire(barrier.handed_over[phase % 2]);
 }

@@ -58,17 +58,17 @@ bool goes_by_ldmatrix(const FragmentMove& move, bool along_runs) {
 
 void move_shares(FragmentMove& move, const FragmentKind& kind, const Lanes<Share>& lanes) {
     const std::size_t bytes = element_size(move.type);
-    const Spread spread(kind.role, kind.m, kind.n, kind.k, bytes);
-    const bool along_runs = spread.by_columns() == move.placement.by_columns;
+    const FragmentLayout layout(kind.role, kind.m, kind.n, kind.k, bytes);
+    const bool along_runs = layout.by_columns() == move.placement.by_columns;
     const bool transposes = !along_runs && bytes == 2;
-    const int together = along_runs || transposes ? spread.run() : 1;
+    const int together = along_runs || transposes ? layout.run() : 1;
     const std::size_t piece = together * bytes;
 
     lanes.each([&](int /*lane*/, const Share& share) {
         if (!move.dissent && share.placement != move.placement)
             move.dissent = {running->number, share.placement};
     });
-    move.is_local = move.placement.address - thread_stacks.base < thread_stacks.bytes;
+    move.is_local = on_thread_stack(move.placement.address);
     if ((move.placement.address | move.pitch()) % fragment_boundary != 0) {
         move.boundary = goes_by_ldmatrix(move, along_runs) ? fragment_boundary : piece;
         // Where the card counts a line in pairs, it drops an odd element and does not fault.
@@ -79,12 +79,12 @@ void move_shares(FragmentMove& move, const FragmentKind& kind, const Lanes<Share
     if (move.is_local) abandon_launch(cudaErrorLaunchFailure);
     if (move.faults) abandon_launch(cudaErrorMisalignedAddress);
 
-    if (transposes && move.stores) transpose_squares(lanes, spread.count());
+    if (transposes && move.stores) transpose_squares(lanes, layout.count());
     lanes.each([&](int lane, Share& share) {
         const std::size_t pitch = (share.placement.leading_dimension & -together) * bytes;
-        for (int i = 0; i < spread.count(); i += together) {
+        for (int i = 0; i < layout.count(); i += together) {
             const auto [row, column] =
-                transposes ? transposed_in_square(spread.at(lane, i)) : spread.at(lane, i);
+                transposes ? transposed_in_square(layout.at(lane, i)) : layout.at(lane, i);
             void* memory = at(share.placement.address + (move.placement.by_columns
                                                              ? column * pitch + row * bytes
                                                              : row * pitch + column * bytes));
@@ -93,7 +93,7 @@ void move_shares(FragmentMove& move, const FragmentKind& kind, const Lanes<Share
             copy_piece(move.stores ? memory : own, move.stores ? own : memory, piece);
         }
     });
-    if (transposes && !move.stores) transpose_squares(lanes, spread.count());
+    if (transposes && !move.stores) transpose_squares(lanes, layout.count());
 }
 
 int rows_of(const FragmentKind& kind) {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "simulator/runtime/access.hpp"
-#include "simulator/runtime/ordering.hpp"
+#include "simulator/runtime/atomics.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -32,9 +32,9 @@ std::size_t alignment_for(const void* address, std::size_t bytes, std::size_t us
 
 /// Threads may be signalling through volatile memory, so each such access lets the others run.
 void touch_volatile(void* address, std::size_t bytes, Touch how, void* code) {
-    if (running != nullptr && address_of(address) - thread_stacks.base >= thread_stacks.bytes) {
+    if (running != nullptr && !on_thread_stack(address_of(address))) {
         yield();
-        signal();
+        acquire_release();
     }
     touch(address, bytes, alignment_of(address, bytes), how, code, Manner::as_volatile);
 }

@@ -43,10 +43,14 @@ void* allocate_block(std::size_t bytes, bool zeroed, const char* releaser = "fre
     return at(region.base);
 }
 
+/// The region of a block that is about to be freed, or null if the block is the C library's.
 /// Regions start on a page, which spares nearly all other pointers the search.
-Region* block_at(void* pointer) {
+Region* region_to_free(void* pointer) {
     if (pointer == nullptr || address_of(pointer) % small_page != 0) return nullptr;
-    return region_at(address_of(pointer));
+    Region* region = region_at(address_of(pointer));
+    if (region == nullptr || !region->is_borrowed()) return region;
+    disown(*region);
+    return nullptr;
 }
 
 void free_block(Region& region) {
@@ -68,7 +72,7 @@ void* new_block(std::size_t bytes, const char* releaser) {
 
 /// Only the program's own calls show how it frees: in a library, `delete` ends in `free` too.
 void free_with(const char* releaser, void* pointer) {
-    const Region* region = block_at(pointer);
+    const Region* region = region_to_free(pointer);
     if (running == nullptr && region != nullptr && !region->freed && region->releaser != nullptr &&
         std::strcmp(region->releaser, releaser) != 0)
         notify(&Observer::on_bad_free, BadFree{releaser, region->base, region});
@@ -125,7 +129,7 @@ void __wrap__ZdaPvm(void* pointer, std::size_t /*bytes*/) {
 }
 
 void free(void* pointer) noexcept {  // NOLINT(readability-inconsistent-declaration-parameter-name)
-    if (Region* region = block_at(pointer)) {
+    if (Region* region = region_to_free(pointer)) {
         free_block(*region);
     } else {
         __libc_free(pointer);
@@ -134,7 +138,7 @@ void free(void* pointer) noexcept {  // NOLINT(readability-inconsistent-declarat
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 void* realloc(void* pointer, std::size_t bytes) noexcept {
-    Region* region = block_at(pointer);
+    Region* region = region_to_free(pointer);
     if (region == nullptr) return __libc_realloc(pointer, bytes);
     void* moved = allocate_block(bytes, false);
     if (moved == nullptr) return nullptr;

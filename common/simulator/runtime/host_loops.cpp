@@ -31,15 +31,15 @@ constexpr std::size_t most_elements_of_a_modest_matrix = std::size_t{1550} * 155
 constexpr double most_bytes_copied_again = 2e9;
 
 /// What the program has asked of the device. Each member is a sum, so a round's is a difference.
-struct Deeds {
+struct Demand {
     std::size_t hashes = 0;
     std::size_t large_bytes = 0;  // Copied, in matrices that are more than modest.
     std::size_t held = 0;         // Bytes, streams and events.
 
-    bool operator==(const Deeds&) const = default;
+    bool operator==(const Demand&) const = default;
 };
 
-Deeds deeds;
+Demand demand;
 
 /// A loop's current run.
 struct Pace {
@@ -50,9 +50,9 @@ struct Pace {
     bool was_long = false;  // In an earlier run.
     long long left = 0;     // Rounds, counting the current one.
     bool planned = false;
-    double work_after = 0;    // While it runs unhooked, and so uncounted: the count at its end.
-    Deeds deeds_before = {};  // As the current round began.
-    Deeds last_round = {};
+    double work_after = 0;      // While it runs unhooked, and so uncounted: the count at its end.
+    Demand demand_before = {};  // As the current round began.
+    Demand last_round = {};
 };
 
 /// Tells a loop that gets further from one that an endless loop runs again and again.
@@ -84,11 +84,7 @@ void note_progress(Advance& loop, long long counter, bool starts, bool ends) {
 /// Takes the hooks out of what the loop has kept busy.
 void speed_up(const Pace& pace) {
     for (std::size_t i = 0; i < region_cache.size(); ++i) {
-        if (work_at_last_tick[i] > pace.work_before)
-            unhook(region_cache[i],
-                   &region_cache[i] == &cache_entry_of(region_cache[i].code, Touch::read)
-                       ? Touch::read
-                       : Touch::write);
+        if (work_at_last_tick[i] > pace.work_before) unhook(region_cache[i]);
     }
 }
 
@@ -122,16 +118,16 @@ long long plan_rest(Pace& pace, long long left) {
     return 0;
 }
 
-Deeds deeds_so_far() {
-    return {deeds.hashes, deeds.large_bytes, deeds.held + live_bytes()};
+Demand demand_so_far() {
+    return {demand.hashes, demand.large_bytes, demand.held + live_bytes()};
 }
 
 /// Whether the last two rounds did the same and kept nothing, and the rest would take long.
 bool only_repeats(Pace& pace, long long left) {
-    const Deeds now = deeds_so_far();
-    const Deeds before = std::exchange(pace.deeds_before, now);
-    const Deeds round = {now.hashes - before.hashes, now.large_bytes - before.large_bytes,
-                         now.held - before.held};
+    const Demand now = demand_so_far();
+    const Demand before = std::exchange(pace.demand_before, now);
+    const Demand round = {now.hashes - before.hashes, now.large_bytes - before.large_bytes,
+                          now.held - before.held};
     const double to_copy = static_cast<double>(round.large_bytes) * static_cast<double>(left - 1);
     return std::exchange(pace.last_round, round) == round && round.held == 0 &&
            machine.may_leave_out && to_copy > (left_out().empty() ? most_bytes_copied_again : 0);
@@ -149,10 +145,10 @@ long long pace_work(Pace& pace, long long left) {
 
 }  // namespace
 
-void note_deed(std::string_view what) {
-    deeds.hashes += std::hash<std::string_view>()(what);
-    if (what.find("Create") != std::string_view::npos) ++deeds.held;
-    if (what.find("Destroy") != std::string_view::npos) --deeds.held;
+void note_request(std::string_view what) {
+    demand.hashes += std::hash<std::string_view>()(what);
+    if (what.find("Create") != std::string_view::npos) ++demand.held;
+    if (what.find("Destroy") != std::string_view::npos) --demand.held;
 }
 
 void note_copy(const Copy& copy) {
@@ -161,9 +157,9 @@ void note_copy(const Copy& copy) {
     for (const CopySide& side : {copy.to, copy.from}) {
         if (side.region == nullptr) continue;
         element = std::max(element, side.region->element_bytes());
-        deeds.hashes += bytes * (side.address - side.region->base + 1);
+        demand.hashes += bytes * (side.address - side.region->base + 1);
     }
-    if (bytes / element > most_elements_of_a_modest_matrix) deeds.large_bytes += bytes;
+    if (bytes / element > most_elements_of_a_modest_matrix) demand.large_bytes += bytes;
 }
 
 void count_host_work(std::size_t instruction, std::uintptr_t address) {
@@ -191,7 +187,7 @@ extern "C" long long clinic_pace(unsigned loop, long long counter, long long bou
                 call_count(),
                 pace.was_long || pace.planned,
                 counter < bound ? 1 : 0};
-        pace.deeds_before = deeds_so_far();
+        pace.demand_before = demand_so_far();
         return 0;
     }
     const long long step = counter - std::exchange(pace.counter, counter);

@@ -19,7 +19,7 @@ inline constexpr unsigned accesses_per_tick = 65521;  // A prime, in step with n
 void count_host_work(std::size_t instruction, std::uintptr_t address);
 
 /// Takes note of a CUDA call by its name, or of a launch by its pattern.
-void note_deed(std::string_view what);
+void note_request(std::string_view what);
 
 /// Takes note of a copy.
 void note_copy(const Copy& copy);

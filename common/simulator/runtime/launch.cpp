@@ -152,15 +152,15 @@ void run_all_blocks(Launch& launch) {
         launch.finished = run_observed_block(launch, block);
 }
 
+BlockScheduler run_blocks = run_all_blocks;
+
 void run(Launch& launch, Stream& stream) {
     const StoppedClocks stopped;
     begin_operation(stream, sformat("kernel {}", launch.configuration.kernel), launch.site);
-    Region& dynamic = dynamic_shared_region();
-    dynamic.after += dynamic.bytes - launch.configuration.shared_bytes;
-    dynamic.bytes = launch.configuration.shared_bytes;
+    dynamic_shared_region().resize(launch.configuration.shared_bytes);
 
     current_launch = &launch;
-    note_deed(launch.pattern());
+    note_request(launch.pattern());
     notify(&Observer::on_launch_begin, launch);
     Repeats repeats(launch);
     if (!repeats.recall()) run_blocks(launch);
@@ -174,7 +174,9 @@ void run(Launch& launch, Stream& stream) {
 
 }  // namespace
 
-void (*run_blocks)(Launch& launch) = run_all_blocks;
+void set_block_scheduler(BlockScheduler schedule) {
+    run_blocks = schedule;
+}
 
 bool is_inside_block() {
     return inside_observed_block || running != nullptr;
@@ -191,7 +193,7 @@ bool run_observed_block(Launch& launch, std::uint64_t block) {
 
 cudaError_t start(const Configuration& configuration, const BoundKernel& kernel) {
     if (running != nullptr) give_up("a kernel that launches a kernel is not simulated");
-    return call(launch_call, [&] {
+    const auto body = [&] {
         Launch launch;
         launch.configuration = configuration;
         launch.kernel = kernel;
@@ -203,9 +205,10 @@ cudaError_t start(const Configuration& configuration, const BoundKernel& kernel)
             notify(&Observer::on_refused_launch, launch, *objection);
             return status_for(objection->limit);
         }
-        if (!machine.idle_kernels) run(launch, *find_stream(configuration.stream));
+        run(launch, *find_stream(configuration.stream));
         return cudaSuccess;
-    });
+    };
+    return call(launch_call, body, Needs::kernels);
 }
 
 std::uint64_t Launch::blocks() const {
@@ -266,8 +269,7 @@ std::string Launch::pattern() const {
 }
 
 const Use* Launch::use_of(const Region& region) const {
-    const auto use =
-        std::find_if(uses.begin(), uses.end(), [&](const Use& u) { return u.region == &region; });
+    const auto use = std::ranges::find(uses, &region, &Use::region);
     return use == uses.end() ? nullptr : &*use;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -110,8 +111,11 @@ bool run_observed_block(Launch& launch, std::uint64_t block);
 /// Whether a block's threads are running, or the turn is passing from one of them to the next.
 bool is_inside_block();
 
-/// Runs the blocks of each launch, and sets Launch::finished. To begin with, it runs all in order.
-extern void (*run_blocks)(Launch& launch);
+/// Runs the blocks of a launch, and sets Launch::finished.
+using BlockScheduler = void (*)(Launch& launch);
+
+/// Replaces the one that runs all blocks in order.
+void set_block_scheduler(BlockScheduler schedule);
 
 /// The coordinates of the `index`th item of a grid or a block.
 Xyz coordinates(std::uint64_t index, const dim3& size);

@@ -138,6 +138,12 @@ Region& adopt(Space space, std::uintptr_t base, std::size_t bytes, std::size_t b
     return *region;
 }
 
+void disown(Region& region) {
+    region.freed = true;
+    addresses().by_start.erase(region.base - region.before);
+    flush_region_cache();
+}
+
 Region& allocate(Space space, std::size_t bytes) {
     require_room(bytes);
     addresses().live_bytes += bytes;

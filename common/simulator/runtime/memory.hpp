@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "matrix/element_type.hpp"
 #include "simulator/include/clinic/entry.h"
@@ -51,13 +53,18 @@ struct Region {
     const char* releaser = nullptr;  ///< For the host's heap: "free", "delete" or "delete[]".
     Site allocated_at;               ///< Where it was allocated.
     Site freed_at;                   ///< Where it was released.
-    Region* original = nullptr;  ///< For a twin: the shared array that it is of. See cluster.hpp.
-    unsigned block_rank = 0;     ///< For a twin: the block of the cluster that it belongs to.
+    /// For a replica: the shared array that it is of. See cluster.hpp.
+    Region* original = nullptr;
+    unsigned block_rank = 0;  ///< For a replica: the block of the cluster that it belongs to.
 
     /// The size of its numbers; 0 if that is not known.
     [[nodiscard]] std::size_t element_bytes() const { return type ? element_size(*type) : 0; }
     /// Takes note of an element_name. The first stays, unless it was that of plain bytes.
     void learn_type(const char* element);
+    /// Moves the border with the margin behind.
+    void resize(std::size_t new_bytes) { after += std::exchange(bytes, new_bytes) - new_bytes; }
+    /// Whether it is pinned memory that allocate() did not give out. That has no margins.
+    [[nodiscard]] bool is_borrowed() const { return registered && before == 0; }
     /// Whether all these bytes are inside.
     [[nodiscard]] bool holds(std::uintptr_t address, std::size_t size = 1) const {
         return address - base <= bytes && size <= bytes - (address - base);
@@ -97,6 +104,9 @@ void release(Region& region);
 /// Makes a region of memory that already exists.
 Region& adopt(Space space, std::uintptr_t base, std::size_t bytes, std::size_t before = 0,
               std::size_t after = 0);
+
+/// Undoes adopt(). The memory stays as it is.
+void disown(Region& region);
 
 /// The region that holds this address, or has it in a margin. Null if there is none.
 Region* region_near(std::uintptr_t address);

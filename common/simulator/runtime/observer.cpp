@@ -3,18 +3,26 @@
 #include <cstdlib>
 
 namespace clinic::sim {
+namespace {
+
+void (*limit_handler)(const std::string& reason) = nullptr;
+
+}  // namespace
 
 Watchers watchers;
 std::uint64_t progress_made = 0;
-void (*on_limit)(const std::string& reason) = nullptr;
 
 std::vector<Observer*>& observers() {
     static auto* all = new std::vector<Observer*>;
     return *all;
 }
 
+void set_limit_handler(void (*handler)(const std::string& reason)) {
+    limit_handler = handler;
+}
+
 void give_up(const std::string& reason) {
-    if (on_limit != nullptr) on_limit(reason);
+    if (limit_handler != nullptr) limit_handler(reason);
     std::abort();
 }
 

@@ -278,8 +278,8 @@ void notify(void (Observer::*event)(Parameters...), Arguments&&... arguments) {
     for (Observer* observer : observers()) (observer->*event)(arguments...);
 }
 
-/// What happens when the program meets a limit of the simulator. It must end the process.
-extern void (*on_limit)(const std::string& reason);
+/// Sets what give_up() calls. It must end the process.
+void set_limit_handler(void (*handler)(const std::string& reason));
 
 /// Ends the run, because the program has met a limit of the simulator.
 [[noreturn]] void give_up(const std::string& reason);

@@ -45,7 +45,7 @@ void end_phase_if_complete(PhasedBarrier& barrier) {
     barrier.gathered.add(barrier.end_of(barrier.phase++));
     barrier.published = barrier.gathered;
     barrier.previous = std::exchange(barrier.present, {barrier.count});
-    stir_dozers();
+    reset_idle_spins();
 }
 
 void pass(const PhasedBarrier& barrier, void* code) {
@@ -75,7 +75,7 @@ void init_mbarrier(void* pointer, std::int64_t count, void* code) {
     }
     barrier.count = barrier.present.due = count;
     barrier.made = made;
-    learn(made);
+    observe(made);
 }
 
 PhasedBarrier* find_mbarrier(const void* pointer) {
@@ -87,7 +87,7 @@ PhasedBarrier* find_mbarrier(const void* pointer) {
     if (found == resident_barriers().end()) refuse_use({BarrierFlaw::unseen});
     PhasedBarrier& barrier = found->second;
     if (!barrier.valid) refuse_use({BarrierFlaw::ended, &barrier});
-    if (!knowledge_of(running->number).has(barrier.made))
+    if (!vector_clock_of(running->number).has(barrier.made))
         refuse_use({BarrierFlaw::unseen, &barrier});
     if (*static_cast<const std::uint64_t*>(pointer) != mbarrier_mark)
         refuse_use({BarrierFlaw::overwritten, &barrier});
@@ -110,13 +110,13 @@ void arrive(PhasedBarrier& barrier, const Arrival& arrival, void* code) {
     notify(&Observer::on_arrival, barrier, arrival, address_of(code));
     // A copy hands over what its thread had done, too: it cannot have started before that.
     if (arrival.count > 0 || arrival.delivered > 0) release(barrier.gathered);
-    stir_dozers();
+    reset_idle_spins();
     end_phase_if_complete(barrier);
 }
 
 bool try_wait(PhasedBarrier& barrier, unsigned parity, void* code) {
     const auto has_ended = [&] { return barrier.phase % 2 != parity % 2; };
-    if (!has_ended()) doze({"", code, &barrier});
+    if (!has_ended()) spin({"", code, &barrier});
     if (!has_ended()) return false;
     pass(barrier, code);
     return true;
@@ -155,7 +155,7 @@ void use_named_barrier(unsigned number, std::optional<unsigned> threads, bool wa
             barrier.present.due = count - ended_warps() * card::warp_lanes;
             end_phase_if_complete(barrier);
         }
-        if (barrier.phase == mine) doze({"", code, &barrier});
+        if (barrier.phase == mine) spin({"", code, &barrier});
     }
     pass(barrier, code);
 }

@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "simulator/runtime/knowledge.hpp"
+#include "simulator/runtime/happens_before.hpp"
 
 namespace clinic::sim {
 
 /// What a thread did at some time.
-struct Deed {
+struct ThreadEvent {
     std::uint32_t thread = 0;  ///< Its Thread::number.
     std::uintptr_t code = 0;   ///< The instruction.
     Time time = 0;             ///< When.
@@ -20,13 +20,13 @@ struct Deed {
 
 /// What has come to a barrier in one phase.
 struct Tally {
-    std::int64_t due = 0;             ///< The arrivals that it takes.
-    std::int64_t arrived = 0;         ///< Those that have come.
-    std::int64_t announced = 0;       ///< The bytes that it was told to expect.
-    std::int64_t delivered = 0;       ///< Those that have come.
-    int copies = 0;                   ///< The number of copies that brought them.
-    std::uintptr_t announcement = 0;  ///< The last instruction that announced any.
-    std::vector<Deed> arrivals = {};  ///< One for each instruction that arrived.
+    std::int64_t due = 0;                    ///< The arrivals that it takes.
+    std::int64_t arrived = 0;                ///< Those that have come.
+    std::int64_t announced = 0;              ///< The bytes that it was told to expect.
+    std::int64_t delivered = 0;              ///< Those that have come.
+    int copies = 0;                          ///< The number of copies that brought them.
+    std::uintptr_t announcement = 0;         ///< The last instruction that announced any.
+    std::vector<ThreadEvent> arrivals = {};  ///< One for each instruction that arrived.
 };
 
 /// An mbarrier or a named barrier. It lasts as long as its block is resident.
@@ -35,7 +35,7 @@ struct PhasedBarrier {
     std::uintptr_t address = 0;  ///< Where that block has it; 0 for a named barrier.
     unsigned number = 0;        ///< A named barrier has one; mbarriers count from 0 at each `init`.
     bool has_siblings = false;  ///< Its `init` has made others in its block.
-    Deed init;                  ///< What made it.
+    ThreadEvent init;           ///< What made it.
     bool valid = true;          ///< `mbarrier.inval` has not ended it.
     std::int64_t count = 0;     ///< The arrivals that later phases take.
     std::int64_t phase = 0;     ///< The present one, from 0.

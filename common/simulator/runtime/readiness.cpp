@@ -9,7 +9,7 @@ namespace {
 
 struct Readiness {
     Call call;
-    Moment moment;
+    Epoch epoch;
 };
 
 /// By region id.
@@ -26,7 +26,7 @@ void ready_later(const Region& region, Stream& stream) {
 
 const Call* unready_after(const Region& region) {
     const auto found = readiness().find(region.id);
-    if (found == readiness().end() || precedes_operation(found->second.moment)) return nullptr;
+    if (found == readiness().end() || precedes_operation(found->second.epoch)) return nullptr;
     return &found->second.call;
 }
 

@@ -1,5 +1,4 @@
 #include "simulator/runtime/register_limit.hpp"
-#include "simulator/runtime/call.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -7,6 +6,7 @@
 #include <optional>
 
 #include "simulator/include/clinic/source_facts.h"
+#include "simulator/runtime/call.hpp"
 #include "simulator/runtime/card.hpp"
 #include "simulator/runtime/symbols.hpp"
 #include "support/error.hpp"
@@ -18,7 +18,6 @@
 namespace clinic::sim {
 namespace {
 
-constexpr unsigned registers_per_block = 65536;
 constexpr unsigned registers_per_thread = 255;
 
 /// For each kernel, by the linker's name, the registers that a thread takes.
@@ -39,7 +38,7 @@ std::vector<AskableSource>& askable_sources() {
 /// Registers go to four warps at a time, and to a thread in eights.
 unsigned registers_left_for_each(unsigned threads) {
     constexpr unsigned group = 4 * card::warp_lanes;
-    return registers_per_block / ((threads + group - 1) / group * group) / 8 * 8;
+    return card::registers_per_block / ((threads + group - 1) / group * group) / 8 * 8;
 }
 
 RegisterCounts parse_counts(std::string_view output) {
@@ -131,7 +130,7 @@ std::string register_shortage(const Launch& launch) {
         const auto is_launched = [&](std::string_view name) {
             return launches_kernel(launch, name);
         };
-        const auto name = std::find_if(source.kernels.begin(), source.kernels.end(), is_launched);
+        const auto name = std::ranges::find_if(source.kernels, is_launched);
         const unsigned taken =
             name == source.kernels.end() ? 0 : registers_taken(counts_of(source), launch, *name);
         if (taken == 0) continue;

@@ -18,7 +18,7 @@ bool is_long(const Launch& launch) {
 }
 
 /// The last long launch.
-struct Memory {
+struct MemoizedLaunch {
     std::string signature;
     std::vector<Use> uses;
     std::uint64_t accesses = 0;
@@ -26,7 +26,7 @@ struct Memory {
     std::vector<std::string> results;  // By use: the region's bytes afterwards, if it was written.
 };
 
-Memory& last_long_launch = *new Memory;
+MemoizedLaunch& last_long_launch = *new MemoizedLaunch;
 
 std::string_view contents(const Region& region) {
     return {at<char>(region.base), region.bytes};
@@ -48,16 +48,14 @@ bool is_updated(const Use& use) {
 }  // namespace
 
 Repeats::Repeats(Launch& launch) : launch_(launch) {
-    const Memory& last = last_long_launch;
+    const MemoizedLaunch& last = last_long_launch;
     const auto is_gone = [](const Use& use) { return use.region->freed; };
-    if (last.signature != launch.signature() ||
-        std::any_of(last.uses.begin(), last.uses.end(), is_gone))
-        return;
+    if (last.signature != launch.signature() || std::ranges::any_of(last.uses, is_gone)) return;
     start_ = hash_of(last.uses);
 }
 
 bool Repeats::recall() {
-    const Memory& last = last_long_launch;
+    const MemoizedLaunch& last = last_long_launch;
     if (!start_ || start_ != last.start) return false;
     for (std::size_t i = 0; i < last.uses.size(); ++i) {
         Region& region = *last.uses[i].region;
@@ -73,12 +71,9 @@ void Repeats::remember() const {
     if (launch_.recalled || launch_.filled_in || !is_long(launch_) ||
         launch_.fault != cudaSuccess || has_device_output())
         return;
-    Memory& last = last_long_launch;
-    const auto same_region = [](const Use& one, const Use& other) {
-        return one.region == other.region;
-    };
-    const bool hash_covers_all = std::equal(last.uses.begin(), last.uses.end(),
-                                            launch_.uses.begin(), launch_.uses.end(), same_region);
+    MemoizedLaunch& last = last_long_launch;
+    const bool hash_covers_all =
+        std::ranges::equal(last.uses, launch_.uses, {}, &Use::region, &Use::region);
     last = {launch_.signature(),
             launch_.uses,
             launch_.accesses,

@@ -29,7 +29,7 @@ itimerval patience{};
     cut_loops(launch.trimmed ? LoopCut::cells : LoopCut::none);
     setitimer(ITIMER_VIRTUAL, &patience, nullptr);
     observers().clear();
-    on_limit = [](const std::string&) { _exit(1); };
+    set_limit_handler([](const std::string&) { _exit(1); });
 
     const std::string answer = body();
     for (std::size_t sent = 0; sent < answer.size();) {

@@ -46,8 +46,7 @@ std::vector<Place>& places_at(std::uintptr_t address) {
 }  // namespace
 
 SourceText::SourceText(const char* name, const char* text) {
-    const auto same = [&](const EmbeddedSource* file) { return file->name == name; };
-    if (std::none_of(files().begin(), files().end(), same))
+    if (std::ranges::count(files(), std::string_view(name), &EmbeddedSource::name) == 0)
         files().push_back(new EmbeddedSource{name, text});
     notify(&Observer::on_source_fact);
 }

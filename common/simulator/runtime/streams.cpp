@@ -17,12 +17,12 @@ namespace {
 struct Device {
     std::deque<Stream> streams = std::deque<Stream>(1);
     std::unordered_set<const void*> handles;
-    std::unordered_set<std::size_t> ahead_of_default;  // Blocking streams with news for it.
-    std::deque<Operation> operations;                  // All there have been.
-    std::map<Time, const Operation*> pending;          // Not waited for; by when they began.
-    std::unordered_set<Time> polled;                   // See poll().
-    Time all_awaited = 0;      // The host has waited for every stream up to here.
-    Stream* active = nullptr;  // That of the current operation.
+    std::unordered_set<Agent> ahead_of_default;  // Blocking streams with news for it.
+    std::deque<Operation> operations;            // All there have been.
+    std::map<Time, const Operation*> pending;    // Not waited for; by when they began.
+    std::unordered_set<Time> polled;             // See poll().
+    Time all_awaited = 0;                        // The host has waited for every stream up to here.
+    Stream* active = nullptr;                    // That of the current operation.
     double seconds = 0;
 };
 
@@ -31,19 +31,14 @@ Device& device() {
     return *state;
 }
 
-bool includes(const StreamProgress& progress, Moment moment) {
-    return progress.clock.at(moment.stream) >= moment.time;
-}
-
-/// Moves a stream's end to a new moment.
+/// Moves a stream's end to a new epoch.
 void advance(Stream& stream) {
     StreamProgress& progress = stream.progress;
     progress.end = {stream.id, ++order.now};
-    progress.clock.set(stream.id, order.now);
+    progress.clock.add(progress.end);
     const auto& pending = device().pending;
     auto oldest = pending.lower_bound(progress.settled);
-    while (oldest != pending.end() && includes(progress, {oldest->second->stream, oldest->first}))
-        ++oldest;
+    while (oldest != pending.end() && progress.clock.has(oldest->second->epoch())) ++oldest;
     progress.settled = oldest == pending.end() ? order.now : oldest->first;
     if (stream.blocking && stream.id != 0) device().ahead_of_default.insert(stream.id);
 }
@@ -76,7 +71,7 @@ cudaError_t end_wait(const Operation* faulted) {
 
 Stream& create_stream(bool blocking) {
     Stream& stream = device().streams.emplace_back();
-    stream.id = device().streams.size() - 1;
+    stream.id = static_cast<Agent>(device().streams.size() - 1);
     stream.blocking = blocking;
     device().handles.insert(&stream);
     return stream;
@@ -92,7 +87,7 @@ Stream* find_stream(cudaStream_t handle) {
 
 const StreamProgress& next_in(Stream& stream) {
     if (stream.id == 0) {
-        for (const std::size_t id : std::exchange(device().ahead_of_default, {}))
+        for (const Agent id : std::exchange(device().ahead_of_default, {}))
             wait_in(stream, device().streams[id].progress);
     } else if (stream.blocking) {
         wait_in(stream, device().streams.front().progress);
@@ -107,9 +102,9 @@ const StreamProgress& mark(Stream& stream) {
 }
 
 void wait_in(Stream& stream, const StreamProgress& progress) {
-    // Whatever includes a moment includes all that the moment waits for, which spares most joins.
-    if (includes(stream.progress, progress.end)) return;
-    if (includes(progress, stream.progress.end)) {
+    // A clock that has an epoch has all that the epoch waits for, which spares most joins.
+    if (stream.progress.clock.has(progress.end)) return;
+    if (progress.clock.has(stream.progress.end)) {
         stream.progress.clock = progress.clock;
     } else {
         stream.progress.clock.join(progress.clock);
@@ -140,7 +135,7 @@ void end_operation(double seconds, cudaError_t fault) {
 cudaError_t wait_for(const StreamProgress& progress) {
     const Operation* faulted = nullptr;
     progress.clock.visit_new(
-        [&](std::size_t id, Time time) { retire(device().streams[id], time, faulted); });
+        [&](Epoch epoch) { retire(device().streams[epoch.agent], epoch.count, faulted); });
     return end_wait(faulted);
 }
 
@@ -154,7 +149,7 @@ cudaError_t wait_for_device() {
 
 cudaError_t poll(const StreamProgress& progress) {
     const bool first_try =
-        !has_waited_for(progress) && device().polled.insert(progress.end.time).second;
+        !has_waited_for(progress) && device().polled.insert(progress.end.count).second;
     return first_try ? cudaErrorNotReady : wait_for(progress);
 }
 
@@ -162,18 +157,17 @@ bool has_waited_for(const StreamProgress& progress) {
     if (has_waited_for(progress.end)) return true;
     // From the newest back, since a stream's own last operation is the likeliest to be pending.
     const auto& pending = device().pending;
-    return std::none_of(std::make_reverse_iterator(pending.upper_bound(progress.end.time)),
-                        pending.rend(), [&](const auto& entry) {
-                            return includes(progress, {entry.second->stream, entry.first});
-                        });
+    return std::none_of(
+        std::make_reverse_iterator(pending.upper_bound(progress.end.count)), pending.rend(),
+        [&](const auto& entry) { return progress.clock.has(entry.second->epoch()); });
 }
 
-bool has_waited_for(Moment moment) {
-    return moment.time <= std::max(device().all_awaited, device().streams[moment.stream].awaited);
+bool has_waited_for(Epoch epoch) {
+    return epoch.count <= std::max(device().all_awaited, device().streams[epoch.agent].awaited);
 }
 
-bool precedes_operation(Moment moment) {
-    return has_waited_for(moment) || includes(device().active->progress, moment);
+bool precedes_operation(Epoch epoch) {
+    return has_waited_for(epoch) || device().active->progress.clock.has(epoch);
 }
 
 double device_seconds() {
@@ -183,7 +177,7 @@ double device_seconds() {
 const Operation* concurrent_operation_at(Time time) {
     const Operation* operation = pending_operation_at(time);
     if (operation == nullptr) return nullptr;
-    return precedes_operation({operation->stream, operation->began}) ? nullptr : operation;
+    return precedes_operation(operation->epoch()) ? nullptr : operation;
 }
 
 const Operation* pending_operation_at(Time time) {

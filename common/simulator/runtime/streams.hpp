@@ -16,29 +16,26 @@ namespace clinic::sim {
 struct Operation {
     std::string what;                 ///< Such as "kernel matmul".
     Site site;                        ///< Where it was queued.
-    std::size_t stream = 0;           ///< The id of its stream.
+    Agent stream = 0;                 ///< The id of its stream.
     Time began = 0;                   ///< The first Time of its accesses.
     Time ended = 0;                   ///< The last.
     double finish_seconds = 0;        ///< When it ends, by the made-up clock.
     cudaError_t fault = cudaSuccess;  ///< What waiting for it brings to light.
+
+    /// Its place in its stream.
+    [[nodiscard]] Epoch epoch() const { return {stream, began}; }
 };
 
-/// A place in a stream's queue.
-struct Moment {
-    std::size_t stream = 0;  ///< The stream's id.
-    Time time = 0;           ///< When the program had queued this much.
-};
-
-/// What is complete once a stream has come to some moment.
+/// What is complete once a stream has come to some place in its queue.
 struct StreamProgress {
-    Moment end;                   ///< That moment.
+    Epoch end;  ///< That place: the stream's id, and when the program had queued this much.
     PersistentVectorClock clock;  ///< For each stream, how far it has come by then.
     Time settled = 0;             ///< All operations that began before this are complete by then.
 };
 
 /// A queue of operations.
 struct Stream {
-    std::size_t id = 0;                   ///< Counts up. The default stream's is 0.
+    Agent id = 0;                         ///< Counts up. The default stream's is 0.
     bool blocking = true;                 ///< It takes turns with the default stream.
     Lifespan lifespan;                    ///< Whether the program may still use it.
     std::list<const Operation*> pending;  ///< Those that the host has not waited for.
@@ -55,7 +52,7 @@ Stream* find_stream(cudaStream_t handle);
 /// What must be complete before the next thing in this stream starts.
 const StreamProgress& next_in(Stream& stream);
 
-/// Queues a moment with no work in it, as recording an event does.
+/// Queues an epoch with no work in it, as recording an event does.
 const StreamProgress& mark(Stream& stream);
 
 /// Makes a stream's later operations wait for this as well.
@@ -78,10 +75,10 @@ cudaError_t poll(const StreamProgress& progress);
 bool has_waited_for(const StreamProgress& progress);
 
 /// Whether the host has waited for a stream to come this far.
-bool has_waited_for(Moment moment);
+bool has_waited_for(Epoch epoch);
 
 /// Whether the current operation is sure to start after this.
-bool precedes_operation(Moment moment);
+bool precedes_operation(Epoch epoch);
 
 /// Makes the host wait for everything.
 cudaError_t wait_for_device();

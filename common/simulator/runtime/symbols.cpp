@@ -174,8 +174,7 @@ bool in_program(std::uintptr_t address) {
 }
 
 bool is_guard(std::uintptr_t address) {
-    return std::find(program().guards.begin(), program().guards.end(), address) !=
-           program().guards.end();
+    return std::ranges::count(program().guards, address) > 0;
 }
 
 std::uintptr_t program_base() {

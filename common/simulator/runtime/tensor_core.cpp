@@ -15,12 +15,12 @@ struct Registers {
     const void* c;
 };
 
-void gather(const Lanes<Registers>& lanes, const void* Registers::*which, const Spread& spread,
-            ElementType type, int columns, DenseTile& tile) {
+void gather(const Lanes<Registers>& lanes, const void* Registers::*which,
+            const FragmentLayout& layout, ElementType type, int columns, DenseTile& tile) {
     with_element_type(type, [&]<typename T>(T /*zero*/) {
         lanes.each([&](int lane, const Registers& registers) {
-            for (int i = 0; i < spread.count(); ++i) {
-                const auto [row, column] = spread.at(lane, i);
+            for (int i = 0; i < layout.count(); ++i) {
+                const auto [row, column] = layout.at(lane, i);
                 tile[row * columns + column] = static_cast<const T*>(registers.*which)[i];
             }
         });
@@ -28,16 +28,16 @@ void gather(const Lanes<Registers>& lanes, const void* Registers::*which, const 
 }
 
 void multiply(const Mma& mma, const Lanes<Registers>& lanes) {
-    const auto spread = [&](Role role, ElementType type) {
-        return Spread(role, mma.m, mma.n, mma.k, element_size(type));
+    const auto layout = [&](Role role, ElementType type) {
+        return FragmentLayout(role, mma.m, mma.n, mma.k, element_size(type));
     };
-    const Spread of_sums = spread(Role::sums, mma.d);
+    const FragmentLayout of_sums = layout(Role::sums, mma.d);
     static DenseTile a;
     static DenseTile b;
     static DenseTile sums;
     if (lanes.whole()) {
-        gather(lanes, &Registers::a, spread(Role::a, mma.a), mma.a, mma.k, a);
-        gather(lanes, &Registers::b, spread(Role::b, mma.b), mma.b, mma.n, b);
+        gather(lanes, &Registers::a, layout(Role::a, mma.a), mma.a, mma.k, a);
+        gather(lanes, &Registers::b, layout(Role::b, mma.b), mma.b, mma.n, b);
     }
     // Part of a warp has no product to add, and passes C on.
     gather(lanes, &Registers::c, of_sums, mma.c, mma.n, sums);
@@ -59,7 +59,7 @@ decltype(tensor_arithmetic) tensor_arithmetic = add_products;
 // The unit is a square of 8 lines, each with the runs of four lanes. The hardware's A and sums are
 // two squares high, and a larger matrix is several of the hardware's, one after the other. A wide
 // product is computed as its transpose, so its B lies as an A does.
-Spread::Spread(Role role, int m, int n, int k, std::size_t element_bytes)
+FragmentLayout::FragmentLayout(Role role, int m, int n, int k, std::size_t element_bytes)
     : run_(role == Role::sums ? 2 : std::max(4 / static_cast<int>(element_bytes), 1)),
       by_columns_(role == Role::b || (role == Role::sums && n > m)),
       of_lane_0_() {

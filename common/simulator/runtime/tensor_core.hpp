@@ -29,10 +29,10 @@ struct Position {
 };
 
 /// How a matrix is spread over the registers of a warp.
-class Spread {
+class FragmentLayout {
 public:
     /// For a matrix of a product of m×n×k, whose elements have this many bytes.
-    Spread(Role role, int m, int n, int k, std::size_t element_bytes);
+    FragmentLayout(Role role, int m, int n, int k, std::size_t element_bytes);
 
     /// How many elements each lane holds.
     [[nodiscard]] int count() const { return count_; }

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstring>
 #include <map>
 
@@ -31,11 +32,12 @@ void overwrite(std::uintptr_t address, const Code& code) {
 
 }  // namespace
 
-void unhook(const CachedRegion& cached, Touch touch) {
+void unhook(const CachedRegion& cached) {
     if (!can_unhook || cached.quiet_code == 0) return;
     const std::uintptr_t call = cached.quiet_code - sizeof(Code);
     if (std::memcmp(at(call), indirect_call.data(), indirect_call.size()) != 0) return;
-    if (touch == Touch::read && cached.region != nullptr && holds_unwritten(*cached.region)) return;
+    const bool reads = &cached == &cache_entry_of(cached.code, Touch::read);
+    if (reads && cached.region != nullptr && holds_unwritten(*cached.region)) return;
     removed_calls.emplace(call, *at<Code>(call));
     overwrite(call, no_operation);
 }

@@ -8,7 +8,7 @@
 namespace clinic::sim {
 
 /// Removes the call in front of an entry's instruction, unless it has something to find.
-void unhook(const CachedRegion& cached, Touch touch);
+void unhook(const CachedRegion& cached);
 
 /// Puts all calls back.
 void restore_hooks();

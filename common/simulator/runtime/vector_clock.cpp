@@ -6,7 +6,7 @@
 
 namespace clinic::sim {
 
-/// The path to an id's node is the bits of id + 1, from the lowest up to the leading 1.
+/// The path to an agent's node is the bits of agent + 1, from the lowest up to the leading 1.
 struct PersistentVectorClock::Node {
     Time time = 0;
     mutable bool visited = false;  // It and all below it.
@@ -18,7 +18,7 @@ namespace {
 using ClockNode = PersistentVectorClock::Node;
 using ClockTree = std::shared_ptr<const ClockNode>;
 
-ClockTree tree_with(const ClockTree& tree, std::size_t path, Time time) {
+ClockTree tree_with(const ClockTree& tree, Agent path, Time time) {
     auto copy = std::make_shared<ClockNode>(tree ? *tree : ClockNode{});
     copy->visited = false;
     if (path == 1) {
@@ -42,10 +42,10 @@ ClockTree joined_trees(const ClockTree& one, const ClockTree& other) {
 }
 
 /// `top` is the leading 1 of the node's path, and `low` the bits below it.
-void visit_tree(const ClockTree& tree, std::size_t top, std::size_t low,
-                const std::function<void(std::size_t, Time)>& visit) {
+void visit_tree(const ClockTree& tree, Agent top, Agent low,
+                const std::function<void(Epoch)>& visit) {
     if (!tree || std::exchange(tree->visited, true)) return;
-    if (tree->time != 0) visit(top + low - 1, tree->time);
+    if (tree->time != 0) visit({top + low - 1, tree->time});
     visit_tree(tree->children[0], 2 * top, low, visit);
     visit_tree(tree->children[1], 2 * top, low + top, visit);
 }
@@ -70,22 +70,22 @@ void DenseVectorClock::join(const DenseVectorClock& other) {
                    [](Time a, Time b) { return std::max(a, b); });
 }
 
-Time PersistentVectorClock::at(std::size_t id) const {
+Time PersistentVectorClock::at(Agent agent) const {
     const Node* node = root_.get();
-    for (std::size_t path = id + 1; path > 1 && node != nullptr; path /= 2)
+    for (Agent path = agent + 1; path > 1 && node != nullptr; path /= 2)
         node = node->children[path % 2].get();
     return node == nullptr ? 0 : node->time;
 }
 
-void PersistentVectorClock::set(std::size_t id, Time time) {
-    root_ = tree_with(root_, id + 1, time);
+void PersistentVectorClock::add(Epoch epoch) {
+    if (!has(epoch)) root_ = tree_with(root_, epoch.agent + 1, epoch.count);
 }
 
 void PersistentVectorClock::join(const PersistentVectorClock& other) {
     root_ = joined_trees(root_, other.root_);
 }
 
-void PersistentVectorClock::visit_new(const std::function<void(std::size_t, Time)>& visit) const {
+void PersistentVectorClock::visit_new(const std::function<void(Epoch)>& visit) const {
     visit_tree(root_, 1, 0, visit);
 }
 

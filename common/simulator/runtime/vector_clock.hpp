@@ -1,18 +1,21 @@
 /// @file
-/// Vector clocks: a Time for each id, all 0 at first. One kind is quick to read, and the other
-/// cheap to copy and change.
+/// Vector clocks: a Time for each agent, all 0 at first. The two kinds mean the same, and differ in
+/// what is cheap. Threads read theirs at each access, and a dense one makes that a load. But with N
+/// streams, N dense clocks would take N² of memory, where persistent ones share nearly all.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <vector>
 
-#include "simulator/runtime/block.hpp"
+#include "simulator/runtime/logical_time.hpp"
 
 namespace clinic::sim {
 
-/// Something that makes progress: a thread, a barrier, or a queue of asynchronous operations.
+/// Something that makes progress: a thread, a barrier, a group of asynchronous operations, or a
+/// stream.
 using Agent = std::uint32_t;
 
 /// A point in an agent's progress. Whoever knows of one knows of those with lower counts.
@@ -21,8 +24,7 @@ struct Epoch {
     Time count = 0;   ///< How far.
 };
 
-/// For the threads of a few blocks. A lookup, which accesses wait for, is one load. Copies share
-/// their memory until one of them changes.
+/// For threads: an array, which copies share until one of them changes.
 class DenseVectorClock {
 public:
     /// The highest count for an agent; 0 if there is none.
@@ -46,23 +48,21 @@ private:
     std::shared_ptr<std::vector<Time>> counts_;
 };
 
-/// For streams, of which there may be very many, each with a copy. It is a tree whose nodes never
-/// change, so copies share all that they have in common, and a change costs the logarithm of the
-/// id.
+/// For streams: a tree whose nodes never change, so copies share all that they have in common. A
+/// lookup or a change costs the logarithm of the agent.
 class PersistentVectorClock {
 public:
-    /// The time for an id.
-    [[nodiscard]] Time at(std::size_t id) const;
-
-    /// Sets the time for an id.
-    void set(std::size_t id, Time time);
-
-    /// Takes the later of the two times, for each id.
+    /// The highest count for an agent; 0 if there is none.
+    [[nodiscard]] Time at(Agent agent) const;
+    /// Whether it has this one.
+    [[nodiscard]] bool has(Epoch epoch) const { return at(epoch.agent) >= epoch.count; }
+    /// Adds one.
+    void add(Epoch epoch);
+    /// Adds all of another's.
     void join(const PersistentVectorClock& other);
-
-    /// Calls `visit` with each id and its time, leaving out the parts that an earlier call has
+    /// Calls `visit` with each agent's latest epoch, leaving out the parts that an earlier call has
     /// visited, in this clock or in a copy.
-    void visit_new(const std::function<void(std::size_t id, Time time)>& visit) const;
+    void visit_new(const std::function<void(Epoch)>& visit) const;
 
     /// A part of the tree.
     struct Node;

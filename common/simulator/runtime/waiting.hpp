@@ -1,6 +1,6 @@
 /// @file
 /// Threads that wait for something other than `__syncthreads`, and how a wait that can never end is
-/// noticed. They poll: each looks again whenever the others have had a turn.
+/// noticed. They spin: each looks again whenever the others have had a turn.
 #pragma once
 
 #include <vector>
@@ -27,9 +27,9 @@ struct StuckThread {
 
 /// Lets the other threads run. If they have long done nothing but the same, that is a deadlock,
 /// which ends the launch.
-void doze(const Wait& wait);
+void spin(const Wait& wait);
 
 /// Something has happened that a thread may be waiting for.
-void stir_dozers();
+void reset_idle_spins();
 
 }  // namespace clinic::sim

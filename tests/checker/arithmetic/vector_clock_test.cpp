@@ -10,14 +10,6 @@
 namespace clinic::sim {
 namespace {
 
-void raise_to(DenseVectorClock& clock, Epoch epoch) {
-    clock.add(epoch);
-}
-
-void raise_to(PersistentVectorClock& clock, Epoch epoch) {
-    clock.set(epoch.agent, std::max(clock.at(epoch.agent), epoch.count));
-}
-
 /// Changes, copies and joins some clocks at random, beside plain arrays.
 template <typename Clock>
 void expect_to_act_as_arrays() {
@@ -37,7 +29,7 @@ void expect_to_act_as_arrays() {
             for (Agent id = 0; id < ids; ++id)
                 arrays[to][id] = std::max(arrays[to][id], arrays[from][id]);
         } else {
-            raise_to(clocks[to], epoch);
+            clocks[to].add(epoch);
             arrays[to][epoch.agent] = std::max(arrays[to][epoch.agent], epoch.count);
         }
         for (std::size_t i = 0; i < clocks.size(); ++i) {
@@ -57,16 +49,16 @@ TEST(VectorClock, ThePersistentOneActsAsAnArray) {
 
 TEST(VectorClock, ASecondVisitSeesLittleMoreThanWhatChanged) {
     PersistentVectorClock clock;
-    for (Time id = 0; id < 1000; ++id) clock.set(id, id + 1);
+    for (Time id = 0; id < 1000; ++id) clock.add({id, id + 1});
     const auto visit = [&] {
-        std::map<std::size_t, Time> seen;
-        clock.visit_new([&](std::size_t id, Time time) { seen[id] = time; });
+        std::map<Agent, Time> seen;
+        clock.visit_new([&](Epoch epoch) { seen[epoch.agent] = epoch.count; });
         return seen;
     };
     EXPECT_EQ(visit().size(), 1000U);
     EXPECT_TRUE(visit().empty());
-    clock.set(777, 5000);
-    const std::map<std::size_t, Time> seen = visit();
+    clock.add({777, 5000});
+    const std::map<Agent, Time> seen = visit();
     EXPECT_EQ(seen.at(777), 5000U);
     EXPECT_LE(seen.size(), 10U);
 }

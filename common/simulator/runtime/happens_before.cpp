@@ -1,4 +1,4 @@
-#include "simulator/runtime/knowledge.hpp"
+#include "simulator/runtime/happens_before.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -8,16 +8,12 @@
 #include "simulator/runtime/kernel_loops.hpp"
 
 namespace clinic::sim {
-
-bool knowledge_in_use = false;
-std::uint64_t residence = 0;
-
 namespace {
 
 struct ThreadClocks {
     DenseVectorClock known;
     DenseVectorClock at_fence;
-    Epoch step;
+    Epoch latest;
 };
 
 /// A block has an agent for each thread, whose counts are times: all before is known. One more
@@ -42,8 +38,8 @@ struct Residents {
 Residents& residents = *new Residents;
 
 Agent new_agents(Agent count) {
-    if (!knowledge_in_use) stop_cutting_loops();
-    knowledge_in_use = true;
+    if (!order.by_vector_clocks) stop_cutting_loops();
+    order.by_vector_clocks = true;
     return std::exchange(residents.agents, residents.agents + count);
 }
 
@@ -78,12 +74,12 @@ void add_own_view(DenseVectorClock& to, const BlockClocks& block, Agent agents) 
 }
 
 bool is_known(const BlockClocks& block, Agent agents, std::uint32_t thread, Time time) {
-    const DenseVectorClock& known = knowledge_of(running->number);
+    const DenseVectorClock& known = vector_clock_of(running->number);
     return time < known.at(agents + (thread - block.first)) ||
            time < known.at(agents + block.all());
 }
 
-void pool(ThreadClocks* threads, std::size_t count, unsigned lanes) {
+void join_all(ThreadClocks* threads, std::size_t count, unsigned lanes) {
     const auto each = [&](auto visit) {
         for (std::size_t i = 0; i < count; ++i) {
             if ((lanes >> i % card::warp_lanes & 1) != 0) visit(threads[i].known);
@@ -99,26 +95,25 @@ void pool(ThreadClocks* threads, std::size_t count, unsigned lanes) {
 
 }  // namespace
 
-void forget_knowledge() {
-    ++residence;
-    if (std::exchange(knowledge_in_use, false)) residents = {};
+void reset_vector_clocks() {
+    if (std::exchange(order.by_vector_clocks, false)) residents = {};
 }
 
 Agent new_agent() {
     return new_agents(1);
 }
 
-const DenseVectorClock& knowledge_of(std::uint32_t thread) {
+const DenseVectorClock& vector_clock_of(std::uint32_t thread) {
     return thread_clocks_of(thread).known;
 }
 
-DenseVectorClock knowledge_of_block(std::uint32_t block) {
+DenseVectorClock vector_clock_of_block(std::uint32_t block) {
     DenseVectorClock all;
     for (const ThreadClocks& own : block_clocks_of(block).threads) all.join(own.known);
     return all;
 }
 
-void learn(Epoch epoch) {
+void observe(Epoch epoch) {
     thread_clocks_of(running->number).known.add(epoch);
 }
 
@@ -126,14 +121,14 @@ void release(DenseVectorClock& to) {
     const BlockClocks& block = block_clocks_of(running->number);
     const ThreadClocks& own = block.threads[running->rank];
     to.join(own.known);
-    to.add(own.step);
+    to.add(own.latest);
     add_own_view(to, block, block.agents);
 }
 
 void release_relaxed(DenseVectorClock& to) {
     const ThreadClocks& own = thread_clocks_of(running->number);
     to.join(own.at_fence);
-    to.add(own.step);
+    to.add(own.latest);
 }
 
 void acquire(const DenseVectorClock& from) {
@@ -147,11 +142,11 @@ void acquire(const DenseVectorClock& from) {
     order.warp_sync = order.now + 1;
 }
 
-Epoch take_step() {
-    Epoch& step = thread_clocks_of(running->number).step;
-    if (step.count++ == 0) step.agent = new_agent();
-    learn(step);
-    return step;
+Epoch new_epoch() {
+    Epoch& latest = thread_clocks_of(running->number).latest;
+    if (latest.count++ == 0) latest.agent = new_agent();
+    observe(latest);
+    return latest;
 }
 
 void fence_for_relaxed(bool with_accesses) {
@@ -169,21 +164,21 @@ void fence_async_proxy() {
     }
 }
 
-void pool_lanes(std::uint32_t first, unsigned lanes) {
-    pool(&thread_clocks_of(first), std::bit_width(lanes), lanes);
+void join_lane_clocks(std::uint32_t first, unsigned lanes) {
+    join_all(&thread_clocks_of(first), std::bit_width(lanes), lanes);
 }
 
-void pool_block(std::uint32_t block) {
+void join_block_clocks(std::uint32_t block) {
     std::vector<ThreadClocks>& threads = block_clocks_of(block).threads;
-    pool(threads.data(), threads.size(), ~0U);
+    join_all(threads.data(), threads.size(), ~0U);
 }
 
-bool was_released_to_running(std::uint32_t thread, Time time) {
+bool was_acquired(std::uint32_t thread, Time time) {
     const BlockClocks* block = find_block_clocks(thread);
     return block != nullptr && is_known(*block, block->agents, thread, time);
 }
 
-bool comes_after(std::uint32_t thread, Time time) {
+bool happens_before(std::uint32_t thread, Time time) {
     const std::uint32_t rank = thread - running_block();
     if (rank < current_launch->block_threads()) {
         const bool same_warp = rank / card::warp_lanes == running->rank / card::warp_lanes;
@@ -191,10 +186,10 @@ bool comes_after(std::uint32_t thread, Time time) {
             (same_warp && time < running->synced[rank % card::warp_lanes]))
             return true;
     }
-    return time < order.acquired || was_released_to_running(thread, time);
+    return time < order.acquired || was_acquired(thread, time);
 }
 
-bool comes_after_proxy_fence(std::uint32_t thread, Time time) {
+bool happens_before_proxy_fence(std::uint32_t thread, Time time) {
     const BlockClocks* block = find_block_clocks(thread);
     return block != nullptr && block->fenced_agents != 0 &&
            is_known(*block, block->fenced_agents, thread, time);

@@ -1,9 +1,9 @@
-#include "simulator/runtime/ordering.hpp"
+#include "simulator/runtime/atomics.hpp"
 
 #include <cstring>
 
 #include "simulator/runtime/access.hpp"
-#include "simulator/runtime/knowledge.hpp"
+#include "simulator/runtime/happens_before.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -20,23 +20,23 @@ int idle_atomics = 0;
 
 void fence() {
     last_fence = ++order.now;
-    if (!knowledge_in_use || running == nullptr) return;
+    if (!order.by_vector_clocks || running == nullptr) return;
     fence_for_relaxed(true);
     release(for_residents<Fenced>());
 }
 
-void signal() {
+void acquire_release() {
     if (last_fence >= order.block) last_release = ++order.now;
     order.acquired = last_release;
-    if (knowledge_in_use && running != nullptr) acquire(for_residents<Fenced>());
+    if (order.by_vector_clocks && running != nullptr) acquire(for_residents<Fenced>());
 }
 
 std::uint64_t begin_atomic(void* address, std::size_t bytes, bool swap) {
-    return start_atomic(address, bytes, swap, __builtin_return_address(0));
+    return begin_atomic_at(address, bytes, swap, __builtin_return_address(0));
 }
 
-std::uint64_t start_atomic(void* address, std::size_t bytes, bool swap, void* code) {
-    if (running != nullptr && address_of(address) - thread_stacks.base < thread_stacks.bytes) {
+std::uint64_t begin_atomic_at(void* address, std::size_t bytes, bool swap, void* code) {
+    if (running != nullptr && on_thread_stack(address_of(address))) {
         notify(&Observer::on_trap,
                "an atomic is used on a local variable, but works only on global or shared memory");
         abandon_launch(cudaErrorLaunchFailure);
@@ -47,7 +47,7 @@ std::uint64_t start_atomic(void* address, std::size_t bytes, bool swap, void* co
         yield();
     }
     touch(address, bytes, bytes, swap ? Touch::swap : Touch::update, code);
-    signal();
+    acquire_release();
     std::uint64_t bits = 0;
     std::memcpy(&bits, address, bytes);
     return bits;
