@@ -24,7 +24,8 @@ struct WaitHistory {
 using WaitHistories = std::map<std::uint32_t, std::map<const sim::PhasedBarrier*, WaitHistory>>;
 
 bool is_lapped(std::uint32_t thread, const sim::PhasedBarrier& barrier) {
-    return barrier.phase > 1 && !sim::knowledge_of(thread).has(barrier.end_of(barrier.phase - 2));
+    return barrier.phase > 1 &&
+           !sim::vector_clock_of(thread).has(barrier.end_of(barrier.phase - 2));
 }
 
 class PhaseKeeper final : public sim::Observer {
@@ -32,8 +33,8 @@ public:
     bool has_phases = false;
 
     void suggest(Trouble trouble, const std::function<Finding()>& make) {
-        if (best_ && (residence_ != sim::residence || best_->first <= trouble)) return;
-        residence_ = sim::residence;
+        if (best_ && (residence_ != sim::order.block || best_->first <= trouble)) return;
+        residence_ = sim::order.block;
         best_.emplace(trouble, make());
         expect_error();
     }
@@ -62,7 +63,7 @@ private:
     }
 
     std::optional<std::pair<Trouble, Finding>> best_;
-    std::uint64_t residence_ = 0;  // That of the first blocks that had any trouble.
+    sim::Time residence_ = 0;  // The Order::block of the first blocks that had any trouble.
 };
 
 PhaseKeeper& keeper_of_phases() {

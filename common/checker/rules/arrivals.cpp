@@ -67,10 +67,10 @@ Finding describe_misuse(const sim::BarrierMisuse& misuse) {
 /// Whether what the running thread brings now could as well have come in the phase before.
 bool may_count_earlier(const PhasedBarrier& barrier) {
     if (barrier.phase == 0 ||
-        sim::knowledge_of(sim::running->number).has(barrier.end_of(barrier.phase - 1)))
+        sim::vector_clock_of(sim::running->number).has(barrier.end_of(barrier.phase - 1)))
         return false;
-    const auto is_behind = [](const sim::Deed& deed) {
-        return sim::comes_after(deed.thread, deed.time);
+    const auto is_behind = [](const sim::ThreadEvent& event) {
+        return sim::happens_before(event.thread, event.time);
     };
     return barrier.previous.copies > 0 ||
            !std::ranges::all_of(barrier.previous.arrivals, is_behind);
@@ -96,7 +96,7 @@ Surplus describe_late_arrival(const PhasedBarrier& barrier, const sim::Arrival& 
                               std::uintptr_t code) {
     const sim::Tally& last = barrier.previous;
     std::set<std::uint32_t> threads{sim::running->number};
-    for (const sim::Deed& deed : last.arrivals) threads.insert(deed.thread);
+    for (const sim::ThreadEvent& event : last.arrivals) threads.insert(event.thread);
     const bool all_differ = threads.size() > last.arrivals.size();
     Finding finding = error_at(place_of(code), "barrier",
                                all_differ ? "more arrive on this barrier than it counts"
@@ -121,7 +121,7 @@ Surplus describe_late_arrival(const PhasedBarrier& barrier, const sim::Arrival& 
 
 /// An arrival on another block's mbarrier.
 struct BarrierVisit {
-    sim::Deed deed;
+    sim::ThreadEvent event;
     const PhasedBarrier* barrier;
     sim::Epoch step;
 };
@@ -134,9 +134,9 @@ struct ArrivalRecord {
 };
 
 Finding describe_late_visit(const BarrierVisit& visit) {
-    Finding finding = error_at(place_of(visit.deed.code), "lifetime",
+    Finding finding = error_at(place_of(visit.event.code), "lifetime",
                                "this arrives on an mbarrier of a block that may have ended");
-    finding.details = {sformat("{} arrives on {} in {}", thread_name(visit.deed.thread),
+    finding.details = {sformat("{} arrives on {} in {}", thread_name(visit.event.thread),
                                barrier_name(*visit.barrier), block_name(visit.barrier->block)),
                        "that block does not wait for it, and its shared memory goes when it ends"};
     finding.advice = "end the kernel with a barrier for the whole cluster";
@@ -153,8 +153,8 @@ class ArrivalCheck final : public sim::Observer {
                     std::uintptr_t code) override {
         auto& record = sim::for_residents<ArrivalRecord>();
         if (arrival.count > 0 && barrier.block != sim::running_block()) {
-            const sim::Deed deed{sim::running->number, code, sim::order.now};
-            record.last_visits[{barrier.block, deed.thread}] = {deed, &barrier, sim::take_step()};
+            const sim::ThreadEvent event{sim::running->number, code, sim::order.now};
+            record.last_visits[{barrier.block, event.thread}] = {event, &barrier, sim::new_epoch()};
             // Lanes that tell several blocks at once are taken to do so in step.
             return;
         }
@@ -180,12 +180,12 @@ class ArrivalCheck final : public sim::Observer {
     }
 
     void on_block_end(const sim::Launch& launch, std::uint64_t /*block*/) override {
-        if (!sim::knowledge_in_use || launch.fault != cudaSuccess) return;
+        if (!sim::order.by_vector_clocks || launch.fault != cudaSuccess) return;
         std::map<std::uint32_t, sim::DenseVectorClock> known;
         for (const auto& entry : sim::for_residents<ArrivalRecord>().last_visits) {
             const BarrierVisit& visit = entry.second;
             const auto [block, fresh] = known.try_emplace(visit.barrier->block);
-            if (fresh) block->second = sim::knowledge_of_block(block->first);
+            if (fresh) block->second = sim::vector_clock_of_block(block->first);
             if (!block->second.has(visit.step))
                 suggest(Trouble::early_end, [&] { return describe_late_visit(visit); });
         }

@@ -21,7 +21,7 @@ bool is_by(const ConflictSide& party, Engine engine) {
 }
 
 std::string line_for(const ConflictSide& party) {
-    return line_name(place_of(party.deed.code));
+    return line_name(place_of(party.event.code));
 }
 
 /// "a wgmma", "a store", "a copy" or "a thread".
@@ -33,7 +33,7 @@ const char* noun_for(const ConflictSide& party) {
 
 /// "a copy that thread (0,0,0) of block (0,0,0) starts at line 12 writes it".
 std::string what_it_does(const ConflictSide& party, const std::string& object) {
-    const std::string thread = thread_name(party.deed.thread);
+    const std::string thread = thread_name(party.event.thread);
     const char* verb = party.writes ? "writes" : "reads";
     if (party.work == nullptr)
         return sformat("{} {} {} at {}", thread, verb, object, line_for(party));
@@ -48,7 +48,7 @@ std::string byte_name(const sim::Access& access) {
 Finding conflict_at(const AsyncConflict& conflict, const ConflictSide& culprit,
                     std::string message) {
     const ConflictSide& other = &culprit == &conflict.later ? conflict.earlier : conflict.later;
-    Finding finding = error_at(place_of(culprit.deed.code), "race", std::move(message));
+    Finding finding = error_at(place_of(culprit.event.code), "race", std::move(message));
     finding.details = {what_it_does(culprit, byte_name(conflict.access)),
                        what_it_does(other, "it") + ", and nothing decides which comes first"};
     return finding;
@@ -76,7 +76,7 @@ Finding describe_early_read(const AsyncConflict& conflict, const ConflictSide& r
         return finding;
     }
     const sim::PhasedBarrier& barrier = *writer.work->barrier;
-    const auto hollow = hollow_wait_of(reader.deed.thread, &barrier);
+    const auto hollow = hollow_wait_of(reader.event.thread, &barrier);
     finding.advice =
         hollow ? parity_advice(*hollow)
                : sformat("the copy is complete only when phase {} of {} ends: wait for that first",
@@ -103,7 +103,7 @@ void advise_on_group(Finding& finding, const ConflictSide& reader) {
 }
 
 void advise_on_barrier(Finding& finding, const ConflictSide& writer, const std::string& readers) {
-    const auto hollow = hollow_wait_of(writer.deed.thread, nullptr);
+    const auto hollow = hollow_wait_of(writer.event.thread, nullptr);
     finding.advice = hollow && hollow->repeats
                          ? parity_advice(*hollow)
                          : sformat(
@@ -118,7 +118,7 @@ Finding describe_refill(const AsyncConflict& conflict) {
     Finding finding = conflict_at(conflict, conflict.later,
                                   sformat("{} is filled again while {} may still be reading it",
                                           name_of(*conflict.access.region), noun_for(reader)));
-    if (reader.work != nullptr && sim::comes_after(reader.deed.thread, reader.deed.time)) {
+    if (reader.work != nullptr && sim::happens_before(reader.event.thread, reader.event.time)) {
         advise_on_group(finding, reader);
     } else {
         advise_on_barrier(finding, conflict.later, sformat("the reads at {}", line_for(reader)));
@@ -152,9 +152,11 @@ Finding describe_two_writes(const AsyncConflict& conflict) {
 /// Whether the reader had arrived for the copy's phase, and so only failed to wait for its end.
 bool has_arrived_for(const ConflictSide& reader, const sim::AsyncWork& copy) {
     return copy.barrier != nullptr &&
-           std::ranges::any_of(copy.barrier->present.arrivals, [&](const sim::Deed& arrival) {
-               return arrival.thread == reader.deed.thread && arrival.time <= reader.deed.time;
-           });
+           std::ranges::any_of(copy.barrier->present.arrivals,
+                               [&](const sim::ThreadEvent& arrival) {
+                                   return arrival.thread == reader.event.thread &&
+                                          arrival.time <= reader.event.time;
+                               });
 }
 
 Finding describe_conflict(const AsyncConflict& conflict) {
@@ -166,7 +168,7 @@ Finding describe_conflict(const AsyncConflict& conflict) {
     if (later.work == nullptr)
         return conflict.was_empty ? describe_early_read(conflict, earlier, later)
                                   : describe_refill(conflict);
-    const auto hollow = hollow_wait_of(earlier.deed.thread, later.work->barrier);
+    const auto hollow = hollow_wait_of(earlier.event.thread, later.work->barrier);
     return conflict.was_empty || (hollow && hollow->repeats) ||
                    has_arrived_for(earlier, *later.work)
                ? describe_early_read(conflict, earlier, later)
@@ -241,10 +243,11 @@ class AsyncRaceCheck final : public sim::Observer {
     }
 
     void on_block_end(const sim::Launch& launch, std::uint64_t /*block*/) override {
-        if (!sim::knowledge_in_use) return;
+        if (!sim::order.by_vector_clocks) return;
         for (const auto& entry : sim::for_residents<AsyncRecord>().last_stores) {
             const sim::AsyncWork& store = entry.second;
-            if (launch.fault == cudaSuccess && !store.is_done_for(sim::knowledge_of(entry.first)))
+            if (launch.fault == cudaSuccess &&
+                !store.is_done_for(sim::vector_clock_of(entry.first)))
                 suggest(Trouble::early_end, [&] { return describe_unfinished_store(store); });
         }
     }

@@ -145,7 +145,7 @@ bool is_local_copy(std::uintptr_t map) {
         std::ranges::none_of(sim::source_files(), [](const sim::EmbeddedSource* file) {
             return code_of(*file).find("__grid_constant__") != std::string::npos;
         });
-    return never_said && map - sim::thread_stacks.base < sim::thread_stacks.bytes;
+    return never_said && sim::on_thread_stack(map);
 }
 
 /// A wgmma, as the first thread of a warpgroup that came to it asked for it.

@@ -42,7 +42,7 @@ struct Waiters {
             was_lapped(thread, *barrier))
             return Stall::lapped;
         if (barrier->address != 0 && barrier->phase > 0 &&
-            !sim::knowledge_of(thread).has(barrier->end_of(barrier->phase - 1)))
+            !sim::vector_clock_of(thread).has(barrier->end_of(barrier->phase - 1)))
             return Stall::missed_phase;
         if (barrier->phase == 0) return tally.arrived > 0 ? Stall::count : Stall::nobody;
         return tally.arrived > 0 ? Stall::straggler : Stall::other;

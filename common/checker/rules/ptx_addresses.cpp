@@ -42,7 +42,7 @@ Finding misaligned_in_shared(const sim::BadAddress& bad, sim::Region& array) {
 }
 
 Finding outside_shared(const sim::BadAddress& bad, const sim::Region* region) {
-    const bool is_local = bad.pointer - sim::thread_stacks.base < sim::thread_stacks.bytes;
+    const bool is_local = sim::on_thread_stack(bad.pointer);
     Finding finding =
         error_at(sim::Site::here().place(), "wrong-space",
                  sformat("{} is given an address that is in no shared array", bad.instruction));

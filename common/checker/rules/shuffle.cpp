@@ -25,7 +25,7 @@ struct AbsentLane {
 std::optional<std::string> output_if_absent_give(sim::Launch& launch, std::uint64_t block,
                                                  std::uint64_t bits) {
     return sim::experiment(launch, [&] {
-        sim::absent_lane_bits = bits;
+        sim::set_shuffle_poison(bits);
         std::map<std::uintptr_t, std::size_t> written;
         sim::rerun(launch, {&block, 1}, [&](const sim::Access& access) {
             if (access.touch != sim::Touch::read && access.region->space != sim::Space::shared)

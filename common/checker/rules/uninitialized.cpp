@@ -309,7 +309,7 @@ private:
         const auto output_with = [&](std::uint32_t garbage,
                                      const std::vector<std::uint64_t>& blocks) {
             return sim::experiment(launch, [&] {
-                sim::fresh_shared_word = garbage;
+                sim::set_shared_poison(garbage);
                 for (const auto& [address, bytes] : zeroed_)
                     std::memcpy(sim::at(address), &garbage, bytes);
                 return written_by(launch, blocks);

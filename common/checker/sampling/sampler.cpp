@@ -197,7 +197,7 @@ private:
 
 sim::Observer* start_sampler(bool may_sample, CurrentProduct& current) {
     static auto* sampler = new Sampler(may_sample, current);
-    sim::run_blocks = [](sim::Launch& launch) { sampler->run(launch); };
+    sim::set_block_scheduler([](sim::Launch& launch) { sampler->run(launch); });
     return sampler;
 }
 

@@ -8,8 +8,9 @@
 
 namespace clinic::checker {
 
-/// Takes over sim::run_blocks. Unless it `may_sample`, every block is checked. The observer that it
-/// returns completes a sampled launch as that ends, and must come after the checks that judge it.
+/// Becomes the sim::BlockScheduler. Unless it `may_sample`, every block is checked. The observer
+/// that it returns completes a sampled launch as that ends, and must come after the checks that
+/// judge it.
 sim::Observer* start_sampler(bool may_sample, CurrentProduct& current);
 
 }  // namespace clinic::checker

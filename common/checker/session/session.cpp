@@ -134,15 +134,15 @@ void catch_signals() {
     session_process = getpid();
     if (const char* json = std::getenv(request_variable)) request() = decode_request(json);
     unsetenv(request_variable);
-    sim::machine = {request().multiprocessors, request().failing_call, request().idle_kernels,
-                    request().may_sample, request().ask_nvcc};
-    sim::on_limit = [](const std::string& reason) {
+    sim::configure_machine({request().multiprocessors, request().failing_call,
+                            request().idle_kernels, request().may_sample, request().ask_nvcc});
+    sim::set_limit_handler([](const std::string& reason) {
         const sim::Place place = sim::Site::here().place();
         result().unsupported = place.file == nullptr
                                    ? reason
                                    : sformat("{}:{}: {}", place.file->name, place.line, reason);
         stop(exit_cannot_run, std::nullopt);
-    };
+    });
     on_new_error = save_result;
     watchdog = new Watchdog(request(), end_early);
     install_checks(request());

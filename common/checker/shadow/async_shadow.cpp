@@ -33,7 +33,7 @@ public:
         : shadow_(shadow),
           access_(access),
           works_(all.works),
-          known_(sim::knowledge_of(sim::running->number)),
+          known_(sim::vector_clock_of(sim::running->number)),
           number_(sim::async_work != nullptr ? all.works.size() : 0) {}
 
     void run(std::vector<Granule>& granules) {
@@ -91,7 +91,8 @@ private:
     /// Holds an operation against what threads have done to these bytes themselves.
     void check_threads(std::size_t begin, std::size_t end, bool empty) const {
         const auto is_unordered = [](const AccessRecord& record) {
-            return record.time >= sim::order.block && !sim::comes_after(record.thread, record.time);
+            return record.time >= sim::order.block &&
+                   !sim::happens_before(record.thread, record.time);
         };
         const auto party = [](const AccessRecord& record) {
             return ConflictSide{{record.thread, record.code(), record.time},
@@ -108,7 +109,7 @@ private:
                     if (is_unordered(read)) clash(party(read), empty);
                 }
             } else if (write.time >= sim::order.block && write.touch() != Touch::land &&
-                       !sim::comes_after_proxy_fence(write.thread, write.time)) {
+                       !sim::happens_before_proxy_fence(write.thread, write.time)) {
                 on_unfenced_write(access_, write);
             }
         }

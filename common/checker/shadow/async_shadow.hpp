@@ -10,7 +10,7 @@ namespace clinic::checker {
 
 /// One side of a conflict.
 struct ConflictSide {
-    sim::Deed deed;                        ///< The access, or the start of the operation.
+    sim::ThreadEvent event;                ///< The access, or the start of the operation.
     const sim::AsyncWork* work = nullptr;  ///< Null for a thread's own access.
     bool writes = false;                   ///< Otherwise it reads.
 };

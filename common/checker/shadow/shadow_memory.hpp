@@ -77,7 +77,7 @@ inline bool synchronized_since(const AccessRecord& record) {
     const std::uint32_t lane = record.thread - first_lane;
     return (record.time >= sim::order.block && lane < sim::card::warp_lanes &&
             record.time < sim::running->synced[lane]) ||
-           (sim::knowledge_in_use && sim::was_released_to_running(record.thread, record.time));
+           (sim::order.by_vector_clocks && sim::was_acquired(record.thread, record.time));
 }
 
 /// Whether a record is surely behind the running thread. Those before `horizon` are.

@@ -102,11 +102,11 @@ bool submit_work(const LibraryWork& work, cudaStream_t stream, const char* failu
         notify(&Observer::on_library_work, work);
         const bool runs = std::all_of(work.operands.begin(), work.operands.end(),
                                       std::mem_fn(&LibraryOperand::is_reachable));
-        if (runs && !machine.idle_kernels) compute();
+        if (runs) compute();
         end_operation(made_up_seconds(runs ? elements_in(work) : 0), fault_of(work));
         return cudaSuccess;
     };
-    return call(work.name, body) == cudaSuccess;
+    return call(work.name, body, Needs::kernels) == cudaSuccess;
 }
 
 void refuse_call(const LibraryRefusal& refusal) {

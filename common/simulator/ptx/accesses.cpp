@@ -5,7 +5,7 @@
 #include "simulator/ptx/addresses.hpp"
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/async_copies.hpp"
-#include "simulator/runtime/ordering.hpp"
+#include "simulator/runtime/atomics.hpp"
 #include "support/format.hpp"
 
 namespace clinic::sim::ptx {
@@ -73,7 +73,7 @@ Action decode_access(Pieces& pieces) {
         if (releases) fence();
         if (signals) {
             yield();
-            signal();
+            acquire_release();
         }
         touch(memory, bytes, bytes, loads ? Touch::read : Touch::write, frame.code,
               signals ? Manner::as_volatile : Manner::plain);
@@ -102,7 +102,7 @@ Action decode_atomic(Pieces& pieces) {
     return [=](Frame& frame) {
         void* memory = address.in(frame);
         if (releases) fence();
-        const std::uint64_t old = start_atomic(memory, type.bytes(), false, frame.code);
+        const std::uint64_t old = begin_atomic_at(memory, type.bytes(), false, frame.code);
         end_atomic(memory, type.bytes(),
                    type.is_integer() ? old + frame[term]
                                      : type.result_of(ShortOperation::add, old, frame[term]));

@@ -94,8 +94,7 @@ bool is_in_shared(const void* pointer) {
 }
 
 bool is_in_global(const void* pointer) {
-    return address_of(pointer) - thread_stacks.base >= thread_stacks.bytes &&
-           !is_in_shared(pointer);
+    return !on_thread_stack(address_of(pointer)) && !is_in_shared(pointer);
 }
 
 namespace ptx {

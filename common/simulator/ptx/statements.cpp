@@ -71,7 +71,7 @@ public:
             const void* variable = at(arguments[i].bits);
             const auto [bytes, is_read] = outputs_[i];
             if (is_read) touch_output(variable, bytes, Touch::read, code_);
-            if (is_read || arguments[i].bits - thread_stacks.base < thread_stacks.bytes)
+            if (is_read || on_thread_stack(arguments[i].bits))
                 copy_register(&slots[i], variable, bytes);
         }
         for (const auto& [slot, read] : specials_) slots[slot] = read();
@@ -102,7 +102,7 @@ private:
     };
 
     void touch_output(const void* variable, std::size_t bytes, Touch how, void* code) const {
-        if (uses_outputs_ || address_of(variable) - thread_stacks.base >= thread_stacks.bytes)
+        if (uses_outputs_ || !on_thread_stack(address_of(variable)))
             touch(variable, bytes, bytes, how, code);
     }
 

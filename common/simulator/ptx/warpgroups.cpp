@@ -151,7 +151,7 @@ private:
     /// A warp's registers hold its rows of A as they do for `mma.sync`.
     void gather_a(const Frames& frames, DenseTile& tile) const {
         const std::size_t size = element_size(a_.type);
-        const Spread spread(Role::a, warp_rows, 8, mma_.k, size);
+        const FragmentLayout spread(Role::a, warp_rows, 8, mma_.k, size);
         for (int lane = 0; lane < std::ssize(frames); ++lane) {
             for (int i = 0; i < spread.count(); ++i) {
                 const auto [row, column] = spread.at(lane, i);
