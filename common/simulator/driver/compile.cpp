@@ -277,9 +277,10 @@ private:
         const ProcessResult result = compiler_.compile(unit, language, list);
         refuse_real_toolkit(result.err, source);
         if (result.exit_status != 0) return errors_in(result, source);
-        for (Warning& warning : parse_warnings(result.err, sources_))
-            warnings_.push_back(std::move(warning));
-        return {};
+        const std::vector<Warning> warnings = parse_warnings(result.err, sources_);
+        std::vector<CompileError> errors = calls_that_need_stand_ins(warnings);
+        if (errors.empty()) warnings_.insert(warnings_.end(), warnings.begin(), warnings.end());
+        return errors;
     }
 
     std::optional<Failure> compile_unit(const SourceFile& source, Language language,

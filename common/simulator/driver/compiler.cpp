@@ -102,6 +102,9 @@ Arguments Compiler::language_options(Language language) const {
         append(arguments, {"-include", (headers / "cuda_runtime.h").native()});
     if (language == Language::c) {
         append(arguments, {"-x", "c", "-std=gnu17"});
+        // Compilers differ on a call of an undeclared function. See calls_that_need_stand_ins().
+        append(arguments,
+               {"-Wimplicit-function-declaration", "-Wno-error=implicit-function-declaration"});
     } else {
         append(arguments, {"-x", "c++", sformat("-std=gnu++{}", dialect_.standard)});
     }

@@ -60,8 +60,9 @@ std::string missing_name(std::string_view message) {
         if (const std::string_view rest = after(message, lead); !rest.empty())
             return std::string(up_to(rest, "'"));
     }
-    for (const char* tail : {"' was not declared", "' has not been declared", "' does not name a",
-                             "' is not a member of", "' is not a namespace", "' in namespace '"}) {
+    for (const char* tail :
+         {"' was not declared", "' has not been declared", "' does not name a",
+          "' is not a member of", "' is not a namespace", "' in namespace '", "' undeclared"}) {
         const std::size_t end = message.find(tail);
         if (end == npos) continue;
         const std::size_t start = message.find_last_of("':", end - 1) + 1;

@@ -1,6 +1,8 @@
 #include "simulator/driver/stand_ins.hpp"
 
 #include <array>
+#include <string>
+#include <utility>
 
 #include "support/pattern.hpp"
 
@@ -12,12 +14,14 @@ struct StandIn {
     const char* code;
 };
 
+// Each is both C and C++. The functions are weak: without optimisation, C's inline ones do not
+// link.
 constexpr std::array stand_ins = {
     StandIn{"__int64", "#define __int64 long long\n"},
     StandIn{"__forceinline", "#define __forceinline inline\n"},
     StandIn{"_TCHAR", "#define _TCHAR char\n#define _tmain main\n"},
     StandIn{"getch _getch getche _getche", R"(
-inline int getch() { return '\n'; }
+__attribute__((weak)) int getch() { return '\n'; }
 #define _getch getch
 #define getche getch
 #define _getche getch
@@ -31,7 +35,7 @@ inline int getch() { return '\n'; }
 #define fscanf_s fscanf
 #define sscanf_s sscanf
 typedef int errno_t;
-inline int fopen_s(FILE** file, const char* name, const char* mode) {
+__attribute__((weak)) int fopen_s(FILE** file, const char* name, const char* mode) {
     return (*file = fopen(name, mode)) ? 0 : errno;
 }
 )"},
@@ -39,30 +43,37 @@ inline int fopen_s(FILE** file, const char* name, const char* mode) {
 #include <time.h>
 typedef unsigned DWORD;
 typedef long long LONGLONG;
-struct LARGE_INTEGER { LONGLONG QuadPart; };
-inline int QueryPerformanceFrequency(LARGE_INTEGER* rate) { return rate->QuadPart = 1000000000, 1; }
-inline int QueryPerformanceCounter(LARGE_INTEGER* count) {
-    timespec now = {};
+typedef struct LARGE_INTEGER { LONGLONG QuadPart; } LARGE_INTEGER;
+__attribute__((weak)) int QueryPerformanceFrequency(LARGE_INTEGER* rate) {
+    return rate->QuadPart = 1000000000, 1;
+}
+__attribute__((weak)) int QueryPerformanceCounter(LARGE_INTEGER* count) {
+    struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return count->QuadPart = now.tv_sec * 1000000000LL + now.tv_nsec, 1;
 }
-inline unsigned long long GetTickCount64() {
-    LARGE_INTEGER count = {};
+__attribute__((weak)) unsigned long long GetTickCount64() {
+    LARGE_INTEGER count;
     return QueryPerformanceCounter(&count), count.QuadPart / 1000000;
 }
-inline DWORD GetTickCount() { return GetTickCount64(); }
-inline void Sleep(DWORD milliseconds) {
-    const timespec pause = {milliseconds / 1000, milliseconds % 1000 * 1000000};
-    nanosleep(&pause, nullptr);
+__attribute__((weak)) DWORD GetTickCount() { return GetTickCount64(); }
+__attribute__((weak)) void Sleep(DWORD milliseconds) {
+    const struct timespec pause = {milliseconds / 1000, milliseconds % 1000 * 1000000};
+    nanosleep(&pause, NULL);
 }
 )"},
     // The runtime defines it, beside the other clocks.
-    StandIn{"omp_get_wtime", "extern \"C\" double omp_get_wtime();\n"},
+    StandIn{"omp_get_wtime", R"(
+#ifdef __cplusplus
+extern "C"
+#endif
+double omp_get_wtime(void);
+)"},
     // The compiler ignores OpenMP's pragmas, so there is one thread.
     StandIn{"omp_[gs]et_*_threads omp_get_thread_num omp_get_num_procs", R"(
-inline void omp_set_num_threads(int) {}
-inline int omp_get_thread_num() { return 0; }
-inline int omp_get_num_threads() { return 1; }
+__attribute__((weak)) void omp_set_num_threads(int count) {}
+__attribute__((weak)) int omp_get_thread_num() { return 0; }
+__attribute__((weak)) int omp_get_num_threads() { return 1; }
 #define omp_get_max_threads omp_get_num_threads
 #define omp_get_num_procs omp_get_num_threads
 )"},
@@ -81,6 +92,23 @@ std::string_view stand_in_for(std::string_view name) {
         if (matches_any(name, stand_in.names)) return stand_in.code;
     }
     return {};
+}
+
+std::vector<CompileError> calls_that_need_stand_ins(const std::vector<Warning>& warnings) {
+    std::vector<CompileError> errors;
+    for (const Warning& warning : warnings) {
+        const std::string& message = warning.message;
+        if (!matches_any(message, "implicit?declaration?of?* call?to?undeclared?*")) continue;
+        const std::size_t start = message.find('\'') + 1;
+        std::string name = message.substr(start, message.find('\'', start) - start);
+        if (stand_in_for(name).empty()) continue;
+        CompileError& error = errors.emplace_back();
+        error.file = warning.line.file;
+        error.line = warning.line.number;
+        error.message = message;
+        error.missing_name = std::move(name);
+    }
+    return errors;
 }
 
 }  // namespace clinic::sim

@@ -137,6 +137,32 @@ TEST_F(Compile, TakesHabitsFromVisualStudioAndOpenMp) {
     EXPECT_EQ(simulation.process.err, "");
 }
 
+TEST_F(Compile, TakesThoseHabitsInPlainCToo) {
+    write("openmp.c", R"(
+        #include <omp.h>
+        double seconds(void) { return omp_get_wtime(); }
+        int threads(void) { omp_set_num_threads(4); return later() * omp_get_max_threads(); }
+        int later(void) { return 10; })");
+    write("windows.c", R"(
+        #include <conio.h>
+        #include <windows.h>
+        int slept(void) {
+            const long long start = (LONGLONG)GetTickCount64();
+            Sleep(20);
+            printf_s("%d ", getch());
+            return GetTickCount64() - start >= 20 && omp_get_thread_num() == 0;
+        })");
+    build_.sources = {at("openmp.c"), at("windows.c")};
+    const Simulation simulation = run(R"(
+        #include <omp.h>
+        extern "C" { double seconds(); int threads(); int slept(); }
+        int main() {
+            const double before = omp_get_wtime(), between = seconds(), after = omp_get_wtime();
+            printf("%d %d %d", slept(), threads(), before <= between && between <= after);
+        })");
+    EXPECT_EQ(simulation.process.out, "10 1 10 1");
+}
+
 struct Refused {
     const char* name;
     const char* source;
