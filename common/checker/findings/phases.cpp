@@ -25,7 +25,8 @@ struct WaitHistory {
 using WaitHistories = std::map<std::uint32_t, std::map<const sim::PhasedBarrier*, WaitHistory>>;
 
 bool is_lapped(std::uint32_t thread, const sim::PhasedBarrier& barrier) {
-    return barrier.phase > 1 && !sim::knowledge_of(thread).has(barrier.end_of(barrier.phase - 2));
+    return barrier.phase > 1 &&
+           !sim::vector_clock_of(thread).has(barrier.end_of(barrier.phase - 2));
 }
 
 class PhaseKeeper final : public sim::Observer {
@@ -54,8 +55,8 @@ class PhaseKeeper final : public sim::Observer {
 
 void suggest(Trouble trouble, const std::function<Finding()>& make) {
     std::optional<Suggestion>& best = sink().suggestion;
-    if (best && (best->residence != sim::residence || best->trouble <= trouble)) return;
-    best = {trouble, make(), sim::residence};
+    if (best && (best->residence != sim::order.block || best->trouble <= trouble)) return;
+    best = {trouble, make(), sim::order.block};
     expect_error();
 }
 

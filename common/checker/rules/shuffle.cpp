@@ -25,7 +25,7 @@ struct AbsentLane {
 std::optional<std::string> output_if_absent_give(sim::Launch& launch, std::uint64_t block,
                                                  std::uint64_t bits) {
     return sim::experiment(launch, [&] {
-        sim::absent_lane_bits = bits;
+        sim::set_shuffle_poison(bits);
         return output_of_rerun(launch, {&block, 1});
     });
 }

@@ -142,15 +142,15 @@ void catch_signals() {
     session = new SimulatedRun{json != nullptr ? decode_request(json) : SimulationRequest{}};
     const SimulationRequest& request = session->request;
     unsetenv(request_variable);
-    sim::machine = {request.multiprocessors, request.failing_call, request.idle_kernels,
-                    request.may_sample, request.ask_nvcc};
-    sim::on_limit = [](const std::string& reason) {
+    sim::configure_machine({request.multiprocessors, request.failing_call, request.idle_kernels,
+                    request.may_sample, request.ask_nvcc});
+    sim::set_limit_handler([](const std::string& reason) {
         const sim::Place place = sim::Site::here().place();
         sink().result.unsupported =
             place.file == nullptr ? reason
                                   : sformat("{}:{}: {}", place.file->name, place.line, reason);
         stop(exit_cannot_run, std::nullopt);
-    };
+    });
     sink().on_new_error = save_result;
     install_checks(request);
     sim::observers().insert(sim::observers().begin(), &session->watchdog);
