@@ -1,18 +1,11 @@
-"""Tables and plots for the docs, from the report that `clinic bench --report FILE` writes.
+"""The book's plots of speed. A `plot NAME` region calls the function `NAME_svg`."""
 
-Call `load`, then any `*_table`, `*_svg` or `method` function. Each returns text.
-"""
-
-import json
 import math
-import statistics
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, fields
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from xml.sax.saxutils import escape
 
-# What the sections of each ladder start with, and its type.
-LADDERS = {"": "FP32", "half_": "FP16"}
+from bench_report import LADDERS, Report, Run
+
 WIDTH = 360  # A phone's, so that it shows the text at nearly its own size.
 STYLE = """\
 :root { --paper: #fff; --ink: #1f2328; --faint: #59636e; --line: #d8dde2; --ours: #2f7de1; }
@@ -31,142 +24,6 @@ text { font: 14px system-ui, -apple-system, "Segoe UI", Helvetica, Arial, sans-s
 .ours { fill: var(--ours); }
 .cublas { fill: none; stroke: var(--ink); stroke-width: 1.2; }
 """
-
-
-@dataclass(frozen=True)
-class Run:
-    """One source on one shape, beside cuBLAS."""
-
-    section: str
-    lesson: str
-    file: str
-    type: str
-    m: int
-    n: int
-    k: int
-    seconds: float
-    spread: float
-    cublas_seconds: float
-
-    @property
-    def name(self) -> str:
-        return self.lesson if self.file in ("kernel.cu", "fixed.cu") else self.file
-
-    @property
-    def shape(self) -> str:
-        return f"{self.m}³" if self.m == self.n == self.k else f"{self.m}×{self.n}×{self.k}"
-
-    @property
-    def flops(self) -> int:
-        return 2 * self.m * self.n * self.k
-
-    @property
-    def bytes(self) -> int:
-        """The least that any kernel must move: each matrix once."""
-        elements = self.m * self.k + self.k * self.n + self.m * self.n
-        return elements * {"double": 8, "float": 4, "half": 2}[self.type]
-
-    @property
-    def tflops(self) -> float:
-        return self.flops / self.seconds / 1e12
-
-    @property
-    def ratio(self) -> float:
-        return self.cublas_seconds / self.seconds
-
-
-@dataclass(frozen=True)
-class Report:
-    """A run of the benchmark in which every result was right."""
-
-    device: str
-    software: str
-    command: str
-    method: str
-    peak_tflops: float
-    peak_bytes_per_second: float
-    runs: list[Run]
-
-    def section(self, name: str) -> list[Run]:
-        runs = [run for run in self.runs if run.section == name]
-        if not runs:
-            raise ValueError(f"the report has no '{name}' runs: make it with the default sizes")
-        return runs
-
-
-def load(path: Path) -> Report:
-    data = json.loads(path.read_text(encoding="utf-8"))
-    if data["findings"]:
-        raise ValueError(f"{path} records a failure: {data['findings'][0]['message']}")
-    lanes = 64 if data["architecture"] <= 80 else 128  # FP32 units in a multiprocessor
-    return Report(
-        device=data["device"],
-        software=f"CUDA {data['cuda']} and cuBLAS {data['cublas']}",
-        command=data["command"],
-        method=data["method"],
-        peak_tflops=2 * lanes * data["multiprocessors"] * data["clock_hertz"] / 1e12,
-        peak_bytes_per_second=data["memory_bytes_per_second"],
-        runs=[Run(**{field.name: run[field.name] for field in fields(Run)})
-              for run in data["baselines"] + data["runs"]],
-    )
-
-
-def mean_ratio(runs: Sequence[Run]) -> float:
-    return statistics.geometric_mean(run.ratio for run in runs)
-
-
-def method(report: Report) -> str:
-    return (f"Measured on one {report.device} with {report.software}, by `{report.command}`. "
-            f"{report.method}\n")
-
-
-def table(head: Sequence[str], rows: Iterable[Sequence[str]], names: int = 1) -> str:
-    """Some columns of names, and then columns of numbers."""
-    rule = ["---"] * names + ["---:"] * (len(head) - names)
-    return "".join(f"| {' | '.join(row)} |\n" for row in [head, rule, *rows])
-
-
-def _speeds(runs: Sequence[Run], unit: str, speed: Callable[[Run], float], digits: int) -> str:
-    rows = ([run.name, run.shape, f"{run.seconds * 1e3:.3f}", f"{run.spread:.1%}",
-             f"{speed(run):.{digits}f}", f"{speed(run) / run.ratio:.{digits}f}", f"{run.ratio:.3f}"]
-            for run in runs)
-    return table(["Kernel", "M×N×K", "Time, ms", "Spread", unit, f"cuBLAS, {unit}", "Ratio"], rows,
-                 names=2)
-
-
-def ladder_table(report: Report, section: str = "ladder") -> str:
-    return _speeds(report.section(section), "TFLOP/s", lambda run: run.tflops, 1)
-
-
-def shapes_table(report: Report, section: str = "shapes") -> str:
-    """The last step on the main shapes or, with "nearby", on the shapes next to them."""
-    runs = report.section(section)
-    worst = min(runs, key=lambda run: run.ratio)
-    return (_speeds(runs, "TFLOP/s", lambda run: run.tflops, 1) +
-            f"\nThe geometric mean of these ratios is {mean_ratio(runs):.3f}. "
-            f"The worst is {worst.ratio:.3f}, at {worst.shape}.\n")
-
-
-def steps(report: Report, prefix: str = "") -> dict[str, list[Run]]:
-    """For each of the last steps of a ladder, its runs on the main shapes."""
-    found: dict[str, list[Run]] = {}
-    for run in report.section(f"{prefix}steps") + report.section(f"{prefix}shapes"):
-        found.setdefault(run.lesson, []).append(run)
-    return found
-
-
-def steps_table(report: Report, prefix: str = "") -> str:
-    """The last step's ratios are in a table of their own."""
-    lessons = dict(list(steps(report, prefix).items())[:-1])
-    rows = [[runs[0].shape, *(f"{run.ratio:.3f}" for run in runs)]
-            for runs in zip(*lessons.values())]
-    means = [f"{mean_ratio(runs):.3f}" for runs in lessons.values()]
-    return table(["M×N×K", *lessons], [*rows, ["Geometric mean", *means]])
-
-
-def matvec_table(report: Report) -> str:
-    runs = sorted(report.section("matvec"), key=lambda run: run.m)
-    return _speeds(runs, "GB/s", lambda run: run.bytes / run.seconds / 1e9, 0)
 
 
 def _text(x: float, y: float, words: str, style: str = "") -> str:

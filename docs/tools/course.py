@@ -36,8 +36,8 @@ def parts() -> dict[str, list[Path]]:
     for name in lessons():
         number = int(name[:2])
         part = found.setdefault(PARTS[max(first for first in PARTS if first <= number)], [])
-        if number in INTERLUDES and (interlude := ROOT / "docs" / INTERLUDES[number]).exists():
-            part.append(interlude)
+        if number in INTERLUDES:
+            part.append(ROOT / "docs" / INTERLUDES[number])
         part.append(ROOT / f"docs/lessons/{name}.md")
     return found
 

@@ -1,7 +1,7 @@
 """What the other tools need to know about the book's Markdown pages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -15,8 +15,8 @@ class PageError(Exception):
     """A page asks for something that does not exist, or a command in it fails."""
 
 
-def pages(root: Path = ROOT) -> list[Path]:
-    return [root / "README.md", *sorted((root / "docs").rglob("*.md"))]
+def pages() -> list[Path]:
+    return [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def read(path: Path) -> str:
@@ -25,6 +25,12 @@ def read(path: Path) -> str:
 
 def fenced(language: str, lines: list[str]) -> str:
     return "\n".join([f"```{language}", *(line.rstrip() for line in lines), "```\n"])
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]], names: int = 1) -> str:
+    """Some columns of names, and then columns of numbers."""
+    rule = ["---"] * names + ["---:"] * (len(head) - names)
+    return "".join(f"| {' | '.join(row)} |\n" for row in [head, rule, *rows])
 
 
 def prose(text: str) -> str:

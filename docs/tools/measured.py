@@ -1,17 +1,56 @@
 """The sentences and tables about speed, all from the committed runs in docs/bench."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-import bench_plots
 import profiled
-from bench_plots import Report, Run
-from markdown import ROOT, read
+from bench_report import LADDERS, Report, Run, load, mean_ratio, steps
+from markdown import ROOT, read, table
 
 
 @functools.cache
 def report() -> Report:
-    return bench_plots.load(ROOT / "docs/bench/h100.json")
+    return load(ROOT / "docs/bench/h100.json")
+
+
+def method(data: Report) -> str:
+    return (f"Measured on one {data.device} with {data.software}, by `{data.command}`. "
+            f"{data.method}\n")
+
+
+def _speeds(runs: Sequence[Run], unit: str, speed: Callable[[Run], float], digits: int) -> str:
+    rows = ([run.name, run.shape, f"{run.seconds * 1e3:.3f}", f"{run.spread:.1%}",
+             f"{speed(run):.{digits}f}", f"{speed(run) / run.ratio:.{digits}f}", f"{run.ratio:.3f}"]
+            for run in runs)
+    return table(["Kernel", "M×N×K", "Time, ms", "Spread", unit, f"cuBLAS, {unit}", "Ratio"], rows,
+                 names=2)
+
+
+def ladder_table(data: Report, section: str = "ladder") -> str:
+    return _speeds(data.section(section), "TFLOP/s", lambda run: run.tflops, 1)
+
+
+def shapes_table(data: Report, section: str = "shapes") -> str:
+    """The last step on the main shapes or, with "nearby", on the shapes next to them."""
+    runs = data.section(section)
+    worst = min(runs, key=lambda run: run.ratio)
+    return (_speeds(runs, "TFLOP/s", lambda run: run.tflops, 1) +
+            f"\nThe geometric mean of these ratios is {mean_ratio(runs):.3f}. "
+            f"The worst is {worst.ratio:.3f}, at {worst.shape}.\n")
+
+
+def steps_table(data: Report, prefix: str = "") -> str:
+    """The last step's ratios are in a table of their own."""
+    lessons = dict(list(steps(data, prefix).items())[:-1])
+    rows = [[runs[0].shape, *(f"{run.ratio:.3f}" for run in runs)]
+            for runs in zip(*lessons.values())]
+    means = [f"{mean_ratio(runs):.3f}" for runs in lessons.values()]
+    return table(["M×N×K", *lessons], [*rows, ["Geometric mean", *means]])
+
+
+def matvec_table(data: Report) -> str:
+    runs = sorted(data.section("matvec"), key=lambda run: run.m)
+    return _speeds(runs, "GB/s", lambda run: run.bytes / run.seconds / 1e9, 0)
 
 
 def _matvec(data: Report) -> tuple[Run, Run]:
@@ -22,7 +61,7 @@ def _matvec(data: Report) -> tuple[Run, Run]:
 
 def lesson_speed(lesson: str) -> str:
     data = report()
-    prefix = next((prefix for prefix in bench_plots.LADDERS
+    prefix = next((prefix for prefix in LADDERS
                    if any(run.lesson == lesson for run in data.section(f"{prefix}ladder"))), None)
     if prefix is None:
         slow, fast = _matvec(data)
@@ -36,7 +75,7 @@ def lesson_speed(lesson: str) -> str:
     text = (f"On an {data.device} this kernel multiplies two {run.m}×{run.m} matrices in "
             f"{run.seconds * 1e3:.3g} ms, which is {run.ratio:.1%} of the speed of cuBLAS")
     if prefix:
-        text += f" in {bench_plots.LADDERS[prefix]}"
+        text += f" in {LADDERS[prefix]}"
     if step > 0:
         text += f" and {ladder[step - 1].seconds / run.seconds:.2f} times that of the step before"
     return f"{text}.{_over_shapes(data, lesson, prefix)}"
@@ -44,14 +83,14 @@ def lesson_speed(lesson: str) -> str:
 
 def _over_shapes(data: Report, lesson: str, prefix: str) -> str:
     """What a step gains on the main shapes, if it and the step before were timed on them."""
-    steps = bench_plots.steps(data, prefix)
-    before = dict(zip(list(steps)[1:], steps.values())).get(lesson)
+    timed = steps(data, prefix)
+    before = dict(zip(list(timed)[1:], timed.values())).get(lesson)
     if before is None:
         return ""
-    old, new = max(zip(before, steps[lesson]), key=lambda runs: runs[0].seconds / runs[1].seconds)
+    old, new = max(zip(before, timed[lesson]), key=lambda runs: runs[0].seconds / runs[1].seconds)
     return (f" Over {len(before)} shapes, small and thin ones among them, the mean rises from "
-            f"{bench_plots.mean_ratio(before):.0%} of cuBLAS to "
-            f"{bench_plots.mean_ratio(steps[lesson]):.0%}. It gains most at {new.shape}, where it "
+            f"{mean_ratio(before):.0%} of cuBLAS to "
+            f"{mean_ratio(timed[lesson]):.0%}. It gains most at {new.shape}, where it "
             f"is {old.seconds / new.seconds:.3g} times as fast.")
 
 
@@ -69,7 +108,7 @@ def _tricks(_: Report) -> str:
     changes = ([name, *(f"{float(speed) / float(best) - 1:+.1%}".replace("-", "−")
                         for speed, best in zip(speeds, full))] for name, *speeds in rows)
     head = ["Taken out", *(f"{size.partition('x')[0]}³" for size in sizes)]
-    return (bench_plots.table(head, changes) + f"\nThe change in speed on an {card}, by "
+    return (table(head, changes) + f"\nThe change in speed on an {card}, by "
             "`tests/performance/tricks.sh`: the median of nine launches in a row.\n")
 
 
@@ -80,7 +119,7 @@ def _headline(data: Report) -> str:
     return (f"Measured on one {data.device}. In FP32, with no tensor cores, over {len(shapes)} "
             "shapes, small, odd and thin ones among them, lesson "
             f"{shapes[0].lesson[:2]} runs at "
-            f"{bench_plots.mean_ratio(shapes):.2f} times the speed of cuBLAS (the geometric mean), "
+            f"{mean_ratio(shapes):.2f} times the speed of cuBLAS (the geometric mean), "
             f"and at {min(run.ratio for run in shapes):.2f} on the worst of them. Lesson 19 "
             f"multiplies a matrix by a vector in doubles, where the ratio is {matvec}.\n")
 
@@ -92,29 +131,29 @@ def _half_headline(data: Report) -> str:
     shapes += data.section("half_nearby")
     aligned = [run for run in shapes if run.n % 8 == 0 and run.k % 8 == 0]
     return (f"In FP16, on its tensor cores, lesson {shapes[0].lesson[:2]} has a ratio of {ratios}. "
-            f"Over the same {len(shapes)} shapes the mean is {bench_plots.mean_ratio(shapes):.2f}, "
+            f"Over the same {len(shapes)} shapes the mean is {mean_ratio(shapes):.2f}, "
             f"lifted by those whose rows are not aligned: on the other {len(aligned)} it is "
-            f"{bench_plots.mean_ratio(aligned):.2f}, and the worst is "
+            f"{mean_ratio(aligned):.2f}, and the worst is "
             f"{min(run.ratio for run in shapes):.2f}.\n")
 
 
 TEXTS: dict[str, Callable[[Report], str]] = {
     "headline": _headline,
-    "method": bench_plots.method,
-    "ladder": bench_plots.ladder_table,
-    "shapes": bench_plots.shapes_table,
-    "nearby": lambda data: bench_plots.shapes_table(data, "nearby"),
-    "steps": bench_plots.steps_table,
+    "method": method,
+    "ladder": ladder_table,
+    "shapes": shapes_table,
+    "nearby": lambda data: shapes_table(data, "nearby"),
+    "steps": steps_table,
     "half_headline": _half_headline,
-    "half_ladder": lambda data: bench_plots.ladder_table(data, "half_ladder"),
-    "half_shapes": lambda data: bench_plots.shapes_table(data, "half_shapes"),
-    "half_nearby": lambda data: bench_plots.shapes_table(data, "half_nearby"),
-    "half_steps": lambda data: bench_plots.steps_table(data, "half_"),
+    "half_ladder": lambda data: ladder_table(data, "half_ladder"),
+    "half_shapes": lambda data: shapes_table(data, "half_shapes"),
+    "half_nearby": lambda data: shapes_table(data, "half_nearby"),
+    "half_steps": lambda data: steps_table(data, "half_"),
     "roofs": _roofs,
     "tricks": _tricks,
     "profile": lambda _: profiled.first_run(),
     "profile_overview": lambda _: profiled.overview(),
     "profile_counters": lambda _: profiled.counters(),
     "profile_ratios": lambda _: profiled.ratios(),
-    "matvec": bench_plots.matvec_table,
+    "matvec": matvec_table,
 }

@@ -2,8 +2,7 @@
 
 import re
 
-from bench_plots import table
-from markdown import ROOT, fenced, read
+from markdown import ROOT, fenced, read, table
 
 # tests/performance/profile.sh runs three commands for each lesson: nvcc, and ncu twice.
 COMMANDS = 3

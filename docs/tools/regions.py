@@ -126,6 +126,8 @@ class Writer:
 
     def write_edit(self, name: str, *pairs: str) -> str:
         """Asks the reader to change a copy of a source, and makes that copy for later regions."""
+        if len(pairs) % 2:
+            raise PageError(f"nothing is to replace '{pairs[-1]}'")
         source = self._source(name)
         changed = text = read(source)
         for old, new in zip(pairs[::2], pairs[1::2]):
@@ -168,8 +170,12 @@ class Writer:
         return f"{measured.lesson_speed(self.page.stem)}\n{figures}.\n"
 
     def write_measured(self, name: str) -> str:
+        if name not in measured.TEXTS:
+            raise PageError(f"docs/tools/measured.py has no text '{name}'")
         return measured.TEXTS[name](measured.report())
 
     def write_plot(self, name: str, caption: str) -> str:
-        plot: Callable[[bench_plots.Report], str] = getattr(bench_plots, f"{name}_svg")
+        plot = getattr(bench_plots, f"{name}_svg", None)
+        if plot is None:
+            raise PageError(f"docs/tools/bench_plots.py has no plot '{name}'")
         return self._image(name, caption, plot(measured.report()))

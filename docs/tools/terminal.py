@@ -1,6 +1,5 @@
 """Runs commands as a reader would type them in a checkout, but in a folder of their own."""
 
-import os
 import shlex
 import subprocess
 import tempfile
@@ -27,10 +26,9 @@ class Terminal:
 
     def run(self, command: str, statuses: tuple[int, ...] = (0,)) -> str:
         """All that a command prints. Any other exit status is an error."""
-        environment = {key: value for key, value in os.environ.items() if key != "COLUMNS"}
-        done = subprocess.run(["sh", "-c", command], cwd=self.folder, env=environment,
-                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                              stderr=subprocess.STDOUT, encoding="utf-8", check=False)
+        done = subprocess.run(["sh", "-c", command], cwd=self.folder, stdin=subprocess.DEVNULL,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8",
+                              check=False)
         if done.returncode not in statuses:
             raise PageError(f"`{command}` exited with {done.returncode}:\n{done.stdout}")
         return done.stdout

@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "docs/tools"))
 import bench_plots  # noqa: E402
+import bench_report  # noqa: E402
 import measured  # noqa: E402
 
 
@@ -22,7 +23,7 @@ def run(section: str, n: int, seconds: float, file: str = "kernel.cu",
             "spread": 0.01, "cublas_seconds": 4e-5}
 
 
-def report(findings: list[dict[str, str]]) -> bench_plots.Report:
+def report(findings: list[dict[str, str]]) -> bench_report.Report:
     data = {"device": "A <card>", "architecture": 90, "multiprocessors": 100, "clock_hertz": 2e9,
             "memory_bytes_per_second": 3e12, "cuda": "13.0", "cublas": "13.0.0", "method": "",
             "command": "clinic bench", "findings": findings,
@@ -34,20 +35,20 @@ def report(findings: list[dict[str, str]]) -> bench_plots.Report:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "report.json"
         path.write_text(json.dumps(data), encoding="utf-8")
-        return bench_plots.load(path)
+        return bench_report.load(path)
 
 
 class BenchPlots(unittest.TestCase):
     def test_tables_work_out_speeds_and_ratios(self) -> None:
         self.assertIn("| 1000³ | 0.080 | 1.0% | 25.0 | 50.0 | 0.500 |",
-                      bench_plots.ladder_table(report([])))
+                      measured.ladder_table(report([])))
         self.assertIn("is 0.500. The worst is 0.250, at 1000³.",
-                      bench_plots.shapes_table(report([])))
+                      measured.shapes_table(report([])))
         self.assertIn("| row_per_thread.cu | 1000×1×1000 | 0.080 | 1.0% | 100 | 200 |",
-                      bench_plots.matvec_table(report([])))
+                      measured.matvec_table(report([])))
 
     def test_the_steps_before_the_last_have_a_column_each(self) -> None:
-        rows = bench_plots.steps_table(report([])).splitlines()
+        rows = measured.steps_table(report([])).splitlines()
         self.assertEqual(rows[0], "| M×N×K | 21_deep_pipeline |")
         self.assertEqual(rows[3:], ["| 1000×500×1000 | 1.000 |", "| Geometric mean | 0.250 |"])
 

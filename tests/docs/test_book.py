@@ -66,6 +66,8 @@ class Pages(unittest.TestCase):
                                ("run true start=gone", "no line has 'gone'"),
                                ("run true colour=red", "colour"),
                                ("edit docs/example.cu float int", "not once"),
+                               ("edit docs/example.cu float", "nothing is to replace"),
+                               ("measured height", "no text"), ("plot pie Pie", "no plot"),
                                ("run true -->\nProse.\n<!-- run true", "has no <!-- end -->")]:
             text = f"<!-- {request} -->\nold\n<!-- end -->\n"
             self.assertIn(cause, self.problems(text, check=False))
