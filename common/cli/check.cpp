@@ -19,7 +19,6 @@
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/outputs.hpp"
-#include "support/pattern.hpp"
 #include "support/program.hpp"
 #include "support/terminal.hpp"
 
@@ -66,9 +65,7 @@ void guard_outputs_of(const CheckOptions& options, const std::vector<Program>& p
 std::string tally(const std::vector<Finding>& findings) {
     std::string text = has_error(findings) ? "" : "no errors";
     for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
-        const auto count =
-            std::count_if(findings.begin(), findings.end(),
-                          [&](const Finding& finding) { return finding.severity == severity; });
+        const auto count = std::ranges::count(findings, severity, &Finding::severity);
         if (count > 0) text += (text.empty() ? "" : ", ") + counted(count, name_of(severity));
     }
     return text;
@@ -219,10 +216,6 @@ private:
     std::optional<StagedCall> staged_;
 };
 
-int status_of(const SimulationResult& result) {
-    return has_error(result.findings) ? exit_wrong : exit_right;
-}
-
 void write_report(const CheckOptions& options, const sim::Simulation& run) {
     if (!options.report.empty())
         replace_file(options.report, report_json(run.result, run.process.exit_status));
@@ -238,7 +231,7 @@ int check_one(const CheckOptions& options, const Program& program) {
     if (!run.result.unsupported.empty()) throw CannotRun(run.result.unsupported);
     say(summary(run));
     if (options.debug) check.open_debugger();
-    return status_of(run.result);
+    return has_error(run.result.findings) ? exit_wrong : exit_right;
 }
 
 /// One that cannot be checked does not keep the others from it.

@@ -16,8 +16,8 @@ int list_lessons() {
     return exit_right;
 }
 
-int tour(const TourOptions& options) {
-    const Backend backend = choose_backend(options.backend);
+int tour(const std::string& backend_name) {
+    const Backend backend = choose_backend(backend_name);
     if (!backend.obstacle.empty())
         show(paragraph(sformat("The GPU is not used: {}.", backend.obstacle)));
     show(sformat("Every lesson, on {}:\n\n", backend.description()));

@@ -9,12 +9,8 @@ namespace clinic {
 /// Prints what each lesson teaches, and returns the exit status.
 int list_lessons();
 
-/// The options of `clinic tour`.
-struct TourOptions {
-    std::string backend = "auto";  ///< "auto", "gpu" or "cpu".
-};
-
-/// Runs each lesson briefly, says what to type next, and returns the exit status. Throws CannotRun.
-int tour(const TourOptions& options);
+/// Runs each lesson briefly, says what to type next, and returns the exit status. The backend is
+/// "auto", "gpu" or "cpu". Throws CannotRun.
+int tour(const std::string& backend_name);
 
 }  // namespace clinic

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <cstdio>
+#include <cstdlib>
 
 #include "cli/check.hpp"
 #include "cli/course_commands.hpp"
@@ -32,7 +32,7 @@ bool parse(CLI::App& app, const CommandWords& arguments) {
     try {
         app.parse(CommandWords(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::CallForHelp&) {
-        std::fputs(app.help().c_str(), stdout);
+        show(app.help());
         return false;
     } catch (const CLI::ParseError& error) {
         throw BadInput(sformat("{}; see {} --help", error.what(), app.get_name()));
@@ -52,12 +52,12 @@ bool starts_with_digit(std::string_view text) {
 bool is_meant_as_cell(const std::string& word) {
     std::error_code ignored;
     if (std::filesystem::exists(word, ignored) || word.ends_with(".cu")) return false;
-    return starts_with_digit(word) || (word.find(',') != std::string::npos && word[1] != 'D');
+    const bool is_option = word.starts_with('-') && !starts_with_digit(word.substr(1));
+    return starts_with_digit(word) || (!is_option && word.find(',') != std::string::npos);
 }
 
-/// Takes out what CLI11 would misread: the program's own arguments, and the cell of `--trace`,
-/// which may be absent, and nvcc's options. A source whose name starts with a dash is marked as a
-/// path.
+/// Takes out what CLI11 would misread: the program's own arguments, nvcc's options, and the cell
+/// that may follow `--trace`. A source whose name starts with a dash is marked as a path.
 CommandWords sift(const CommandWords& arguments, CheckOptions& options) {
     const auto end = std::find(arguments.begin(), arguments.end(), "--");
     if (end != arguments.end()) options.program.arguments.assign(end + 1, arguments.end());
@@ -86,12 +86,20 @@ double parse_timeout(const std::string& text) {
     throw BadInput(sformat("--timeout takes a number of seconds above 0, not '{}'", text));
 }
 
+/// An empty name, as from a shell variable that is not set, must not pass for no option at all.
+template <typename Path>
+void add_output(CLI::App& app, const std::string& option, Path& path, const std::string& help) {
+    const auto take = [option, &path](const std::string& name) {
+        if (name.empty()) throw BadInput(option + " needs the name of a file");
+        path = name;
+    };
+    app.add_option_function<std::string>(option, take, help)->option_text("FILE");
+}
+
 int check_command(CLI::App& app, const CommandWords& arguments) {
     CheckOptions options;
     CommandWords sources;
     CommandWords include_dirs;
-    std::string figure;
-    std::string report;
     app.add_option("FILE", sources, "Source files, a folder, or a notebook")->type_name("");
     app.add_option("-I", include_dirs, "Look for headers here too")
         ->option_text("DIR")
@@ -117,9 +125,8 @@ int check_command(CLI::App& app, const CommandWords& arguments) {
     app.add_flag("--full", options.full, "Check every block, and leave out no host loop: slow");
     app.add_flag("--trace", options.trace, "Show what the threads did, or how one cell came about")
         ->option_text("[ROW,COL]");
-    app.add_option("--figure", figure, "Draw the trace, as .svg or .html")->option_text("FILE");
-    app.add_option("--report", report, "Write the verdict and the findings as JSON")
-        ->option_text("FILE");
+    add_output(app, "--figure", options.figure, "Draw the trace, as .svg or .html");
+    add_output(app, "--report", options.report, "Write the verdict and the findings as JSON");
     app.add_option_function<std::string>(
            "--timeout", [&](const auto& text) { options.timeout_seconds = parse_timeout(text); },
            "Stop the program after this long (default: 900, or 60 for one block)")
@@ -137,8 +144,6 @@ int check_command(CLI::App& app, const CommandWords& arguments) {
 
     options.program.build.sources.assign(sources.begin(), sources.end());
     options.program.build.include_dirs.assign(include_dirs.begin(), include_dirs.end());
-    options.figure = figure;
-    options.report = report;
     return check(options);
 }
 
@@ -148,12 +153,12 @@ int list_command(CLI::App& app, const CommandWords& arguments) {
 }
 
 int tour_command(CLI::App& app, const CommandWords& arguments) {
-    TourOptions options;
-    app.add_option("--backend", options.backend, "Where to run; auto takes a GPU if there is one")
+    std::string backend = "auto";
+    app.add_option("--backend", backend, "Where to run; auto takes a GPU if there is one")
         ->check(CLI::IsMember({"auto", "gpu", "cpu"}))
         ->option_text("auto|gpu|cpu");
     app.footer("Example:\n  clinic tour --backend cpu");
-    return parse(app, arguments) ? tour(options) : exit_right;
+    return parse(app, arguments) ? tour(backend) : exit_right;
 }
 
 int practice_command(CLI::App& app, const CommandWords& arguments) {
@@ -168,15 +173,12 @@ int practice_command(CLI::App& app, const CommandWords& arguments) {
     app.add_option("--dir", dir, "Where your files are (default: practice)")->option_text("DIR");
     app.add_flag("--watch", options.watch, "Judge the file again on every save");
     app.add_flag("--hint", options.hint, "Give one more hint");
-    app.add_option("--report", options.report, "Only judge, and write each state as JSON")
-        ->option_text("FILE");
+    add_output(app, "--report", options.report, "Only judge, and write each state as JSON");
     app.footer(
         "With no NN, it takes the first exercise of the set that is not solved.\n\nExamples:\n"
         "  clinic practice\n  clinic practice 03 --watch\n  clinic practice write_kernel --hint\n"
         "  clinic practice --set all --dir handed_in --report marks.json");
     if (!parse(app, arguments)) return exit_right;
-    if (app.count("--report") > 0 && options.report.empty())
-        throw BadInput("--report needs the name of a file");
     options.dir = dir;
     return practice(options);
 }
@@ -188,7 +190,7 @@ int bench_command(CLI::App& app, const CommandWords& arguments) {
         ->option_text("MxNxK");
     app.add_option("--lesson", options.lessons, "Time only this lesson; may be repeated")
         ->option_text("NN");
-    app.add_option("--report", options.report, "Write the times as JSON")->option_text("FILE");
+    add_output(app, "--report", options.report, "Write the times as JSON");
     app.footer(
         "It needs a GPU and cuBLAS.\n\nExamples:\n  clinic bench\n"
         "  clinic bench --lesson 22 --size 3000x200x5000 --report times.json");
@@ -227,7 +229,7 @@ int print_help() {
         "  clinic 02\n"
         "  clinic 02 --trace\n"
         "  clinic check my.cu\n";
-    std::fputs(text.c_str(), stdout);
+    show(text);
     return exit_right;
 }
 
@@ -237,7 +239,7 @@ int run(const CommandWords& arguments) {
     const CommandWords rest(arguments.begin() + 1, arguments.end());
     if (word == "--help" || word == "-h" || word == "help") return print_help();
     if (word == "--version") {
-        std::fputs(sformat("clinic {}\n", version()).c_str(), stdout);
+        show(sformat("clinic {}\n", version()));
         return exit_right;
     }
     for (const Subcommand& command : subcommands) {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <span>
 #include <sstream>
 
 #include "cli/nvcc_words.hpp"
@@ -47,11 +49,13 @@ Words words_in(std::string_view line) {
 void read_commands(std::string_view line, int cell, Notebook& notebook) {
     notebook.commands.push_back({cell, {}});
     for (const std::string& word : words_in(line)) {
-        if (matches_any(word, "&& ; | >* <* 2>* #*")) {
-            notebook.commands.push_back({cell, {}});
-        } else {
-            notebook.commands.back().words.push_back(word);
-        }
+        if (word.starts_with('#')) return;
+        const bool is_last = word.ends_with(';');
+        const bool is_operator = matches_any(word, "&& || ; | >* <* 2>*");
+        if (!is_operator)
+            notebook.commands.back().words.push_back(
+                word.substr(0, word.size() - (is_last ? 1 : 0)));
+        if (is_operator || is_last) notebook.commands.push_back({cell, {}});
     }
 }
 
@@ -111,14 +115,16 @@ void follow_commands(std::span<const ShellCommand> commands, const fs::path& fol
     const Words words = without_nvcc_options(commands.front().words);
     for (std::size_t i = 0; i < words.size(); ++i) {
         const fs::path file = folder / fs::path(words[i]).filename();
-        if (words[i].starts_with("-D")) {
+        if (words[i] == "-I") {
+            ++i;  // All cells are written into one folder.
+        } else if (words[i].starts_with("-D")) {
             program.build.definitions.push_back(words[i] == "-D" ? words[++i] : words[i].substr(2));
         } else if (program.build.names.contains(file) && file != program.build.sources.front()) {
             program.build.sources.push_back(file);
         }
     }
     for (const auto& [cell, run] : commands.subspan(1)) {
-        if (run.front() == "nvcc" || !program.arguments.empty()) return;
+        if (is_nvcc(run.front()) || !program.arguments.empty()) return;
         if (!run.front().starts_with("./")) continue;
         program.arguments.assign(run.begin() + 1, run.end());
         return;
@@ -137,7 +143,7 @@ std::vector<Program> programs_in_notebook(const Program& given, const fs::path& 
     for (const FileCell& source : notebook.files) {
         if (!source.name.ends_with(".cu") || taken.contains(source.number)) continue;
         const auto nvcc = std::ranges::find_if(notebook.commands, [&](const ShellCommand& command) {
-            return command.words.front() == "nvcc" && command.cell > source.number &&
+            return is_nvcc(command.words.front()) && command.cell > source.number &&
                    files_at(notebook, command.cell)[source.name] == &source &&
                    std::ranges::any_of(command.words, [&](const std::string& word) {
                        return fs::path(word).filename() == source.name;

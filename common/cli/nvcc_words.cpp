@@ -28,6 +28,10 @@ constexpr std::string_view without_a_value =
 
 }  // namespace
 
+bool is_nvcc(const std::string& word) {
+    return matches_any(word, "nvcc !nvcc */nvcc");
+}
+
 std::vector<std::string> without_nvcc_options(const std::vector<std::string>& words) {
     std::vector<std::string> kept;
     for (std::size_t i = 0; i < words.size(); ++i) {
@@ -45,7 +49,7 @@ std::vector<std::string> without_nvcc_options(const std::vector<std::string>& wo
             kept.insert(kept.end(), {"-D", value()});
         } else if (is(for_registers) || is(others_with_a_value)) {
             value();
-        } else if (!is(without_a_value) && !is("nvcc !nvcc */nvcc")) {
+        } else if (!is(without_a_value) && !is_nvcc(option)) {
             kept.push_back(words[i]);
         }
     }

@@ -7,6 +7,9 @@
 
 namespace clinic {
 
+/// Whether a word is the compiler's own name, with or without its folder.
+bool is_nvcc(const std::string& word);
+
 /// The words without `nvcc` itself, and without the options that only matter to a GPU's build.
 /// Those for headers and macros become `-I` and `-D`. All that is not nvcc's stays.
 std::vector<std::string> without_nvcc_options(const std::vector<std::string>& words);

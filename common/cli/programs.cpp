@@ -1,6 +1,8 @@
 #include "cli/programs.hpp"
 
 #include <algorithm>
+#include <set>
+#include <span>
 
 #include "cli/notebook.hpp"
 #include "report/text/columns.hpp"
@@ -41,18 +43,20 @@ std::vector<fs::path> files_below(const fs::path& folder) {
 /// Adds those that are compiled by themselves, and lets all find the headers.
 void add_folder(const fs::path& folder, sim::Build& build) {
     const std::vector<fs::path> files = files_below(folder);
-    std::string includes;
+    std::set<fs::path> included;  // With no folder.
     for (const fs::path& file : files) {
         const std::string text = read_text(file);
         for (const std::vector<sim::Token>& directive : sim::tokenize(text).directives) {
-            if (directive.size() > 1 && directive[0] == "include") includes += directive[1].text;
+            if (directive.size() < 2 || directive[0] != "include") continue;
+            const std::string_view name = directive[1].text;
+            if (name.starts_with('"'))
+                included.insert(fs::path(name.substr(1, name.size() - 2)).filename());
         }
     }
     const std::size_t before = build.sources.size();
     for (const fs::path& file : files) {
-        const std::string name = file.filename().string();
         const fs::path parent = file.has_parent_path() ? file.parent_path() : ".";
-        if (is_header(file) || matches_any(includes, sformat("*[\"/]{}\"*", name))) {
+        if (is_header(file) || included.contains(file.filename())) {
             if (std::ranges::count(build.include_dirs, parent) == 0)
                 build.include_dirs.push_back(parent);
         } else {

@@ -98,6 +98,10 @@ TEST_F(Clinic, RefusesBadUsageInOneLine) {
     expect_bad_usage({"check", "my.cu", "--timeout", "0"}, "--timeout");
     expect_bad_usage({"check", "my.cu", "--timeout", "nan"}, "--timeout");
     expect_bad_usage({"check", "my.cu", "--trace", "1,x"}, "1,x");
+    expect_bad_usage({"check", "my.cu", "--trace", "-1,2"}, "ROW,COL");
+    expect_bad_usage({"check", "my.cu", "--report", ""}, "--report needs the name of a file");
+    expect_bad_usage({"check", "my.cu", "--figure", ""}, "--figure needs the name of a file");
+    expect_bad_usage({"bench", "--report", ""}, "--report needs the name of a file");
     expect_bad_usage({"check", "my.cu", "--figure", "my.png"}, ".svg");
     expect_bad_usage({"check", "my.cu", "--report", "absent/my.json"}, "absent");
     expect_bad_usage({"check", "my.cu", "-D", "=1"}, "-D");
@@ -128,6 +132,8 @@ TEST_F(Clinic, TracesAndDrawsACorrectProgram) {
     EXPECT_TRUE(holds(whole.err, "no errors"));
     EXPECT_TRUE(holds(read_file(at("c.svg")), "<svg"));
     EXPECT_TRUE(holds(clinic({"check", "--trace", "1,2", "2.cu"}).err, "[3][2]"));
+    EXPECT_TRUE(
+        holds(clinic({"check", "--trace", "-Xcompiler=-O2,-Wall", "2.cu"}).err, "Who wrote"));
 }
 
 TEST_F(Clinic, FindsTheLineInUtf16UnderAnOddName) {

@@ -19,12 +19,12 @@ using Programs = Checking;
 
 TEST_F(Programs, AFolderIsItsSourcesAndItsMakefileIsNotRun) {
     write("lab/src/main.cu", "#include \"times.h\"" + square_main);
-    write("lab/src/kernel.cu", "#include \"parts.cu\"");
-    write("lab/src/parts.cu", racing);
+    write("lab/src/kernel.cu", "#include \"my parts.cu\"");
+    write("lab/src/my parts.cu", racing);
     write("lab/include/times.h", declaration);
     write("lab/build/probe.cu", "int main() {}");
     write("lab/Makefile", "all:\n\ttouch made\n");
-    EXPECT_TRUE(holds(check({"lab"}).err, "lab/src/parts.cu:11: error: "));
+    EXPECT_TRUE(holds(check({"lab"}).err, "lab/src/my parts.cu:11: error: "));
     EXPECT_TRUE(holds(check({"lab/Makefile"}).err, "name its folder"));
     EXPECT_FALSE(std::filesystem::exists(at("lab/made")));
 }
@@ -89,6 +89,17 @@ TEST_F(Programs, ANotebooksFindingsNameTheCell) {
 
     EXPECT_EQ(check({"lab.ipynb", "--cell", "6"}).exit_status, 0);
     EXPECT_TRUE(holds(check({"lab.ipynb", "--trace"}).err, "add --cell 3"));
+}
+
+TEST_F(Programs, ANotebooksCommandsAreCutAsAShellCutsThem) {
+    write("lab.ipynb",
+          notebook(
+              {"%%writefile main.cu\n" + edited(tiled_kernel, "TILE 8", "TILE SIDE") + square_main,
+               "%%bash\n# nvcc -DSIDE=old main.cu\n"
+               "/usr/local/cuda/bin/nvcc -DSIDE=8 main.cu; ./a.out 16 || echo failed"}));
+    const ProcessResult result = check({"lab.ipynb"});
+    ASSERT_EQ(result.exit_status, 0) << result.err;
+    EXPECT_EQ(report()["kernels"][0]["m"], 16);
 }
 
 TEST_F(Programs, WhatHoldsNoProgramSaysWhatToDo) {

@@ -16,7 +16,6 @@ std::size_t screen_width() {
 
 std::string paragraph(std::string_view text, std::string_view indent) {
     std::string lines;
-    if (text.empty()) return lines;
     for (const std::string& line : in_lines(text, screen_width() - indent.size())) {
         lines += sformat("{}{}\n", indent, line);
     }
@@ -30,7 +29,8 @@ std::string as_sentence(std::string text) {
 }
 
 std::string quoted_for_shell(const std::string& word) {
-    if (word.find_first_of(" \t\n\"'`$&|;<>()[]{}*?!#~\\") == std::string::npos) return word;
+    constexpr const char* special = " \t\n\"'`$&|;<>()[]{}*?!#~\\";
+    if (!word.empty() && word.find_first_of(special) == std::string::npos) return word;
     std::string quoted = "'";
     for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
     return quoted + "'";
