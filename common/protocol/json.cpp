@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/simulation.hpp"
+#include "protocol/verdict.hpp"
 
 template <typename T>
 struct nlohmann::adl_serializer<std::optional<T>> {
@@ -110,6 +111,15 @@ std::string dump(const nlohmann::json& json) {
     return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+/// A report names a lesson only where there is one.
+nlohmann::json for_a_report(const std::vector<Finding>& findings) {
+    nlohmann::json list = findings;
+    for (nlohmann::json& finding : list) {
+        if (finding["lesson"].get_ref<const std::string&>().empty()) finding.erase("lesson");
+    }
+    return list;
+}
+
 }  // namespace
 
 std::string encode(const SimulationRequest& request) {
@@ -121,11 +131,7 @@ std::string encode(const SimulationResult& result) {
 }
 
 std::string encode(const std::vector<Finding>& findings) {
-    nlohmann::json list = findings;
-    for (nlohmann::json& finding : list) {
-        if (finding["lesson"].get_ref<const std::string&>().empty()) finding.erase("lesson");
-    }
-    return dump(list);
+    return dump(for_a_report(findings));
 }
 
 SimulationRequest decode_request(const std::string& json) {
@@ -134,6 +140,30 @@ SimulationRequest decode_request(const std::string& json) {
 
 SimulationResult decode_result(const std::string& json) {
     return nlohmann::json::parse(json).get<SimulationResult>();
+}
+
+std::string report_json(const SimulationResult& result, int exit_status) {
+    using Json = nlohmann::json;
+    Json kernels = Json::array();
+    for (const KernelResult& kernel : result.kernels) {
+        Json& entry = kernels.emplace_back(Json{{"name", kernel.name},
+                                                {"verdict", name_of(kernel.verdict)},
+                                                {"blocks", kernel.blocks},
+                                                {"blocks_checked", kernel.blocks_checked}});
+        if (kernel.shape)
+            entry.update({{"m", kernel.shape->m}, {"n", kernel.shape->n}, {"k", kernel.shape->k}});
+        if (kernel.verdict == Verdict::right) entry["product"] = kernel.text;
+        if (!kernel.call.empty()) entry["call"] = kernel.call;
+        if (!kernel.rule.empty()) entry.update({{"rule", kernel.rule}, {"shapes", kernel.shapes}});
+        if (entry["verdict"] == "unjudged") entry["reason"] = kernel.text;
+    }
+    const Json report{{"verdict", name_of(verdict_on(result))},
+                      {"kernels", kernels},
+                      {"findings", for_a_report(result.findings)},
+                      {"launches", result.launch_count},
+                      {"left_out", result.left_out},
+                      {"program_exit_status", exit_status}};
+    return dump(report) + "\n";
 }
 
 }  // namespace clinic

@@ -1,7 +1,6 @@
 #include "protocol/verdict.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 namespace clinic {
 
@@ -19,30 +18,6 @@ Verdict verdict_on(const SimulationResult& result) {
 const char* name_of(Verdict verdict) {
     if (verdict == Verdict::wrong) return "wrong";
     return verdict == Verdict::right ? "right" : "unjudged";
-}
-
-std::string report_json(const SimulationResult& result, int exit_status) {
-    using Json = nlohmann::json;
-    Json kernels = Json::array();
-    for (const KernelResult& kernel : result.kernels) {
-        Json& entry = kernels.emplace_back(Json{{"name", kernel.name},
-                                                {"verdict", name_of(kernel.verdict)},
-                                                {"blocks", kernel.blocks},
-                                                {"blocks_checked", kernel.blocks_checked}});
-        if (kernel.shape)
-            entry.update({{"m", kernel.shape->m}, {"n", kernel.shape->n}, {"k", kernel.shape->k}});
-        if (kernel.verdict == Verdict::right) entry["product"] = kernel.text;
-        if (!kernel.call.empty()) entry["call"] = kernel.call;
-        if (!kernel.rule.empty()) entry.update({{"rule", kernel.rule}, {"shapes", kernel.shapes}});
-        if (entry["verdict"] == "unjudged") entry["reason"] = kernel.text;
-    }
-    const Json report{{"verdict", name_of(verdict_on(result))},
-                      {"kernels", kernels},
-                      {"findings", Json::parse(encode(result.findings))},
-                      {"launches", result.launch_count},
-                      {"left_out", result.left_out},
-                      {"program_exit_status", exit_status}};
-    return report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace clinic

@@ -107,7 +107,7 @@ void compare(const Trace& trace, const CellTrace& cell, Review& result) {
         if (k) present.insert(*k);
         if (is_padding(cell.terms[i])) {
             misfit = {};
-        } else if (!a[i] || !b[i] || misfit.a || misfit.b) {
+        } else if (!a[i] || !b[i] || misfit.any()) {
             misfit = {misfit.a || !a[i], misfit.b || !b[i]};
         } else if (k) {
             places[*k].push_back(i);
@@ -123,7 +123,7 @@ void compare(const Trace& trace, const CellTrace& cell, Review& result) {
         for (const std::size_t i : terms) misfits[i] = {i != kept, i != kept};
         result.repeated += std::ssize(terms) - 1;
     }
-    result.foreign = std::ranges::count_if(misfits, [](const Misfit& m) { return m.a || m.b; });
+    result.foreign = std::ranges::count_if(misfits, &Misfit::any);
     for (std::int64_t k = 0; k < trace.a.cols; ++k) {
         if (!present.contains(k)) result.lacking.push_back(k);
     }
@@ -162,14 +162,15 @@ bool may_accuse(const Trace& trace, const CellTrace& cell, const Review& found) 
 /// "3, 8 to 11 and 20", cut short after three runs.
 std::string runs_text(const std::vector<std::int64_t>& numbers) {
     std::vector<std::string> runs;
-    for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    std::int64_t left = std::ssize(numbers);
+    for (const Interval& run : runs_in(numbers)) {
         if (runs.size() == 3) {
-            runs.push_back(sformat("{} more", numbers.size() - first));
+            runs.push_back(sformat("{} more", left));
             break;
         }
-        while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
-        runs.push_back(first == last ? sformat("{}", numbers[first])
-                                     : sformat("{} to {}", numbers[first], numbers[last]));
+        runs.push_back(run.size() == 1 ? sformat("{}", run.begin)
+                                       : sformat("{} to {}", run.begin, run.end - 1));
+        left -= run.size();
     }
     return listed(runs);
 }
@@ -184,6 +185,10 @@ std::int64_t volume(const Xyz& size) {
 
 std::int64_t flat(const Xyz& position, const Xyz& size) {
     return (std::int64_t{position.z} * size.y + position.y) * size.x + position.x;
+}
+
+std::int64_t thread_number(const Trace& trace, const ThreadId& id) {
+    return flat(id.block, trace.grid) * volume(trace.block) + flat(id.thread, trace.block);
 }
 
 bool present(const TracedMatrix& matrix) {
@@ -223,6 +228,15 @@ bool is_padding(const Term& term) {
         return !factor.element && factor.value == 0 && factor.via;
     };
     return is_zero(term.a) || is_zero(term.b);
+}
+
+std::vector<Interval> runs_in(const std::vector<std::int64_t>& numbers) {
+    std::vector<Interval> runs;
+    for (const std::int64_t number : numbers) {
+        if (runs.empty() || runs.back().end != number) runs.emplace_back();
+        runs.back().add(number);
+    }
+    return runs;
 }
 
 std::string position_text(const Xyz& position) {
@@ -271,7 +285,7 @@ std::optional<std::int64_t> FactorSide::own_k(const Trace& trace, const Cell& ce
 Review review(const Trace& trace, const CellTrace& cell) {
     Review uncompared;
     uncompared.misfits.resize(cell.terms.size());
-    uncompared.padding = std::count_if(cell.terms.begin(), cell.terms.end(), is_padding);
+    uncompared.padding = std::ranges::count_if(cell.terms, is_padding);
     add_up(cell, uncompared);
     if (!shapes_fit(trace) || cell.terms.empty()) return uncompared;
 
@@ -286,7 +300,7 @@ std::string terms_phrase(const CellTrace& cell, const Review& review) {
     if (cell.terms.empty())
         return cell.tensor_line != 0 ? "has terms that cannot be followed"
                                      : "is no sum of products";
-    const std::int64_t count = static_cast<std::int64_t>(cell.terms.size()) - review.padding;
+    const std::int64_t count = std::ssize(cell.terms) - review.padding;
     const bool right = review.compared && review.foreign == 0 && review.lacking.empty();
     std::string phrase = "has " + counted(count, "term");
     if (right) phrase = sformat("has the right {}", counted(count, "term"));

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "protocol/recording.hpp"
 #include "protocol/trace.hpp"
 
 /// The parts of `--trace` and `--figure`.
@@ -26,6 +27,8 @@ constexpr std::int64_t parts(std::int64_t total, std::int64_t size) {
 std::int64_t volume(const Xyz& size);
 /// Where a position comes when x varies fastest.
 std::int64_t flat(const Xyz& position, const Xyz& size);
+/// Where a thread comes in the whole launch.
+std::int64_t thread_number(const Trace& trace, const ThreadId& id);
 /// Whether the launch has this matrix at all.
 bool present(const TracedMatrix& matrix);
 /// Whether the cell lies within the matrix.
@@ -38,6 +41,8 @@ Patch all_patches(const Trace& trace);
 bool knows_writers(const Trace& trace);
 /// Whether a factor is a zero that came from no element, so that the term adds nothing.
 bool is_padding(const Term& term);
+/// The runs of neighbours among some ascending numbers.
+std::vector<Interval> runs_in(const std::vector<std::int64_t>& numbers);
 
 /// "(4,0,0)".
 std::string position_text(const Xyz& position);
@@ -58,6 +63,9 @@ std::vector<std::string> stray_phrases(const Trace& trace);
 struct Misfit {
     bool a = false;  ///< The factor from A is another element, or none.
     bool b = false;  ///< The factor from B is.
+
+    /// Whether either is.
+    [[nodiscard]] bool any() const { return a || b; }
 };
 
 /// A or B, as the members that belong to it.

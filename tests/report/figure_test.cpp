@@ -47,7 +47,7 @@ TEST(Grid, PutsStraysOutsideEvenWhenTheLastBoxIsNotFull) {
     EXPECT_EQ(axis.box_of(1'000'000), 6 + view::stray_depth);
 }
 
-TEST(TellingCell, IsOneWhoseValueTheBugChanges) {
+TEST(FocusCell, IsOneWhoseValueTheBugChanges) {
     Figure figure{"",
                   {{"", trace_of({{4, 4, 6}, 4, false, false, 5})}, {"", trace_of({{4, 4, 6}})}}};
     for (CellTrace& cell : figure.panels[1].trace.cells) {

@@ -6,6 +6,8 @@
 
 #include "report/sample_traces.hpp"
 #include "report/text/columns.hpp"
+#include "report/text/style.hpp"
+#include "report/trace_facts.hpp"
 #include "support/error.hpp"
 
 namespace clinic::test {
@@ -120,6 +122,18 @@ TEST(TermText, FindsNothingLackingInASumThatThreadsShare) {
     Trace trace = trace_of({{1, 1, 8}});
     trace.cells[0].terms.resize(2);
     EXPECT_LACKS(trace_text(trace, Cell{0, 0}), "lacks");
+}
+
+TEST(Phrases, NameThreeRunsOfLackingTermsAndCountTheRest) {
+    view::Review found;
+    found.lacking = {0, 3, 4, 5, 8, 10, 11, 20};
+    EXPECT_EQ(view::lacking_phrase(found), "lacks the terms i = 0, 3 to 5, 8 and 3 more");
+}
+
+TEST(Shell, GetsEveryWordAsOneEvenAnEmptyOne) {
+    EXPECT_EQ(quoted_for_shell("my.cu"), "my.cu");
+    EXPECT_EQ(quoted_for_shell("it's"), R"('it'\''s')");
+    EXPECT_EQ(quoted_for_shell(""), "''");
 }
 
 TEST(Columns, BreaksLinesBetweenCharacters) {

@@ -1,7 +1,5 @@
 #include "matrix/io/read.hpp"
 
-#include <array>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -30,10 +28,9 @@ std::string read_limited(const std::filesystem::path& path) {
 }
 
 void append_element(std::string& bytes, ElementType type, double value) {
-    with_element_type(type, [&](auto zero) {
-        const auto element = static_cast<decltype(zero)>(value);
-        bytes.append(std::bit_cast<std::array<char, sizeof zero>>(element).data(), sizeof zero);
-    });
+    const std::size_t end = bytes.size();
+    bytes.resize(end + element_size(type));
+    store_element(type, &bytes[end], value);
 }
 
 std::string numbers(std::size_t count) {

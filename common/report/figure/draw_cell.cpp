@@ -43,8 +43,7 @@ void label_values(const FigureLayout& layout, const CellTrace& cell, Drawing& dr
     std::string labels;
     const auto add = [&](const Grid& grid, const std::optional<Cell>& element, double value) {
         if (!element || !grid.holds(value_text(value))) return false;
-        labels += grid.label(grid.box_of(*element), grid.box_of(*element), "value on-term",
-                             value_text(value));
+        labels += grid.label(grid.box_of(*element), "value on-term", value_text(value));
         return true;
     };
     for (const Term& term : cell.terms) {
@@ -55,19 +54,19 @@ void label_values(const FigureLayout& layout, const CellTrace& cell, Drawing& dr
 }
 
 /// A rectangle of A or B: these values of k, along the block's rows or columns.
-std::string band(const Grid& grid, const FactorSide& side, const Extent& block,
-                 const IndexRange& k) {
-    return side.is_a() ? grid.rectangle({block.rows.first, k.first}, {block.rows.end, k.end})
-                       : grid.rectangle({k.first, block.cols.first}, {k.end, block.cols.end});
+Extent band(const FactorSide& side, const Extent& block, const Interval& k) {
+    return side.is_a() ? Extent{block.rows, k} : Extent{k, block.cols};
+}
+
+std::string around(const Grid& grid, const Extent& part) {
+    return grid.rectangle({part.rows.begin, part.cols.begin}, {part.rows.end, part.cols.end});
 }
 
 /// The step's number in the middle of its tile, if that has the room.
-std::string step_label(const Grid& grid, const FactorSide& side, const Extent& block,
-                       const IndexRange& k, std::size_t step) {
-    const IndexRange& rows = side.is_a() ? block.rows : k;
-    const IndexRange& cols = side.is_a() ? k : block.cols;
-    const double top = grid.rows.edge(rows.first);
-    const double left = grid.cols.edge(cols.first);
+std::string step_label(const Grid& grid, const Extent& tile, std::size_t step) {
+    const auto& [rows, cols] = tile;
+    const double top = grid.rows.edge(rows.begin);
+    const double left = grid.cols.edge(cols.begin);
     const double height = grid.rows.edge(rows.end) - top;
     const double width = grid.cols.edge(cols.end) - left;
     if (std::min(width, height) < 15) return "";
@@ -145,7 +144,7 @@ Drawing draw_steps(const Trace& trace, const CellTrace& cell) {
                 tiles[{box.first, i}] = box.first;
         }
         drawing.under += path("tile", grid.area(tiles)) + fills(grid, reads);
-        drawing.over += path("frame", grid.area(grid.all())) + path("tiles", grid.borders(tiles));
+        drawing.over += path("frame", grid.outline()) + path("tiles", grid.borders(tiles));
         drawing.over += text(indent, grid.rows.origin - 6, "name",
                              side.is_a() ? sformat("row {} of {}", cell.cell.row, trace.a.name)
                                          : sformat("column {} of {}", cell.cell.col, trace.b.name));
@@ -162,34 +161,30 @@ Drawing draw_steps(const Trace& trace, const CellTrace& cell) {
 }
 
 Drawing draw_tiles(const Trace& trace, const FigureLayout& layout, const CellTrace& cell) {
-    const std::vector<IndexRange> tiles = tiles_of(trace, cell);
+    const std::vector<Interval> tiles = tiles_of(trace, cell);
     if (tiles.empty()) return draw_terms(trace, layout, cell);
     const Review found = review(trace, cell);
     const Extent block = cells_of_block(trace, cell.writers.back().block);
-    const std::int64_t k = trace.a.cols;
-    const std::int64_t end =
-        std::min(std::ranges::max(tiles, {}, &IndexRange::end).end, farthest(k));
+    const int k = trace.a.cols;
+    const int end = std::min<int>(std::ranges::max(tiles, {}, &Interval::end).end, farthest(k));
 
     Drawing drawing = draw_matrices(trace, layout);
-    drawing.under += path("term", layout.c.rectangle({block.rows.first, block.cols.first},
-                                                     {block.rows.end, block.cols.end}));
+    drawing.under += path("term", around(layout.c, block));
     for (const FactorSide& side : sides) {
         const Grid& grid = side.is_a() ? layout.a : layout.b;
         std::string borders;
         std::string labels;
         for (std::size_t step = 0; step < tiles.size(); ++step) {
-            const IndexRange tile{tiles[step].first, std::min(tiles[step].end, end)};
-            if (tiles.size() <= 32) borders += band(grid, side, block, tile);
-            labels += step_label(grid, side, block, tile, step);
+            const Extent tile =
+                band(side, block, {tiles[step].begin, std::min(tiles[step].end, end)});
+            if (tiles.size() <= 32) borders += around(grid, tile);
+            labels += step_label(grid, tile, step);
         }
         std::string lacking;
-        for (std::size_t first = 0, last = 0; first < found.lacking.size(); first = ++last) {
-            const std::vector<std::int64_t>& all = found.lacking;
-            while (last + 1 < all.size() && all[last + 1] == all[last] + 1) ++last;
-            lacking += band(grid, side, block, {all[first], all[last] + 1});
-        }
-        drawing.under += path("tile", band(grid, side, block, {0, k}));
-        if (end > k) drawing.under += path("padding", band(grid, side, block, {k, end}));
+        for (const Interval& run : runs_in(found.lacking))
+            lacking += around(grid, band(side, block, run));
+        drawing.under += path("tile", around(grid, band(side, block, {0, k})));
+        if (end > k) drawing.under += path("padding", around(grid, band(side, block, {k, end})));
         drawing.over +=
             path("paper", lacking) + path("unwritten", lacking) + path("tiles", borders) + labels;
     }
@@ -197,13 +192,13 @@ Drawing draw_tiles(const Trace& trace, const FigureLayout& layout, const CellTra
         {"term", "One block's tile of the result."},
         {"tile", sformat("The tiles that it loads, in {}.", counted(std::ssize(tiles), "step"))}};
     if (end > k) drawing.key.push_back({"padding", "Zeros, past the edge."});
-    if (!found.lacking.empty()) add_fact(drawing.key, "unwritten", lacking_phrase(found));
+    add_fact(drawing.key, "unwritten", lacking_phrase(found));
 
     // The other blocks matter only where they do not fit C.
     const Cell reach = lattice_of(trace).value_or(Lattice{{}, {trace.c.rows, trace.c.cols}}).reach;
     if (reach.row != trace.c.rows || reach.col != trace.c.cols ||
         all_patches(trace).unwritten > 0) {
-        drawing.under.insert(0, path("written", layout.c.area(layout.c.all())));
+        drawing.under.insert(0, path("written", layout.c.outline()));
         add_blocks(trace, layout.c, drawing);
         std::erase_if(drawing.key, [](const KeyEntry& entry) { return entry.style == "blocks"; });
     }

@@ -24,7 +24,7 @@ void add_matrix(const TracedMatrix& matrix, const Grid& grid, double right, Draw
     if (!present(matrix)) return;
     BoxGroups strays;
     for (const Cell& stray : matrix.strays) strays[grid.box_of(stray)] = 0;
-    drawing.over += path("lines", grid.lines()) + path("frame", grid.area(grid.all())) +
+    drawing.over += path("lines", grid.lines()) + path("frame", grid.outline()) +
                     path("stray", grid.area(strays)) + name_label(matrix, grid, right);
 }
 
@@ -114,8 +114,8 @@ void add_threads(const Trace& trace, const Grid& grid, const Xyz& block, Drawing
 }
 
 void add_thread_frame(const Grid& grid, const std::string& name, Drawing& drawing) {
-    if (grid.all().empty()) return;
-    drawing.over += path("lines", grid.lines()) + path("frame", grid.area(grid.all())) +
+    if (grid.outline().empty()) return;
+    drawing.over += path("lines", grid.lines()) + path("frame", grid.outline()) +
                     text(0, grid.rows.origin - 6, "name", name);
 }
 
@@ -127,7 +127,7 @@ void label_writers(const Trace& trace, const Grid& grid, Drawing& drawing) {
         const std::string words = by_block ? short_position_text(writer.block, trace.grid)
                                            : short_position_text(writer.thread, trace.block);
         if (!grid.holds(words)) return;
-        labels += grid.label(box, box, "value", words);
+        labels += grid.label(box, "value", words);
     }
     if (labels.empty()) return;
     drawing.over += labels;
@@ -151,8 +151,8 @@ Drawing draw_matrices(const Trace& trace, const FigureLayout& layout) {
     Drawing drawing;
     drawing.height = layout.bottom;
     add_matrix(trace.a, layout.a, layout.c.cols.origin - 8, drawing);
-    add_matrix(trace.b, layout.b, layout.width, drawing);
-    add_matrix(trace.c, layout.c, layout.width, drawing);
+    add_matrix(trace.b, layout.b, panel_width, drawing);
+    add_matrix(trace.c, layout.c, panel_width, drawing);
     add_strays(stray_phrases(trace), drawing);
     return drawing;
 }
@@ -176,7 +176,7 @@ Drawing draw_launch(const Trace& trace, const FigureLayout& layout) {
     add_written(trace, layout.c, "written", drawing);
     add_blocks(trace, layout.c, drawing);
     if (trace.refused) {
-        drawing.over += path("unwritten", layout.threads.area(layout.threads.all()));
+        drawing.over += path("unwritten", layout.threads.outline());
     } else if (volume(trace.grid) == 1 && knows_writers(trace)) {
         add_threads(trace, layout.threads, {}, drawing);
     }
@@ -227,7 +227,7 @@ Drawing draw_threads(const Figure& figure, const Trace& trace) {
     for (const CellTrace& cell : trace.cells) {
         const Box box = layout.c.box_of(cell.cell);
         const std::string count = sformat("{}×", cell.writers.size());
-        if (layout.c.holds(count)) drawing.over += layout.c.label(box, box, "value", count);
+        if (layout.c.holds(count)) drawing.over += layout.c.label(box, "value", count);
     }
     return drawing;
 }

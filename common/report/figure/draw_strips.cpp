@@ -38,7 +38,7 @@ Grid add_strip(const Strip& strip, double top, double size, Drawing& drawing) {
         styles[item.style][box] = 0;
         groups[box] = item.group;
         const bool hatched = std::string_view(item.style) == "unwritten";
-        labels += grid.label(box, box, hatched ? "value halo" : "value", item.label);
+        labels += grid.label(box, hatched ? "value halo" : "value", item.label);
     }
     for (const auto& [style, region] : styles) drawing.under += path(style, grid.area(region));
     drawing.over += path("frame", grid.lines()) + path("blocks", grid.borders(groups)) + labels;
@@ -174,8 +174,8 @@ Drawing draw_trouble(const Panel& panel) {
     for (const std::string& line : in_lines(panel.note, 42))
         drawing.over += text(10, drawing.height += 17, "key", line);
     drawing.height += 10;
-    const Grid box{{1, 1, top, drawing.height - top}, {1, 1, 0, panel_width}};
-    drawing.under += path(panel.wrong ? "lacking" : "warp", box.area(box.all()));
+    drawing.under +=
+        path(panel.wrong ? "lacking" : "warp", rectangle_path(0, top, panel_width, drawing.height));
     return drawing;
 }
 
@@ -192,9 +192,8 @@ Drawing draw_stores(const Trace& trace) {
     std::vector<Link> links;
     for (const CellTrace& cell : trace.cells) {
         for (const ThreadId& id : cell.writers) {
-            links.emplace_back(
-                flat(id.block, trace.grid) * volume(trace.block) + flat(id.thread, trace.block),
-                cell.cell.row * trace.c.cols + cell.cell.col);
+            links.emplace_back(thread_number(trace, id),
+                               cell.cell.row * trace.c.cols + cell.cell.col);
         }
     }
     Drawing drawing = draw_strips(threads, memory, links,
@@ -210,13 +209,13 @@ Drawing draw_timer(const Panel& panel) {
     // In tenths, so that the noise in a host's clock does not change the picture.
     const double share = std::max(std::round(*panel.timed_share * 10) / 10, 0.0);
     const double whole = panel_width / std::max(share, 1.0);
-    const Grid launch{{1, 1, upper_top, strip_height}, {1, 1, 0, whole}};
-    const Grid timed{{1, 1, launch.rows.end() + 6, strip_height},
-                     {1, 1, 0, std::max(share * whole, 3.0)}};
-    const double bottom = timed.rows.end() + 16;
-    return {path("written", launch.area(launch.all())) +
-                path(share == 1 ? "term" : "missed", timed.area(timed.all())),
-            path("frame", launch.area(launch.all())) +
+    const double timed_top = upper_top + strip_height + 6;
+    const std::string launch = rectangle_path(0, upper_top, whole, upper_top + strip_height);
+    const std::string timed =
+        rectangle_path(0, timed_top, std::max(share * whole, 3.0), timed_top + strip_height);
+    const double bottom = timed_top + strip_height + 16;
+    return {path("written", launch) + path(share == 1 ? "term" : "missed", timed),
+            path("frame", launch) +
                 text(0, upper_top - 6, "name", "the time that the kernel took") +
                 text(0, bottom, "name", "the time that the host measured"),
             {},

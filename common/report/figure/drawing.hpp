@@ -6,15 +6,10 @@
 #include <vector>
 
 #include "report/figure/layout.hpp"
+#include "report/figure/markup.hpp"
 #include "report/figure/topic.hpp"
 
 namespace clinic::view {
-
-/// The width of a panel. A phone shows that much at full size.
-inline constexpr double panel_width = 316;
-
-/// The most boxes that have room for their labels in one line of a panel.
-inline constexpr std::int64_t longest_strip = 13;
 
 /// One line of a panel's key: a sample of a mark, and what that mark says about this launch.
 struct KeyEntry {
@@ -28,6 +23,9 @@ struct Drawing {
     std::string over;           ///< Lines, hatchings and labels.
     std::vector<KeyEntry> key;  ///< What it all means.
     double height = 0;          ///< How far down it reaches.
+
+    /// Its fills and its lines as one element, which starts at `top`.
+    [[nodiscard]] std::string placed_at(double top) const;
 };
 
 /// One panel of a figure on that topic.
@@ -61,7 +59,7 @@ Drawing draw_trouble(const Panel& panel);
 /// Topic::timer.
 Drawing draw_timer(const Panel& panel);
 
-/// The key, in lines that fit `width`. Starts at `top`, and moves that down.
-std::string draw_key(const std::vector<KeyEntry>& key, double width, double& top);
+/// The key, in lines that fit a panel. Starts at `top`, and moves that down.
+std::string draw_key(const std::vector<KeyEntry>& key, double& top);
 
 }  // namespace clinic::view

@@ -1,13 +1,12 @@
 #include "report/figure/grid.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "report/figure/markup.hpp"
-#include "report/text/columns.hpp"
 #include "report/trace_facts.hpp"
 #include "support/format.hpp"
+#include "support/unicode.hpp"
 
 namespace clinic::view {
 namespace {
@@ -65,10 +64,14 @@ bool Grid::holds(std::string_view words) const {
            cols.size >= 7.6 * static_cast<double>(text_width(words));
 }
 
+std::string Grid::outline() const {
+    if (rows.boxes() * cols.boxes() == 0) return "";
+    return rectangle_path(cols.origin, rows.origin, cols.end(), rows.end());
+}
+
 std::string Grid::rectangle(const Cell& first, const Cell& end) const {
-    return sformat("M{0} {1}H{2}V{3}H{0}z", coordinate(cols.edge(first.col)),
-                   coordinate(rows.edge(first.row)), coordinate(cols.edge(end.col)),
-                   coordinate(rows.edge(end.row)));
+    return rectangle_path(cols.edge(first.col), rows.edge(first.row), cols.edge(end.col),
+                          rows.edge(end.row));
 }
 
 std::string Grid::area(const BoxGroups& region) const {
@@ -83,11 +86,10 @@ std::string Grid::area(const BoxGroups& region) const {
     });
     std::string data;
     for (const auto& entry : rows_of_run) {
-        const std::string left = start_of(cols, entry.first.first);
-        const std::string right = start_of(cols, entry.first.second);
+        const double left = cols.at(entry.first.first);
+        const double right = cols.at(entry.first.second);
         data += join_runs(entry.second, [&](std::int64_t, std::int64_t top, std::int64_t bottom) {
-            return sformat("M{0} {1}H{2}V{3}H{0}z", left, start_of(rows, top), right,
-                           start_of(rows, bottom));
+            return rectangle_path(left, rows.at(top), right, rows.at(bottom));
         });
     }
     return data;
@@ -118,18 +120,6 @@ std::string Grid::borders(const BoxGroups& region) const {
            });
 }
 
-std::string Grid::diamonds(const BoxGroups& region, double scale) const {
-    const double radius = std::max(scale * std::min(rows.size, cols.size) / 2, 1.8);
-    std::string data;
-    for (const auto& entry : region) {
-        data += sformat("M{0} {1}l{2} {2}-{2} {2}-{2}-{2}z",
-                        coordinate(cols.at(static_cast<double>(entry.first.second) + 0.5)),
-                        coordinate(rows.at(static_cast<double>(entry.first.first) + 0.5) - radius),
-                        coordinate(radius));
-    }
-    return data;
-}
-
 std::string Grid::lines() const {
     if (std::min(rows.size, cols.size) < 3.5 || rows.step * cols.step > 1) return "";
     BoxGroups each = all();
@@ -138,23 +128,8 @@ std::string Grid::lines() const {
     return borders(each);
 }
 
-std::string Grid::label(const Box& first, const Box& last, std::string_view style,
-                        std::string_view words) const {
-    return text(cols.at(static_cast<double>(first.second + last.second + 1) / 2),
-                rows.at(static_cast<double>(first.first + last.first + 1) / 2) + 3.5, style, words);
-}
-
-std::string coordinate(double value) {
-    return sformat("{:g}", std::round(value * 10) / 10 + 0.0);
-}
-
-std::string path(std::string_view style, const std::string& data) {
-    return data.empty() ? "" : sformat("<path class=\"{}\" d=\"{}\"/>\n", style, data);
-}
-
-std::string text(double x, double y, std::string_view style, std::string_view words) {
-    return sformat("<text class=\"{}\" x=\"{}\" y=\"{}\">{}</text>\n", style, coordinate(x),
-                   coordinate(y), escaped(words));
+std::string Grid::label(const Box& box, std::string_view style, std::string_view words) const {
+    return text(cols.at(box.second + 0.5), rows.at(box.first + 0.5) + 3.5, style, words);
 }
 
 }  // namespace clinic::view

@@ -54,26 +54,19 @@ struct Grid {
     /// Whether each box is one element, with room for these words in the style `value`.
     [[nodiscard]] bool holds(std::string_view words) const;
 
+    /// Path data around all boxes, if there are any.
+    [[nodiscard]] std::string outline() const;
     /// Path data around the elements from `first` to before `end`, which may lie outside the grid.
     [[nodiscard]] std::string rectangle(const Cell& first, const Cell& end) const;
     /// Path data that fills the region.
     [[nodiscard]] std::string area(const BoxGroups& region) const;
     /// Path data for the border of each group in the region.
     [[nodiscard]] std::string borders(const BoxGroups& region) const;
-    /// Path data for a diamond in each box of the region; `scale` is the share of the box it spans.
-    [[nodiscard]] std::string diamonds(const BoxGroups& region, double scale) const;
     /// Path data for the lines between boxes, unless they would crowd them.
     [[nodiscard]] std::string lines() const;
-    /// A `text` element in the middle of the boxes from `first` to `last`.
-    [[nodiscard]] std::string label(const Box& first, const Box& last, std::string_view style,
+    /// A `text` element in the middle of a box.
+    [[nodiscard]] std::string label(const Box& box, std::string_view style,
                                     std::string_view words) const;
 };
-
-/// A coordinate, as short as a tenth of a unit allows.
-std::string coordinate(double value);
-/// A `path` element of that CSS class, or nothing if there is no data.
-std::string path(std::string_view style, const std::string& data);
-/// A `text` element of that CSS class.
-std::string text(double x, double y, std::string_view style, std::string_view words);
 
 }  // namespace clinic::view

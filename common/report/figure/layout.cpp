@@ -77,7 +77,7 @@ void make_room_for_blocks(const Figure& figure, const Grid& c, Margin& margin) {
 void make_room_for_tiles(const Figure& figure, const FigureLayout& layout, Margin& a, Margin& b) {
     for (const Panel& panel : figure.panels) {
         if (panel.trace.cells.empty()) continue;
-        for (const IndexRange& tile : tiles_of(panel.trace, panel.trace.cells.front())) {
+        for (const Interval& tile : tiles_of(panel.trace, panel.trace.cells.front())) {
             make_room(a.right, layout.a.cols, tile.end);
             make_room(b.below, layout.b.rows, tile.end);
         }
@@ -98,7 +98,7 @@ Grid thread_grid(const Xyz& block, double width, double height) {
 }
 
 FigureLayout lay_out(const Figure& figure, const Trace& trace, const Room& room) {
-    FigureLayout layout{{}, grid_of(trace.a), grid_of(trace.b), result_grid(trace), 0, room.width};
+    FigureLayout layout{{}, grid_of(trace.a), grid_of(trace.b), result_grid(trace)};
     Margin a = stray_margin(figure, &Trace::a);
     Margin b = stray_margin(figure, &Trace::b);
     Margin c = stray_margin(figure, &Trace::c);
@@ -110,7 +110,7 @@ FigureLayout lay_out(const Figure& figure, const Trace& trace, const Room& room)
     const double right = std::max(boxes(layout.b.cols), boxes(layout.c.cols) + c.right);
     const double down = boxes(layout.b.rows) + b.below +
                         std::max(boxes(layout.a.rows) + a.below, boxes(layout.c.rows) + c.below);
-    const double across = room.width - gap - shortest_side;
+    const double across = panel_width - gap - shortest_side;
     const double size =
         std::min({largest_box, across / (left + right), (across - least_corner) / right,
                   (across - name_width) / left, room.height / down});
@@ -142,8 +142,7 @@ FigureLayout lay_out_result(const Figure& figure, const Trace& trace, double lef
     c.cols.origin = left;
     c.rows.origin = name_height + margin.above * c.rows.size;
     const bool uses_margin = trace.c.stray_count > 0 || lattice_of(trace);
-    return {{},         {}, {}, c, c.rows.end() + (uses_margin ? margin.below * c.rows.size : 0),
-            left + side};
+    return {{}, {}, {}, c, c.rows.end() + (uses_margin ? margin.below * c.rows.size : 0)};
 }
 
 }  // namespace clinic::view

@@ -8,6 +8,9 @@
 
 namespace clinic::view {
 
+/// The width of a panel. A phone shows that much at full size.
+inline constexpr double panel_width = 316;
+
 /// The grids of one panel, whose top left corner is (0, 0).
 struct FigureLayout {
     Grid threads;       ///< One block's threads.
@@ -15,12 +18,10 @@ struct FigureLayout {
     Grid b;             ///< To their right.
     Grid c;             ///< Below B.
     double bottom = 0;  ///< Where the grids and their strays end.
-    double width = 0;   ///< How wide the panel is.
 };
 
 /// What a layout has room for.
 struct Room {
-    double width = 0;       ///< Of the panel.
     double height = 0;      ///< Of B and C together, at most.
     bool threads = false;   ///< A block's threads are in the corner.
     bool overhang = false;  ///< Blocks and tiles reach past the matrices.

@@ -1,5 +1,5 @@
 /// @file
-/// Text made safe for a figure. Names come from the learner's source, and must stay text.
+/// The SVG that all figures are made of. Names come from the learner's source, and must stay text.
 #pragma once
 
 #include <string>
@@ -11,8 +11,26 @@ namespace clinic::view {
 /// characters, become U+FFFD.
 std::string escaped(std::string_view text);
 
-/// The text as a JSON string that may stand inside a `script` element.
+/// JSON as it may stand inside a `script` element.
+std::string for_script(std::string_view json);
+
+/// The text as a JSON string.
 std::string quoted(std::string_view text);
+
+/// A coordinate, as short as a tenth of a unit allows.
+std::string coordinate(double value);
+/// Path data for a rectangle.
+std::string rectangle_path(double left, double top, double right, double bottom);
+/// A `path` element of that CSS class, or nothing if there is no data.
+std::string path(std::string_view style, const std::string& data);
+/// A `text` element of that CSS class.
+std::string text(double x, double y, std::string_view style, std::string_view words);
+
+/// A whole picture. Its size includes the margin, at which the elements start. `styles` follow the
+/// CSS of every figure, and `definitions` are the patterns that the elements use.
+std::string svg_file(std::string_view title, std::string_view description, double width,
+                     double height, double margin, std::string_view styles,
+                     std::string_view definitions, std::string_view elements);
 
 /// The files in `assets/`, which the build embeds.
 namespace asset {

@@ -1,9 +1,7 @@
-#include <algorithm>
 #include <cctype>
 
 #include "report/figure/drawing.hpp"
 #include "report/figure/figure.hpp"
-#include "report/figure/focus_cell.hpp"
 #include "report/figure/markup.hpp"
 #include "report/text/columns.hpp"
 #include "report/trace_facts.hpp"
@@ -42,24 +40,8 @@ std::string heading(const Panel& panel, bool with_launch, double& top) {
 
 }  // namespace
 
-Drawing view::draw_topic(const Figure& figure, const Panel& panel, Topic topic) {
-    const Trace& trace = panel.trace;
-    if (topic == Topic::timer) return draw_timer(panel);
-    if (topic == Topic::printed) return draw_printed(panel);
-    if (topic == Topic::trouble) return draw_trouble(panel);
-    // The topic suits the first panel. Another may have nothing of the kind to show.
-    const CellTrace* cell = focus_cell(figure, trace);
-    if (topic == Topic::blocks || cell == nullptr) return draw_blocks(figure, trace);
-    if (topic == Topic::stores && has_few_threads(trace)) return draw_stores(trace);
-    if (topic == Topic::stores || topic == Topic::threads)
-        return knows_writers(trace) ? draw_threads(figure, trace) : draw_blocks(figure, trace);
-    if (topic == Topic::steps && reads_in_steps(trace, *cell)) return draw_steps(trace, *cell);
-
-    const double height = figure.panels.size() == 1 ? 290 : 210;
-    const FigureLayout layout =
-        lay_out(figure, trace, {panel_width, height, false, topic == Topic::tiles});
-    if (topic == Topic::tiles) return draw_tiles(trace, layout, *cell);
-    return (topic == Topic::sum ? draw_sum : draw_terms)(trace, layout, *cell);
+std::string view::Drawing::placed_at(double top) const {
+    return sformat("<g transform=\"translate(0 {})\">\n{}{}</g>\n", coordinate(top), under, over);
 }
 
 void check_figure_path(const std::filesystem::path& path) {
@@ -88,23 +70,15 @@ std::string figure_svg(const Figure& figure) {
         Drawing drawing = draw_topic(figure, panel, topic);
         if (!panel.note.empty() && topic != Topic::trouble) drawing.key.push_back({"", panel.note});
         panels += heading(panel, !is_on_host(topic), top);
-        panels += sformat("<g transform=\"translate(0 {})\">\n{}{}</g>\n", coordinate(top),
-                          drawing.under, drawing.over);
+        panels += drawing.placed_at(top);
         top += drawing.height + 10;
-        panels += draw_key(drawing.key, panel_width, top);
+        panels += draw_key(drawing.key, top);
         description += panel.label + ": ";
         for (const KeyEntry& entry : drawing.key) description += entry.words + " ";
         if (topic == Topic::trouble) description += panel.note + " ";
     }
-    const double width = panel_width + 2 * margin;
-    // It brings its own background: an image cannot know what colour the page around it has.
-    return sformat(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {} {}\" width=\"{:.0f}\" "
-        "role=\"img\">\n<title>{}</title>\n<desc>{}</desc>\n<style>\n{}</style>\n{}"
-        "<rect class=\"paper\" width=\"100%\" height=\"100%\" rx=\"8\"/>\n"
-        "<g transform=\"translate({} {})\">\n{}</g>\n</svg>\n",
-        width, coordinate(top + 2 * margin), width * 1.25, escaped(figure.title),
-        escaped(description), asset::figure_css, asset::patterns_svg, margin, margin, panels);
+    return svg_file(figure.title, description, panel_width + 2 * margin, top + 2 * margin, margin,
+                    "", asset::patterns_svg, panels);
 }
 
 }  // namespace clinic

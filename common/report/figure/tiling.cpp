@@ -19,20 +19,16 @@ void for_each_writer(const Trace& trace, Visit visit) {
     }
 }
 
-void widen(IndexRange& span, const IndexRange& part) {
-    span = span.end == 0
-               ? part
-               : IndexRange{std::min(span.first, part.first), std::max(span.end, part.end)};
-}
-
 }  // namespace
 
 Extent cells_of_block(const Trace& trace, const Xyz& block) {
     Extent cells;
     for_each_writer(trace, [&](const Cell& corner, const Xyz& writer) {
         if (flat(writer, trace.grid) != flat(block, trace.grid)) return;
-        widen(cells.rows, {corner.row, std::min(corner.row + trace.patch_rows, trace.c.rows)});
-        widen(cells.cols, {corner.col, std::min(corner.col + trace.patch_cols, trace.c.cols)});
+        cells.rows.add(corner.row);
+        cells.cols.add(corner.col);
+        cells.rows.add(std::min(corner.row + trace.patch_rows, trace.c.rows) - 1);
+        cells.cols.add(std::min(corner.col + trace.patch_cols, trace.c.cols) - 1);
     });
     return cells;
 }
@@ -52,13 +48,13 @@ std::optional<Lattice> lattice_of(const Trace& trace) {
     return {};
 }
 
-std::vector<IndexRange> tiles_of(const Trace& trace, const CellTrace& cell) {
+std::vector<Interval> tiles_of(const Trace& trace, const CellTrace& cell) {
     const Review found = review(trace, cell);
     if (!found.compared || found.foreign > 0) return {};
     struct TileStep {
-        IndexRange elements;
-        std::int64_t terms = 0;
-        std::int64_t padding = 0;
+        Interval elements;
+        int terms = 0;
+        int padding = 0;
     };
     std::map<int, TileStep> steps;
     for (const Term& term : cell.terms) {
@@ -66,17 +62,17 @@ std::vector<IndexRange> tiles_of(const Trace& trace, const CellTrace& cell) {
         if (is_padding(term)) {
             ++step.padding;
         } else if (term.a.via && term.b.via && term.a.element) {
-            widen(step.elements, {term.a.element->col, term.a.element->col + 1});
+            step.elements.add(term.a.element->col);
             ++step.terms;
         } else {
             return {};
         }
     }
-    std::vector<IndexRange> tiles;
+    std::vector<Interval> tiles;
     for (const auto& [number, step] : steps) {
-        if (step.elements.end - step.elements.first != step.terms) return {};
+        if (step.elements.size() != step.terms) return {};
         if (step.terms > 0)
-            tiles.push_back({step.elements.first, step.elements.end + step.padding});
+            tiles.push_back({step.elements.begin, step.elements.end + step.padding});
     }
     return tiles;
 }

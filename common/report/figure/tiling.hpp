@@ -5,20 +5,15 @@
 #include <optional>
 #include <vector>
 
+#include "protocol/recording.hpp"
 #include "protocol/trace.hpp"
 
 namespace clinic::view {
 
-/// Some neighbouring rows, columns or terms.
-struct IndexRange {
-    std::int64_t first = 0;  ///< The first of them.
-    std::int64_t end = 0;    ///< One past the last.
-};
-
 /// A rectangle of elements.
 struct Extent {
-    IndexRange rows;  ///< Downwards.
-    IndexRange cols;  ///< To the right.
+    Interval rows;  ///< Downwards.
+    Interval cols;  ///< To the right.
 };
 
 /// Blocks of one size, side by side from the top left corner of C.
@@ -35,6 +30,6 @@ std::optional<Lattice> lattice_of(const Trace& trace);
 
 /// The values of k in each filling of the shared tiles, those of padding included. Empty unless the
 /// cell takes its own terms through shared memory, a run of them at each step.
-std::vector<IndexRange> tiles_of(const Trace& trace, const CellTrace& cell);
+std::vector<Interval> tiles_of(const Trace& trace, const CellTrace& cell);
 
 }  // namespace clinic::view

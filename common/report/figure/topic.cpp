@@ -10,8 +10,32 @@
 namespace clinic::view {
 namespace {
 
+/// Whether so many boxes have room for their labels in one line of a panel.
 bool fits_strip(std::int64_t count) {
+    constexpr std::int64_t longest_strip = 13;
     return count > 0 && count <= longest_strip;
+}
+
+/// Whether there are so few threads and cells that Topic::stores has room for them.
+bool has_few_threads(const Trace& trace) {
+    return knows_writers(trace) && fits_strip(volume(trace.grid) * volume(trace.block)) &&
+           fits_strip(trace.c.rows * trace.c.cols);
+}
+
+/// Whether a cell takes only elements of its own row and column, through shared tiles, in so few
+/// steps that Topic::steps has room for them.
+bool reads_in_steps(const Trace& trace, const CellTrace& cell) {
+    constexpr int most_steps = 8;
+    constexpr int most_terms = 128;
+    const auto is_own = [&](const Term& term) {
+        return is_padding(term) || std::ranges::all_of(sides, [&](const FactorSide& side) {
+                   const Factor& factor = term.*side.factor;
+                   return factor.via && side.own_k(trace, cell.cell, factor);
+               });
+    };
+    const int steps = cell.terms.empty() ? 0 : cell.terms.back().step + 1;
+    return steps > 1 && steps <= most_steps && trace.a.cols <= most_terms &&
+           std::ranges::all_of(cell.terms, is_own);
 }
 
 std::optional<Topic> topic_on_host(const Panel& panel) {
@@ -40,25 +64,6 @@ std::optional<Topic> topic_of_writes(const Trace& trace) {
 
 }  // namespace
 
-bool has_few_threads(const Trace& trace) {
-    return knows_writers(trace) && fits_strip(volume(trace.grid) * volume(trace.block)) &&
-           fits_strip(trace.c.rows * trace.c.cols);
-}
-
-bool reads_in_steps(const Trace& trace, const CellTrace& cell) {
-    constexpr int most_steps = 8;
-    constexpr int most_terms = 128;
-    const auto is_own = [&](const Term& term) {
-        return is_padding(term) || std::ranges::all_of(sides, [&](const FactorSide& side) {
-                   const Factor& factor = term.*side.factor;
-                   return factor.via && side.own_k(trace, cell.cell, factor);
-               });
-    };
-    const int steps = cell.terms.empty() ? 0 : cell.terms.back().step + 1;
-    return steps > 1 && steps <= most_steps && trace.a.cols <= most_terms &&
-           std::ranges::all_of(cell.terms, is_own);
-}
-
 Topic topic_of(const Figure& figure) {
     const Panel& panel = figure.panels.front();
     const Trace& trace = panel.trace;
@@ -77,6 +82,25 @@ Topic topic_of(const Figure& figure) {
     if (figure.cell || trace.a.stray_count + trace.b.stray_count > 0) return Topic::terms;
     if (found.lacking.empty() && all_patches(trace).unwritten > 0) return Topic::blocks;
     return tiles_of(trace, *cell).empty() ? Topic::terms : Topic::tiles;
+}
+
+Drawing draw_topic(const Figure& figure, const Panel& panel, Topic topic) {
+    const Trace& trace = panel.trace;
+    if (topic == Topic::timer) return draw_timer(panel);
+    if (topic == Topic::printed) return draw_printed(panel);
+    if (topic == Topic::trouble) return draw_trouble(panel);
+    // The topic suits the first panel. Another may have nothing of the kind to show.
+    const CellTrace* cell = focus_cell(figure, trace);
+    if (topic == Topic::blocks || cell == nullptr) return draw_blocks(figure, trace);
+    if (topic == Topic::stores && has_few_threads(trace)) return draw_stores(trace);
+    if (topic == Topic::stores || topic == Topic::threads)
+        return knows_writers(trace) ? draw_threads(figure, trace) : draw_blocks(figure, trace);
+    if (topic == Topic::steps && reads_in_steps(trace, *cell)) return draw_steps(trace, *cell);
+
+    const double height = figure.panels.size() == 1 ? 290 : 210;
+    const FigureLayout layout = lay_out(figure, trace, {height, false, topic == Topic::tiles});
+    if (topic == Topic::tiles) return draw_tiles(trace, layout, *cell);
+    return (topic == Topic::sum ? draw_sum : draw_terms)(trace, layout, *cell);
 }
 
 }  // namespace clinic::view

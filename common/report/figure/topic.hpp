@@ -25,13 +25,6 @@ constexpr bool is_on_host(Topic topic) {
     return topic == Topic::timer || topic == Topic::printed || topic == Topic::trouble;
 }
 
-/// Whether there are so few threads and cells that Topic::stores has room for them.
-bool has_few_threads(const Trace& trace);
-
-/// Whether a cell takes only elements of its own row and column, through shared tiles, in so few
-/// steps that Topic::steps has room for them.
-bool reads_in_steps(const Trace& trace, const CellTrace& cell);
-
 /// The topic that shows best what went wrong in the first panel or, with nothing wrong, how its
 /// kernel works. A figure that names a cell is about that cell.
 Topic topic_of(const Figure& figure);

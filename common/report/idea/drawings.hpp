@@ -40,6 +40,8 @@ inline constexpr const char* too_large = "This run is too large to draw: try a s
 /// What it says if it is about tiles, and there are none.
 inline constexpr const char* no_tiles =
     "This kernel reads no tiles from shared memory, so there is nothing to draw.";
+/// What it says if it is about TMA, and that is not used.
+inline constexpr const char* no_boxes = "It copies no boxes, so there is nothing to draw.";
 
 /// The step in which the block's first thread reads each term from shared memory. A step is what
 /// it reads between two barriers, and has not read before.

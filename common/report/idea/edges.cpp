@@ -1,5 +1,5 @@
 // The tiles of the last block, step by step: what is its own, and what fills the rest.
-#include <set>
+#include <algorithm>
 
 #include "report/idea/drawings.hpp"
 #include "support/format.hpp"
@@ -8,7 +8,6 @@ namespace clinic::ideas {
 namespace {
 
 constexpr std::size_t shown_steps = 4;
-
 constexpr double step_gap = 6;
 
 /// What a step loaded of one input.
@@ -22,7 +21,7 @@ struct StepLoads {
     std::map<Holds, InputLoads> of;
 };
 
-std::vector<StepLoads> loads_by_step(const FollowedBlock& block, const BlockReach& footprint) {
+std::vector<StepLoads> loads_by_step(const FollowedBlock& block, const BlockReach& reach) {
     const std::map<int, int> step_of = steps_of_terms(block);
     std::vector<StepLoads> steps;
     for (const auto& [element, times] : block.loaded) {
@@ -32,8 +31,7 @@ std::vector<StepLoads> loads_by_step(const FollowedBlock& block, const BlockReac
         StepLoads& step = steps[found->second];
         step.terms.add(element.term());
         // A block that stores partial sums does not show which cells they are for.
-        const Interval& stored =
-            element.holds == Holds::a ? footprint.stored_rows : footprint.stored_cols;
+        const Interval& stored = element.holds == Holds::a ? reach.stored_rows : reach.stored_cols;
         const int own = stored.size() == 0 || stored.has(element.line()) ? 1 : 0;
         step.of[element.holds].own += own;
         step.of[element.holds].again += times - own;
@@ -43,7 +41,7 @@ std::vector<StepLoads> loads_by_step(const FollowedBlock& block, const BlockReac
 
 /// A tile of A has its terms across, and one of B has them downwards.
 void draw_tile(Sheet& sheet, const Rect& tile, Holds input, double terms, double own, double again,
-               const char* rest) {
+               bool zeros) {
     const auto part = [&](double term_from, double term_to, double from, double to) {
         const Rect share = input == Holds::a
                                ? Rect{term_from, from, term_to - term_from, to - from}
@@ -53,9 +51,8 @@ void draw_tile(Sheet& sheet, const Rect& tile, Holds input, double terms, double
     };
     sheet.box("good", part(0, terms, 0, own), input == Holds::a ? "a" : "b");
     sheet.box("extra", part(0, terms, own, own + again), "spare");
-    sheet.box("empty", part(0, terms, own + again, 1), rest,
-              std::string_view(rest).empty() ? "" : "0");
-    sheet.box("empty", part(terms, 1, 0, 1), rest, std::string_view(rest).empty() ? "" : "0");
+    for (const Rect& rest : {part(0, terms, own + again, 1), part(terms, 1, 0, 1)})
+        sheet.box("empty", rest, zeros ? "zeros" : "", zeros ? "0" : "");
     sheet.box("outline", tile);
 }
 
@@ -103,7 +100,7 @@ void draw_edges(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunc
             const double whole = lines[input] * step.terms.size();
             draw_tile(sheet, {x, input == Holds::a ? top : top + side + step_gap, side, side},
                       input, 1.0 * step.terms.size() / depth, filling.own / whole,
-                      filling.again / whole, block.zeros > 0 ? "zeros" : "");
+                      filling.again / whole, block.zeros > 0);
         }
         x += side + step_gap;
     }

@@ -7,8 +7,8 @@
 namespace clinic::ideas {
 namespace {
 
-constexpr int marked_lane =
-    5;                       // The first that lies in neither the first row nor the first column.
+/// The first that lies in neither the first row nor the first column.
+constexpr int marked_lane = 5;
 constexpr double side = 13;  // Of an element.
 
 /// Neighbours that share a lane share a box.

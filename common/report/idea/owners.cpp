@@ -28,7 +28,7 @@ std::vector<TensorBox> tiles_from(const std::vector<TensorBox>& boxes) {
 
 void draw_owners(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& /*all*/) {
     const std::vector<TensorBox> tiles = tiles_from(subject.recording.boxes);
-    if (tiles.empty()) return sheet.say("It copies no boxes, so there is nothing to draw.");
+    if (tiles.empty()) return sheet.say(no_boxes);
     const int blocks = std::ranges::max(tiles, {}, &TensorBox::block).block + 1;
     const auto cluster = static_cast<int>(blocks / std::ssize(subject.recording.blocks));
     sheet.say(sformat("{} compute {}, and block 0 has {} of them.{}", counted(blocks, "block"),

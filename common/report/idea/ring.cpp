@@ -41,7 +41,7 @@ std::vector<RingTurn> ring_turns_of(const Recording& recording) {
 
 void draw_ring(Sheet& sheet, const RecordedLaunch& subject, const RecordedLaunches& all) {
     const std::vector<RingTurn> turns = ring_turns_of(subject.recording);
-    if (turns.empty()) return sheet.say("It copies no boxes, so there is nothing to draw.");
+    if (turns.empty()) return sheet.say(no_boxes);
     const std::size_t stages = std::ranges::max(turns, {}, &RingTurn::stage).stage + 1;
     sheet.say(sformat("The copies are started by {}, into a ring of {}.",
                       subject.recording.copier_multiplies ? "a warp that also multiplies"

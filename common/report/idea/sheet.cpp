@@ -1,5 +1,7 @@
 #include "report/idea/sheet.hpp"
 
+#include <cmath>
+
 #include "report/figure/markup.hpp"
 #include "report/text/columns.hpp"
 #include "support/format.hpp"
@@ -69,14 +71,8 @@ void Sheet::label(std::string_view style, double x, double y, std::string_view w
 }
 
 std::string Sheet::svg(std::string_view title) const {
-    const double across = width + 2 * margin;
-    return sformat(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {0} {1:.0f}\" width=\"{2:.0f}\" "
-        "role=\"img\">\n<title>{3}</title>\n<desc>{4}</desc>\n<style>\n{5}{6}</style>\n"
-        "<rect class=\"paper\" width=\"100%\" height=\"100%\" rx=\"8\"/>\n"
-        "<g transform=\"translate({7} {7})\">\n{8}{9}</g>\n</svg>\n",
-        across, top_ + margin + 6, 1.25 * across, view::escaped(title), view::escaped(description_),
-        view::asset::figure_css, styles, margin, marks_, labels_);
+    return view::svg_file(title, description_, width + 2 * margin, std::rint(top_ + margin + 6),
+                          margin, styles, "", marks_ + labels_);
 }
 
 }  // namespace clinic::ideas

@@ -1,5 +1,6 @@
 // A beside C and B above it, with the terms of one tile cut up among the blocks that add them.
-#include <set>
+#include <algorithm>
+#include <tuple>
 
 #include "report/idea/drawings.hpp"
 #include "support/format.hpp"

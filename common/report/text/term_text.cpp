@@ -10,21 +10,17 @@
 namespace clinic::view {
 namespace {
 
-bool is_foreign(const Misfit& misfit) {
-    return misfit.a || misfit.b;
-}
-
 /// All terms of a short sum. Of a long one: both ends, the first change of tiles, and the first few
 /// terms that do not belong.
-std::vector<char> terms_to_show(const CellTrace& cell, const Review& review) {
+std::vector<bool> terms_to_show(const CellTrace& cell, const Review& review) {
     const std::size_t count = cell.terms.size();
-    std::vector<char> shown(count, 1);
+    std::vector<bool> shown(count, true);
     if (count <= 24) return shown;
     int foreign = 0;
     for (std::size_t i = 4; i + 3 < count; ++i) {
         const bool second_step = cell.terms[i + 1].step == 1 && cell.terms[i - 2].step == 0;
-        const bool early_misfit = is_foreign(review.misfits[i]) && ++foreign <= 6;
-        shown[i] = second_step || early_misfit ? 1 : 0;
+        const bool early_misfit = review.misfits[i].any() && ++foreign <= 6;
+        shown[i] = second_step || early_misfit;
     }
     return shown;
 }
@@ -49,14 +45,14 @@ std::string term_table(const Trace& trace, const CellTrace& cell, const Review& 
         rows[0] = {"element", "loader", "into", "value", "",
                    "element", "loader", "into", "value", "sum"};
     }
-    const std::vector<char> shown = terms_to_show(cell, review);
+    const std::vector<bool> shown = terms_to_show(cell, review);
     double sum = 0;
     int step = -1;
     std::int64_t skipped = 0;
     for (std::size_t i = 0; i < cell.terms.size(); ++i) {
         const Term& term = cell.terms[i];
         sum += term.a.value * term.b.value;
-        if (shown[i] == 0) {
+        if (!shown[i]) {
             ++skipped;
             continue;
         }

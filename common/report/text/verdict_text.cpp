@@ -8,6 +8,15 @@
 namespace clinic {
 namespace {
 
+/// For a learner who came with a failure, and is told that the kernel is right.
+constexpr std::string_view advice_on_a_function =
+    "If your own program still fails with it, the fault is in how it is called there, or in the "
+    "comparison: check the whole program.";
+constexpr std::string_view advice_on_a_program =
+    "If your own comparison still fails, the fault is the host's: in its reference loop, in how it "
+    "stores the matrices, or in its tolerance. A GPU's last digits will differ from a CPU's, so "
+    "never compare floats with == or !=.";
+
 std::string coverage_text(const KernelResult& kernel) {
     const char* others =
         kernel.by_witnesses ? "a few threads of each other block" : "all the others";
@@ -67,14 +76,7 @@ std::string verdicts_text(const SimulationResult& result, bool colour) {
     if (has(Verdict::right) && !has(Verdict::unjudged) && !has_error(result.findings)) {
         const bool called = std::ranges::any_of(
             result.kernels, [](const KernelResult& kernel) { return !kernel.call.empty(); });
-        text +=
-            paragraph(called ? "If your own program still fails with it, the fault is in how it is "
-                               "called there, or in the comparison: check the whole program."
-                             : "If your own comparison still fails, the fault is the host's: in "
-                               "its reference loop, "
-                               "in how it stores the matrices, or in its tolerance. A GPU's last "
-                               "digits will differ "
-                               "from a CPU's, so never compare floats with == or !=.");
+        text += paragraph(called ? advice_on_a_function : advice_on_a_program);
     }
     return text;
 }
