@@ -141,8 +141,8 @@ struct Recording {
     std::vector<WarpLoad> costliest;  ///< The first block's most wasteful load from each array.
     TensorCall tensor;                ///< Its first use of the tensor cores.
     std::vector<TensorBox> boxes;     ///< Those of all blocks, each block's in order.
-    bool copier_multiplies =
-        false;  ///< In the first block, a warp that asks for boxes also multiplies.
+    /// In the first block, a warp that asks for boxes also multiplies.
+    bool copier_multiplies = false;
 };
 
 }  // namespace clinic

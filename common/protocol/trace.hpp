@@ -71,8 +71,8 @@ struct CellTrace {
     double value = 0;               ///< What it held after the launch.
     std::vector<Term> terms;        ///< The last writer's terms, in order.
     double rounding = 0;  ///< How far from their sum the kernel's types alone can put the value.
-    int tensor_line =
-        0;  ///< Where the tensor cores multiplied them for its warp; 0 if they did not.
+    /// Where the tensor cores multiplied them for its warp; 0 if they did not.
+    int tensor_line = 0;
 };
 
 /// A rectangle of cells of C. It is one cell unless C has more than 64 rows or columns.

@@ -8,8 +8,8 @@
 
 namespace clinic {
 
-/// `wrong` with an error finding. Otherwise `right` if one was verified and nothing that might be
-/// one went unjudged, and `unjudged` if not.
+/// `wrong` with an error finding. Otherwise `right` if a product was verified and nothing that
+/// might be one went unjudged, and `unjudged` if not.
 Verdict verdict_on(const SimulationResult& result);
 
 /// "right", "wrong" or "unjudged".

@@ -2,7 +2,6 @@
 #include <iterator>
 #include <map>
 #include <nlohmann/json.hpp>
-#include <unordered_map>
 
 #include "report/figure/drawing.hpp"
 #include "report/figure/figure.hpp"
@@ -19,15 +18,20 @@ using Json = nlohmann::json;
 
 constexpr Room room{0.95 * panel_width, true, true};
 
+/// A name may hold bytes that are not UTF-8.
+std::string dumped(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 /// JSON values that are stored once and named by number. All cells of a row take the same factors
 /// from A, and all of a column the same from B, so this keeps the page small.
 struct Pool {
     Json values = Json::array();
-    std::unordered_map<Json, std::size_t> numbers;
+    std::map<std::string, std::size_t> numbers;
 
-    std::size_t add(const Json& value) {
-        const auto [entry, is_new] = numbers.try_emplace(value, values.size());
-        if (is_new) values.push_back(value);
+    std::size_t add(Json value) {
+        const auto [entry, is_new] = numbers.try_emplace(dumped(value), values.size());
+        if (is_new) values.push_back(std::move(value));
         return entry->second;
     }
 };
@@ -50,14 +54,14 @@ Json factors_json(const Trace& trace, const CellTrace& cell, const Review& found
     Json factors = Json::array();
     for (std::size_t i = 0; i < cell.terms.size(); ++i) {
         const Factor& factor = cell.terms[i].*side.factor;
-        const std::optional<Cell>& at = factor.element;
-        Json fields{cell.terms[i].step, at ? Json(at->row) : Json(), at ? Json(at->col) : Json(),
-                    value_text(factor.value), found.misfits[i].*side.misfit ? 1 : 0};
-        if (factor.via) {
-            fields.push_back(pool.add(factor.via->slot));
-            fields.push_back(flat(factor.via->loader, trace.block));
-        }
-        factors.push_back(std::move(fields));
+        Json::array_t fields;
+        const auto add = [&](const auto&... values) { (fields.emplace_back(values), ...); };
+        fields.reserve(7);
+        add(cell.terms[i].step);
+        factor.element ? add(factor.element->row, factor.element->col) : add(nullptr, nullptr);
+        add(value_text(factor.value), found.misfits[i].*side.misfit ? 1 : 0);
+        if (const auto& via = factor.via) add(pool.add(via->slot), flat(via->loader, trace.block));
+        factors.emplace_back(std::move(fields));
     }
     return factors;
 }
@@ -106,8 +110,9 @@ std::string page_data(const Figure& figure) {
     Pool pool;
     Json panels = Json::array();
     for (const Panel& panel : figure.panels) panels.push_back(panel_json(figure, panel, pool));
-    const Json data{{"strayDepth", stray_depth}, {"panels", panels}, {"pool", pool.values}};
-    return for_script(data.dump(-1, ' ', false, Json::error_handler_t::replace));
+    return for_script(dumped({{"strayDepth", stray_depth},
+                              {"panels", std::move(panels)},
+                              {"pool", std::move(pool.values)}}));
 }
 
 /// What does not depend on the chosen cell. The script fills the two empty groups.
