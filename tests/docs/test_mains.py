@@ -80,9 +80,10 @@ class OnTheSimulator(unittest.TestCase):
 class WithNvcc(unittest.TestCase):
     @unittest.skipUnless(shutil.which("nvcc"), "there is no nvcc on the PATH")
     def test_the_lines_compile_and_link(self) -> None:
-        # The build compiles every source, so the last lesson of each kind and type is enough.
-        last = {(lesson.kind, lesson.element_type): lesson for lesson in course.lessons().values()}
-        lines = [*map(nvcc_line, last.values()),
+        # The build compiles every source, so the first lesson with each sort of line is enough.
+        first = {re.sub(r"lessons/\d\S+", "", nvcc_line(lesson)): nvcc_line(lesson)
+                 for lesson in reversed(course.lessons().values())}
+        lines = [*first.values(),
                  *re.findall(r"nvcc .*", read(ROOT / "lessons" / PROGRAM))]
         self.assertGreater(len(lines), 5)
 
