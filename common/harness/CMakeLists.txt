@@ -4,8 +4,6 @@ add_library(clinic_harness STATIC
     array_transport.cpp backend.cpp builder.cpp file_transport.cpp limits.cpp nvcc.cpp parallel.cpp
     problem.cpp timings.cpp transport.cpp worker.cpp)
 target_link_libraries(clinic_harness PUBLIC clinic_report clinic_sim_driver PRIVATE Threads::Threads)
-set_property(SOURCE nvcc.cpp PROPERTY
-    COMPILE_DEFINITIONS CLINIC_BUILD_NVCC="${CMAKE_CUDA_COMPILER}")
 
 add_subdirectory(worker)
 

@@ -1,13 +1,12 @@
 #include "harness/nvcc.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <string_view>
 #include <tuple>
 
 #include "simulator/driver/tokens.hpp"
+#include "support/cuda_compiler.hpp"
 #include "support/encoding.hpp"
-#include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
@@ -17,44 +16,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// One kernel in the report of `ptxas -v`.
-struct CompiledKernel {
-    std::string symbol;
-    std::int64_t registers = 0;
-    std::int64_t stack_bytes = 0;
-    std::int64_t shared_bytes = 0;
-};
-
-/// The 32 of "Used 32 registers", or 0 if the line lacks those words.
-std::int64_t number_before(std::string_view line, std::string_view words) {
-    const std::size_t end = line.find(words);
-    if (end == std::string_view::npos || end == 0) return 0;
-    return std::strtoll(&line[line.rfind(' ', end - 1) + 1], nullptr, 10);
-}
-
-std::vector<CompiledKernel> read_ptxas_report(std::string_view report) {
-    constexpr std::string_view lead = "entry function '";
-    std::vector<CompiledKernel> kernels;
-    for (const std::string_view line : split_lines(report)) {
-        if (const std::size_t at = line.find(lead); at != std::string_view::npos) {
-            const std::string_view rest = line.substr(at + lead.size());
-            kernels.push_back({std::string(rest.substr(0, rest.find('\'')))});
-        }
-        if (kernels.empty()) continue;
-        kernels.back().registers += number_before(line, " registers");
-        kernels.back().stack_bytes += number_before(line, " bytes stack frame");
-        kernels.back().shared_bytes += number_before(line, " bytes smem");
-    }
-    return kernels;
-}
-
 /// A launch through a pointer has only the pointer's name, and then any kernel may be meant.
 void keep_those_named(std::vector<CompiledKernel>& kernels, std::string_view name) {
-    name = name.substr(0, name.find('<'));
-    name = name.substr(name.rfind(':') + 1);
-    const std::string mangled = sformat("{}{}", name.size(), name);
     const auto is_other = [&](const CompiledKernel& kernel) {
-        return kernel.symbol != name && kernel.symbol.find(mangled) == std::string::npos;
+        return !is_symbol_for(kernel.symbol, name);
     };
     if (!std::all_of(kernels.begin(), kernels.end(), is_other)) std::erase_if(kernels, is_other);
 }
@@ -76,38 +41,27 @@ std::int64_t round_up(std::int64_t number, std::int64_t unit) {
 
 std::optional<ProcessResult> run_nvcc(const fs::path& source, const std::string& epilogue,
                                       std::vector<std::string> arguments, const fs::path& folder) {
-    // nvcc passes names through a shell, so it sees only plain ones that we chose.
     fs::create_directory_symlink(fs::absolute(source).parent_path(), folder / "headers");
     replace_file(folder / "unit.cu",
                  sformat("#line 1 {}\n{}\n\n#line 1 \"<clinic>\"\n{}",
                          sim::string_literal(source.string()), read_text(source), epilogue));
-    arguments.insert(arguments.begin(), {"", "-std=c++17", "-O2", "-Iheaders", "unit.cu"});
-    const char* chosen = std::getenv("CUDACXX");
-    for (const char* nvcc : {chosen, CLINIC_BUILD_NVCC, "nvcc", "/usr/local/cuda/bin/nvcc"}) {
-        if (nvcc == nullptr || *nvcc == '\0') continue;
-        arguments.front() = nvcc;
-        try {
-            const ProcessResult result = run_process(
-                {.arguments = arguments, .environment = {{"TMPDIR", folder}}, .directory = folder});
-            throw_if_interrupted();
-            return result;
-        } catch (const CannotRun&) {
-            continue;
-        }
-    }
-    return std::nullopt;
+    arguments.insert(arguments.begin(), {"-std=c++17", "-O2", "-Iheaders", "unit.cu"});
+    std::optional<ProcessResult> result = run_cuda_compiler(
+        {.arguments = arguments, .environment = {{"TMPDIR", folder}}, .directory = folder});
+    throw_if_interrupted();
+    return result;
 }
 
 NvccAnswer ask_nvcc(const fs::path& source, const LaunchSummary& launch) {
     const TemporaryDirectory folder;
     const std::optional<ProcessResult> result =
-        run_nvcc(source, "", {"-arch=sm_90", "-cubin", "-Xptxas=-v", "-w"}, folder.path());
+        run_nvcc(source, "", ptxas_report_options(), folder.path());
     if (!result) return {std::nullopt, "nvcc is not installed"};
     std::vector<CompiledKernel> kernels = read_ptxas_report(result->err);
     if (result->exit_status != 0 || kernels.empty()) {
         return {std::nullopt, "nvcc did not compile the file" + first_error(result->err)};
     }
-    keep_those_named(kernels, launch.kernel);
+    keep_those_named(kernels, plain_kernel_name(launch.kernel));
     const CompiledKernel& kernel =
         *std::max_element(kernels.begin(), kernels.end(), [](const auto& one, const auto& other) {
             return std::tie(one.stack_bytes, one.registers) <

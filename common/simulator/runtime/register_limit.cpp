@@ -1,7 +1,6 @@
 #include "simulator/runtime/register_limit.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <optional>
 
@@ -9,10 +8,9 @@
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/card.hpp"
 #include "simulator/runtime/symbols.hpp"
-#include "support/error.hpp"
+#include "support/cuda_compiler.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
-#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace clinic::sim {
@@ -41,27 +39,11 @@ unsigned registers_left_for_each(unsigned threads) {
     return card::registers_per_block / ((threads + group - 1) / group * group) / 8 * 8;
 }
 
-RegisterCounts parse_counts(std::string_view output) {
-    RegisterCounts counts;
-    std::string kernel;
-    for (const std::string_view line : split_lines(output)) {
-        if (line.find("entry function '") != std::string_view::npos) {
-            const std::string_view rest = line.substr(line.find('\'') + 1);
-            kernel = rest.substr(0, rest.find('\''));
-        }
-        constexpr std::string_view lead = ": Used ";
-        if (const std::size_t used = line.find(lead); used != std::string_view::npos)
-            counts[kernel] = std::strtoul(&line[used + lead.size()], nullptr, 10);
-    }
-    return counts;
-}
-
-/// nvcc passes names through a shell, so it sees only plain ones that we chose.
 RegisterCounts ask_nvcc(const AskableSource& source) {
     constexpr double patience_seconds = 60;
     const TemporaryDirectory folder;
     replace_file(folder.path() / "unit.cu", source.unit);
-    Command command{.arguments = {"", "-arch=sm_90", "-cubin", "-Xptxas=-v", "-w", "unit.cu"},
+    Command command{.arguments = ptxas_report_options(),
                     .environment = {{"TMPDIR", "."}},
                     .timeout_seconds = patience_seconds,
                     .directory = folder.path()};
@@ -70,17 +52,13 @@ RegisterCounts ask_nvcc(const AskableSource& source) {
         std::filesystem::create_directory_symlink(dir, folder.path() / link);
         command.arguments.push_back("-I" + link);
     }
-    const char* chosen = std::getenv("CUDACXX");
-    for (const char* nvcc : {chosen, "nvcc", "/usr/local/cuda/bin/nvcc"}) {
-        if (nvcc == nullptr || *nvcc == '\0') continue;
-        command.arguments.front() = nvcc;
-        try {
-            return parse_counts(run_process(command).err);
-        } catch (const CannotRun&) {
-            continue;
-        }
+    command.arguments.emplace_back("unit.cu");
+    RegisterCounts counts;
+    if (const std::optional<ProcessResult> result = run_cuda_compiler(command)) {
+        for (const CompiledKernel& kernel : read_ptxas_report(result->err))
+            counts[kernel.symbol] = kernel.registers;
     }
-    return {};
+    return counts;
 }
 
 const RegisterCounts& counts_of(AskableSource& source) {
@@ -92,17 +70,11 @@ const RegisterCounts& counts_of(AskableSource& source) {
     }
 }
 
-bool is_symbol_for(std::string_view symbol, std::string_view name) {
-    return symbol == name || symbol.find(sformat("{}{}", name.size(), name)) != symbol.npos;
-}
-
 /// A template whose arguments are deduced has no symbol, only the text of the launch.
 bool launches_kernel(const Launch& launch, std::string_view name) {
     if (launch.kernel.function != nullptr)
         return is_symbol_for(symbol_of(launch.kernel.function), name);
-    std::string_view text = launch.configuration.kernel;
-    text = text.substr(0, text.find('<'));
-    return text.substr(text.rfind(':') + 1) == name;
+    return plain_kernel_name(launch.configuration.kernel) == name;
 }
 
 /// If it is not clear which of a template's instances runs, the most frugal counts. 0 if none does.
