@@ -11,12 +11,12 @@ namespace cooperative_groups {
 // Threads that are neighbours in their block: all of it, or an aligned part of a warp.
 class thread_group {
 public:
-    explicit thread_group(unsigned size) : size_(size) {}
+    thread_group(unsigned size, unsigned parent_size) : size_(size), parent_size_(parent_size) {}
     unsigned size() const { return size_; }
     unsigned num_threads() const { return size_; }
     unsigned thread_rank() const { return rank_in_block() % size_; }
-    unsigned meta_group_rank() const { return rank_in_block() / size_; }
-    unsigned meta_group_size() const { return (block_size() + size_ - 1) / size_; }
+    unsigned meta_group_rank() const { return rank_in_block() % parent_size_ / size_; }
+    unsigned meta_group_size() const { return (parent_size_ + size_ - 1) / size_; }
     unsigned mask() const { return ~0U >> (32 - size_) << (rank_in_block() % 32 / size_ * size_); }
     CLINIC_INLINE void sync() const {
         if (size_ == block_size()) {
@@ -34,10 +34,11 @@ protected:
 
 private:
     unsigned size_;
+    unsigned parent_size_;
 };
 
 struct thread_block : thread_group {
-    thread_block() : thread_group(block_size()) {}
+    thread_block() : thread_group(block_size(), block_size()) {}
     static dim3 group_index() { return blockIdx; }
     static dim3 thread_index() { return threadIdx; }
     static dim3 group_dim() { return blockDim; }
@@ -47,9 +48,10 @@ struct thread_block : thread_group {
 template <unsigned Size, typename Parent = void>
 struct thread_block_tile : thread_group {
     static_assert(Size <= 32, "the simulator has no tiles larger than a warp");
-    thread_block_tile() : thread_group(Size) {}
+    explicit thread_block_tile(unsigned parent_size = block_size())
+        : thread_group(Size, parent_size) {}
     template <typename Other>
-    thread_block_tile(thread_block_tile<Size, Other> /*other*/) : thread_group(Size) {}
+    thread_block_tile(thread_block_tile<Size, Other> other) : thread_group(other) {}
     template <typename T>
     CLINIC_INLINE T shfl(T value, int source) const {
         return __shfl_sync(mask(), value, source, Size);
@@ -126,12 +128,12 @@ inline thread_block this_thread_block() {
 CLINIC_INLINE void sync(const thread_group& group) {
     group.sync();
 }
-inline thread_group tiled_partition(const thread_group& /*parent*/, unsigned size) {
-    return thread_group(size);
+inline thread_group tiled_partition(const thread_group& parent, unsigned size) {
+    return {size, parent.size()};
 }
 template <unsigned Size>
-thread_block_tile<Size> tiled_partition(const thread_group& /*parent*/) {
-    return {};
+thread_block_tile<Size> tiled_partition(const thread_group& parent) {
+    return thread_block_tile<Size>(parent.size());
 }
 
 template <typename T>

@@ -4,8 +4,6 @@
 #include "simulator/libraries/cublas_arguments.hpp"
 #include "simulator/libraries/cublas_handles.hpp"
 #include "simulator/libraries/cublas_types.hpp"
-#include "simulator/runtime/observer.hpp"
-#include "support/format.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -67,100 +65,38 @@ cublasStatus_t gemv(const char* name, cublasHandle_t handle, int m, int n, const
 
 }  // namespace
 
+#define CLINIC_DEFINE_GEMMS(letter, Number, types)                                             \
+    CLINIC_GEMM(cublas##letter##gemm, Number) {                                                \
+        return gemm({__func__, #letter "GEMM "}, types, handle, {m, n, k}, alpha, beta,        \
+                    {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc});                       \
+    }                                                                                          \
+    CLINIC_GEMM_STRIDED(cublas##letter##gemmStridedBatched, Number) {                          \
+        return gemm({__func__, #letter "gemmStridedBatched"}, types, handle, {m, n, k}, alpha, \
+                    beta, {a, lda, a_stride, transa}, {b, ldb, b_stride, transb},              \
+                    {c, ldc, c_stride}, {batches});                                            \
+    }                                                                                          \
+    CLINIC_GEMM_BATCHED(cublas##letter##gemmBatched, Number) {                                 \
+        return gemm({__func__, #letter "gemmBatched"}, types, handle, {m, n, k}, alpha, beta,  \
+                    {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc}, {batches, true});      \
+    }
+#define CLINIC_DEFINE_GEMVS(letter, Number)                                             \
+    CLINIC_GEMV(cublas##letter##gemv, Number) {                                         \
+        return gemv(__func__, handle, m, n, alpha, beta, {a, lda, 0, trans}, {x, incx}, \
+                    {y, incy});                                                         \
+    }                                                                                   \
+    CLINIC_GEMV_STRIDED(cublas##letter##gemvStridedBatched, Number) {                   \
+        return gemv(__func__, handle, m, n, alpha, beta, {a, lda, a_stride, trans},     \
+                    {x, incx, x_stride}, {y, incy, y_stride}, batches);                 \
+    }
+
 #pragma GCC visibility push(default)
 extern "C" {
 
-cublasStatus_t cublasSgemm(CLINIC_GEMM_HEAD(float), const float* a, int lda, const float* b,
-                           int ldb, const float* beta, float* c, int ldc) {
-    return gemm({__func__, "SGEMM "}, all_floats, handle, {m, n, k}, alpha, beta,
-                {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc});
-}
-
-cublasStatus_t cublasSgemmStridedBatched(CLINIC_GEMM_HEAD(float), const float* a, int lda,
-                                         long long a_stride, const float* b, int ldb,
-                                         long long b_stride, const float* beta, float* c, int ldc,
-                                         long long c_stride, int batches) {
-    return gemm({__func__, "SgemmStridedBatched"}, all_floats, handle, {m, n, k}, alpha, beta,
-                {a, lda, a_stride, transa}, {b, ldb, b_stride, transb}, {c, ldc, c_stride},
-                {batches});
-}
-
-cublasStatus_t cublasSgemmBatched(CLINIC_GEMM_HEAD(float), const float* const* a, int lda,
-                                  const float* const* b, int ldb, const float* beta,
-                                  float* const* c, int ldc, int batches) {
-    return gemm({__func__, "SgemmBatched"}, all_floats, handle, {m, n, k}, alpha, beta,
-                {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc}, {batches, true});
-}
-
-cublasStatus_t cublasSgemv(CLINIC_GEMV_HEAD(float), const float* a, int lda, const float* x,
-                           int incx, const float* beta, float* y, int incy) {
-    return gemv(__func__, handle, m, n, alpha, beta, {a, lda, 0, trans}, {x, incx}, {y, incy});
-}
-
-cublasStatus_t cublasSgemvStridedBatched(CLINIC_GEMV_HEAD(float), const float* a, int lda,
-                                         long long a_stride, const float* x, int incx,
-                                         long long x_stride, const float* beta, float* y, int incy,
-                                         long long y_stride, int batches) {
-    return gemv(__func__, handle, m, n, alpha, beta, {a, lda, a_stride, trans}, {x, incx, x_stride},
-                {y, incy, y_stride}, batches);
-}
-
-cublasStatus_t cublasDgemm(CLINIC_GEMM_HEAD(double), const double* a, int lda, const double* b,
-                           int ldb, const double* beta, double* c, int ldc) {
-    return gemm({__func__, "DGEMM "}, all_doubles, handle, {m, n, k}, alpha, beta,
-                {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc});
-}
-
-cublasStatus_t cublasDgemmStridedBatched(CLINIC_GEMM_HEAD(double), const double* a, int lda,
-                                         long long a_stride, const double* b, int ldb,
-                                         long long b_stride, const double* beta, double* c, int ldc,
-                                         long long c_stride, int batches) {
-    return gemm({__func__, "DgemmStridedBatched"}, all_doubles, handle, {m, n, k}, alpha, beta,
-                {a, lda, a_stride, transa}, {b, ldb, b_stride, transb}, {c, ldc, c_stride},
-                {batches});
-}
-
-cublasStatus_t cublasDgemmBatched(CLINIC_GEMM_HEAD(double), const double* const* a, int lda,
-                                  const double* const* b, int ldb, const double* beta,
-                                  double* const* c, int ldc, int batches) {
-    return gemm({__func__, "DgemmBatched"}, all_doubles, handle, {m, n, k}, alpha, beta,
-                {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc}, {batches, true});
-}
-
-cublasStatus_t cublasDgemv(CLINIC_GEMV_HEAD(double), const double* a, int lda, const double* x,
-                           int incx, const double* beta, double* y, int incy) {
-    return gemv(__func__, handle, m, n, alpha, beta, {a, lda, 0, trans}, {x, incx}, {y, incy});
-}
-
-cublasStatus_t cublasDgemvStridedBatched(CLINIC_GEMV_HEAD(double), const double* a, int lda,
-                                         long long a_stride, const double* x, int incx,
-                                         long long x_stride, const double* beta, double* y,
-                                         int incy, long long y_stride, int batches) {
-    return gemv(__func__, handle, m, n, alpha, beta, {a, lda, a_stride, trans}, {x, incx, x_stride},
-                {y, incy, y_stride}, batches);
-}
-
-cublasStatus_t cublasHgemm(CLINIC_GEMM_HEAD(__half), const __half* a, int lda, const __half* b,
-                           int ldb, const __half* beta, __half* c, int ldc) {
-    return gemm({__func__, "HGEMM "}, all_halves, handle, {m, n, k}, alpha, beta,
-                {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc});
-}
-
-cublasStatus_t cublasHgemmStridedBatched(CLINIC_GEMM_HEAD(__half), const __half* a, int lda,
-                                         long long a_stride, const __half* b, int ldb,
-                                         long long b_stride, const __half* beta, __half* c, int ldc,
-                                         long long c_stride, int batches) {
-    return gemm({__func__, "HgemmStridedBatched"}, all_halves, handle, {m, n, k}, alpha, beta,
-                {a, lda, a_stride, transa}, {b, ldb, b_stride, transb}, {c, ldc, c_stride},
-                {batches});
-}
-
-cublasStatus_t cublasHgemmBatched(CLINIC_GEMM_HEAD(__half), const __half* const* a, int lda,
-                                  const __half* const* b, int ldb, const __half* beta,
-                                  __half* const* c, int ldc, int batches) {
-    return gemm({__func__, "HgemmBatched"}, all_halves, handle, {m, n, k}, alpha, beta,
-                {a, lda, 0, transa}, {b, ldb, 0, transb}, {c, ldc}, {batches, true});
-}
+CLINIC_DEFINE_GEMMS(S, float, all_floats)
+CLINIC_DEFINE_GEMMS(D, double, all_doubles)
+CLINIC_DEFINE_GEMMS(H, __half, all_halves)
+CLINIC_DEFINE_GEMVS(S, float)
+CLINIC_DEFINE_GEMVS(D, double)
 
 cublasStatus_t cublasSgemmEx(CLINIC_GEMM_HEAD(float), CLINIC_ANY a, cudaDataType a_type, int lda,
                              CLINIC_ANY b, cudaDataType b_type, int ldb, const float* beta,

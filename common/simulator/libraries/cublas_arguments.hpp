@@ -11,6 +11,10 @@
 
 namespace clinic::sim {
 
+/// The advice for a leading dimension that is too small.
+inline constexpr const char* leading_rule =
+    "cuBLAS stores a matrix by columns, so a leading dimension is at least its rows";
+
 /// Finds a call's first bad argument, and turns the call down for it. A `number` is the one that
 /// the real library gives the parameter.
 class ArgumentCheck {
@@ -34,14 +38,12 @@ public:
 
     /// Checks a leading dimension. `size` names the argument that gives the rows, as stored.
     void step(int number, const char* name, int value, const char* size, std::int64_t rows) {
-        constexpr const char* by_columns =
-            "cuBLAS stores a matrix by columns, so a leading dimension is at least its rows";
         if (value >= std::max<std::int64_t>(rows, 1)) return;
         fail(number,
              rows > 0 ? sformat("{} is {}, but must be at least {}, which is {}", name, value, size,
                                 rows)
                       : sformat("{} is {}, but must be at least 1", name, value),
-             by_rows_ == nullptr ? by_columns : sformat("{}; {}", by_columns, by_rows_));
+             by_rows_ == nullptr ? leading_rule : sformat("{}; {}", leading_rule, by_rows_));
     }
 
     /// Whether all were good.

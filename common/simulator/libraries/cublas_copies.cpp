@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "simulator/include/clinic/api.h"
+#include "simulator/libraries/cublas_arguments.hpp"
 #include "simulator/libraries/cublas_handles.hpp"
 #include "simulator/runtime/call.hpp"
 #include "support/format.hpp"
@@ -42,7 +43,7 @@ cublasStatus_t copy_columns(const char* name, const Columns& columns, cudaMemcpy
             name, CUBLAS_STATUS_MAPPING_ERROR,
             sformat("its leading dimensions are {} and {}, but must be at least {}", from_step,
                     to_step, rows),
-            "cuBLAS stores a matrix by columns, so a leading dimension is at least its rows");
+            leading_rule);
     }
 
     const InLibrary library(name, cublas_status_name(CUBLAS_STATUS_MAPPING_ERROR));

@@ -127,27 +127,27 @@ cublasStatus_t reduce_vector(const char* name, Reduction reduction, cublasHandle
 
 // NOLINTBEGIN(bugprone-macro-parentheses): Number is a type.
 #define CLINIC_DEFINE_SUMS(letter, Number)                                                         \
-    CLINIC_GEAM(letter, Number) {                                                                  \
+    CLINIC_GEAM(cublas##letter##geam, Number) {                                                    \
         return geam(__func__, handle, m, n, alpha, {a, lda, 0, transa}, beta, {b, ldb, 0, transb}, \
                     {c, ldc});                                                                     \
     }                                                                                              \
-    CLINIC_AXPY(letter, Number) {                                                                  \
+    CLINIC_AXPY(cublas##letter##axpy, Number) {                                                    \
         return update_vector<Number>(__func__, handle, n, alpha, {x, incx}, 1, {y, incy});         \
     }                                                                                              \
-    CLINIC_SCAL(letter, Number) {                                                                  \
+    CLINIC_SCAL(cublas##letter##scal, Number) {                                                    \
         return update_vector<Number>(__func__, handle, incx > 0 ? n : 0, alpha, {x, incx}, 0,      \
                                      {x, incx});                                                   \
     }                                                                                              \
-    CLINIC_COPY(letter, Number) {                                                                  \
+    CLINIC_COPY(cublas##letter##copy, Number) {                                                    \
         return update_vector<Number>(__func__, handle, n, std::nullopt, {x, incx}, 0, {y, incy});  \
     }                                                                                              \
-    CLINIC_DOT(letter, Number) {                                                                   \
+    CLINIC_DOT(cublas##letter##dot, Number) {                                                      \
         return reduce_vector(__func__, Reduction::dot, handle, n, {x, incx}, {y, incy}, result);   \
     }                                                                                              \
-    CLINIC_NORM(letter##nrm2, Number) {                                                            \
+    CLINIC_NORM(cublas##letter##nrm2, Number) {                                                    \
         return reduce_vector(__func__, Reduction::norm, handle, n, {x, incx}, {x, incx}, result);  \
     }                                                                                              \
-    CLINIC_NORM(letter##asum, Number) {                                                            \
+    CLINIC_NORM(cublas##letter##asum, Number) {                                                    \
         return reduce_vector(__func__, Reduction::absolute_sum, handle, n, {x, incx}, {x, incx},   \
                              result);                                                              \
     }

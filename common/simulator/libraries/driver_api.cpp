@@ -1,6 +1,8 @@
 /// @file
 /// The driver API, as far as it makes tensor maps.
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <string_view>
 
 #include "simulator/include/clinic/api.h"
@@ -152,7 +154,7 @@ CUresult encode(const TiledRequest& request) {
 
 CUresult describe_status(CUresult status, bool by_name, const char** words) {
     if (words == nullptr) return CUDA_ERROR_INVALID_VALUE;
-    notify(&Observer::on_error_noticed);
+    if (status != CUDA_SUCCESS) notify(&Observer::on_error_noticed);
     *words = nullptr;
 #define CLINIC_ROW(name, number, text) \
     if (status == (name)) *words = by_name ? #name : (text);

@@ -29,7 +29,7 @@ constexpr std::int64_t tile_cols = 2 * vector_bytes / sizeof(Sum);
 constexpr std::int64_t panel_depth = 256;
 constexpr std::int64_t panel_cols = 256;
 
-/// In multiply-adds.
+/// From this many multiply-adds on, a product takes all cores, and may be left out.
 constexpr double long_product = 1e8;
 
 std::int64_t rounded_up(std::int64_t count, std::int64_t unit) {
@@ -90,19 +90,18 @@ CLINIC_WITH_WIDE_VECTORS void round_to_11_digits(std::span<float> numbers, float
     }
 }
 
-/// Adds terms to a tile, as the type of its sums has it.
+/// Adds terms to a tile. Sums that stand for halves are rounded as they go.
 template <typename Sum>
 void add_to_tile(ElementType type, const Sum* a, const Sum* b, std::int64_t depth, Sum* sums) {
+    if (type != ElementType::float16) return add_terms_as(type, a, b, depth, sums);
     if constexpr (std::is_same_v<Sum, float>) {
         constexpr std::int64_t step = 16;
-        for (std::int64_t i = 0; type == ElementType::float16 && i < depth; i += step) {
+        for (std::int64_t i = 0; i < depth; i += step) {
             add_terms_as(type, a + i * tile_rows, b + i * tile_cols<Sum>, std::min(step, depth - i),
                          sums);
-            round_to_11_digits({sums, tile_rows * tile_cols<Sum>},
-                               traits_of(ElementType::float16).largest);
+            round_to_11_digits({sums, tile_rows * tile_cols<Sum>}, traits_of(type).largest);
         }
     }
-    if (type != ElementType::float16) add_terms_as(type, a, b, depth, sums);
 }
 
 /// Some rows of A, or some columns of B, over part of k.
@@ -210,10 +209,9 @@ void store(const ProductSpec& spec, std::uintptr_t c, std::int64_t batch, const 
 /// All that the sums depend on.
 struct ProductKey {
     ProductSpec spec;
-    ProductAddresses
-        offsets;  // Within their buffers, so that new copies of them count as the same.
-    std::size_t a = 0;
-    std::size_t b = 0;
+    ProductAddresses offsets;  // Within their buffers, so that a new copy counts as the same.
+    std::size_t a_contents = 0;
+    std::size_t b_contents = 0;
     bool tf32 = false;
 
     bool operator==(const ProductKey&) const = default;
@@ -229,7 +227,7 @@ std::size_t contents_of(const Region& region) {
     return entry->second;
 }
 
-ProductKey factors_of(ProductSpec spec, const ProductAddresses& where, bool tf32) {
+ProductKey key_of(ProductSpec spec, const ProductAddresses& where, bool tf32) {
     spec.c = {};
     spec.alpha = spec.beta = 0;
     const Region& a = *region_near(where.a);
@@ -237,16 +235,14 @@ ProductKey factors_of(ProductSpec spec, const ProductAddresses& where, bool tf32
     return {spec, {where.a - a.base, where.b - b.base}, contents_of(a), contents_of(b), tf32};
 }
 
-/// The last product.
+/// What is kept of a product, in case the next is the same.
 struct LastProduct {
-    ProductKey factors;
+    ProductKey key;
     LazyZeros sums;
     ProductSpec spec;
     std::uintptr_t c = 0;
     std::size_t result = 0;  // The fingerprint of C afterwards.
 };
-
-LastProduct& last_product = *new LastProduct;
 
 /// Whether a long product is worth its time. If not, it is left out, and its sums are zeros.
 bool can_afford(double work) {
@@ -267,10 +263,10 @@ bool can_afford(double work) {
 }  // namespace
 
 void multiply(const ProductSpec& spec, const ProductAddresses& addresses, bool tf32) {
-    LastProduct& last = last_product;
+    static LastProduct& last = *new LastProduct;
     Region& output = *region_near(addresses.c);
-    const ProductKey factors = factors_of(spec, addresses, tf32);
-    const bool known = factors == last.factors;
+    const ProductKey key = key_of(spec, addresses, tf32);
+    const bool known = key == last.key;
     if (known && spec == last.spec && spec.beta == 0 && addresses.c == last.c &&
         fingerprint(output) == last.result)
         return;
@@ -294,7 +290,7 @@ void multiply(const ProductSpec& spec, const ProductAddresses& addresses, bool t
         }
     });
     ++output.version;
-    last = {factors, std::move(last.sums), spec, addresses.c, fingerprint(output)};
+    last = {key, std::move(last.sums), spec, addresses.c, fingerprint(output)};
 }
 
 }  // namespace clinic::sim

@@ -85,10 +85,9 @@ Action decode_bulk_store(Pieces& pieces) {
     const BulkOperands operands(pieces, true, false);
     std::optional<ElementType> type;
     if (adds && !operands.has_map()) {
-        std::string name;
+        std::string form;
         pieces.ignore("noftz");
-        type = next_element_type(pieces, name);
-        pieces.require(name != ".");
+        type = next_element_type(pieces, form);
     }
     return [=](Frame& frame) {
         BulkCopy copy = operands.in(frame);

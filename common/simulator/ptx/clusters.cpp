@@ -1,9 +1,8 @@
 /// @file
 /// The instructions that are about a cluster.
+#include "simulator/include/clinic/ptx.h"
 #include "simulator/ptx/addresses.hpp"
 #include "simulator/runtime/cluster_barrier.hpp"
-
-#include "simulator/include/clinic/ptx.h"
 
 namespace clinic::sim::ptx {
 

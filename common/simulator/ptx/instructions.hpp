@@ -77,7 +77,7 @@ Action decode(const Instruction& instruction);
 /// For what changes nothing but speed: prefetches, policies for the cache, pauses and `setmaxnreg`.
 Action decode_hint(Pieces& pieces);
 
-/// Takes the next type of a matrix, and adds a dot and its name to `form`.
+/// Takes the next type of a matrix, which must be there, and adds a dot and its name to `form`.
 ElementType next_element_type(Pieces& pieces, std::string& form);
 
 Action decode_arithmetic(Pieces& pieces);  ///< `add`, `sub`, `mul`, `mad`, `fma`, `min` and `max`.

@@ -127,6 +127,7 @@ private:
 
 ElementType next_element_type(Pieces& pieces, std::string& form) {
     const std::string name = pieces.suffix("f16 bf16 tf32 f32 f64 s8 u8 s32");
+    pieces.require(!name.empty());
     form += "." + name;
     if (name == "f16") return ElementType::float16;
     if (name == "bf16") return ElementType::bfloat16;

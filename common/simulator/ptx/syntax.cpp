@@ -205,11 +205,17 @@ private:
 
     std::uint64_t read_constant() {
         const std::string_view number = rest_.substr(0, rest_.find_first_of(",;}"));
-        if (matches_any(number, "0[fFdD]*")) return std::strtoull(word().c_str() + 2, nullptr, 16);
-        if (number.find('.') == std::string_view::npos) return read_integer();
-        char* end = nullptr;
-        const double value = std::strtod(rest_.data(), &end);
-        rest_.remove_prefix(end - rest_.data());
+        if (matches_any(number, "0[fF]*")) return read_digits(2, 16);
+        double value = 0;
+        if (matches_any(number, "0[dD]*")) {
+            value = std::bit_cast<double>(read_digits(2, 16));
+        } else if (matches_any(number, "*[.eE]*") && !matches_any(number, "*0[xX]*")) {
+            char* end = nullptr;
+            value = std::strtod(rest_.data(), &end);
+            rest_.remove_prefix(end - rest_.data());
+        } else {
+            return read_integer();
+        }
         return current_.name.ends_with("64")
                    ? std::bit_cast<std::uint64_t>(value)
                    : std::bit_cast<std::uint32_t>(static_cast<float>(value));
@@ -248,9 +254,16 @@ private:
             return value;
         }
         if (!is_digit_at(rest_, 0)) fail();
-        const std::string number = word();
-        return matches_any(number, "0[bB]*") ? std::strtoull(number.c_str() + 2, nullptr, 2)
-                                             : std::strtoull(number.c_str(), nullptr, 0);
+        return matches_any(rest_, "0[bB]*") ? read_digits(2, 2) : read_digits(0, 0);
+    }
+
+    /// Takes a prefix of this length, and the digits after it. Base 0 stands for those of C.
+    std::uint64_t read_digits(std::size_t prefix, int base) {
+        char* end = nullptr;
+        const std::uint64_t value = std::strtoull(rest_.data() + prefix, &end, base);
+        rest_.remove_prefix(end - rest_.data());
+        take("U");
+        return value;
     }
 
     std::string text_;

@@ -10,15 +10,14 @@
 
 namespace clinic::sim::ptx {
 
-/// How a type's bits are read.
+/// How a type's bits are read. Plain bits and predicates count as natural numbers.
 enum class NumberEncoding { natural, twos_complement, ieee, bfloat, tf32 };
 
 /// One type.
 struct Type {
-    NumberEncoding encoding =
-        NumberEncoding::natural;  ///< Plain bits and predicates count as natural numbers.
-    int bits = 32;                ///< Of one number.
-    int count = 1;                ///< 2 for a pair in one register.
+    NumberEncoding encoding = NumberEncoding::natural;  ///< How its bits are read.
+    int bits = 32;                                      ///< Of one number.
+    int count = 1;                                      ///< 2 for a pair in one register.
 
     /// Whether it is no floating-point type.
     [[nodiscard]] bool is_integer() const { return encoding <= NumberEncoding::twos_complement; }

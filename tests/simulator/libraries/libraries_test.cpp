@@ -14,6 +14,7 @@ protected:
     SimulationResult result_of(const std::string& statements) {
         build(R"(
             #include <cublas_v2.h>
+            #include <cuda.h>
             __global__ void twice(const float* from, float* to) { to[threadIdx.x] = 2 * from[threadIdx.x]; }
             int main() {
                 const cublasOperation_t N = CUBLAS_OP_N, T = CUBLAS_OP_T;
@@ -75,6 +76,14 @@ TEST_F(Cublas, DoesNotCallAStatusThatIsTestedUnchecked) {
     EXPECT_FALSE(has(result, Severity::error, "unchecked-error"));
 }
 
+TEST_F(Cublas, DoesNotTakeTheNameOfSuccessForAFailureThatWasSeen) {
+    const SimulationResult result = result_of(R"(
+        cublasSgemm(h, N, N, 8, 8, 8, &one, a, 4, b, 8, &zero, c, 8);
+        const char* name = cublasGetStatusName(CUBLAS_STATUS_SUCCESS);
+        cuGetErrorName(CUDA_SUCCESS, &name);)");
+    EXPECT_TRUE(holds(result.findings.at(1).message, "failed with CUBLAS_STATUS_INVALID_VALUE"));
+}
+
 TEST_F(Cublas, OnlyWarnsOfGarbageThatIsNeverFetched) {
     const SimulationResult result = result_of("square(); clear(a), clear(b); square(); fetch(c);");
     EXPECT_TRUE(has(result, Severity::warning, "uninitialized"));
@@ -102,8 +111,51 @@ TEST_F(Cublas, KeepsItsVerdictWhenALaterCallIsNotSimulated) {
     EXPECT_EQ(result.kernels.size(), 1U);
 }
 
+TEST_F(OneSource, ATileCountsAmongThoseOfItsParent) {
+    build(R"(
+        #include <cooperative_groups.h>
+        namespace cg = cooperative_groups;
+        __global__ void k() {
+            const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
+            const auto quad = cg::tiled_partition<4>(warp);
+            if (threadIdx.x != 41) return;
+            printf("%u of %u, ", warp.meta_group_rank(), warp.meta_group_size());
+            printf("%u of %u", quad.meta_group_rank(), quad.meta_group_size());
+        }
+        int main() { k<<<1, 96>>>(); return cudaDeviceSynchronize(); })");
+    EXPECT_EQ(run().process.out, "1 of 3, 2 of 8");
+}
+
+TEST_F(OneSource, AHostVectorKeepsItsMemoryWhenItIsAssignedTo) {
+    build(R"(
+        #include <thrust/device_vector.h>
+        #include <thrust/host_vector.h>
+        int main() {
+            thrust::host_vector<int> host(4);
+            const int* before = host.data();
+            host = thrust::device_vector<int>(4, 7);
+            printf("%d", before[3]);
+            thrust::device_vector<int> device = host;
+            thrust::generate(device.begin(), device.end(), [before] { return *before; });
+        })");
+    const Simulation simulation = run();
+    EXPECT_EQ(simulation.process.out, "7");
+    EXPECT_FALSE(has_error(simulation.result.findings));
+    EXPECT_TRUE(holds(simulation.result.unsupported, "does not cover Thrust's algorithms"));
+}
+
 TEST_F(OneSource, AMissingIncludeOfALibraryIsTheLearnersMistake) {
     EXPECT_THROW(build("int main() { cublasHandle_t handle; }"), BadInput);
+}
+
+TEST_F(OneSource, AProgramMayDefineTheLettersOfCublasTypes) {
+    build(R"(
+        #define S (1 << 4)
+        #define D 64
+        #define H 480
+        #include <cublas_v2.h>
+        int main() { printf("%d", cublasDscal(nullptr, 1, nullptr, nullptr, 1)); })");
+    EXPECT_EQ(run().process.out, "1");
 }
 
 TEST_F(OneSource, AHelperHeaderSeesWhichLibrariesAreIncluded) {

@@ -101,6 +101,30 @@ TEST_F(Ptx, MultipliesInQuadPairs) {
     EXPECT_EQ(simulation.result.launches.at(0).mma_terms, 2 * 4 * 8 * 8 * 4);
 }
 
+TEST_F(Ptx, ReadsEachFormOfANumberAndGuessesAtNone) {
+    build(R"(
+        __global__ void k() {
+            float f[4];
+            double d;
+            int i;
+            asm("mov.f32 %0, 25e-2; mov.f32 %1, -1.5;" : "=f"(f[0]), "=f"(f[1]));
+            asm("mov.f32 %0, 0f40000000; mov.f32 %1, 0d4008000000000000;" : "=f"(f[2]), "=f"(f[3]));
+            asm("mov.f64 %0, 0d4010000000000000;" : "=d"(d));
+            asm("mov.s32 %0, 0xE + 0b11 * 010U;" : "=r"(i));
+            printf("%g %g %g %g %g %d", f[0], f[1], f[2], f[3], d, i);
+        }
+        __global__ void misspelt(int i) { asm("mov.s32 %0, 12abc;" : "=r"(i)); }
+        int main() {
+            k<<<1, 1>>>();
+            cudaDeviceSynchronize();
+            fflush(stdout);
+            misspelt<<<1, 1>>>(0);
+        })");
+    const Simulation simulation = run();
+    EXPECT_EQ(simulation.process.out, "0.25 -1.5 2 3 4 38");
+    EXPECT_TRUE(holds(simulation.result.unsupported, "mov.s32 with `abc`"));
+}
+
 TEST_F(Ptx, RefusesAPointerForA32BitOperand) {
     try {
         build(

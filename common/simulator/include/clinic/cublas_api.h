@@ -116,40 +116,46 @@ struct AnyPointer {
 #define CLINIC_ANY ::clinic_sim::AnyPointer
 /// @cond
 // NOLINTBEGIN(bugprone-macro-parentheses): Number is a type.
-// The heads of the calls that add up vectors and matrices. `letter` is S or D.
-#define CLINIC_GEAM(letter, Number)                                                              \
-    cublasStatus_t cublas##letter##geam(                                                         \
-        cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, \
-        const Number* alpha, const Number* a, int lda, const Number* beta, const Number* b,      \
-        int ldb, Number* c, int ldc)
-#define CLINIC_AXPY(letter, Number)                                                        \
-    cublasStatus_t cublas##letter##axpy(cublasHandle_t handle, int n, const Number* alpha, \
-                                        const Number* x, int incx, Number* y, int incy)
-#define CLINIC_SCAL(letter, Number)                                                        \
-    cublasStatus_t cublas##letter##scal(cublasHandle_t handle, int n, const Number* alpha, \
-                                        Number* x, int incx)
-#define CLINIC_COPY(letter, Number)                                                              \
-    cublasStatus_t cublas##letter##copy(cublasHandle_t handle, int n, const Number* x, int incx, \
-                                        Number* y, int incy)
-#define CLINIC_DOT(letter, Number)                                                              \
-    cublasStatus_t cublas##letter##dot(cublasHandle_t handle, int n, const Number* x, int incx, \
-                                       const Number* y, int incy, Number* result)
-#define CLINIC_NORM(name, Number)                                                        \
-    cublasStatus_t cublas##name(cublasHandle_t handle, int n, const Number* x, int incx, \
-                                Number* result)
+// The heads of the calls that exist for several types.
+#define CLINIC_GEMM(name, Number)                                                            \
+    cublasStatus_t name(CLINIC_GEMM_HEAD(Number), const Number* a, int lda, const Number* b, \
+                        int ldb, const Number* beta, Number* c, int ldc)
+#define CLINIC_GEMM_STRIDED(name, Number)                                                       \
+    cublasStatus_t name(CLINIC_GEMM_HEAD(Number), const Number* a, int lda, long long a_stride, \
+                        const Number* b, int ldb, long long b_stride, const Number* beta,       \
+                        Number* c, int ldc, long long c_stride, int batches)
+#define CLINIC_GEMM_BATCHED(name, Number)                                                      \
+    cublasStatus_t name(CLINIC_GEMM_HEAD(Number), const Number* const* a, int lda,             \
+                        const Number* const* b, int ldb, const Number* beta, Number* const* c, \
+                        int ldc, int batches)
+#define CLINIC_GEMV(name, Number)                                                                 \
+    cublasStatus_t name(cublasHandle_t handle, cublasOperation_t trans, int m, int n,             \
+                        const Number* alpha, const Number* a, int lda, const Number* x, int incx, \
+                        const Number* beta, Number* y, int incy)
+#define CLINIC_GEMV_STRIDED(name, Number)                                                  \
+    cublasStatus_t name(cublasHandle_t handle, cublasOperation_t trans, int m, int n,      \
+                        const Number* alpha, const Number* a, int lda, long long a_stride, \
+                        const Number* x, int incx, long long x_stride, const Number* beta, \
+                        Number* y, int incy, long long y_stride, int batches)
+#define CLINIC_GEAM(name, Number)                                                                  \
+    cublasStatus_t name(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, \
+                        int m, int n, const Number* alpha, const Number* a, int lda,               \
+                        const Number* beta, const Number* b, int ldb, Number* c, int ldc)
+#define CLINIC_AXPY(name, Number)                                                           \
+    cublasStatus_t name(cublasHandle_t handle, int n, const Number* alpha, const Number* x, \
+                        int incx, Number* y, int incy)
+#define CLINIC_SCAL(name, Number) \
+    cublasStatus_t name(cublasHandle_t handle, int n, const Number* alpha, Number* x, int incx)
+#define CLINIC_COPY(name, Number)                                                           \
+    cublasStatus_t name(cublasHandle_t handle, int n, const Number* x, int incx, Number* y, \
+                        int incy)
+#define CLINIC_DOT(name, Number)                                                                  \
+    cublasStatus_t name(cublasHandle_t handle, int n, const Number* x, int incx, const Number* y, \
+                        int incy, Number* result)
+#define CLINIC_NORM(name, Number) \
+    cublasStatus_t name(cublasHandle_t handle, int n, const Number* x, int incx, Number* result)
 // NOLINTEND(bugprone-macro-parentheses)
-#define CLINIC_DECLARE_SUMS(letter, Number) \
-    CLINIC_GEAM(letter, Number);            \
-    CLINIC_AXPY(letter, Number);            \
-    CLINIC_SCAL(letter, Number);            \
-    CLINIC_COPY(letter, Number);            \
-    CLINIC_DOT(letter, Number);             \
-    CLINIC_NORM(letter##nrm2, Number);      \
-    CLINIC_NORM(letter##asum, Number);
 /// @endcond
-/// The parameters that every gemv starts with.
-#define CLINIC_GEMV_HEAD(Number) \
-    cublasHandle_t handle, cublasOperation_t trans, int m, int n, const Number *alpha
 
 #pragma GCC visibility push(default)
 extern "C" {
@@ -189,50 +195,36 @@ cublasStatus_t cublasGetMatrixAsync(int rows, int cols, int each, const void* fr
                                     void* to, int to_step, cudaStream_t stream);
 
 /// @cond
-CLINIC_DECLARE_SUMS(S, float)
-CLINIC_DECLARE_SUMS(D, double)
+CLINIC_GEMM(cublasSgemm, float);
+CLINIC_GEMM(cublasDgemm, double);
+CLINIC_GEMM(cublasHgemm, __half);
+CLINIC_GEMM_STRIDED(cublasSgemmStridedBatched, float);
+CLINIC_GEMM_STRIDED(cublasDgemmStridedBatched, double);
+CLINIC_GEMM_STRIDED(cublasHgemmStridedBatched, __half);
+CLINIC_GEMM_BATCHED(cublasSgemmBatched, float);
+CLINIC_GEMM_BATCHED(cublasDgemmBatched, double);
+CLINIC_GEMM_BATCHED(cublasHgemmBatched, __half);
+CLINIC_GEMV(cublasSgemv, float);
+CLINIC_GEMV(cublasDgemv, double);
+CLINIC_GEMV_STRIDED(cublasSgemvStridedBatched, float);
+CLINIC_GEMV_STRIDED(cublasDgemvStridedBatched, double);
+CLINIC_GEAM(cublasSgeam, float);
+CLINIC_GEAM(cublasDgeam, double);
+CLINIC_AXPY(cublasSaxpy, float);
+CLINIC_AXPY(cublasDaxpy, double);
+CLINIC_SCAL(cublasSscal, float);
+CLINIC_SCAL(cublasDscal, double);
+CLINIC_COPY(cublasScopy, float);
+CLINIC_COPY(cublasDcopy, double);
+CLINIC_DOT(cublasSdot, float);
+CLINIC_DOT(cublasDdot, double);
+CLINIC_NORM(cublasSnrm2, float);
+CLINIC_NORM(cublasDnrm2, double);
+CLINIC_NORM(cublasSasum, float);
+CLINIC_NORM(cublasDasum, double);
 /// @endcond
 
-// Products.
-cublasStatus_t cublasSgemm(CLINIC_GEMM_HEAD(float), const float* a, int lda, const float* b,
-                           int ldb, const float* beta, float* c, int ldc);
-cublasStatus_t cublasSgemmStridedBatched(CLINIC_GEMM_HEAD(float), const float* a, int lda,
-                                         long long a_stride, const float* b, int ldb,
-                                         long long b_stride, const float* beta, float* c, int ldc,
-                                         long long c_stride, int batches);
-cublasStatus_t cublasSgemmBatched(CLINIC_GEMM_HEAD(float), const float* const* a, int lda,
-                                  const float* const* b, int ldb, const float* beta,
-                                  float* const* c, int ldc, int batches);
-cublasStatus_t cublasSgemv(CLINIC_GEMV_HEAD(float), const float* a, int lda, const float* x,
-                           int incx, const float* beta, float* y, int incy);
-cublasStatus_t cublasSgemvStridedBatched(CLINIC_GEMV_HEAD(float), const float* a, int lda,
-                                         long long a_stride, const float* x, int incx,
-                                         long long x_stride, const float* beta, float* y, int incy,
-                                         long long y_stride, int batches);
-cublasStatus_t cublasDgemm(CLINIC_GEMM_HEAD(double), const double* a, int lda, const double* b,
-                           int ldb, const double* beta, double* c, int ldc);
-cublasStatus_t cublasDgemmStridedBatched(CLINIC_GEMM_HEAD(double), const double* a, int lda,
-                                         long long a_stride, const double* b, int ldb,
-                                         long long b_stride, const double* beta, double* c, int ldc,
-                                         long long c_stride, int batches);
-cublasStatus_t cublasDgemmBatched(CLINIC_GEMM_HEAD(double), const double* const* a, int lda,
-                                  const double* const* b, int ldb, const double* beta,
-                                  double* const* c, int ldc, int batches);
-cublasStatus_t cublasDgemv(CLINIC_GEMV_HEAD(double), const double* a, int lda, const double* x,
-                           int incx, const double* beta, double* y, int incy);
-cublasStatus_t cublasDgemvStridedBatched(CLINIC_GEMV_HEAD(double), const double* a, int lda,
-                                         long long a_stride, const double* x, int incx,
-                                         long long x_stride, const double* beta, double* y,
-                                         int incy, long long y_stride, int batches);
-cublasStatus_t cublasHgemm(CLINIC_GEMM_HEAD(__half), const __half* a, int lda, const __half* b,
-                           int ldb, const __half* beta, __half* c, int ldc);
-cublasStatus_t cublasHgemmStridedBatched(CLINIC_GEMM_HEAD(__half), const __half* a, int lda,
-                                         long long a_stride, const __half* b, int ldb,
-                                         long long b_stride, const __half* beta, __half* c, int ldc,
-                                         long long c_stride, int batches);
-cublasStatus_t cublasHgemmBatched(CLINIC_GEMM_HEAD(__half), const __half* const* a, int lda,
-                                  const __half* const* b, int ldb, const __half* beta,
-                                  __half* const* c, int ldc, int batches);
+// Products that are told their types.
 cublasStatus_t cublasSgemmEx(CLINIC_GEMM_HEAD(float), CLINIC_ANY a, cudaDataType a_type, int lda,
                              CLINIC_ANY b, cudaDataType b_type, int ldb, const float* beta,
                              CLINIC_ANY c, cudaDataType c_type, int ldc);

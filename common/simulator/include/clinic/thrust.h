@@ -31,6 +31,14 @@ public:
         : std::vector<Element>(last - first) {
         thrust::copy(first, last, this->begin());
     }
+
+    // Assigning as many elements as it has keeps its memory, and so any pointer to that.
+    template <typename Other>
+    host_vector& operator=(const device_vector<Other>& other) {
+        this->resize(other.size());
+        thrust::copy(other.begin(), other.end(), this->begin());
+        return *this;
+    }
 };
 
 // It has no spare room unless that is asked for, so that a kernel which overruns it is caught at

@@ -62,9 +62,8 @@ Values<Iterator> fetch(Iterator first, Iterator last) {
 template <typename Iterator, typename Function>
 void allow(const Function&) {
     if (on_device<Iterator> && sizeof(Function) >= sizeof(void*)) {
-        clinic_give_up(
-            "the simulator does not cover Thrust's algorithms on the device with a function "
-            "that may hold a pointer; run this program on a GPU");
+        clinic_sim::not_covered_call(
+            "Thrust's algorithms on the device with a function that may hold a pointer");
     }
 }
 
