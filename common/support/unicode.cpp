@@ -1,10 +1,8 @@
 #include "support/unicode.hpp"
 
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
-#include <algorithm>
-#include <cstdint>
+#include "support/text.hpp"
 
 namespace clinic {
 namespace {
@@ -17,16 +15,6 @@ std::size_t columns_of(const Character& character) {
 }
 
 }  // namespace
-
-Character first_character(std::string_view text) {
-    if (text.empty()) return {};
-    const auto length =
-        static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
-    std::int32_t size = 0;
-    UChar32 code = 0;
-    U8_NEXT_OR_FFFD(text, size, length, code);
-    return {static_cast<char32_t>(code), static_cast<std::size_t>(size)};
-}
 
 std::size_t text_width(std::string_view text) {
     std::size_t width = 0;

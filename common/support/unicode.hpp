@@ -1,20 +1,11 @@
 /// @file
-/// The characters of UTF-8 text, and the room that they take. Link `clinic_unicode`.
+/// The room that UTF-8 text takes on a terminal. Link `clinic_unicode`.
 #pragma once
 
 #include <cstddef>
 #include <string_view>
 
 namespace clinic {
-
-/// One character of a text.
-struct Character {
-    char32_t code = 0;     ///< Its code point. U+FFFD for bytes that are not UTF-8.
-    std::size_t size = 0;  ///< Its bytes.
-};
-
-/// The character that a text starts with. That of an empty text has no bytes.
-Character first_character(std::string_view text);
 
 /// How many columns of a terminal the text takes: two for a Chinese character, none for an accent
 /// that is set on the letter before it.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "matrix/io/number.hpp"
-#include "support/unicode.hpp"
+#include "support/text.hpp"
 
 namespace clinic {
 namespace {

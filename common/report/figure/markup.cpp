@@ -3,7 +3,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "support/unicode.hpp"
+#include "support/text.hpp"
 
 namespace clinic::view {
 namespace {

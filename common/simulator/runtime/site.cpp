@@ -9,6 +9,7 @@
 #include "simulator/runtime/executable_file.hpp"
 #include "simulator/runtime/observer.hpp"
 #include "simulator/runtime/symbols.hpp"
+#include "support/text.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -61,14 +62,7 @@ void pass_over(std::uintptr_t address) {
 }
 
 std::string_view Place::text() const {
-    if (file == nullptr) return {};
-    std::string_view rest = file->text;
-    for (int skipped = 1; skipped < line; ++skipped) {
-        const std::size_t end = rest.find('\n');
-        if (end == std::string_view::npos) return {};
-        rest.remove_prefix(end + 1);
-    }
-    return rest.substr(0, rest.find('\n'));
+    return file == nullptr ? std::string_view() : line_at(file->text, line);
 }
 
 Site Site::here() {
