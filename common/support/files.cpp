@@ -35,15 +35,17 @@ constexpr std::size_t largest_stream = std::size_t{1} << 30;
     fail(verb, path, error == EISDIR ? "it is a folder" : std::strerror(error));
 }
 
-void write_all(int descriptor, std::string_view contents, const fs::path& name) {
+/// Returns whether it could. If not, `errno` says why.
+bool write_all(int descriptor, std::string_view contents) {
     while (!contents.empty()) {
         const ssize_t written = write(descriptor, contents.data(), contents.size());
         if (written < 0) {
             throw_if_interrupted();
-            fail("write", name);
+            return false;
         }
         contents.remove_prefix(written);
     }
+    return true;
 }
 
 fs::path folder_of(const fs::path& path) {
@@ -88,8 +90,7 @@ public:
     void write(std::string_view contents, const fs::path& name) const {
         unlink(path_.c_str());  // A killed process with our number may have left one.
         const Descriptor file(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-        if (!file.is_open()) fail("write", name);
-        write_all(file.get(), contents, name);
+        if (!file.is_open() || !write_all(file.get(), contents)) fail("write", name);
         if (fdatasync(file.get()) != 0 && errno != EINVAL) fail("write", name);
     }
 
@@ -140,15 +141,14 @@ void replace_file(const fs::path& path, std::string_view contents) {
     require_writable(path);
     if (std::FILE* stream = standard_stream(path)) {
         std::fflush(stream);
-        write_all(fileno(stream), contents, path);
+        if (!write_all(fileno(stream), contents)) fail("write", path);
         return;
     }
     struct stat old {};
     const bool exists = stat(path.c_str(), &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {
         const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-        if (!device.is_open()) fail("write", path);
-        write_all(device.get(), contents, path);
+        if (!device.is_open() || !write_all(device.get(), contents)) fail("write", path);
         return;
     }
     const fs::path target = follow_links(path);
@@ -201,14 +201,12 @@ void throw_temporary_fault(int error) {
 }
 
 void require_temporary_room() {
-    const std::string block(4096, '\0');
+    constexpr std::size_t small_file = 65536;
     std::string name = temporary_folder() / "clinic-XXXXXX";
     const Descriptor file(mkostemp(name.data(), O_CLOEXEC));
     if (!file.is_open()) throw_temporary_fault(errno);
     unlink(name.c_str());
-    for (int i = 0; i < 16; ++i) {
-        if (write(file.get(), block.data(), block.size()) < 0) throw_temporary_fault(errno);
-    }
+    if (!write_all(file.get(), std::string(small_file, '\0'))) throw_temporary_fault(errno);
 }
 
 TemporaryDirectory::TemporaryDirectory() {
@@ -221,6 +219,12 @@ TemporaryDirectory::TemporaryDirectory() {
 
 TemporaryDirectory::~TemporaryDirectory() {
     remove_temporary(path_);
+}
+
+void TemporaryDirectory::write(const fs::path& name, std::string_view contents) const {
+    const fs::path path = path_ / name;
+    const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    if (!file.is_open() || !write_all(file.get(), contents)) throw_temporary_fault(errno);
 }
 
 }  // namespace clinic

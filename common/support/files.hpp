@@ -51,6 +51,9 @@ public:
 
     /// Where it is.
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    /// Writes a file in it. Unlike replace_file(), this does not wait for the disk. Throws
+    /// MachineFault.
+    void write(const std::filesystem::path& name, std::string_view contents) const;
 
 private:
     std::filesystem::path path_;

@@ -14,4 +14,4 @@ set(runtime ${PROJECT_SOURCE_DIR}/common/simulator/runtime)
 file(GLOB unit_tests CONFIGURE_DEPENDS arithmetic/*_test.cpp)
 clinic_add_tests(arithmetic_tests
     SOURCES ${unit_tests} ${runtime}/spelling.cpp ${runtime}/vector_clock.cpp
-    LIBRARIES clinic_checker_arithmetic)
+    LIBRARIES clinic_checker_arithmetic clinic_source)

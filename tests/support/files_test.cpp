@@ -134,6 +134,15 @@ TEST_F(Files, SameFileSeesThroughNames) {
     EXPECT_FALSE(same_file(at("future"), at("other")));
 }
 
+TEST(TemporaryFolder, WritesFilesAndBlamesTheMachineIfItCannot) {
+    const TemporaryDirectory folder;
+    folder.write("a", "longer");
+    folder.write("a", "x");
+    EXPECT_EQ(read_file(folder.path() / "a"), "x");
+    fs::remove_all(folder.path());
+    EXPECT_THROW(folder.write("a", "x"), MachineFault);
+}
+
 TEST(TemporaryFolder, GoesWithAllItHolds) {
     fs::path path;
     {

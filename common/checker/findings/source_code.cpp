@@ -1,93 +1,97 @@
 #include "checker/findings/source_code.hpp"
 
 #include <algorithm>
+#include <array>
+#include <map>
+#include <vector>
 
-#include "simulator/runtime/spelling.hpp"
+#include "simulator/source/grammar.hpp"
 
 namespace clinic::checker {
 namespace {
 
-/// The lines of code_of(), without their spaces. The first is number 1.
-std::vector<std::string> lines_of(const sim::EmbeddedSource& file) {
-    std::vector<std::string> lines(2);
-    for (const char character : code_of(file)) {
-        if (character == '\n') {
-            lines.emplace_back();
-        } else if (character != ' ' && character != '\t') {
-            lines.back() += character;
-        }
-    }
-    return lines;
-}
-
-bool adds_a_product(const std::string& code) {
-    const bool only_steps =
-        code.starts_with("for(") && (code.ends_with(')') || code.ends_with('{'));
-    const std::size_t adds = code.rfind("+=");
-    return code.find("fma") != std::string::npos ||
-           (!only_steps && adds != std::string::npos && code.find('*', adds) != std::string::npos);
-}
-
-/// The line that closes the braces of the loop that starts at this one; 0 if it has none.
-int end_of_loop(const std::vector<std::string>& lines, int start) {
-    int braces = 0;
-    int parentheses = 0;
-    for (int line = start; line < std::ssize(lines); ++line) {
-        for (const char character : lines[line]) {
-            parentheses += static_cast<int>(character == '(') - static_cast<int>(character == ')');
-            if (character == ';' && parentheses == 0 && braces == 0) return 0;
-            if (character == '{') ++braces;
-            if (character == '}' && --braces == 0) return line;
-        }
-    }
-    return 0;
+bool adds_a_product(sim::Tokens line) {
+    const auto is_fma = [](const sim::Token& token) {
+        return token.kind == sim::TokenKind::word && token.text.find("fma") != token.text.npos;
+    };
+    if (std::ranges::any_of(line, is_fma)) return true;
+    const bool only_steps = sim::is_at(line, 0, {"for"}) && line.back().is_any({")", "{"});
+    constexpr std::array<std::string_view, 2> adds = {"+", "="};
+    const auto last = std::find_end(line.begin(), line.end(), adds.begin(), adds.end());
+    return !only_steps && sim::mentions({last, line.end()}, {"*"});
 }
 
 }  // namespace
 
+sim::Tokens code_of(const sim::EmbeddedSource& file) {
+    // Checks still run after the program's destructors have.
+    static auto& known = *new std::map<const sim::EmbeddedSource*, std::vector<sim::Token>>;
+    const auto [entry, fresh] = known.try_emplace(&file);
+    if (fresh) entry->second = sim::tokenize(file.text).code;
+    return entry->second;
+}
+
+sim::Tokens code_on(const sim::Place& place) {
+    if (place.file == nullptr) return {};
+    return sim::tokens_within(code_of(*place.file), place.text());
+}
+
+sim::Tokens code_through(const sim::Place& place) {
+    if (place.file == nullptr) return {};
+    const sim::Tokens line = code_on(place);
+    return {code_of(*place.file).data(), line.data() + line.size()};
+}
+
+sim::Tokens kernel_around(const sim::Place& place) {
+    const sim::Tokens before = code_through(place);
+    const auto keyword = std::find(before.rbegin(), before.rend(), "__global__");
+    if (keyword == before.rend()) return {};
+    const sim::Tokens code = code_of(*place.file);
+    const std::size_t open = sim::find_outer(code, before.rend() - keyword, {"{", ";"});
+    const sim::Tokens body = code.first(sim::step_over(code, open)).subspan(open);
+    const bool inside = body.size() > 2 && !sim::tokens_within(body, place.text()).empty();
+    return inside ? body.subspan(1, body.size() - 2) : sim::Tokens();
+}
+
+sim::Place place_at(const sim::EmbeddedSource& file, const sim::Token& token) {
+    return {&file, 1 + static_cast<int>(std::count(file.text.data(), token.text.data(), '\n'))};
+}
+
 sim::Place outside_accessors(const sim::Site& site) {
+    const auto returns_a_value = [](const sim::Token& first, const sim::Token& second) {
+        return first == "return" && second != ";";
+    };
     for (const sim::Place& place : site.places()) {
-        if (place.text().find("return ") == std::string_view::npos) return place;
+        const sim::Tokens line = code_on(place);
+        if (std::adjacent_find(line.begin(), line.end(), returns_a_value) == line.end())
+            return place;
     }
     return site.place();
 }
 
 sim::Place adding_line(const sim::Site& site) {
-    const sim::Place load = outside_accessors(site);
-    if (load.file == nullptr) return load;
     constexpr int reach = 16;
-    const std::vector<std::string> lines = lines_of(*load.file);
-    for (int line = load.line; line < std::min<int>(load.line + reach, lines.size() - 1); ++line) {
+    const sim::Place load = outside_accessors(site);
+    for (sim::Place place = load; place.line < load.line + reach; ++place.line) {
         // Of several such lines in a row, none is more to blame than another.
-        if (adds_a_product(lines[line]))
-            return adds_a_product(lines[line + 1]) ? load : sim::Place{load.file, line};
-        if (lines[line].starts_with("__global__") || lines[line].starts_with("__device__")) break;
+        if (adds_a_product(code_on(place)))
+            return adds_a_product(code_on({place.file, place.line + 1})) ? load : place;
+        if (sim::is_at(code_on(place), 0, {"__global__", "__device__"})) break;
     }
     return load;
 }
 
 sim::Place loop_around(const sim::Place& first, const sim::Place& last) {
     if (first.file == nullptr || first.file != last.file) return first;
-    const std::vector<std::string> lines = lines_of(*first.file);
-    for (int line = std::min({first.line, last.line, static_cast<int>(lines.size()) - 1}); line > 0;
-         --line) {
-        const bool is_loop = lines[line].starts_with("for(") || lines[line].starts_with("while(");
-        if (is_loop && end_of_loop(lines, line) >= std::max(first.line, last.line))
-            return {first.file, line};
+    const auto [top, bottom] = std::minmax(first.line, last.line);
+    const sim::Tokens code = code_of(*first.file);
+    for (std::size_t at = code_through({first.file, top}).size(); at-- > 0;) {
+        if (!code[at].is_any({"for", "while"})) continue;
+        const sim::Token& end = code[sim::end_of_statement(code, at) - 1];
+        if (end == "}" && place_at(*first.file, end).line >= bottom)
+            return place_at(*first.file, code[at]);
     }
     return first;
-}
-
-std::string code_of(const sim::EmbeddedSource& file) {
-    return sim::blank_non_code(file.text);
-}
-
-std::size_t offset_of(const sim::Place& place) {
-    return place.text().data() - place.file->text.data();
-}
-
-sim::Place place_at(const sim::EmbeddedSource& file, std::size_t offset) {
-    return {&file, 1 + static_cast<int>(std::ranges::count(file.text.substr(0, offset), '\n'))};
 }
 
 }  // namespace clinic::checker

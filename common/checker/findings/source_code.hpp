@@ -2,20 +2,25 @@
 /// A source file's code, for the few checks that must read it.
 #pragma once
 
-#include <string>
-
 #include "simulator/runtime/site.hpp"
+#include "simulator/source/tokens.hpp"
 
 namespace clinic::checker {
 
-/// The file's text with comments and string literals blanked out. Every position stays the same.
-std::string code_of(const sim::EmbeddedSource& file);
+/// A file's tokens, without those of its directives.
+sim::Tokens code_of(const sim::EmbeddedSource& file);
 
-/// Where a line, which must be known, starts in its file.
-std::size_t offset_of(const sim::Place& place);
+/// Those on one line. None if the line is unknown.
+sim::Tokens code_on(const sim::Place& place);
 
-/// The line that holds a position in a file.
-sim::Place place_at(const sim::EmbeddedSource& file, std::size_t offset);
+/// Those from the start of the file to the end of a line. None if the line is unknown.
+sim::Tokens code_through(const sim::Place& place);
+
+/// What stands between the braces of the kernel that a line is in. Nothing if it is in none.
+sim::Tokens kernel_around(const sim::Place& place);
+
+/// The line that holds one of a file's tokens.
+sim::Place place_at(const sim::EmbeddedSource& file, const sim::Token& token);
 
 /// The innermost line of a stack that does more than return a value.
 sim::Place outside_accessors(const sim::Site& site);
@@ -24,7 +29,7 @@ sim::Place outside_accessors(const sim::Site& site);
 /// through some, it is the next line that multiplies and adds.
 sim::Place adding_line(const sim::Site& site);
 
-/// The first line of the innermost loop around two lines, or `first` if there is none.
+/// The first line of the innermost loop whose braces hold two lines, or else `first`.
 sim::Place loop_around(const sim::Place& first, const sim::Place& last);
 
 }  // namespace clinic::checker

@@ -1,8 +1,5 @@
 #include "report/text/diff.hpp"
 
-#include <cerrno>
-#include <fstream>
-
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
@@ -13,11 +10,9 @@
 namespace clinic {
 namespace {
 
-std::string saved_lines(const std::filesystem::path& path, std::string_view text) {
-    std::ofstream file(path);
-    for (const std::string_view line : split_lines(text)) file << line << '\n';
-    if (!file.flush()) throw_temporary_fault(errno);
-    return path.string();
+/// Otherwise `diff` would count a missing one as a change.
+std::string with_last_newline(std::string_view text) {
+    return std::string(text) + (text.empty() || text.ends_with('\n') ? "" : "\n");
 }
 
 }  // namespace
@@ -25,10 +20,11 @@ std::string saved_lines(const std::filesystem::path& path, std::string_view text
 std::string unified_diff(const NamedText& before, const NamedText& after, int context,
                          bool colour) {
     const TemporaryDirectory folder;
+    folder.write("before", with_last_newline(before.text));
+    folder.write("after", with_last_newline(after.text));
     const ProcessResult diff =
         run_process({.arguments = {"diff", "--text", "--minimal", sformat("--unified={}", context),
-                                   saved_lines(folder.path() / "before", before.text),
-                                   saved_lines(folder.path() / "after", after.text)}});
+                                   folder.path() / "before", folder.path() / "after"}});
     throw_if_interrupted();
     if (diff.exit_status == 0) return "";
     const std::size_t hunks = diff.out.find("\n@@");

@@ -1,12 +1,12 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/simcc.cpp$")
 add_library(clinic_sim_driver STATIC ${sources})
-target_link_libraries(clinic_sim_driver PUBLIC clinic_protocol clinic_unicode)
+target_link_libraries(clinic_sim_driver PUBLIC clinic_protocol clinic_source clinic_unicode)
 set_property(SOURCE compiler.cpp PROPERTY
     COMPILE_DEFINITIONS CLINIC_BUILD_COMPILER="${CMAKE_CXX_COMPILER}")
 if(CLINIC_SANITIZE)
-    # These read each preprocessed source whole, which would triple the time of every check.
-    set_property(SOURCE lexer.cpp outline.cpp tokens.cpp PROPERTY COMPILE_OPTIONS -O2)
+    # It reads each preprocessed source whole, which would slow down every check.
+    set_property(SOURCE outline.cpp PROPERTY COMPILE_OPTIONS -O2)
 endif()
 
 # Like the programs in bin/, it lies one folder below the prefix. It is not installed.

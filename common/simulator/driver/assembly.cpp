@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "protocol/simulation.hpp"
-#include "simulator/driver/outline.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
 
@@ -27,7 +26,7 @@ bool is_ptx_text(const Token& token) {
 
 /// Whether an operand such as `"+r"(x)` starts here.
 bool starts_operand(Tokens tokens, std::size_t at) {
-    return at + 1 < tokens.size() && tokens[at].kind == TokenKind::literal && tokens[at + 1] == "(";
+    return is_at(tokens, at + 1, {"("}) && tokens[at].kind == TokenKind::literal;
 }
 
 /// The `r` of `"+r"`.

@@ -79,17 +79,17 @@ struct Failure {
 /// One build, from its sources to its executable.
 class Job {
 public:
-    explicit Job(const Build& build)
-        : build_(build), sources_(build, scratch_.path()), compiler_(scratch_.path()) {
+    explicit Job(const Build& build) : build_(build), sources_(build), compiler_(scratch_.path()) {
+        if (build.sources.empty()) throw BadInput("there is no source file to compile");
         for (const fs::path& path : build.sources) {
             const SourceFile* source = &sources_.add(path);
             if (std::find(units_.begin(), units_.end(), source) == units_.end())
                 units_.push_back(source);
         }
+        for (const auto& [name, text] : sources_.copies()) scratch_.write(name, text);
         if (!build.judge_text) return;
         std::string copies;
-        for (const SourceFile& file : sources_.files())
-            copies += read_file(scratch_.path() / file.copy);
+        for (const SourceFile& file : sources_.files()) copies += sources_.copies().at(file.copy);
         outline_.emplace(std::move(copies), sources_);
     }
 
@@ -178,11 +178,7 @@ private:
     /// nvcc reads a source once for each side. Only what both readings show counts.
     [[nodiscard]] std::vector<Finding> sure_refusals_in(const SourceFile& source) const {
         std::vector<Finding> findings = refusals_in(Outline(expanded(source, ""), sources_));
-        const auto tells_sides_apart = [](const SourceFile& file) {
-            return file.text.find("__CUDA_ARCH__") != std::string::npos;
-        };
-        if (findings.empty() || std::ranges::none_of(sources_.files(), tells_sides_apart))
-            return findings;
+        if (findings.empty() || !sources_.contain("__CUDA_ARCH__")) return findings;
         const std::vector<Finding> for_host =
             refusals_in(Outline(expanded(source, "#undef __CUDA_ARCH__\n"), sources_));
         std::erase_if(findings, [&](const Finding& finding) {
@@ -193,11 +189,16 @@ private:
         return findings;
     }
 
+    /// Returns the file that the compiler is to be given.
+    [[nodiscard]] fs::path write_unit(const std::string& text) const {
+        constexpr const char* name = "clinic_unit";
+        scratch_.write(name, our_lines + text);
+        return scratch_.path() / name;
+    }
+
     /// A source with its headers, and with all macros expanded but those that an Outline reads.
     [[nodiscard]] std::string expanded(const SourceFile& source, const char* directives) const {
-        const fs::path unit = scratch_.path() / "clinic_unit";
-        write_scratch_file(unit,
-                           our_lines + Outline::keep_keywords() + directives + include(source));
+        const fs::path unit = write_unit(Outline::keep_keywords() + directives + include(source));
         ProcessResult result = compiler_.preprocess(unit, Language::cuda, options(source));
         if (result.exit_status != 0) errors_in(result, source);
         return std::move(result.out);
@@ -228,13 +229,8 @@ private:
 
     /// Including the copy keeps an open comment or a last backslash from reaching what follows.
     [[nodiscard]] std::string include(const SourceFile& source) const {
-        const auto mentions = [&](std::string_view words) {
-            return std::ranges::any_of(sources_.files(), [&](const SourceFile& file) {
-                return file.text.find(words) != std::string::npos;
-            });
-        };
-        std::string text = mentions("<random>") ? "#define CLINIC_USES_RANDOM\n" : "";
-        if (!text.empty() || (sources_.optimizes() && mentions("vector<")))
+        std::string text = sources_.contain("<random>") ? "#define CLINIC_USES_RANDOM\n" : "";
+        if (!text.empty() || (sources_.optimizes() && sources_.contain("vector<")))
             text += "#include <clinic/optimized_headers.h>\n";
         return text + defines() + sformat("#include \"{}\"\n", source.copy);
     }
@@ -270,11 +266,9 @@ private:
 
     std::vector<CompileError> try_compile(const SourceFile& source, Language language,
                                           const std::string& text) {
-        const fs::path unit = scratch_.path() / "clinic_unit";
-        write_scratch_file(unit, our_lines + text);
         std::vector<std::string> list = options(source);
         list.insert(list.end(), {"-o", objects_.back()});
-        const ProcessResult result = compiler_.compile(unit, language, list);
+        const ProcessResult result = compiler_.compile(write_unit(text), language, list);
         refuse_real_toolkit(result.err, source);
         if (result.exit_status != 0) return errors_in(result, source);
         for (Warning& warning : parse_warnings(result.err, sources_))
@@ -314,7 +308,7 @@ private:
     Sources sources_;
     Compiler compiler_;
     mutable bool compiler_tried_ = false;  // It has built a sample, which takes time.
-    Pruner pruner_{sources_, scratch_.path()};
+    Pruner pruner_{sources_, scratch_};
     std::vector<const SourceFile*> units_;
     std::vector<fs::path> objects_;
     std::vector<Warning> warnings_;
@@ -328,8 +322,7 @@ fs::path simulator_folder() {
 }
 
 std::vector<fs::path> files_of(const Build& build) {
-    const TemporaryDirectory scratch;
-    Sources sources(build, scratch.path());
+    Sources sources(build);
     for (const fs::path& path : build.sources) {
         try {
             // A pipe can be read only once.
@@ -348,7 +341,6 @@ Contents read_contents(const Build& build) {
 }
 
 std::vector<fs::path> compile(const Build& build, const fs::path& executable) {
-    if (build.sources.empty()) throw BadInput("there is no source file to compile");
     Job job(build);
     for (const char* part : {"include/cuda_runtime.h", "libclinic_sim.so", "link.rsp"}) {
         if (!fs::exists(simulator_folder() / part)) {

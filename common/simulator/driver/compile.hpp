@@ -38,7 +38,7 @@ struct NoMain : BadInput {
     using BadInput::BadInput;
 };
 
-/// The learner's files that a build would read: the sources and their headers. It compiles nothing.
+/// The learner's files that a build would read: the sources and their headers. It writes nothing.
 std::vector<std::filesystem::path> files_of(const Build& build);
 
 struct Contents;

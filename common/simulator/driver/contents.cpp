@@ -9,9 +9,7 @@ namespace {
 
 /// The index of the next `,` or `;`, or of the bracket that closes what `at` lies in.
 std::size_t end_of_item(Tokens tokens, std::size_t at) {
-    while (at < tokens.size() && !tokens[at].is_any({",", ";", ")", "}"}))
-        at = tokens[at].is_any({"(", "[", "{"}) ? partner(tokens, at).value_or(at) + 1 : at + 1;
-    return at;
+    return find_outer(tokens, at, {",", ";", ")", "}"});
 }
 
 void read_constants(Tokens tokens, Constants& constants) {

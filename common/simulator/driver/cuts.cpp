@@ -1,6 +1,6 @@
 #include "simulator/driver/cuts.hpp"
 
-#include <algorithm>
+#include "simulator/source/grammar.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -32,37 +32,23 @@ private:
         bool has_initializers = false;  // It is a constructor that has a list of them.
     };
 
-    [[nodiscard]] bool is(std::size_t at, std::initializer_list<std::string_view> spellings) const {
-        return at < code_.size() && code_[at].is_any(spellings);
+    [[nodiscard]] bool is(std::size_t at, Spellings spellings) const {
+        return is_at(code_, at, spellings);
     }
 
-    /// Steps over a token, or over a bracket and all that it holds.
-    [[nodiscard]] std::size_t next(std::size_t at) const {
-        if (!is(at, {"(", "[", "{"})) return std::min(at + 1, code_.size());
-        return partner(code_, at).value_or(code_.size() - 1) + 1;
-    }
+    [[nodiscard]] std::size_t next(std::size_t at) const { return step_over(code_, at); }
 
     /// Just past the next such token that is in no brackets, unless the block ends first.
     [[nodiscard]] std::size_t past(std::size_t at, std::string_view spelling) const {
-        while (at < code_.size() && !is(at, {spelling, "}"})) at = next(at);
+        at = find_outer(code_, at, {spelling, "}"});
         return is(at, {spelling}) ? at + 1 : at;
-    }
-
-    [[nodiscard]] std::size_t past_template_head(std::size_t at) const {
-        if (!is(at, {"template"}) || !is(at + 1, {"<"})) return at;
-        int depth = 0;
-        do {
-            at = next(at);
-            depth += is(at, {"<"}) - is(at, {">"});
-        } while (depth > 0 && at < code_.size());
-        return next(at);
     }
 
     [[nodiscard]] Declaration declaration_at(std::size_t begin, std::size_t end) const {
         Declaration found{begin};
         bool has_parameters = false;
         bool has_values = false;
-        std::size_t at = past_template_head(begin);
+        std::size_t at = is(begin, {"template"}) ? past_angles(code_, begin + 1) : begin;
         for (; at < end && !is(at, {";"}); at = next(at)) {
             if (is(at, {"operator"}))
                 at += is(at + 2, {"="}) ? 2 : 1;
@@ -104,8 +90,7 @@ private:
 
     /// Tells the braces of a namespace or a class from those around a variable's initial values.
     [[nodiscard]] bool has_statements(std::size_t open) const {
-        const Tokens inside = code_.subspan(open, next(open) - open);
-        return std::find(inside.begin(), inside.end(), ";") != inside.end();
+        return mentions(code_.subspan(open, next(open) - open), {";"});
     }
 
     /// The words that are in no brackets. Whatever these tokens declare is among them.
@@ -117,41 +102,12 @@ private:
         return names;
     }
 
-    [[nodiscard]] bool is_label(std::size_t at) const {
-        return is(at, {"case"}) || (is(at + 1, {":"}) && code_[at].kind == TokenKind::word);
-    }
-
-    /// Where the statement that a keyword such as `if` governs begins. Nothing for other
-    /// statements.
-    [[nodiscard]] std::optional<std::size_t> governed_by(std::size_t at) const {
-        if (is(at, {"else", "do", "try"})) return at + 1;
-        if (!is(at, {"if", "for", "while", "switch", "catch"})) return std::nullopt;
-        return next(at + (is(at + 1, {"constexpr"}) ? 2 : 1));
-    }
-
-    /// Whether the statement that starts at `first` goes on at `at`, with an `else` or the like.
-    [[nodiscard]] bool goes_on(std::size_t first, std::size_t at) const {
-        return (is(first, {"if"}) && is(at, {"else"})) ||
-               (is(first, {"do"}) && is(at, {"while"})) ||
-               (is(first, {"try", "catch"}) && is(at, {"catch"}));
-    }
-
-    /// A label counts as a statement of its own.
-    [[nodiscard]] std::size_t statement_end(std::size_t at) const {
-        if (is(at, {"{"})) return next(at);
-        if (is_label(at)) return past(at, ":");
-        const std::optional<std::size_t> body = governed_by(at);
-        if (!body) return past(at, ";");
-        const std::size_t end = statement_end(*body);
-        return goes_on(at, end) ? statement_end(end) : end;
-    }
-
     /// A cut in a statement that this one governs. Nothing if all of this one must go.
     [[nodiscard]] std::optional<Cut> below(std::size_t at) const {
         if (is(at, {"{"})) return in_block(at);
-        const std::optional<std::size_t> body = governed_by(at);
+        const std::optional<std::size_t> body = governed_by(code_, at);
         if (!body || culprit_ < *body) return std::nullopt;
-        const std::size_t end = statement_end(*body);
+        const std::size_t end = end_of_statement(code_, *body);
         if (culprit_ >= end) return below(end);
         if (std::optional<Cut> deeper = below(*body)) return deeper;
         // A `case` that cannot be compiled takes its whole `switch` with it.
@@ -161,15 +117,15 @@ private:
 
     [[nodiscard]] std::optional<Cut> in_block(std::size_t open) const {
         const std::size_t close = next(open) - 1;
-        const auto following = [&](std::size_t at) { return std::max(statement_end(at), at + 1); };
         std::size_t begin = open + 1;
-        while (begin < close && following(begin) <= culprit_) begin = following(begin);
-        if (begin >= close || culprit_ < begin || is_label(begin)) return std::nullopt;
+        while (begin < close && end_of_statement(code_, begin) <= culprit_)
+            begin = end_of_statement(code_, begin);
+        if (begin >= close || culprit_ < begin || is_label(code_, begin)) return std::nullopt;
         if (std::optional<Cut> deeper = below(begin)) return deeper;
 
         // What follows may use its variables, and cannot be reached unless it has a label.
         std::size_t end = begin;
-        while (end < close && !is_label(end)) end = following(end);
+        while (end < close && !is_label(code_, end)) end = end_of_statement(code_, end);
         if (end >= close) return Cut{begin, close, true};
         return Cut{begin, end, true, outer_names(begin, end)};
     }

@@ -2,7 +2,7 @@
 /// Finds how much code must go with a token that cannot be compiled.
 #pragma once
 
-#include "simulator/driver/tokens.hpp"
+#include "simulator/source/tokens.hpp"
 
 namespace clinic::sim {
 

@@ -1,7 +1,6 @@
 #include "simulator/driver/diagnostics.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <set>
 
@@ -34,16 +33,15 @@ std::string shortened(std::string_view text) {
     return sformat("{}...", text.substr(0, text.rfind(' ', longest_line)).substr(0, longest_line));
 }
 
-/// Gives the error the place in the learner's files that a line of output starts with, if any.
-void locate(CompileError& error, std::string_view line, const Sources& sources) {
+/// Sets `place` to the one in the learner's files that a line of output starts with, if any.
+void locate(SourceLine& place, std::string_view line, const Sources& sources) {
     for (const std::string_view lead : {"In file included from ", "                 from "}) {
         if (line.starts_with(lead)) line.remove_prefix(lead.size());
     }
     for (const SourceFile& file : sources.files()) {
         if (!line.starts_with(file.name + ":")) continue;
-        if (std::from_chars(line.data() + file.name.size() + 1, line.end(), error.line).ec ==
-            std::errc())
-            error.file = &file;
+        const char* digits = line.data() + file.name.size() + 1;
+        if (std::from_chars(digits, line.end(), place.number).ec == std::errc()) place.file = &file;
     }
 }
 
@@ -70,15 +68,9 @@ std::string missing_name(std::string_view message) {
     return "";
 }
 
-std::string_view source_line(const CompileError& error) {
-    if (error.file == nullptr) return {};
-    const std::vector<std::string_view> lines = split_lines(error.file->text);
-    const auto index = static_cast<std::size_t>(error.line - 1);
-    return index < lines.size() ? lines[index] : std::string_view();
-}
-
 std::string place_of(const CompileError& error, const SourceFile& source) {
-    if (error.file != nullptr) return sformat("{}:{}", error.file->name, error.line);
+    if (error.line.file != nullptr)
+        return sformat("{}:{}", error.line.file->name, error.line.number);
     return error.origin.starts_with("<clinic>") ? source.name : error.origin;
 }
 
@@ -86,7 +78,7 @@ std::string place_of(const CompileError& error, const SourceFile& source) {
 /// of shifts. Otherwise nothing.
 std::string launch_mistake(const CompileError& error) {
     const auto says = [&](const char* patterns) { return matches_any(error.message, patterns); };
-    const std::string_view line = source_line(error);
+    const std::string_view line = error.line.text();
     if (says("*ExactLaunch* *DeducedLaunch*"))
         return "the arguments of this launch do not fit the kernel's parameters" + error.reason;
     if (!matches_any(line, "*<<*>>*")) return "";
@@ -149,12 +141,13 @@ std::string bare_name(std::string_view symbol) {
 
 std::vector<CompileError> parse_errors(std::string_view output, const Sources& sources) {
     std::vector<CompileError> errors;
-    CompileError context;  // g++ says what led to an error before it, and clang after it.
+    SourceLine context;  // g++ says what led to an error before it, and clang after it.
     for (const std::string_view line : split_lines(output)) {
         const std::string_view message = after(line, "error: ");
         if (!message.empty()) {
-            CompileError error = line.starts_with("<clinic>:") ? CompileError{} : context;
-            locate(error, line, sources);
+            CompileError error;
+            if (!line.starts_with("<clinic>:")) error.line = context;
+            locate(error.line, line, sources);
             error.message = message;
             const std::string_view origin = line.substr(0, line.find(": "));
             error.origin = origin.substr(origin.rfind('/') + 1);
@@ -163,7 +156,7 @@ std::vector<CompileError> parse_errors(std::string_view output, const Sources& s
             error.of_compiler = !matches_any(lead, "*:[0-9]*:?* <*>:?*") ||
                                 lead.ends_with("internal compiler error: ");
             error.ordinary = !error.of_compiler && lead.ends_with(": error: ") &&
-                             (error.file != nullptr || line.starts_with("<clinic>:"));
+                             (error.line.file != nullptr || line.starts_with("<clinic>:"));
             errors.push_back(std::move(error));
             context = {};
         } else if (line.find(": note: ") == npos) {
@@ -171,7 +164,7 @@ std::vector<CompileError> parse_errors(std::string_view output, const Sources& s
                 locate(context, line, sources);
         } else if (!errors.empty()) {
             CompileError& error = errors.back();
-            if (error.file == nullptr) locate(error, line, sources);
+            if (error.line.file == nullptr) locate(error.line, line, sources);
             const std::string_view conversion = after(line, "no known conversion ");
             if (error.reason.empty() && !conversion.empty())
                 error.reason = sformat(": no conversion {}", shortened(conversion));
@@ -196,7 +189,7 @@ std::string limit_behind(const CompileError& error, const Sources& sources) {
     }
     // clang does not say which namespace it misses.
     if (error.message == "expected namespace name")
-        name = up_to(after(source_line(error), "namespace "), ":; ");
+        name = up_to(after(error.line.text(), "namespace "), ":; ");
     return name.empty() ? "" : explain_missing_name(name, sources.toolkit_headers());
 }
 
@@ -219,13 +212,13 @@ void throw_compile_errors(const std::vector<CompileError>& errors, const SourceF
     std::set<std::string> places;
     std::set<std::string> advised = {""};
     for (const CompileError& error : errors) {
-        if (!places.empty() && error.file == nullptr) continue;
+        if (!places.empty() && error.line.file == nullptr) continue;
         const std::string place = place_of(error, source);
         if (!places.insert(place).second || places.size() > errors_shown) continue;
         text += sformat("\n{}: error: {}", place, plain_message(error));
-        if (const std::string_view line = source_line(error); !line.empty())
-            text += sformat("\n{:5} | {}", error.line, shortened(line));
-        const std::string advice = advice_on_slip(error.message, source_line(error));
+        if (const std::string_view line = error.line.text(); !line.empty())
+            text += sformat("\n{:5} | {}", error.line.number, shortened(line));
+        const std::string advice = advice_on_slip(error.message, error.line.text());
         if (advised.insert(advice).second) text += "\n      = " + advice;
     }
     if (places.size() > errors_shown) text += "\nThere are more errors. Mend the first one first.";

@@ -6,17 +6,16 @@
 #include <string_view>
 #include <vector>
 
-#include "simulator/driver/sources.hpp"
+#include "simulator/driver/source_line.hpp"
 
 namespace clinic::sim {
 
 /// One of the compiler's errors.
 struct CompileError {
-    const SourceFile* file = nullptr;  ///< The learner's file that led to it, if one did.
-    int line = 0;                      ///< In that file.
-    std::string message;               ///< The compiler's words.
-    std::string reason;  ///< An addition to them, if a note names an argument that does not fit.
-    std::string origin;  ///< The file's name and the line, as the compiler gave them.
+    SourceLine line;      ///< The learner's line that led to it, if one did.
+    std::string message;  ///< The compiler's words.
+    std::string reason;   ///< An addition to them, if a note names an argument that does not fit.
+    std::string origin;   ///< The file's name and the line, as the compiler gave them.
     std::string missing_name;  ///< Set if it says that a name is not declared.
     bool of_compiler = false;  ///< It is about the compiler itself, and about no line of code.
     /// The compiler got as far as the learner's code, and could read on after it. A machine that is

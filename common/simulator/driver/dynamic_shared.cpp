@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "simulator/source/grammar.hpp"
 #include "support/format.hpp"
 
 namespace clinic::sim {
@@ -10,19 +11,10 @@ namespace {
 /// Starts the name of an array that is declared only to be compared with its namesakes.
 constexpr std::string_view namesake_prefix = "clinic_extern_shared_";
 
-/// The declaration around the token at `at`, without its semicolon.
-Tokens declaration_around(Tokens tokens, std::size_t at) {
-    std::size_t first = at;
-    while (first > 0 && !tokens[first - 1].is_any({";", "{", "}", ":"})) --first;
-    std::size_t end = at;
-    while (end < tokens.size() && !tokens[end].is_any({";", "{", "}"})) ++end;
-    return tokens.subspan(first, end - first);
-}
-
 /// Whether the brace at `at` opens a namespace or an `extern "C"` block.
 bool keeps_file_scope(Tokens tokens, std::size_t at) {
     const Tokens head = declaration_around(tokens, at);
-    return std::find(head.begin(), head.end(), "namespace") != head.end() ||
+    return mentions(head, {"namespace"}) ||
            (!head.empty() && head.back().kind == TokenKind::literal);
 }
 
@@ -32,7 +24,7 @@ std::vector<std::string_view> rewrite_declarators(Tokens declaration, Edits& edi
     for (std::size_t i = 0; i + 2 < declaration.size(); ++i) {
         if (declaration[i + 1] != "[" || declaration[i + 2] != "]") continue;
         std::size_t last = i + 2;
-        while (last + 1 < declaration.size() && declaration[last + 1] == "[")
+        while (is_at(declaration, last + 1, {"["}))
             last = partner(declaration, last + 1).value_or(last + 1);
         std::size_t first = i;
         while (first >= 2 && declaration[first - 1] == "##") first -= 2;
@@ -63,7 +55,7 @@ void declare_steps(Tokens declaration, Edits& edits) {
         if (name.is_any({"<", "=", "extern"})) return;
         if (name == "(") i = partner(declaration, i).value_or(declaration.size());
         int dimensions = 0;
-        for (; i + 1 < declaration.size() && declaration[i + 1] == "["; ++dimensions)
+        for (; is_at(declaration, i + 1, {"["}); ++dimensions)
             i = partner(declaration, i + 1).value_or(declaration.size());
         if (name.kind != TokenKind::word || dimensions < 2) continue;
         std::string element(name.text);
@@ -105,8 +97,7 @@ void rewrite_declaration(Tokens declaration, bool file_scope, bool compare, Edit
 
 void rewrite_dynamic_shared(Tokens tokens, bool in_macro, Edits& edits) {
     // In a macro the name may be a parameter, and namesakes cannot differ in their linkage.
-    const bool compare =
-        !in_macro && std::find(tokens.begin(), tokens.end(), "\"C\"") == tokens.end();
+    const bool compare = !in_macro && !mentions(tokens, {"\"C\""});
     int depth = in_macro ? 1 : 0;  // Of the braces inside a function or a class.
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i] == "{" && (depth > 0 || !keeps_file_scope(tokens, i))) ++depth;
@@ -115,8 +106,7 @@ void rewrite_dynamic_shared(Tokens tokens, bool in_macro, Edits& edits) {
         const Tokens declaration = declaration_around(tokens, i);
         rewrite_declaration(declaration, depth == 0, compare, edits);
         const auto end = static_cast<std::size_t>(&declaration.back() - tokens.data()) + 1;
-        if (!in_macro && depth > 0 && end < tokens.size() && tokens[end] == ";")
-            declare_steps(declaration, edits);
+        if (!in_macro && depth > 0 && is_at(tokens, end, {";"})) declare_steps(declaration, edits);
     }
 }
 

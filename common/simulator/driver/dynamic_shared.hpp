@@ -5,12 +5,12 @@
 #include <string>
 #include <string_view>
 
-#include "simulator/driver/tokens.hpp"
+#include "simulator/driver/edits.hpp"
 
 namespace clinic::sim {
 
-/// Rewrites the declarations in a file's code or in a macro's body. Other shared arrays only lose
-/// their `alignas`.
+/// Rewrites the declarations in a file's code or in a macro's body. Other shared arrays lose
+/// their `alignas`, and get companions from which the simulator reads their dimensions.
 void rewrite_dynamic_shared(Tokens tokens, bool in_macro, Edits& edits);
 
 /// A compiler's error in the learner's terms, if it is about one such array with two types.

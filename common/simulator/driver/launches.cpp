@@ -55,19 +55,16 @@ Index kernel_start(Tokens tokens, std::size_t end) {
 
 /// The `>>>` that ends the configuration which starts at `from`.
 Index closing_chevrons(Tokens tokens, std::size_t from) {
-    for (std::size_t i = from; i < tokens.size() && !tokens[i].is_any({";", ")", "}"}); ++i) {
-        if (tokens[i].is_any({"(", "[", "{"})) {
-            i = partner(tokens, i).value_or(tokens.size());
-        } else if (three_at(tokens, i, ">") && !three_at(tokens, i + 1, ">")) {
-            return i;
-        }
+    const std::size_t end = find_outer(tokens, from, {";", ")", "}"});
+    for (std::size_t i = from; i < end; i = step_over(tokens, i)) {
+        if (three_at(tokens, i, ">") && !three_at(tokens, i + 1, ">")) return i;
     }
     return std::nullopt;
 }
 
 /// The index after the parentheses that open at `at`, or `at` if none do.
 std::size_t after_parentheses(Tokens tokens, std::size_t at) {
-    if (at >= tokens.size() || tokens[at] != "(") return at;
+    if (!is_at(tokens, at, {"("})) return at;
     const Index close = partner(tokens, at);
     return close ? *close + 1 : at;
 }
@@ -84,7 +81,7 @@ std::string argument_text(Tokens tokens, std::size_t at, bool in_macro) {
 bool rewrite_launch(Tokens tokens, std::size_t first, std::size_t end, bool in_macro,
                     Edits& edits) {
     const Index start = kernel_start(tokens, first);
-    if (!start || (end < tokens.size() && tokens[end] == ";")) return false;
+    if (!start || is_at(tokens, end, {";"})) return false;
     edits.insert_before(tokens[*start], " ::clinic_sim::clinic_launch(CLINIC_KERNEL(");
     edits.insert_before(tokens[first], sformat("), {}, ", argument_text(tokens, end, in_macro)));
     edits.insert_after(tokens[end - 1], ")");

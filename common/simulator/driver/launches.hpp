@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "simulator/driver/tokens.hpp"
+#include "simulator/driver/edits.hpp"
 
 namespace clinic::sim {
 

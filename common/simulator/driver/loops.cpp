@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "protocol/simulation.hpp"
+#include "simulator/source/grammar.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
 
@@ -22,43 +23,18 @@ struct Loop {
     Tokens body;
 };
 
-bool has_any(Tokens tokens, std::initializer_list<std::string_view> spellings) {
-    return std::any_of(tokens.begin(), tokens.end(),
-                       [&](const Token& token) { return token.is_any(spellings); });
-}
-
-std::size_t past_brackets(Tokens tokens, std::size_t open) {
-    return std::min(partner(tokens, open).value_or(tokens.size()) + 1, tokens.size());
-}
-
-/// The first `;` from `at` on that is in no brackets, or else the end.
-std::size_t next_semicolon(Tokens tokens, std::size_t at) {
-    while (at < tokens.size() && tokens[at] != ";")
-        at = tokens[at].is_any({"(", "[", "{"}) ? past_brackets(tokens, at) : at + 1;
-    return at;
-}
-
-std::size_t end_of_statement(Tokens tokens, std::size_t at) {
-    while (at + 1 < tokens.size() && tokens[at].is_any({"for", "while", "if"}) &&
-           tokens[at + 1] == "(")
-        at = past_brackets(tokens, at + 1);
-    if (at < tokens.size() && tokens[at] == "{") return past_brackets(tokens, at);
-    return std::min(next_semicolon(tokens, at) + 1, tokens.size());
-}
-
 /// The loop that starts at a token, if one does. A loop over a range has no condition.
 std::optional<Loop> loop_at(Tokens tokens, std::size_t at) {
-    if (!tokens[at].is_any({"for", "while"}) || at + 1 == tokens.size() || tokens[at + 1] != "(")
-        return std::nullopt;
-    const std::size_t body = past_brackets(tokens, at + 1);
+    if (!tokens[at].is_any({"for", "while"}) || !is_at(tokens, at + 1, {"("})) return std::nullopt;
+    const std::size_t body = step_over(tokens, at + 1);
     if (body == tokens.size() || tokens[body] == ";") return std::nullopt;
     Loop loop{tokens.subspan(at + 2, body - at - 3),
               {},
               tokens.subspan(body, end_of_statement(tokens, body) - body)};
     if (tokens[at] == "while") return loop;
     const Tokens head = std::exchange(loop.condition, {});
-    const std::size_t first = next_semicolon(head, 0) + 1;
-    const std::size_t second = next_semicolon(head, first);
+    const std::size_t first = find_outer(head, 0, {";"}) + 1;
+    const std::size_t second = find_outer(head, first, {";"});
     if (second < head.size()) {
         loop.condition = head.subspan(first, second - first);
         loop.step = head.subspan(second + 1);
@@ -91,7 +67,7 @@ bool assigns(Tokens condition) {
 Tokens bound_of(const Loop& loop) {
     const Tokens test = loop.condition;
     if (test.size() < 3 || test[0].kind != TokenKind::word || test[1] != "<" ||
-        !has_any(loop.step, {test[0].text}))
+        !mentions(loop.step, {test[0].text}))
         return {};
     const Tokens bound = test.subspan(test[2] == "=" ? 3 : 2);
     for (std::size_t i = 1; i < bound.size(); ++i) {
@@ -102,15 +78,14 @@ Tokens bound_of(const Loop& loop) {
         if (calls || (bound[i].is_any({"+", "-"}) && bound[i] == bound[i - 1].text)) return {};
     }
     // What stands in parentheses, or shifts, binds more tightly than the comparison.
-    for (std::size_t i = 0; i < bound.size();
-         i = bound[i] == "(" ? past_brackets(bound, i) : i + 1) {
-        if (bound[i].is_any({"<", ">"}) && i + 1 < bound.size() && bound[i + 1] == bound[i].text) {
+    for (std::size_t i = 0; i < bound.size(); i = bound[i] == "(" ? step_over(bound, i) : i + 1) {
+        if (bound[i].is_any({"<", ">"}) && is_at(bound, i + 1, {bound[i].text})) {
             ++i;
         } else if (bound[i].is_any({"&", "|", "^", "?", ",", "<", ">"})) {
             return {};
         }
     }
-    return has_any(bound, {"="}) ? Tokens{} : bound;
+    return mentions(bound, {"="}) ? Tokens{} : bound;
 }
 
 /// Whether a round may be long: it has a loop, a call or a launch.
@@ -118,7 +93,7 @@ bool has_long_rounds(const Loop& loop) {
     const Tokens body = loop.body;
     const int depth = 1 + depth_of_loops(body);
     // A search ends long before its bound. A comparison with a whole product does not.
-    if (has_any(body, {"break", "return", "goto"})) return depth >= deep_nest;
+    if (mentions(body, {"break", "return", "goto"})) return depth >= deep_nest;
     for (std::size_t i = 0; i + 1 < body.size(); ++i) {
         const bool starts = i == 0 || body[i - 1].is_any({"{", ";"});
         const bool names = body[i].kind == TokenKind::word && body[i] != "if";
@@ -146,10 +121,7 @@ const Token* start_of_declaration(Tokens head) {
         if (head[at + 1] == ":" || head[at + 1].kind == TokenKind::literal) {
             at += 2;
         } else if (head[at] == "template") {
-            int depth = 0;
-            while (++at < head.size() && (depth += (head[at] == "<") - (head[at] == ">")) > 0) {
-            }
-            ++at;
+            at = past_angles(head, at + 1);
         } else {
             return head[at].kind == TokenKind::word && head[at + 1] != "(" ? &head[at] : nullptr;
         }
@@ -178,12 +150,12 @@ void LoopRewriter::rewrite_code(Tokens tokens, Edits& edits) {
     std::size_t start = 0;
     for (std::size_t i = 0; i < tokens.size();) {
         const Tokens head = tokens.subspan(start, i - start);
-        if (tokens[i] == "{" && has_any(head, {")"}) && head.front() != "(" &&
+        if (tokens[i] == "{" && mentions(head, {")"}) && head.front() != "(" &&
             !head.front().is_any({"namespace", "struct", "class"})) {
-            const Tokens body = tokens.subspan(i, past_brackets(tokens, i) - i);
+            const Tokens body = tokens.subspan(i, step_over(tokens, i) - i);
             if (is_device_code(head) || is_device_code(body)) {
                 rewrite_device_loops(body, edits);
-            } else if (has_any(head, {"("}) && body.size() > 2) {
+            } else if (mentions(head, {"("}) && body.size() > 2) {
                 rewrite_host_function(head, body, edits);
             }
             start = i += body.size();
@@ -213,7 +185,7 @@ void LoopRewriter::rewrite_host_function(Tokens head, Tokens body, Edits& edits)
                                            loop->condition.front().text, spell(bound))));
     }
     // An accessor such as `at(row, col)` is inlined only if it is optimised too.
-    const bool accessor = body[1] == "return" && has_any(body, {"["});
+    const bool accessor = body[1] == "return" && mentions(body, {"["});
     const Token* declaration = start_of_declaration(head);
     if ((accessor || depth_of_loops(body) >= deep_nest) && declaration != nullptr &&
         returns_at_end(head, body))

@@ -8,16 +8,10 @@
 namespace clinic::sim {
 namespace {
 
-/// The index after the bracket that closes the one at `open`, or else the end.
-std::size_t past_partner(Tokens tokens, std::size_t open) {
-    return partner(tokens, open).value_or(tokens.size() - 1) + 1;
-}
-
-/// The index after a token, or after all that it opens.
+/// Like step_over(), but also steps over template arguments.
 std::size_t past_group(Tokens tokens, std::size_t at) {
-    if (tokens[at].is_any({"(", "[", "{"})) return past_partner(tokens, at);
     const bool opens = tokens[at] == "<" && at > 0 && tokens[at - 1] != "operator";
-    return std::max(opens ? past_angles(tokens, at) : at, at + 1);
+    return opens ? std::max(past_angles(tokens, at), at + 1) : step_over(tokens, at);
 }
 
 /// A word with parentheses after it that does not name a function.
@@ -32,7 +26,7 @@ const Token* function_name(Tokens head) {
     for (std::size_t i = 0; i < head.size() && head[i] != "="; i = past_group(head, i)) {
         if (head[i] == "operator") return &head[i];
         if (head[i] == "(" && last != nullptr && !is_decoration(*last)) {
-            const bool pointer = i + 1 < head.size() && head[i + 1].is_any({"*", "&"});
+            const bool pointer = is_at(head, i + 1, {"*", "&"});
             return pointer ? nullptr : last;
         }
         if (head[i] != "<") last = &head[i];
@@ -81,21 +75,6 @@ std::string unquoted(std::string_view literal) {
 
 }  // namespace
 
-bool mentions(Tokens tokens, std::initializer_list<std::string_view> spellings) {
-    return std::any_of(tokens.begin(), tokens.end(),
-                       [&](const Token& token) { return token.is_any(spellings); });
-}
-
-std::size_t past_angles(Tokens tokens, std::size_t open) {
-    int depth = 0;
-    for (std::size_t i = open; i < tokens.size() && !tokens[i].is_any({";", "{", "}", ")"});) {
-        if (tokens[i] == "<") ++depth;
-        if (tokens[i] == ">" && --depth == 0) return i + 1;
-        i = tokens[i].is_any({"(", "["}) ? past_partner(tokens, i) : i + 1;
-    }
-    return open;
-}
-
 Outline::Outline(std::string text, const Sources& sources)
     : text_(std::move(text)), tokens_(tokenize(text_)) {
     read_markers(sources);
@@ -136,7 +115,7 @@ std::size_t Outline::read_declaration(std::size_t start) {
                 scopes_.push_back(named ? spell(head.subspan(1)) + "::" : "");
                 return start + end + 1;
             }
-            const Tokens body = tokens.subspan(end, past_partner(tokens, end) - end);
+            const Tokens body = tokens.subspan(end, step_over(tokens, end) - end);
             if (const Token* name = function_name(head)) {
                 add({name, function_entity(head, *name), head, body});
                 return start + end + body.size();
@@ -149,7 +128,7 @@ std::size_t Outline::read_declaration(std::size_t start) {
                     entities_[body[i].text] = Entity::unsure;
             }
         }
-        end = tokens[end].is_any({"(", "[", "{"}) ? past_partner(tokens, end) : end + 1;
+        end = step_over(tokens, end);
     }
     const Tokens head = tokens.first(end);
     if (const Token* name = function_name(head)) {
@@ -157,7 +136,7 @@ std::size_t Outline::read_declaration(std::size_t start) {
     } else {
         read_variables(head);
     }
-    if (end < tokens.size() && tokens[end] == "}" && !scopes_.empty()) scopes_.pop_back();
+    if (is_at(tokens, end, {"}"}) && !scopes_.empty()) scopes_.pop_back();
     return start + end + 1;
 }
 

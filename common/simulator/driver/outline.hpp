@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "simulator/driver/source_line.hpp"
-#include "simulator/driver/tokens.hpp"
+#include "simulator/source/tokens.hpp"
 
 namespace clinic::sim {
 
@@ -32,12 +32,6 @@ struct Declaration {
     Tokens body;                     ///< A function's, with its braces; empty if it has none.
     std::string scope = {};          ///< Its namespaces, each with `::` after it.
 };
-
-/// Whether some tokens have one of these spellings.
-bool mentions(Tokens tokens, std::initializer_list<std::string_view> spellings);
-
-/// The index after the `>` that closes the `<` at `open`. If the statement has none, `open`.
-std::size_t past_angles(Tokens tokens, std::size_t open);
 
 /// The declarations in rewritten text, which may have been through the preprocessor.
 class Outline {

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "simulator/driver/cuts.hpp"
+#include "simulator/driver/edits.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -30,13 +32,6 @@ void erase_loop_pragmas(const TokenizedText& tokens, const Cut& cut, Edits& edit
     }
 }
 
-/// A copy starts with a `#line` directive, and keeps the learner's lines after that.
-std::string_view line_of_copy(std::string_view copy, int line) {
-    for (int skipped = 0; skipped < line && !copy.empty(); ++skipped)
-        copy.remove_prefix(std::min(copy.find('\n'), copy.size() - 1) + 1);
-    return copy.substr(0, copy.find('\n'));
-}
-
 std::set<std::string> macros_of(const Sources& sources) {
     std::set<std::string> names;
     for (const SourceFile& file : sources.files()) {
@@ -51,19 +46,18 @@ std::set<std::string> macros_of(const Sources& sources) {
 /// or else a macro that may hide that, or else the line's first word.
 std::optional<std::size_t> culprit_of(const CompileError& error, std::string_view copy, Tokens code,
                                       const std::set<std::string>& macros) {
-    const std::string_view line = line_of_copy(copy, error.line);
+    // A copy starts with a `#line` directive, and keeps the learner's lines after that.
+    const Tokens line = tokens_within(code, line_at(copy, error.line.number + 1));
     const std::string_view name =
         std::string_view(error.missing_name).substr(error.missing_name.rfind(':') + 1);
     std::optional<std::size_t> best;
     int best_rank = 0;
-    const auto is_earlier = [&](const Token& token) { return token.text.data() < line.data(); };
-    for (std::size_t i = std::ranges::partition_point(code, is_earlier) - code.begin();
-         i < code.size() && code[i].text.data() < line.end(); ++i) {
-        int rank = code[i].kind == TokenKind::word ? 2 : 1;
-        if (macros.contains(std::string(code[i].text))) rank = 3;
-        if (name.empty() ? code[i] == "thrust" : code[i] == name) rank = 4;
+    for (const Token& token : line) {
+        int rank = token.kind == TokenKind::word ? 2 : 1;
+        if (macros.contains(std::string(token.text))) rank = 3;
+        if (token == (name.empty() ? "thrust" : name)) rank = 4;
         if (rank <= best_rank) continue;
-        best = i;
+        best = &token - code.data();
         best_rank = rank;
     }
     return best;
@@ -89,9 +83,9 @@ std::string Pruner::reason_for(const CompileError& error) const {
 }
 
 bool Pruner::prune_file(const SourceFile& file, const std::vector<CompileError>& errors) {
-    const auto is_here = [&](const CompileError& error) { return error.file == &file; };
+    const auto is_here = [&](const CompileError& error) { return error.line.file == &file; };
     if (std::ranges::none_of(errors, is_here)) return false;
-    const std::string copy = read_file(folder_ / file.copy);
+    const std::string copy = read_file(folder_.path() / file.copy);
     const TokenizedText tokens = tokenize(copy);
     const Tokens code = tokens.code;
     const std::set<std::string> macros = macros_of(sources_);
@@ -124,7 +118,7 @@ bool Pruner::prune_file(const SourceFile& file, const std::vector<CompileError>&
         for (const std::string_view name : cut.lost_names) lost_names_.emplace(name, reason);
     }
     const std::string pruned = edits.apply();
-    write_scratch_file(folder_ / file.copy, pruned);
+    folder_.write(file.copy, pruned);
     return pruned != copy;
 }
 

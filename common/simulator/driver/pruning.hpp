@@ -3,22 +3,22 @@
 /// to a call that ends the run, so it costs nothing unless it is reached.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "simulator/driver/diagnostics.hpp"
+#include "support/files.hpp"
 
 namespace clinic::sim {
 
 /// Cuts such code out of the rewritten copies of a program's files.
 class Pruner {
 public:
-    /// The sources must outlive this object. Their copies are in `folder`.
-    Pruner(const Sources& sources, std::filesystem::path folder)
-        : sources_(sources), folder_(std::move(folder)) {}
+    /// The sources and the folder of their copies must outlive this object.
+    Pruner(const Sources& sources, const TemporaryDirectory& folder)
+        : sources_(sources), folder_(folder) {}
 
     /// Cuts out the code behind those errors that are due to a limit of the simulator, or to an
     /// earlier cut. Returns whether it cut any, so that compiling again is worth a try.
@@ -35,7 +35,7 @@ private:
     bool prune_file(const SourceFile& file, const std::vector<CompileError>& errors);
 
     const Sources& sources_;
-    std::filesystem::path folder_;
+    const TemporaryDirectory& folder_;
     std::vector<CompileError> causes_;
     std::set<std::string> removed_words_;
     /// The names that went with the cuts, and why each did.

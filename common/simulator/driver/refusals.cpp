@@ -17,7 +17,7 @@ bool is_called(Tokens body, std::size_t at) {
     const Token& before = body[at - 1];
     if (before.kind == TokenKind::word && !before.is_any({"return", "else", "do"})) return false;
     const std::size_t next = body[at + 1] == "<" ? past_angles(body, at + 1) : at + 1;
-    return before != ">" && next < body.size() && body[next] == "(";
+    return before != ">" && is_at(body, next, {"("});
 }
 
 /// Whether a name stands where no declaration could have it. `a * n` alone could be one.

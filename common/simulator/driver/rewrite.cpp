@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "simulator/driver/characters.hpp"
 #include "simulator/driver/dynamic_shared.hpp"
+#include "simulator/source/characters.hpp"
 #include "support/format.hpp"
-#include "support/unicode.hpp"
+#include "support/text.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -17,6 +17,14 @@ std::optional<Include> parse_header_name(std::string_view text) {
     return Include{std::string(text.substr(1, text.size() - 2)), quoted};
 }
 
+/// Replaces odd spaces with plain ones, and drops invisible characters.
+std::string clean_characters(std::string_view text) {
+    Edits edits(text);
+    for (const std::string_view blank : tokenize(text).odd_blanks)
+        edits.replace(blank, is_invisible(first_character(blank).code) ? "" : " ");
+    return edits.apply();
+}
+
 /// A pragma that makes the compiler name a look-alike.
 std::string look_alike_error(const Token& token) {
     const std::string message = describe_look_alike(first_character(token.text).code);
@@ -25,8 +33,8 @@ std::string look_alike_error(const Token& token) {
 
 /// Visual C++ allows `void main()`, and nvcc a `main()` with no type. `tokens` starts at the name.
 void rewrite_main(const Token& before, Tokens tokens, Edits& edits) {
-    const std::size_t body = partner(tokens, 1).value_or(tokens.size()) + 1;
-    if (body >= tokens.size() || tokens[body] != "{") return;
+    const std::size_t body = step_over(tokens, 1);
+    if (!is_at(tokens, body, {"{"})) return;
     if (before.is_any({"", ";", "}"})) edits.insert_before(tokens.front(), "int ");
     if (before != "void") return;
     edits.replace(before.text, "int");
@@ -39,8 +47,7 @@ void rewrite_main(const Token& before, Tokens tokens, Edits& edits) {
 /// `tokens` starts at `__launch_bounds__` or its like. Its arguments may depend on a template's, so
 /// only the compiler can work them out: `function` makes them the size of an array in the kernel.
 void rewrite_qualifier(Tokens tokens, const char* array, const char* function, Edits& edits) {
-    const std::size_t close =
-        tokens.size() > 1 && tokens[1] == "(" ? partner(tokens, 1).value_or(0) : 0;
+    const std::size_t close = is_at(tokens, 1, {"("}) ? partner(tokens, 1).value_or(0) : 0;
     if (close == 0) return;
     const auto ends_head = [](const Token& token) { return token.is_any({"{", ";"}); };
     const auto body = std::find_if(tokens.begin(), tokens.end(), ends_head);

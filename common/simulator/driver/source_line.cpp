@@ -4,6 +4,10 @@
 
 namespace clinic::sim {
 
+std::string_view SourceLine::text() const {
+    return file == nullptr ? std::string_view() : line_at(file->text, number);
+}
+
 Finding SourceLine::finding(Severity severity, std::string kind, std::string message,
                             std::string advice) const {
     Finding finding;
@@ -14,8 +18,7 @@ Finding SourceLine::finding(Severity severity, std::string kind, std::string mes
     if (file == nullptr) return finding;
     finding.file = file->name;
     finding.line = number;
-    const std::vector<std::string_view> lines = split_lines(file->text);
-    if (number >= 1 && number <= std::ssize(lines)) finding.source = lines[number - 1];
+    finding.source = text();
     return finding;
 }
 

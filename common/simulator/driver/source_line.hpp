@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "protocol/finding.hpp"
 #include "simulator/driver/sources.hpp"
@@ -14,6 +15,8 @@ struct SourceLine {
     const SourceFile* file = nullptr;  ///< Null if it is not the learner's.
     int number = 0;                    ///< From 1.
 
+    /// As the learner wrote it. Empty if there is no such line.
+    [[nodiscard]] std::string_view text() const;
     /// A finding here.
     [[nodiscard]] Finding finding(Severity severity, std::string kind, std::string message,
                                   std::string advice) const;

@@ -3,9 +3,6 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 
 #include "simulator/driver/stand_ins.hpp"
 #include "simulator/driver/toolkit.hpp"
@@ -47,27 +44,18 @@ std::optional<fs::path> find_in_any_case(const fs::path& path) {
 }
 
 bool has_device_code(std::string_view text) {
-    const std::vector<Token> code = tokenize(text).code;
-    return std::any_of(code.begin(), code.end(), [](const Token& token) {
-        return token.is_any({"__global__", "__device__", "dim3", "cudaMalloc", "CLINIC_KERNEL"});
-    });
+    return mentions(tokenize(text).code,
+                    {"__global__", "__device__", "dim3", "cudaMalloc", "CLINIC_KERNEL"});
 }
 
 }  // namespace
 
-void write_scratch_file(const fs::path& path, std::string_view contents) {
-    std::FILE* file = std::fopen(path.c_str(), "wb");
-    const bool written = file != nullptr &&
-                         std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
-    if (file == nullptr || std::fclose(file) != 0 || !written) throw_temporary_fault(errno);
-}
-
-Sources::Sources(const Build& build, fs::path folder) : build_(build), folder_(std::move(folder)) {
+Sources::Sources(const Build& build) : build_(build) {
     for (const fs::path& dir : build.include_dirs) {
         if (!is_toolkit_folder(dir)) include_dirs_.push_back(dir);
     }
     for (const std::string& definition : build.definitions) rewriter_.define(definition);
-    write_scratch_file(folder_ / empty_header, "");
+    copies_[empty_header] = "";
 }
 
 const SourceFile& Sources::add(const fs::path& path) {
@@ -89,9 +77,13 @@ const SourceFile& Sources::add(const fs::path& path) {
         file.text, [&](const Include& include) { return resolve(include, file); });
     file.uses_cuda = file.uses_cuda || has_device_code(code);
     optimizes_ = optimizes_ || has_optimized_function(code);
-    write_scratch_file(folder_ / file.copy,
-                       sformat("#line 1 {}\n{}\n\n", string_literal(file.name), code));
+    copies_[file.copy] = sformat("#line 1 {}\n{}\n\n", string_literal(file.name), code);
     return file;
+}
+
+bool Sources::contain(std::string_view text) const {
+    return std::ranges::any_of(
+        files_, [&](const SourceFile& file) { return file.text.find(text) != std::string::npos; });
 }
 
 std::optional<std::string> Sources::resolve(const Include& include, SourceFile& includer) {
@@ -122,8 +114,7 @@ std::optional<std::string> Sources::resolve(const Include& include, SourceFile& 
 /// Only the compiler knows whether it is one of its own, such as "float.h".
 std::string Sources::forgive(const std::string& header) {
     const std::string stub = sformat("clinic_maybe_{}.h", std::hash<std::string>()(header));
-    write_scratch_file(folder_ / stub,
-                       sformat("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", header));
+    copies_[stub] = sformat("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", header);
     if (fs::path(header).has_extension() && !is_file(fs::path("/usr/include") / header))
         forgiven_.insert(header);
     return string_literal(stub);

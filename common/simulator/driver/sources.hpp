@@ -4,9 +4,11 @@
 
 #include <deque>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "simulator/driver/compile.hpp"
@@ -23,17 +25,21 @@ struct SourceFile {
     bool uses_cuda = false;      ///< It, or a header of its, has a kernel or includes CUDA.
 };
 
-/// Reads files and the headers that they include, and puts a copy of each into one folder.
+/// Reads files and the headers that they include, and rewrites each. It writes no file.
 class Sources {
 public:
     /// The build must outlive this object.
-    Sources(const Build& build, std::filesystem::path folder);
+    explicit Sources(const Build& build);
 
     /// Reads and rewrites a file, unless that was done before. Throws BadInput.
     const SourceFile& add(const std::filesystem::path& path);
 
     /// All that were read.
     [[nodiscard]] const std::deque<SourceFile>& files() const { return files_; }
+    /// Whether one of them has this text, even if only in a comment.
+    [[nodiscard]] bool contain(std::string_view text) const;
+    /// What the compiler is to find in one folder, by name: the copies, and stand-ins for headers.
+    [[nodiscard]] const std::map<std::string, std::string>& copies() const { return copies_; }
     /// The build's include folders, without those of a real toolkit.
     [[nodiscard]] const std::vector<std::filesystem::path>& include_dirs() const {
         return include_dirs_;
@@ -53,16 +59,13 @@ private:
     [[nodiscard]] std::string name_for(const std::filesystem::path& path) const;
 
     const Build& build_;
-    std::filesystem::path folder_;
     std::vector<std::filesystem::path> include_dirs_;
     Rewriter rewriter_;
     std::deque<SourceFile> files_;  // A deque, since it grows while its elements are in use.
+    std::map<std::string, std::string> copies_;
     std::set<std::string> toolkit_headers_;
     std::set<std::string> forgiven_;
     bool optimizes_ = false;
 };
-
-/// Writes a file into a temporary folder. Throws CannotRun.
-void write_scratch_file(const std::filesystem::path& path, std::string_view contents);
 
 }  // namespace clinic::sim

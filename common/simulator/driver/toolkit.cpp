@@ -4,7 +4,7 @@
 #include <array>
 
 #include "simulator/driver/compile.hpp"
-#include "simulator/driver/tokens.hpp"
+#include "simulator/source/tokens.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
@@ -130,11 +130,7 @@ bool simulator_declares(const std::string& name) {
              std::filesystem::recursive_directory_iterator(simulator_folder() / "include")) {
             if (!entry.is_regular_file()) continue;
             const std::string text = read_file(entry.path());
-            const TokenizedText tokens = tokenize(text);
-            for (const Token& token : tokens.code) all.emplace(token.text);
-            for (const std::vector<Token>& directive : tokens.directives) {
-                for (const Token& token : directive) all.emplace(token.text);
-            }
+            for (const Token& token : every_token(text)) all.emplace(token.text);
         }
         return all;
     }();

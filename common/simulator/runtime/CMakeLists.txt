@@ -9,7 +9,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(clinic_sim_runtime OBJECT ${sources})
 target_include_directories(clinic_sim_runtime SYSTEM PRIVATE ${ELFUTILS_HEADERS})
 target_link_libraries(clinic_sim_runtime
-    PUBLIC clinic_support_unsanitized ${BOOST_CONTEXT} ${ELFUTILS_DW} ${ELFUTILS_ELF}
+    PUBLIC clinic_source_unsanitized ${BOOST_CONTEXT} ${ELFUTILS_DW} ${ELFUTILS_ELF}
     PRIVATE Boost::headers)
 clinic_simulator_settings(clinic_sim_runtime)
 

@@ -1,5 +1,6 @@
 /// @file
-/// Splits C++ source into tokens, and edits it without moving any line.
+/// Splits C++ source into tokens, and finds its way among them. All that reads a learner's
+/// source, before it is compiled or while it runs, does so through these.
 #pragma once
 
 #include <cstddef>
@@ -21,6 +22,9 @@ enum class TokenKind {
     look_alike,   ///< A character such as a curly quote.
 };
 
+/// Some words or marks to look for.
+using Spellings = std::initializer_list<std::string_view>;
+
 /// A piece of the text that was split.
 struct Token {
     TokenKind kind = TokenKind::punctuation;  ///< What it is.
@@ -29,7 +33,7 @@ struct Token {
     /// Whether it is spelled so.
     bool operator==(std::string_view spelling) const { return text == spelling; }
     /// Whether it is spelled as one of these.
-    [[nodiscard]] bool is_any(std::initializer_list<std::string_view> spellings) const;
+    [[nodiscard]] bool is_any(Spellings spellings) const;
 };
 
 /// Tokens that follow each other.
@@ -39,17 +43,36 @@ using Tokens = std::span<const Token>;
 struct TokenizedText {
     std::vector<Token> code;                     ///< All that is in no directive.
     std::vector<std::vector<Token>> directives;  ///< Each from the word after its `#`.
+    /// The odd spaces and the invisible characters that stand outside literals and comments.
+    std::vector<std::string_view> odd_blanks;
 };
 
 /// Splits UTF-8 text, which must outlive the result. Any text is accepted.
 TokenizedText tokenize(std::string_view text);
 
-/// Replaces odd spaces with plain ones, and drops invisible characters. What strings hold stays
-/// the same.
-std::string clean_characters(std::string_view text);
+/// The tokens of its code and of its directives together, in the order of the text.
+std::vector<Token> every_token(std::string_view text);
+
+/// Those tokens that start in a part of their text, such as a line.
+Tokens tokens_within(Tokens tokens, std::string_view part);
+
+/// Whether some tokens have one of these spellings.
+bool mentions(Tokens tokens, Spellings spellings);
+
+/// Whether there is a token at this index, with one of these spellings.
+bool is_at(Tokens tokens, std::size_t at, Spellings spellings);
 
 /// The index of the partner of the bracket at `index`, which may open or close: `()`, `[]`, `{}`.
 std::optional<std::size_t> partner(Tokens tokens, std::size_t index);
+
+/// The index after a token or, if it opens a bracket, after its partner. At most the end.
+std::size_t step_over(Tokens tokens, std::size_t at);
+
+/// The first such token from `at` on that is in no brackets which open there, or else the end.
+std::size_t find_outer(Tokens tokens, std::size_t at, Spellings spellings);
+
+/// The index after the `>` that closes the `<` at `open`. If the statement has none, `open`.
+std::size_t past_angles(Tokens tokens, std::size_t open);
 
 /// What a `#define` stands for, without its name and its parameters.
 Tokens macro_body(Tokens directive);
@@ -59,32 +82,5 @@ std::string spell(Tokens tokens);
 
 /// A string literal that holds these bytes.
 std::string string_literal(std::string_view bytes);
-
-/// Changes to a text, which are made all at once.
-class Edits {
-public:
-    /// The text must outlive this object.
-    explicit Edits(std::string_view text) : text_(text) {}
-
-    /// Replaces a view of the text.
-    void replace(std::string_view part, std::string replacement);
-    /// Removes tokens, and leaves the line ends between them.
-    void erase(Tokens tokens);
-    /// Adds text in front of a token.
-    void insert_before(const Token& token, std::string addition);
-    /// Adds text behind a token.
-    void insert_after(const Token& token, std::string addition);
-
-    /// The changed text. Of two changes that overlap, the later is dropped.
-    [[nodiscard]] std::string apply() const;
-
-private:
-    struct Edit {
-        std::string_view part;
-        std::string replacement;
-    };
-    std::string_view text_;
-    std::vector<Edit> edits_;
-};
 
 }  // namespace clinic::sim

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "simulator/driver/characters.hpp"
-#include "simulator/driver/tokens.hpp"
-#include "support/unicode.hpp"
+#include "simulator/source/characters.hpp"
+#include "simulator/source/tokens.hpp"
+#include "support/text.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -18,17 +18,16 @@ bool is_word_character(char32_t code) {
            code == '_' || code == '$';
 }
 
-/// One pass over a text, which yields its tokens and the characters to clean.
+/// One pass over a text, which yields its tokens.
 class Lexer {
 public:
-    explicit Lexer(std::string_view text) : text_(text), cleaning_(text) {
+    explicit Lexer(std::string_view text) : text_(text) {
         while (at_ < text_.size()) {
             if (!skip_blank() && !skip_comment()) read_token();
         }
     }
 
     TokenizedText& tokens() { return tokens_; }
-    [[nodiscard]] const Edits& cleaning() const { return cleaning_; }
 
 private:
     [[nodiscard]] bool sees(std::string_view start) const {
@@ -53,7 +52,7 @@ private:
             in_directive_ = false;
             at_line_start_ = true;
         } else if (is_odd_space(next.code) || is_invisible(next.code)) {
-            cleaning_.replace(text_.substr(at_, next.size), is_invisible(next.code) ? "" : " ");
+            tokens_.odd_blanks.push_back(text_.substr(at_, next.size));
         } else if (next.code > ' ') {
             return false;
         }
@@ -140,7 +139,6 @@ private:
     }
 
     std::string_view text_;
-    Edits cleaning_;
     TokenizedText tokens_;
     std::size_t at_ = 0;
     bool at_line_start_ = true;
@@ -153,8 +151,13 @@ TokenizedText tokenize(std::string_view text) {
     return std::move(Lexer(text).tokens());
 }
 
-std::string clean_characters(std::string_view text) {
-    return Lexer(text).cleaning().apply();
+std::vector<Token> every_token(std::string_view text) {
+    TokenizedText parts = tokenize(text);
+    std::vector<Token> all = std::move(parts.code);
+    for (const Tokens directive : parts.directives)
+        all.insert(all.end(), directive.begin(), directive.end());
+    std::ranges::sort(all, {}, [](const Token& token) { return token.text.data(); });
+    return all;
 }
 
 }  // namespace clinic::sim

@@ -1,4 +1,4 @@
-#include "simulator/driver/characters.hpp"
+#include "simulator/source/characters.hpp"
 
 #include "support/format.hpp"
 

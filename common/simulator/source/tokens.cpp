@@ -1,4 +1,4 @@
-#include "simulator/driver/tokens.hpp"
+#include "simulator/source/tokens.hpp"
 
 #include <algorithm>
 
@@ -6,8 +6,22 @@
 
 namespace clinic::sim {
 
-bool Token::is_any(std::initializer_list<std::string_view> spellings) const {
+bool Token::is_any(Spellings spellings) const {
     return std::find(spellings.begin(), spellings.end(), text) != spellings.end();
+}
+
+Tokens tokens_within(Tokens tokens, std::string_view part) {
+    const auto start_of = [](const Token& token) { return token.text.data(); };
+    return {std::ranges::lower_bound(tokens, part.data(), {}, start_of),
+            std::ranges::lower_bound(tokens, part.data() + part.size(), {}, start_of)};
+}
+
+bool mentions(Tokens tokens, Spellings spellings) {
+    return std::ranges::any_of(tokens, [&](const Token& token) { return token.is_any(spellings); });
+}
+
+bool is_at(Tokens tokens, std::size_t at, Spellings spellings) {
+    return at < tokens.size() && tokens[at].is_any(spellings);
 }
 
 std::optional<std::size_t> partner(Tokens tokens, std::size_t index) {
@@ -20,6 +34,26 @@ std::optional<std::size_t> partner(Tokens tokens, std::size_t index) {
         if (depth == 0) return i;
     }
     return std::nullopt;
+}
+
+std::size_t step_over(Tokens tokens, std::size_t at) {
+    if (is_at(tokens, at, {"(", "[", "{"})) at = partner(tokens, at).value_or(tokens.size());
+    return std::min(at + 1, tokens.size());
+}
+
+std::size_t find_outer(Tokens tokens, std::size_t at, Spellings spellings) {
+    while (at < tokens.size() && !tokens[at].is_any(spellings)) at = step_over(tokens, at);
+    return std::min(at, tokens.size());
+}
+
+std::size_t past_angles(Tokens tokens, std::size_t open) {
+    int depth = 0;
+    for (std::size_t i = open; i < tokens.size() && !tokens[i].is_any({";", "{", "}", ")"});) {
+        if (tokens[i] == "<") ++depth;
+        if (tokens[i] == ">" && --depth == 0) return i + 1;
+        i = step_over(tokens, i);
+    }
+    return open;
 }
 
 Tokens macro_body(Tokens directive) {
@@ -55,45 +89,6 @@ std::string string_literal(std::string_view bytes) {
         }
     }
     return literal + '"';
-}
-
-void Edits::replace(std::string_view part, std::string replacement) {
-    edits_.push_back({part, std::move(replacement)});
-}
-
-void Edits::erase(Tokens tokens) {
-    for (const Token& token : tokens) {
-        // A string can span lines. Splices keep the count, inside a macro as well as outside.
-        std::string splices;
-        for (const char byte : token.text) {
-            if (byte == '\n') splices += "\\\n";
-        }
-        replace(token.text, splices);
-    }
-}
-
-void Edits::insert_before(const Token& token, std::string addition) {
-    replace(token.text.substr(0, 0), std::move(addition));
-}
-
-void Edits::insert_after(const Token& token, std::string addition) {
-    replace(token.text.substr(token.text.size()), std::move(addition));
-}
-
-std::string Edits::apply() const {
-    std::vector<Edit> edits = edits_;
-    std::stable_sort(edits.begin(), edits.end(), [](const Edit& a, const Edit& b) {
-        return std::pair(a.part.data(), !a.part.empty()) <
-               std::pair(b.part.data(), !b.part.empty());
-    });
-    std::string result;
-    const char* done = text_.data();
-    for (const Edit& edit : edits) {
-        if (edit.part.data() < done) continue;
-        result.append(done, edit.part.data()).append(edit.replacement);
-        done = edit.part.data() + edit.part.size();
-    }
-    return result.append(done, text_.data() + text_.size());
 }
 
 }  // namespace clinic::sim
