@@ -5,7 +5,7 @@
 #include "cli/notebook.hpp"
 #include "report/text/columns.hpp"
 #include "report/text/style.hpp"
-#include "simulator/driver/tokens.hpp"
+#include "simulator/source/tokens.hpp"
 #include "support/encoding.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"

@@ -8,7 +8,6 @@
 #include "entries/arrays.hpp"
 #include "harness/limits.hpp"
 #include "harness/worker/job.hpp"
-#include "simulator/driver/sources.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
@@ -103,9 +102,9 @@ double Attempt::loads() const {
 StagedCall::StagedCall(const TestSubject& subject, const Task& task)
     : call(entry_for(subject, task.usage, task.shape)) {
     const Arrays arrays = arrays_for(subject, task);
-    sim::write_scratch_file(folder.path() / "a", arrays.a.bytes());
-    sim::write_scratch_file(folder.path() / "b", arrays.b.bytes());
-    sim::write_scratch_file(folder.path() / "c", arrays.c.bytes());
+    folder.write("a", arrays.a.bytes());
+    folder.write("b", arrays.b.bytes());
+    folder.write("c", arrays.c.bytes());
     command.arguments = {subject.executable,
                          folder.path(),
                          "char",  // The call gives each array its own type.

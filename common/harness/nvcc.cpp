@@ -5,7 +5,7 @@
 #include <string_view>
 #include <tuple>
 
-#include "simulator/driver/tokens.hpp"
+#include "simulator/source/tokens.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

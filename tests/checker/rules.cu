@@ -60,6 +60,14 @@ SCENARIO(host_array_at_file_scope) {
     cudaGetErrorName(cudaDeviceSynchronize());
 }
 
+SCENARIO(host_buffer_with_a_comment) {
+    const Buffer buffer(64);
+    auto* on_host = static_cast<float*>(std::calloc(4, 4));  // Its length = 4.
+    // expect: error copy: reads past the end of on_host
+    cudaGetErrorName(cudaMemcpy(buffer.data, on_host, 256, cudaMemcpyHostToDevice));
+    std::free(on_host);
+}
+
 SCENARIO(device_pointer_on_the_host) {
     const Buffer buffer(4, 1.0F);
     // expect: error wrong-space: device memory

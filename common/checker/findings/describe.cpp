@@ -13,7 +13,8 @@ namespace {
 
 /// What a line that allocates calls its block: `x = malloc(...)` or `vector<float> x(...)`. Empty
 /// if the line has several.
-std::string name_on_line(std::string_view line) {
+std::string name_on_line(const sim::Place& place) {
+    const std::string line = sim::spell(code_on(place));
     const auto count = [&](std::string_view part) {
         int found = 0;
         for (auto i = line.find(part); i != std::string_view::npos; i = line.find(part, i + 1))
@@ -21,9 +22,9 @@ std::string name_on_line(std::string_view line) {
         return found;
     };
     if (count("=") == 1 && count("alloc") + count("new ") == 1)
-        return std::string(sim::name_before(line, line.find('=')));
+        return sim::name_before(line, line.find('='));
     if (count("vector<") == 1 && count("),") == 0)
-        return std::string(sim::name_before(line, line.find_first_of("(=")));
+        return sim::name_before(line, line.find_first_of("(="));
     return {};
 }
 
@@ -39,15 +40,17 @@ bool shares_its_name(const sim::Region& region) {
 
 /// Whether the function that allocates at this place goes on to return `name`, not a status.
 bool returns_it(const sim::Place& allocation, std::string_view name) {
-    if (allocation.file == nullptr) return false;
-    std::string_view rest = allocation.file->text.substr(offset_of(allocation));
-    rest = rest.substr(0, rest.find("\n}"));
+    if (allocation.text().empty()) return false;
+    const std::string_view rest(allocation.text().data(), allocation.file->text.end());
+    const sim::Tokens code =
+        sim::tokens_within(code_of(*allocation.file), rest.substr(0, rest.find("\n}")));
     // A member is returned with its struct.
     name = name.substr(0, name.find_first_of(".-["));
-    for (auto at = rest.find("return"); at != std::string_view::npos;
-         at = rest.find("return", at + 1)) {
-        const std::string_view statement = rest.substr(at, rest.find(';', at) - at);
-        if (sim::name_before(statement, statement.find_last_not_of(")} ") + 1) == name) return true;
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        if (code[at] != "return") continue;
+        std::size_t last = sim::find_outer(code, at, {";"}) - 1;
+        while (code[last].is_any({")", "}"})) --last;
+        if (code[last] == name) return true;
     }
     return false;
 }
@@ -57,10 +60,10 @@ std::string name_given_by_caller(const sim::Region& region) {
     const std::vector<sim::Place> places = region.allocated_at.places();
     if (places.size() < 2 || (region.from_runtime && !returns_it(places[0], region.name)))
         return "";
-    const std::string_view line = places[1].text();
+    const std::string line = sim::spell(code_on(places[1]));
     const bool one_assignment =
         std::count(line.begin(), line.end(), '=') == 1 && line.find('=') < line.find('(');
-    return one_assignment ? std::string(sim::name_before(line, line.find('='))) : "";
+    return one_assignment ? sim::name_before(line, line.find('=')) : "";
 }
 
 std::string launch_name_of(const sim::Region& region) {
@@ -83,7 +86,7 @@ std::size_t element_bytes(const sim::Region& region, std::size_t access_bytes) {
 
 std::string name_of(const sim::Region& region) {
     std::string name = region.name;
-    if (name.empty()) name = name_on_line(region.allocated_at.place().text());
+    if (name.empty()) name = name_on_line(region.allocated_at.place());
     if (!name.empty() && !shares_its_name(region)) return name;
     if (std::string spelling = launch_name_of(region); !spelling.empty()) return spelling;
     if (std::string assigned = name_given_by_caller(region); !assigned.empty()) return assigned;

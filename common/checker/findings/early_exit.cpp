@@ -12,12 +12,10 @@ namespace {
 
 /// The only `return` between the start of a kernel and this line of it.
 std::optional<sim::Place> only_return_before(const sim::Place& barrier) {
-    if (barrier.file == nullptr) return std::nullopt;
-    const std::string whole = code_of(*barrier.file);
-    const std::string_view code = std::string_view(whole).substr(0, offset_of(barrier));
-    const std::size_t found = code.find("return", code.rfind("__global__"));
-    if (found == std::string_view::npos || found != code.rfind("return")) return std::nullopt;
-    return place_at(*barrier.file, found);
+    const sim::Tokens body = kernel_around(barrier);
+    const auto line = sim::tokens_within(body, barrier.text()).begin();
+    if (std::count(body.begin(), line, "return") != 1) return std::nullopt;
+    return place_at(*barrier.file, *std::find(body.begin(), line, "return"));
 }
 
 }  // namespace

@@ -14,8 +14,9 @@
 #include "checker/rules/rules.hpp"
 #include "checker/shadow/shadow_memory.hpp"
 #include "protocol/lessons.hpp"
-#include "simulator/runtime/spelling.hpp"
+#include "simulator/source/grammar.hpp"
 #include "support/format.hpp"
+#include "support/pattern.hpp"
 
 namespace clinic::checker {
 namespace {
@@ -23,27 +24,18 @@ namespace {
 /// Whether a thread that ended without this barrier must have gone round it and on with the kernel:
 /// there is no `return` on the way, and more code follows the branch or loop that holds it.
 bool is_bypassed(const sim::Place& barrier) {
-    if (barrier.file == nullptr) return false;
-    const std::string text = code_of(*barrier.file);
-    const std::string_view code = text;
-    const std::size_t line = offset_of(barrier);
-    const std::size_t call = line + std::min(barrier.text().find("sync"), barrier.text().size());
-    const std::size_t body = code.find('{', code.rfind("__global__", call));
-    if (body == std::string_view::npos) return false;
+    // In a device function the callers are unknown.
+    const sim::Tokens body = kernel_around(barrier);
+    const sim::Tokens line = sim::tokens_within(body, barrier.text());
+    if (line.empty()) return false;
+    const auto syncs = [](const sim::Token& token) { return matches_any(token.text, "*sync*"); };
+    const std::size_t call = &*std::find_if(line.begin(), line.end() - 1, syncs) - body.data();
 
-    std::size_t start = body + 1;
-    std::size_t end = start;
-    while (end <= call && end < code.size()) {
-        // The kernel ends first: the barrier is in a device function, whose callers are unknown.
-        if (code[end] == '}') return false;
-        start = end;
-        end = std::max(sim::end_of_statement(code, start), start + 1);
-    }
-    const std::string_view rest = code.substr(end);
-    const bool under_condition = code.find('(', start) < call;
-    return under_condition &&
-           code.substr(body, end - body).find("return") == std::string_view::npos &&
-           !rest.starts_with('}') && !rest.starts_with("return");
+    std::size_t start = 0;
+    while (sim::end_of_statement(body, start) <= call) start = sim::end_of_statement(body, start);
+    const std::size_t end = sim::end_of_statement(body, start);
+    const bool under_condition = sim::mentions(body.first(call).subspan(start), {"("});
+    return under_condition && end < body.size() && !sim::mentions(body.first(end + 1), {"return"});
 }
 
 /// Whether a line replaces an element, and does not add to it.

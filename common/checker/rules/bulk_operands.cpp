@@ -7,12 +7,12 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/findings/source_code.hpp"
 #include "checker/rules/rules.hpp"
 #include "protocol/lessons.hpp"
 #include "simulator/ptx/warpgroups.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/bulk_copies.hpp"
+#include "simulator/source/tokens.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -143,7 +143,7 @@ Finding describe_stray_wgmma(const sim::Wgmma& wgmma, const sim::Region& array) 
 bool is_local_copy(std::uintptr_t map) {
     static const bool never_said =
         std::ranges::none_of(sim::source_files(), [](const sim::EmbeddedSource* file) {
-            return code_of(*file).find("__grid_constant__") != std::string::npos;
+            return sim::mentions(sim::every_token(file->text), {"__grid_constant__"});
         });
     return never_said && map - sim::thread_stacks.base < sim::thread_stacks.bytes;
 }

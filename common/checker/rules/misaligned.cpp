@@ -7,7 +7,7 @@
 #include "checker/findings/source_code.hpp"
 #include "checker/rules/rules.hpp"
 #include "protocol/lessons.hpp"
-#include "simulator/runtime/spelling.hpp"
+#include "simulator/source/grammar.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
 
@@ -16,19 +16,16 @@ namespace {
 
 /// A shared array's declaration.
 struct SharedDeclaration {
-    std::size_t position = 0;    // Of its name in the file; 0 if it was not found.
-    std::string_view statement;  // All of it.
+    std::size_t position = 0;  // Of its name among the tokens; 0 if it was not found.
+    std::string statement;     // All of it.
 };
 
 /// The last declaration of a shared array in some code.
-SharedDeclaration find_shared(std::string_view code, const std::string& name) {
-    constexpr std::size_t none = std::string_view::npos;
-    for (std::size_t at = code.rfind(name); at != none && at > 0; at = code.rfind(name, at - 1)) {
-        const std::size_t end = code.find(';', at);
-        if (end == none || !sim::is_whole_name(code, at, name.size())) continue;
-        const std::size_t start = code.find_last_of(";{}", at) + 1;
-        const std::string_view statement = code.substr(start, end - start);
-        if (statement.find("__shared__") != none) return {at, statement};
+SharedDeclaration find_shared(sim::Tokens code, const std::string& name) {
+    for (std::size_t at = code.size(); at-- > 0;) {
+        if (code[at] != name) continue;
+        const sim::Tokens statement = sim::declaration_around(code, at);
+        if (sim::mentions(statement, {"__shared__"})) return {at, sim::spell(statement)};
     }
     return {};
 }
@@ -45,10 +42,7 @@ bool has_narrow_alignment(std::string_view statement) {
 /// their declarations.
 void judge_packing(const sim::Launch& launch, const sim::Use& use) {
     const sim::Place place = place_of(use.widest_code);
-    if (place.file == nullptr) return;
-    const std::string whole = code_of(*place.file);
-    const std::size_t line_end = offset_of(place) + place.text().size();
-    const std::string_view code = std::string_view(whole).substr(0, line_end);
+    const sim::Tokens code = code_through(place);
     const SharedDeclaration own = find_shared(code, use.region->name);
     if (!has_narrow_alignment(own.statement)) return;
 

@@ -6,7 +6,6 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/source_code.hpp"
 #include "checker/rules/rules.hpp"
-#include "simulator/runtime/spelling.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
@@ -37,23 +36,19 @@ constexpr std::array removals{
     Removal{".deviceOverlap", "asyncEngineCount"},
 };
 
-/// Where a whole name first stands in the code.
-std::size_t find_name(const std::string& code, std::string_view name) {
-    std::size_t at = code.find(name);
-    while (at != std::string::npos && !sim::is_whole_name(code, at, name.size()))
-        at = code.find(name, at + 1);
-    return at;
-}
-
 // The source is searched, since nvcc rejects these even on a path that never runs.
 void report_removals(const sim::EmbeddedSource& file) {
-    const std::string code = code_of(file);
+    const std::vector<sim::Token> tokens = sim::every_token(file.text);
     for (const auto& [name, replacement] : removals) {
-        const std::size_t at = find_name(code, name);
-        if (at == std::string::npos) continue;
-        Finding finding = finding_at(place_at(file, at), Severity::warning, "removed-api",
-                                     sformat("{} no longer compiles with CUDA 13",
-                                             name.substr(name.front() == '.' ? 1 : 0)));
+        const bool is_member = name.starts_with('.');
+        const std::string_view word = name.substr(is_member ? 1 : 0);
+        const auto is_use = [&](const sim::Token& before, const sim::Token& token) {
+            return token == word && (!is_member || before == ".");
+        };
+        const auto at = std::adjacent_find(tokens.begin(), tokens.end(), is_use);
+        if (at == tokens.end()) continue;
+        Finding finding = finding_at(place_at(file, at[1]), Severity::warning, "removed-api",
+                                     sformat("{} no longer compiles with CUDA 13", word));
         finding.advice = sformat("use {}", replacement);
         report_in_turn(finding, SIZE_MAX);  // It causes nothing in the run, so it comes last.
     }

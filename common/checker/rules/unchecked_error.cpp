@@ -17,16 +17,12 @@ namespace {
 bool status_is_dropped(const sim::Call& call) {
     if (call.name == sim::launch_call) return true;
     const sim::Place place = call.site.place();
-    if (place.file == nullptr) return false;
-    const std::string code = code_of(*place.file);
-    const std::size_t line_start = offset_of(place);
-    const std::size_t name =
-        code.substr(0, line_start + place.text().size()).find(call.name, line_start);
-    if (name == std::string::npos || name == 0) return false;
-    const std::string_view before =
-        std::string_view(code).substr(0, code.find_last_not_of(" \t\n", name - 1) + 1);
-    return before.ends_with("else") ||
-           std::string_view(";{})").find(before.back()) != std::string_view::npos;
+    const sim::Tokens code = code_through(place);
+    for (std::size_t at = code.size() - code_on(place).size(); at < code.size(); ++at) {
+        if (code[at].text.starts_with(call.name))
+            return sim::is_at(code, at - 1, {";", "{", "}", ")", "else"});
+    }
+    return false;
 }
 
 bool is_tidying(const sim::Call& call) {
