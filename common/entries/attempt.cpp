@@ -9,7 +9,6 @@
 #include "harness/tally.hpp"
 #include "harness/worker.hpp"
 #include "harness/worker/job.hpp"
-#include "simulator/driver/sources.hpp"
 #include "support/pattern.hpp"
 
 namespace clinic {
@@ -97,9 +96,9 @@ double Attempt::loads() const {
 StagedCall::StagedCall(const TestSubject& subject, const Task& task)
     : call(entry_for(subject, task.usage, task.shape)) {
     const Arrays arrays = arrays_for(subject, task);
-    sim::write_scratch_file(folder.path() / "a", arrays.a.bytes());
-    sim::write_scratch_file(folder.path() / "b", arrays.b.bytes());
-    sim::write_scratch_file(folder.path() / "c", arrays.c.bytes());
+    folder.write("a", arrays.a.bytes());
+    folder.write("b", arrays.b.bytes());
+    folder.write("c", arrays.c.bytes());
     // The call gives each array its own type, so the job's elements are bytes.
     command = job_command(subject.executable, folder.path(), "char", task.shape,
                           task.usage.on_host ? "host" : "device");

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <tuple>
 
-#include "simulator/driver/tokens.hpp"
+#include "simulator/source/tokens.hpp"
 #include "support/cuda_compiler.hpp"
 #include "support/encoding.hpp"
 #include "support/files.hpp"

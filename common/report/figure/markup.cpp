@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/format.hpp"
-#include "support/unicode.hpp"
+#include "support/text.hpp"
 
 namespace clinic::view {
 namespace {
