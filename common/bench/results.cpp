@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "protocol/simulation.hpp"
-#include "report/figure/markup.hpp"
 #include "report/text/columns.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"
@@ -80,13 +80,17 @@ std::string summary_text(const std::vector<TimedRun>& runs) {
                    size_text(worst->shape));
 }
 
+std::string json_string(std::string_view text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 std::string run_json(const Section& section, const TimedRun& run) {
     const Timing& timing = run.timing;
     return sformat(
         R"({{"section": "{}", "lesson": "{}", "file": {}, "type": "{}", "m": {}, "n": {}, "k": {}, )"
         R"("launches": {}, "seconds": {:.6g}, "spread": {:.4f}, "cublas_seconds": {:.6g}, )"
         R"("cublas_spread": {:.4f}}})",
-        section.name, run.lesson, view::quoted(run.source), type_name(run.type), timing.shape.m,
+        section.name, run.lesson, json_string(run.source), type_name(run.type), timing.shape.m,
         timing.shape.n, timing.shape.k, timing.seconds.size(), median(timing.seconds),
         spread(timing.seconds), median(timing.cublas_seconds), spread(timing.cublas_seconds));
 }
@@ -178,10 +182,10 @@ std::string report_json(const Card& card, const std::string& command,
   ]
 }}
 )",
-                   view::quoted(card.name), card.architecture, card.multiprocessors,
+                   json_string(card.name), card.architecture, card.multiprocessors,
                    card.clock_hertz, card.bytes_per_second, cuda_version_text(card.runtime_version),
                    cuda_version_text(card.driver_version), cublas_version_text(card.cublas_version),
-                   version(), view::quoted(command), view::quoted(method_text()),
+                   version(), json_string(command), json_string(method_text()),
                    clinic::encode(findings), runs, baselines);
 }
 

@@ -21,7 +21,7 @@ __global__ void matmul(const __half* a, const __half* b, __half* c, int m, int n
     const int col = blockIdx.x * blockDim.x + threadIdx.x;
     if (row >= m || col >= n) return;
 
-    // A half has 11 bits, too few for a long sum. So add in a float, and round once, at the end.
+    // A half has 11 bits for its digits, too few for a long sum. So add in a float, and round last.
     float sum = 0.0f;
     for (int i = 0; i < k; ++i) {
         sum += __half2float(a[offset(row, i, k)]) * __half2float(b[offset(i, col, n)]);

@@ -1,5 +1,6 @@
 // A main for a source that defines launch for two matrices, as from lesson 11 on. Add
-// -DNUMBER=half if its matrices hold halves.
+// -DNUMBER=half if its matrices hold halves. Lessons 27 to 30 also need -Ilessons, and the
+// architecture that their pages give.
 //
 //   nvcc -arch=native SOURCE.cu lessons/mains/launch.cu -o try && ./try MxNxK
 #include <cuda_fp16.h>

@@ -184,7 +184,6 @@ TEST(Figure, KeepsNamesAsText) {
     EXPECT_LACKS(figure_html(figure), "<b>");
     EXPECT_HAS(figure_html(figure), "<h1>&lt;b&gt;&amp;&quot;&lt;/script&gt;@data@</h1>");
     EXPECT_EQ(view::escaped("矩阵\xBE\xD8\x01"), "矩阵\uFFFD\uFFFD\uFFFD");
-    EXPECT_EQ(view::quoted("\\\""), R"("\\\"")");
 }
 
 TEST(Figure, IsWrittenInTheFormThatItsNameAsksFor) {

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "support/format.hpp"
 #include "support/text.hpp"
@@ -34,10 +33,6 @@ std::string escaped(std::string_view text) {
 
 std::string for_script(std::string_view json) {
     return replaced(json, {{'<', "\\u003c"}, {'>', "\\u003e"}});
-}
-
-std::string quoted(std::string_view text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 std::string coordinate(double value) {

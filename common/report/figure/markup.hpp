@@ -14,9 +14,6 @@ std::string escaped(std::string_view text);
 /// JSON as it may stand inside a `script` element.
 std::string for_script(std::string_view json);
 
-/// The text as a JSON string.
-std::string quoted(std::string_view text);
-
 /// A coordinate, as short as a tenth of a unit allows.
 std::string coordinate(double value);
 /// Path data for a rectangle.

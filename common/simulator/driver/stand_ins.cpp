@@ -103,8 +103,7 @@ std::vector<CompileError> calls_that_need_stand_ins(const std::vector<Warning>& 
         std::string name = message.substr(start, message.find('\'', start) - start);
         if (stand_in_for(name).empty()) continue;
         CompileError& error = errors.emplace_back();
-        error.file = warning.line.file;
-        error.line = warning.line.number;
+        error.line = warning.line;
         error.message = message;
         error.missing_name = std::move(name);
     }

@@ -57,10 +57,7 @@ std::optional<BlasTypes> accepted_types(const char* name, const GemmTypes& types
                                         cublasMath_t math) {
     if (types.a == CUDA_C_32F || types.a == CUDA_C_64F || types.a == CUDA_C_8I ||
         types.a > CUDA_C_16BF) {
-        give_up(
-            sformat("the simulator does not cover {} on complex numbers or on floats of 8 bits; "
-                    "run this program on a GPU",
-                    name));
+        not_covered(sformat("{} on complex numbers or on floats of 8 bits", name));
     }
     std::string choices;
     for (const Pairing& pairing : pairings) {

@@ -141,8 +141,7 @@ CUresult encode(const TiledRequest& request) {
             {encode_name, "CUDA_ERROR_INVALID_VALUE", complaint->reason, complaint->advice});
         return CUDA_ERROR_INVALID_VALUE;
     }
-    if (request.interleave != CU_TENSOR_MAP_INTERLEAVE_NONE)
-        give_up("the simulator does not cover interleaved tensor maps; run this program on a GPU");
+    if (request.interleave != CU_TENSOR_MAP_INTERLEAVE_NONE) not_covered("interleaved tensor maps");
     TensorMap map = request.encoded();
     map.code = Site::here().learners_address();
     std::memcpy(static_cast<void*>(request.map), &map, sizeof map);
@@ -175,8 +174,7 @@ cudaError_t find_entry_point(std::string_view name, void** function, unsigned ve
     } else if (name == "cuGetErrorString") {
         *function = reinterpret_cast<void*>(cuGetErrorString);
     } else {
-        give_up(sformat(
-            "the simulator does not cover the driver API ({}); run this program on a GPU", name));
+        not_covered(sformat("the driver API ({})", name));
     }
     if (outcome != nullptr)
         *outcome = too_old ? cudaDriverEntryPointVersionNotSufficent : cudaDriverEntryPointSuccess;

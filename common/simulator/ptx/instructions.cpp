@@ -128,8 +128,4 @@ Action decode(const Instruction& instruction) {
     return [what](Frame& /*frame*/) { not_covered(what); };
 }
 
-void not_covered(const std::string& what) {
-    give_up(sformat("the simulator does not cover {}; run this program on a GPU", what));
-}
-
 }  // namespace clinic::sim::ptx

@@ -71,9 +71,6 @@ private:
 /// The action for any instruction. That of one which is not covered ends the run, and names it.
 Action decode(const Instruction& instruction);
 
-/// Ends the run, because the simulator does not cover this part of PTX.
-[[noreturn]] void not_covered(const std::string& what);
-
 /// For what changes nothing but speed: prefetches, policies for the cache, pauses and `setmaxnreg`.
 Action decode_hint(Pieces& pieces);
 

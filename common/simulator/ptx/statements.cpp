@@ -13,6 +13,7 @@
 #include "simulator/runtime/asynchronous.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
+#include "simulator/runtime/observer.hpp"
 
 namespace clinic::sim {
 namespace ptx {
@@ -171,7 +172,7 @@ const Statement& statement_at(void* code, void* caller, const char* text,
 }  // namespace ptx
 
 void not_covered_call(const char* what) {
-    ptx::not_covered(what);
+    not_covered(what);
 }
 
 void run_ptx(void* caller, const char* text, ...) {
@@ -180,7 +181,7 @@ void run_ptx(void* caller, const char* text, ...) {
     std::va_list list;
     va_start(list, text);
     while (const char* constraint = va_arg(list, const char*)) {
-        if (count == all.size()) ptx::not_covered("PTX with so many operands");
+        if (count == all.size()) not_covered("PTX with so many operands");
         all[count++] = {constraint, va_arg(list, std::uint64_t)};
     }
     va_end(list);

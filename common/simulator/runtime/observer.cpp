@@ -26,4 +26,8 @@ void give_up(const std::string& reason) {
     std::abort();
 }
 
+void not_covered(const std::string& what) {
+    give_up("the simulator does not cover " + what + "; run this program on a GPU");
+}
+
 }  // namespace clinic::sim

@@ -284,4 +284,7 @@ void set_limit_handler(void (*handler)(const std::string& reason));
 /// Ends the run, because the program has met a limit of the simulator.
 [[noreturn]] void give_up(const std::string& reason);
 
+/// Gives up at a part of CUDA that is not simulated.
+[[noreturn]] void not_covered(const std::string& what);
+
 }  // namespace clinic::sim
