@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "matrix/random.hpp"
+#include "matrix/summation.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/interrupt.hpp"
@@ -47,25 +48,14 @@ struct DotProduct {
         }
     }
 
-    /// The textbook bound, k roundings of the terms' magnitudes, exceeds a whole term once k is a
-    /// few thousand. Summing in order can only lose one rounding of each partial sum, which is far
-    /// less when signs are mixed. Other orders get a margin that grows as a random walk does.
-    [[nodiscard]] Wide<T> tolerance(int k, bool whole_numbers) const {
-        using Limits = std::numeric_limits<T>;
-        const Wide<T> rounding = Limits::epsilon() / 2;
-        // Whole numbers that the type can count are summed exactly, in any order.
-        if (whole_numbers && term_magnitudes * rounding <= 1) return 0;
-        const Wide<T> likely = partial_magnitudes + (4 + std::sqrt(k) / 2) * term_magnitudes;
-        const Wide<T> worst = (k + 2.0) * term_magnitudes;
-        return rounding * std::min(likely, worst) + k * Wide<T>{Limits::denorm_min()};
-    }
-
-    [[nodiscard]] Expected expected(int k, bool whole_numbers) const {
+    [[nodiscard]] Expected expected(const Summation& summation, int k, bool whole_numbers) const {
         using Limits = std::numeric_limits<T>;
         Expected cell{static_cast<double>(value), 0,
                       value > Limits::max() || value < Limits::lowest()};
         if constexpr (!std::is_integral_v<T>) {
-            cell.tolerance = static_cast<double>(tolerance(k, whole_numbers));
+            // Whole numbers that the type can count are summed exactly, in any order.
+            if (!whole_numbers || term_magnitudes > traits_of(summation.type).largest_exact)
+                cell.tolerance = summation.error_bound(k, term_magnitudes, partial_magnitudes);
             cell.overflows = term_magnitudes > Limits::max();
         }
         return cell;
@@ -95,17 +85,17 @@ std::vector<DotOperand<T>> gather_columns(const Matrix& b, const int* cols, std:
 }
 
 template <typename T>
-Expected dot(const DotOperand<T>& row, const DotOperand<T>& column) {
+Expected dot(const DotOperand<T>& row, const DotOperand<T>& column, const Summation& summation) {
     const int k = static_cast<int>(row.elements.size());
     DotProduct<T> sum;
     for (int i = 0; i < k; ++i) sum.add(row.elements[i], column.elements[i]);
-    return sum.expected(k, row.whole_numbers && column.whole_numbers);
+    return sum.expected(summation, k, row.whole_numbers && column.whole_numbers);
 }
 
 /// The cells where `rows` and `cols` cross. B is taken a panel at a time, to stay in the cache.
 template <typename T>
 std::vector<Expected> multiply(const Matrix& a, const Matrix& b, const std::vector<int>& rows,
-                               const std::vector<int>& cols) {
+                               const std::vector<int>& cols, const Summation& summation) {
     constexpr std::size_t panel_width = 128;
     std::vector<Expected> cells(rows.size() * cols.size());
     for (std::size_t first = 0; first < cols.size(); first += panel_width) {
@@ -117,7 +107,7 @@ std::vector<Expected> multiply(const Matrix& a, const Matrix& b, const std::vect
             row.elements.reserve(a.cols());
             for (int col = 0; col < a.cols(); ++col) row.append(a.at(rows[i], col));
             for (std::size_t j = 0; j < panel.size(); ++j) {
-                cells[i * cols.size() + first + j] = dot(row, panel[j]);
+                cells[i * cols.size() + first + j] = dot(row, panel[j], summation);
             }
         }
     }
@@ -140,17 +130,16 @@ void allow_for_rounding(Expected& cell, ElementType type) {
 }
 
 std::vector<Expected> cells_of(const Matrix& a, const Matrix& b, const std::vector<int>& rows,
-                               const std::vector<int>& cols, std::optional<Precision> precision) {
+                               const std::vector<int>& cols) {
     require_product(a, b);
-    const auto [sum, result] = precision.value_or(Precision{sum_type_for(a.type()), a.type()});
+    const ElementType sum = sum_type_for(a.type());
+    const bool is_short = sum != a.type();
+    // Such factors may go to tensor cores, which cut digits off.
+    const Summation summation{sum, is_short ? 2.0 : 1.0};
     std::vector<Expected> cells = with_element_type(
-        sum, [&](auto zero) { return multiply<decltype(zero)>(a, b, rows, cols); });
-    // Such factors may go to tensor cores, which cut digits off, and so lose up to twice as much.
-    if (sum_type_for(a.type()) != a.type()) {
-        for (Expected& cell : cells) cell.tolerance *= 2;
-    }
-    if (traits_of(result).rounding_unit > traits_of(sum).rounding_unit) {
-        for (Expected& cell : cells) allow_for_rounding(cell, result);
+        sum, [&](auto zero) { return multiply<decltype(zero)>(a, b, rows, cols, summation); });
+    if (is_short) {
+        for (Expected& cell : cells) allow_for_rounding(cell, a.type());
     }
     return cells;
 }
@@ -188,34 +177,32 @@ bool Expected::accepts(double actual) const {
            std::abs(actual - value) <= tolerance;
 }
 
-Expected reference_cell(const Matrix& a, const Matrix& b, int row, int col,
-                        std::optional<Precision> precision) {
-    return cells_of(a, b, {row}, {col}, precision).front();
+Expected reference_cell(const Matrix& a, const Matrix& b, int row, int col) {
+    return cells_of(a, b, {row}, {col}).front();
 }
 
-Reference::Reference(const Matrix& a, const Matrix& b, std::optional<Precision> precision)
-    : Reference(a, b, all_of(a.rows()), all_of(b.cols()), precision) {}
+Reference::Reference(const Matrix& a, const Matrix& b)
+    : Reference(a, b, all_of(a.rows()), all_of(b.cols())) {}
 
 Reference::Reference(const Matrix& a, const Matrix& b, const std::vector<int>& rows,
-                     const std::vector<int>& cols, std::optional<Precision> precision)
-    : type_(precision ? precision->result : a.type()),
+                     const std::vector<int>& cols)
+    : type_(a.type()),
       row_slots_(slots_of(a.rows(), rows)),
       col_slots_(slots_of(b.cols(), cols)),
       chosen_cols_(cols.size()),
-      cells_(cells_of(a, b, rows, cols, precision)) {}
+      cells_(cells_of(a, b, rows, cols)) {}
 
-Reference Reference::sampled(const Matrix& a, const Matrix& b, std::uint64_t seed,
-                             std::optional<Precision> precision) {
+Reference Reference::sampled(const Matrix& a, const Matrix& b, std::uint64_t seed) {
     constexpr double quick_terms = 1 << 28;
     constexpr double quick_cells = 1 << 22;
     const double cells = static_cast<double>(a.rows()) * b.cols();
-    if (cells <= quick_cells && cells * a.cols() <= quick_terms) return {a, b, precision};
+    if (cells <= quick_cells && cells * a.cols() <= quick_terms) return {a, b};
 
     constexpr int side = 96;
     Random random(seed);
     const auto rows = sample_of(a.rows(), side * side / std::min(b.cols(), side), random);
     const auto cols = sample_of(b.cols(), side * side / std::min(a.rows(), side), random);
-    return {a, b, rows, cols, precision};
+    return {a, b, rows, cols};
 }
 
 const Expected* Reference::find(int row, int col) const {

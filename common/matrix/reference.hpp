@@ -1,9 +1,9 @@
 /// @file
-/// The one CPU reference: what a product should be, and how far rounding may move each cell.
+/// The one CPU reference: what a product should be, and how far rounding may move each cell. A
+/// kernel is taken to sum in sum_type_for() the matrices' type, and to round that sum once.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "matrix/matrix.hpp"
@@ -21,27 +21,18 @@ struct Expected {
     [[nodiscard]] bool accepts(double actual) const;
 };
 
-/// The types that a product passes through. Where none is given, the terms are summed in
-/// sum_type_for() their type, and the result has their type.
-struct Precision {
-    ElementType sum;     ///< What the terms are added up in. It holds every factor exactly.
-    ElementType result;  ///< What the finished sum is rounded to.
-};
-
 /// One cell of `a` times `b`.
-Expected reference_cell(const Matrix& a, const Matrix& b, int row, int col,
-                        std::optional<Precision> precision = {});
+Expected reference_cell(const Matrix& a, const Matrix& b, int row, int col);
 
 /// The product of two matrices, at every cell or at a sample of them.
 class Reference {
 public:
     /// Every cell of `a` times `b`: about a second for 1024×1024×1024 floats.
-    Reference(const Matrix& a, const Matrix& b, std::optional<Precision> precision = {});
+    Reference(const Matrix& a, const Matrix& b);
 
     /// Every cell if that is quick. Otherwise the cells, some thousands, where the first, the last
     /// and randomly chosen rows and columns cross.
-    static Reference sampled(const Matrix& a, const Matrix& b, std::uint64_t seed,
-                             std::optional<Precision> precision = {});
+    static Reference sampled(const Matrix& a, const Matrix& b, std::uint64_t seed);
 
     /// The element type of the product.
     [[nodiscard]] ElementType type() const { return type_; }
@@ -58,7 +49,7 @@ public:
 
 private:
     Reference(const Matrix& a, const Matrix& b, const std::vector<int>& rows,
-              const std::vector<int>& cols, std::optional<Precision> precision);
+              const std::vector<int>& cols);
 
     ElementType type_;
     /// For each row and column of the product, its place among the chosen ones, or -1.

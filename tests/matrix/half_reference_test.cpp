@@ -51,21 +51,17 @@ TEST(HalfReference, TakesAFloatSumRoundedOrCutButNoDroppedTermAndNoHalfSum) {
         EXPECT_EQ(compare(summed(a, b, k, in_a_float), reference).explanation, "") << k;
         EXPECT_EQ(compare(summed(a, b, k, cut_to_a_float), reference).explanation, "") << k;
         EXPECT_EQ(compare(summed(a, b, k - 1, in_a_float), reference).wrong, 63U) << k;
-
-        const Matrix coarse = summed(a, b, k, in_a_half);
-        EXPECT_FALSE(compare(coarse, reference).right()) << k;
-        EXPECT_TRUE(compare(coarse, Reference(a, b, Precision{halves, halves})).right()) << k;
+        EXPECT_FALSE(compare(summed(a, b, k, in_a_half), reference).right()) << k;
     }
 }
 
 TEST(HalfReference, AllowsOneRoundingOfTheResultAndNoMore) {
-    const auto ones = [](int k, std::optional<Precision> precision = {}) {
-        return reference_cell(Matrix(halves, 1, k, 1), Matrix(halves, k, 1, 1), 0, 0, precision);
+    const auto ones = [](int k) {
+        return reference_cell(Matrix(halves, 1, k, 1), Matrix(halves, k, 1, 1), 0, 0);
     };
     EXPECT_EQ(ones(2048).tolerance, 0);
     EXPECT_TRUE(ones(2049).accepts(2048));
     EXPECT_FALSE(ones(2050).accepts(2048));
-    EXPECT_EQ(ones(2049, Precision{ElementType::float32, ElementType::float32}).tolerance, 0);
 }
 
 TEST(HalfReference, KnowsThatOnlyTheResultMustFit) {

@@ -9,6 +9,7 @@
 #include "matrix/compare.hpp"
 #include "matrix/from_rows.hpp"
 #include "matrix/random.hpp"
+#include "matrix/summation.hpp"
 #include "support/error.hpp"
 
 namespace clinic {
@@ -76,6 +77,16 @@ TEST(Random, ElementsHaveBothSignsAndStayAwayFromZero) {
         }
         EXPECT_NEAR(negative, 500, 60);
     }
+}
+
+TEST(Summation, HasTheBoundThatTheManualGives) {
+    constexpr double unit = 0x1p-24;
+    const Summation floats{float32};
+    EXPECT_DOUBLE_EQ(floats.error_bound(64, 10.0), unit * (4 + 4) * 10);
+    EXPECT_DOUBLE_EQ(floats.error_bound(64, 10.0, 35.0), unit * (35 + (4 + 4) * 10));
+    EXPECT_DOUBLE_EQ(floats.error_bound(64, 10.0, 640.0), unit * (64 + 2) * 10);
+    EXPECT_DOUBLE_EQ(floats.error_bound(64, 0.0), 64 * 0x1p-149);
+    EXPECT_DOUBLE_EQ((Summation{float32, 2}.error_bound(64, 10.0)), 2 * unit * (4 + 4) * 10);
 }
 
 TEST(Reference, MultipliesRectangles) {

@@ -4,24 +4,30 @@
 #include <limits>
 
 #include "checker/arithmetic/numbers.hpp"
+#include "matrix/summation.hpp"
 
 namespace clinic::checker {
 
-bool Tolerance::accepts(double value, const TermSum& expected, double scale, std::int64_t k) const {
+bool Tolerance::accepts(double value, const TermSum& expected, double scale, std::int64_t k,
+                        Roundings roundings) const {
     const double error = value - scale * expected.sum;
     if (is_integer(output) && std::fmod(error, std::exp2(8 * element_size(output))) == 0)
         return true;
     if (is_integer(output) && element_size(output) < sizeof(int)) return false;
-    // A kernel may add in floats, whatever its matrices hold.
-    const double step = 2 * traits_of(ElementType::float32).rounding_unit;
-    const double magnitude = std::abs(scale) * expected.magnitude + std::abs(constant);
-    const double underflow = std::numeric_limits<float>::min();
+
+    // A kernel may add in floats, whatever its matrices hold, and scale the sum by a factor that is
+    // itself only measured.
+    constexpr Summation floats{ElementType::float32, 4};
+    // It may also flush what is too small to have all its digits.
+    constexpr double least_magnitude =
+        std::numeric_limits<float>::min() / std::numeric_limits<float>::epsilon();
+    const double magnitude =
+        std::abs(scale) * expected.magnitude + std::abs(constant) + least_magnitude;
+    const double partials =
+        roundings == Roundings::one_way ? static_cast<double>(k) * magnitude / 2 : 0;
     const double result = std::abs(scale * expected.sum) + std::abs(constant);
-    const double rounding = narrowest ? 2 * traits_of(*narrowest).rounding_unit * result +
-                                            traits_of(*narrowest).smallest
-                                      : 0;
-    return std::abs(error) <=
-           rounding + (magnitude * step + underflow) * (8 + std::sqrt(static_cast<double>(k)));
+    return std::abs(error) <= floats.error_bound(k, magnitude, partials) +
+                                  (narrowest ? short_rounding(*narrowest, 2 * result) : 0);
 }
 
 std::optional<ElementType> Tolerance::narrower_type_in(const Sample& sample) const {
@@ -40,11 +46,17 @@ std::optional<ElementType> Tolerance::narrower_type_in(const Sample& sample) con
     return std::nullopt;
 }
 
-double coarse_error(double unit, std::optional<ElementType> short_sum, std::int64_t k) {
-    // Each factor may be cut off, which costs two units.
-    const double of_sum =
-        short_sum ? traits_of(*short_sum).rounding_unit * std::sqrt(static_cast<double>(k)) : 0;
-    return 4 * (unit + of_sum);
+double short_rounding(ElementType type, double value) {
+    if (!is_short_float(type) || !std::isfinite(value)) return 0;
+    return traits_of(type).rounding_unit * std::abs(value) + traits_of(type).smallest;
+}
+
+double ShortFloats::error_bound(std::int64_t k, double magnitude) const {
+    // With so few digits, many roundings in a row go one way.
+    const double of_sum = sum ? Summation{*sum, 8}.error_bound(k, magnitude) : 0;
+    if (!factors) return of_sum;
+    const double underflow = traits_of(ElementType::float16).smallest * static_cast<double>(k);
+    return of_sum + lost_by_cutting(*factors) * magnitude + underflow;
 }
 
 }  // namespace clinic::checker

@@ -1,5 +1,6 @@
 #include "checker/product/extras.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -50,10 +51,9 @@ std::optional<Bias> measure_bias(Probe& probe, const Form& form) {
     return std::nullopt;
 }
 
-/// Whether the extras account for the values, which a run on an output of `old_value` gave. Each
-/// may be off by a further share of its magnitude.
+/// Whether the extras account for the values, which a run on an output of `old_value` gave.
 bool explains(const Probe& probe, const Form& form, const Extras& extras, const Sample& values,
-              double share = 0) {
+              const ShortFloats& coarse = {}) {
     Evaluator evaluate(form, probe.a, probe.b);
     return std::ranges::all_of(values, [&](const auto& cell) {
         const TermSum sum = evaluate(cell.first).value_or(TermSum{});
@@ -64,13 +64,10 @@ bool explains(const Probe& probe, const Form& form, const Extras& extras, const 
         const double magnitude = std::abs(extras.alpha) * sum.magnitude + std::abs(rest);
         const double value = cell.second + extras.constant;
         const double due = extras.rectified && result < 0 ? 0 : result;
-        const double underflow =
-            traits_of(ElementType::float16).smallest * static_cast<double>(form.k);
-        if (share > 0 && std::abs(value - due) <= share * magnitude + underflow) return true;
-        // Garbage, and what no float can hold, shows nothing. Equal terms round the same way each
-        // time, and so get more room than random ones would need.
+        // Garbage, and what no float can hold, shows nothing.
         return !(magnitude < std::numeric_limits<float>::max()) ||
-               probe.tolerance().accepts(value, {due, magnitude}, 1, form.k * form.k);
+               std::abs(value - due) <= coarse.error_bound(form.k, magnitude) ||
+               probe.tolerance().accepts(value, {due, magnitude}, 1, form.k, Roundings::one_way);
     });
 }
 
@@ -79,14 +76,10 @@ bool explains_own_inputs(Probe& probe, const Form& form, const Extras& extras) {
     const Sample values = probe.run_own(old_value);
     if (explains(probe, form, extras, values)) return true;
     for (const ProbeInput& other : probe.others) other.clear();
-    const double share = coarse_error_of(probe, form, extras.short_sum);
+    const ShortFloats coarse{short_factors_of(probe, form), extras.short_sum};
     for (const ProbeInput& other : probe.others) other.randomize(6);
     probe.restore();
-    return explains(probe, form, extras, values, share);
-}
-
-bool is_signed(ElementType type) {
-    return traits_of(type).is_signed;
+    return explains(probe, form, extras, values, coarse);
 }
 
 /// Floats that are summed in a double come out with one rounding, and not with thousands.
@@ -135,12 +128,13 @@ Extras measure_extras(Probe& probe, const Form& form, double scale,
         // So far all numbers were positive, and an activation may have left them alone.
         probe.randomize();
         if (bias) probe.others.front().randomize(6);
-        if (is_signed(probe.a.type) && is_signed(probe.c.type)) probe.fill(probe.a, 1, -1);
+        if (traits_of(probe.a.type).is_signed && traits_of(probe.c.type).is_signed)
+            probe.fill(probe.a, 1, -1);
         const Sample values = probe.run(old_value);
         // Each of the extras may be rounded by itself.
-        const double share = probe.narrowest ? 4 * traits_of(*probe.narrowest).rounding_unit : 0;
-        extras.rectified = !explains(probe, form, extras, values, share);
-        if (extras.rectified && !explains(probe, form, extras, values, share)) {
+        const ShortFloats coarse{probe.narrowest};
+        extras.rectified = !explains(probe, form, extras, values, coarse);
+        if (extras.rectified && !explains(probe, form, extras, values, coarse)) {
             extras.rectified = false;
             extras.doubt = "that holds for positive inputs; negative sums come out changed";
         }

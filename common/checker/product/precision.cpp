@@ -156,7 +156,7 @@ std::optional<Finding> check_floats(Probe& probe, const Form& form, double scale
         probe.randomize(fine, 3.7 / fine);
     }
     const auto is_right = [&](double value, const TermSum& expected) {
-        return probe.tolerance().accepts(value, expected, 1, form.k * form.k);
+        return probe.tolerance().accepts(value, expected, 1, form.k, Roundings::one_way);
     };
     const auto has_fraction = [&](double value) {
         const double sum = value / scale;

@@ -1,12 +1,10 @@
 #include "checker/product/rounding.hpp"
 
-#include <algorithm>
-
 namespace clinic::checker {
 namespace {
 
 /// The short float that a kernel rounds its wider inputs to, if any.
-std::optional<ElementType> short_factor_of(Probe& probe, const Form& form) {
+std::optional<ElementType> inputs_rounded_to(Probe& probe, const Form& form) {
     if (probe.a.are_integers() || probe.a.region == probe.b.region) return std::nullopt;
     const std::int64_t cell = probe.sample.begin()->first;
     const Pair term = *form.start_of(cell);
@@ -50,22 +48,16 @@ std::optional<ElementType> short_sum_of(Probe& probe, const Form& form) {
     return loses_one_beside(ElementType::bfloat16) ? ElementType::bfloat16 : ElementType::float16;
 }
 
-double coarse_error_of(Probe& probe, const Form& form, std::optional<ElementType> short_sum) {
-    double unit = 0;
-    const auto allow_for = [&](ElementType type) {
-        if (is_short_float(type)) unit = std::max(unit, traits_of(type).rounding_unit);
-    };
-    for (const ElementType type : {probe.a.type, probe.b.type, probe.c.type}) allow_for(type);
-
-    // TF32 has the digits of a half.
-    if (const auto& tensor = probe.launch.tensor) {
-        allow_for(tensor->factors == ElementType::float32 ? ElementType::float16 : tensor->factors);
-    } else if (const std::optional<ElementType> type =
-                   unit == 0 ? short_factor_of(probe, form) : std::nullopt) {
-        allow_for(*type);
+std::optional<ElementType> short_factors_of(Probe& probe, const Form& form) {
+    const std::optional<sim::TensorUse>& tensor = probe.launch.tensor;
+    for (const ElementType type : {ElementType::bfloat16, ElementType::float16}) {
+        if (probe.a.type == type || probe.b.type == type || probe.c.type == type ||
+            (tensor && tensor->factors == type))
+            return type;
     }
-
-    return coarse_error(unit, short_sum, form.k);
+    if (!tensor) return inputs_rounded_to(probe, form);
+    return tensor->factors == ElementType::float32 ? std::optional(ElementType::float16)
+                                                   : std::nullopt;
 }
 
 }  // namespace clinic::checker

@@ -9,8 +9,8 @@ namespace clinic::checker {
 /// For a launch that computes a form: half or bfloat16, if it keeps its running sums in that.
 std::optional<ElementType> short_sum_of(Probe& probe, const Form& form);
 
-/// For such a launch: how far a cell may be off on any inputs, as a share of TermSum::magnitude,
-/// because its factors, its terms, its sum or its result are rounded to a short float or to TF32.
-double coarse_error_of(Probe& probe, const Form& form, std::optional<ElementType> short_sum);
+/// For such a launch: the coarsest short float that its factors, its terms or its result are
+/// rounded to, if any. TF32 has the digits of a half, and counts as one.
+std::optional<ElementType> short_factors_of(Probe& probe, const Form& form);
 
 }  // namespace clinic::checker

@@ -25,6 +25,18 @@ TEST(Tolerance, AllowsAFloatSumItsRoundingButNotALostTerm) {
     }
 }
 
+TEST(Tolerance, AllowsEqualTermsMoreWhenAskedTo) {
+    constexpr int k = 50'000;
+    TermSum exact;
+    float sum = 0;
+    for (int i = 0; i < k; ++i) {
+        exact.add(0.1F);
+        sum += 0.1F;
+    }
+    EXPECT_FALSE(Tolerance{}.accepts(sum, exact, 1, k));
+    EXPECT_TRUE(Tolerance{}.accepts(sum, exact, 1, k, Roundings::one_way));
+}
+
 TEST(Tolerance, LetsIntegersWrapAndHoldsShortOnesExact) {
     EXPECT_TRUE(Tolerance{ElementType::int8}.accepts(300 - 256, {300, 300}, 1, 8));
     EXPECT_FALSE(Tolerance{ElementType::int16}.accepts(1e7 + 1, {1e7, 1e7}, 1, 8));
@@ -35,8 +47,21 @@ TEST(Tolerance, WidensForAShortFloat) {
     const Tolerance half{ElementType::float32, ElementType::float16};
     EXPECT_TRUE(half.accepts(3000, {3001, 3001}, 1, 8));
     EXPECT_FALSE(half.accepts(2996, {3001, 3001}, 1, 8));
-    EXPECT_EQ(coarse_error(1.0 / 2048, std::nullopt, 64), 4.0 / 2048);
-    EXPECT_EQ(coarse_error(1.0 / 2048, ElementType::float16, 64), 36.0 / 2048);
+}
+
+TEST(ShortFloats, AllowForCutFactorsAndForASumThatIsKeptInOne) {
+    constexpr ElementType half = ElementType::float16;
+    constexpr int k = 256;
+    for (const double factor : {0.1, 0.3, 0.7, 1.1}) {
+        const double term = rounded_to(half, factor) * rounded_to(half, factor);
+        const double exact = k * factor * factor;
+        double sum = 0;
+        for (int i = 0; i < k; ++i) sum = rounded_to(half, sum + term);
+        EXPECT_NEAR(k * term, exact, ShortFloats{half}.error_bound(k, exact));
+        EXPECT_NEAR(sum, exact, (ShortFloats{half, half}.error_bound(k, exact)));
+    }
+    EXPECT_LT(ShortFloats{half}.error_bound(k, k), 1);
+    EXPECT_EQ(ShortFloats{}.error_bound(k, k), 0);
 }
 
 TEST(Tolerance, SeesAShortFloatInLargeSumsWithFewDigits) {
