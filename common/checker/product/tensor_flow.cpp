@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "checker/shadow/partial_words.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "simulator/runtime/tensor_sums.hpp"
@@ -65,8 +66,8 @@ public:
     }
 
     /// Appends the terms of the nth cell. False if they cannot be followed.
-    bool add_terms(std::size_t nth, TensorSum& sum) const {
-        std::vector<TensorTerm> terms;
+    bool add_terms(std::size_t nth, FollowedSum& sum) const {
+        std::vector<FollowedTerm> terms;
         Serial serial = tape_[tape_.size() - cells_.size() + nth];
         if (serial == 0) return false;
         for (Serial later = no_serial; serial != 0;
@@ -80,7 +81,7 @@ public:
             const Serial* b = &tape_[step->first + step->m * (step->n + step->k) + col];
             for (std::ptrdiff_t i = step->k - 1; i >= 0; --i) {
                 const bool swapped = input_of(a[i]) == 1 || input_of(b[i * step->n]) == 0;
-                TensorTerm& term = terms.emplace_back();
+                FollowedTerm& term = terms.emplace_back();
                 term.factors = {path_of(swapped ? b[i * step->n] : a[i], 0),
                                 path_of(swapped ? a[i] : b[i * step->n], 1)};
                 term.stage = step->stage;
@@ -88,12 +89,13 @@ public:
         }
         sum.terms.insert(sum.terms.end(), terms.rbegin(), terms.rend());
         sum.scale = scales_[nth];
+        std::array<Feed, 2>& feeds = sum.feeds.emplace();
         for (const int input : {0, 1}) {
             // The zeros beyond an edge come from no array.
-            const auto is_shared = [&](const TensorTerm& term) {
+            const auto is_shared = [&](const FollowedTerm& term) {
                 return term.factors[input].array != nullptr;
             };
-            sum.feeds[input] = feeds_[input][std::ranges::any_of(terms, is_shared) ? 1 : 0];
+            feeds[input] = feeds_[input][std::ranges::any_of(terms, is_shared) ? 1 : 0];
         }
         return true;
     }
@@ -211,14 +213,21 @@ private:
     }
 
     [[nodiscard]] FactorPath path_of(Serial serial, int input) const {
-        if (input_of(serial) != input) return {0, serial == 0};
+        if (input_of(serial) != input) return {0, 0, serial == 0};
         const TaggedLoad& load = *item_at(loads_, serial);
-        FactorPath path{load.address + (serial - load.first) * element_size(inputs_[input].type),
-                        false, load.thread, load.code};
+        const ElementType type = inputs_[input].type;
+        FactorPath path;
+        path.origin = load.address + (serial - load.first) * element_size(type);
+        if (!is_unwritten(type, path.origin)) path.value = load_element(type, sim::at(path.origin));
+        path.code = load.code;
         if (const Serial place = shared_places_[serial]; place != no_serial) {
             const TaggedLoad& read = *item_at(shared_loads_, place);
+            const std::size_t bytes = element_size(launch_.tensor->factors);
             path.array = read.region;
-            path.slot = read.address + (place - read.first) * element_size(launch_.tensor->factors);
+            path.slot = read.address + (place - read.first) * bytes;
+            path.slot_index = static_cast<std::int64_t>((path.slot - read.region->base) / bytes);
+            path.loader = load.thread;
+            path.loader_code = load.code;
         }
         return path;
     }
@@ -246,18 +255,17 @@ private:
 
 }  // namespace
 
-std::vector<std::optional<TensorSum>> follow_tensor_sums(sim::Launch& launch,
-                                                         const std::vector<Numbers>& inputs,
-                                                         const Numbers& output,
-                                                         const std::vector<std::int64_t>& cells) {
-    std::vector<std::optional<TensorSum>> sums(cells.size());
-    if (inputs[0].region == inputs[1].region) return sums;
-    std::ranges::fill(sums, TensorSum{});
+FollowedSums follow_tensor_sums(sim::Launch& launch, const std::vector<Numbers>& inputs,
+                                const Numbers& output, const std::vector<std::int64_t>& cells) {
+    if (inputs[0].region == inputs[1].region) return {};
+    FollowedSums sums;
+    for (const std::int64_t cell : cells) sums[cell] = {};
     for (const std::uint64_t block : blocks_writing(output, {cells.front()})) {
         Flow flow(launch, inputs, output, cells);
-        const bool traced = flow.trace(block);
-        for (std::size_t i = 0; i < sums.size(); ++i) {
-            if (sums[i] && !(traced && flow.add_terms(i, *sums[i]))) sums[i].reset();
+        if (!flow.trace(block)) return {};
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            const auto sum = sums.find(cells[i]);
+            if (sum != sums.end() && !flow.add_terms(i, sum->second)) sums.erase(sum);
         }
     }
     return sums;

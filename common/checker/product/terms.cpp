@@ -3,7 +3,8 @@
 #include <limits>
 
 #include "checker/arithmetic/form_fitting.hpp"
-#include "checker/product/provenance.hpp"
+#include "checker/product/load_flow.hpp"
+#include "checker/product/tensor_flow.hpp"
 #include "checker/shadow/writers.hpp"
 
 namespace clinic::checker {
@@ -32,48 +33,42 @@ private:
     std::int64_t cell_;
 };
 
-/// The pairs that a cell's thread loads, or nothing if they do not make the cell's value.
-Terms loaded_terms(Probe& probe, std::int64_t cell) {
-    probe.narrowest ? probe.randomize() : probe.randomize(1000);
-    const double value = probe.run_cell(cell);
-    // With every buffer as one long row, a column is an index.
+/// The terms that follow_sums() gives a cell, if they can be relied on.
+std::optional<FoundTerms> followed_terms(Probe& probe, std::int64_t cell) {
+    if (!knows_writers_of(probe.c, cell)) throw CannotTell();
+    const bool exact = probe.launch.tensor.has_value();
+    if (!exact) probe.narrowest ? probe.randomize() : probe.randomize(1000);
+    const double value = exact ? 0 : probe.run_cell(cell);
+    // The shape is not known yet, so each buffer is one long row.
     const auto flat = [](const Numbers& numbers) {
         return MatrixView{numbers, numbers.size(), numbers.size()};
     };
-    std::vector<CellTrace> traced{{{0, cell}, {ThreadId{}}, value, {}}};
-    recover_terms(probe.launch, {flat(probe.a), flat(probe.b), flat(probe.c)}, traced);
+    const FollowedSums sums =
+        follow_sums(probe.launch, {flat(probe.a), flat(probe.b), flat(probe.c)},
+                    {probe.others.begin(), probe.others.end()}, {{cell, value}});
+    if (sums.empty()) return std::nullopt;
 
-    Terms terms;
+    const FollowedSum& sum = sums.at(cell);
+    FoundTerms found{{}, sum.feeds};
     TermSum expected;
-    for (const Term& term : traced[0].terms) {
-        if (!term.a.element || !term.b.element) continue;
-        ++terms[{term.a.element->col, term.b.element->col}];
-        expected.sum += term.a.value * term.b.value;
+    for (const FollowedTerm& term : sum.terms) {
+        const auto& [a, b] = term.factors;
+        if (a.origin != 0 && b.origin != 0) {
+            found.terms[{probe.a.index_of(a.origin), probe.b.index_of(b.origin)}] += sum.scale;
+            expected.add(a.value * b.value);
+        } else if (exact && !a.is_zero && !b.is_zero) {
+            return std::nullopt;
+        }
     }
-    expected.magnitude = expected.sum;
-    return probe.tolerance().accepts(value, expected, 1, std::ssize(terms)) ? terms : Terms{};
-}
-
-std::optional<FoundTerms> tensor_terms(Probe& probe, std::int64_t cell) {
-    if (!probe.launch.tensor || !knows_writers_of(probe.c, cell)) return std::nullopt;
-    std::vector<Numbers> inputs{probe.a, probe.b};
-    inputs.insert(inputs.end(), probe.others.begin(), probe.others.end());
-    const std::optional<TensorSum> sum =
-        follow_tensor_sums(probe.launch, inputs, probe.c, {cell})[0];
-    if (!sum) return std::nullopt;
-    FoundTerms found{{}, sum->feeds};
-    for (const auto& [factors, stage] : sum->terms) {
-        const auto& [a, b] = factors;
-        if (a.is_zero || b.is_zero) continue;
-        if (a.origin == 0 || b.origin == 0) return std::nullopt;
-        found.terms[{probe.a.index_of(a.origin), probe.b.index_of(b.origin)}] += sum->scale;
-    }
+    if (!exact && !probe.tolerance().accepts(value, expected, 1, std::ssize(found.terms)))
+        return std::nullopt;
     return found;
 }
 
 FoundTerms search_terms(Probe& probe, std::int64_t cell, int most_rounds) {
-    if (std::optional<FoundTerms> found = tensor_terms(probe, cell)) return *found;
-    if (probe.a.region == probe.b.region) return {{loaded_terms(probe, cell)}};
+    if (probe.a.region == probe.b.region) return followed_terms(probe, cell).value_or(FoundTerms{});
+    if (const auto found = probe.launch.tensor ? followed_terms(probe, cell) : std::nullopt)
+        return *found;
     // Enough for a few dozen breaks in a small product, and a few in a large one.
     const std::uint64_t most_accesses = probe.launch.sample.empty() ? 60'000'000 : 10'000'000;
     ReplayedCell oracle(probe, cell);
@@ -83,14 +78,30 @@ FoundTerms search_terms(Probe& probe, std::int64_t cell, int most_rounds) {
 
 }  // namespace
 
+FollowedSums follow_sums(sim::Launch& launch, const Operands& operands,
+                         const std::vector<Numbers>& others, const Sample& cells) {
+    const Numbers& output = operands.c.numbers;
+    std::map<std::vector<std::uint64_t>, Sample> by_blocks;
+    for (const auto& cell : cells) by_blocks[blocks_writing(output, {cell.first})].insert(cell);
+    std::vector<Numbers> inputs{operands.a.numbers, operands.b.numbers};
+    inputs.insert(inputs.end(), others.begin(), others.end());
+
+    FollowedSums sums;
+    for (const auto& [blocks, group] : by_blocks) {
+        sums.merge(launch.tensor ? follow_tensor_sums(launch, inputs, output, cells_of(group))
+                                 : follow_loads(launch, operands, group));
+    }
+    return sums;
+}
+
 FoundTerms find_terms(Probe& probe, std::int64_t cell) {
     return search_terms(probe, cell, std::numeric_limits<int>::max());
 }
 
 bool loads_add_up(Probe& probe) {
     const Elements cells = cells_of(probe.sample);
-    return !loaded_terms(probe, cells[cells.size() / 3]).empty() &&
-           !loaded_terms(probe, cells.back()).empty();
+    return !find_terms(probe, cells[cells.size() / 3]).terms.empty() &&
+           !find_terms(probe, cells.back()).terms.empty();
 }
 
 std::optional<std::pair<Form, double>> fit_form(Probe& probe) {

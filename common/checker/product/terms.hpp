@@ -3,10 +3,20 @@
 #pragma once
 
 #include "checker/arithmetic/group_testing.hpp"
+#include "checker/arithmetic/matrix_view.hpp"
+#include "checker/product/followed_sum.hpp"
 #include "checker/product/probe.hpp"
-#include "checker/product/tensor_flow.hpp"
 
 namespace clinic::checker {
+
+/// In an experiment: runs the blocks of these cells again, and follows each factor to its sum. The
+/// cells come with their values, and must have writers. One that cannot be followed is left out.
+/// `others` are the launch's further inputs.
+///
+/// Through the tensor cores that is exact (tensor_flow.hpp). Elsewhere it shows what a thread
+/// loads, and guesses what it does with that (load_flow.hpp).
+FollowedSums follow_sums(sim::Launch& launch, const Operands& operands,
+                         const std::vector<Numbers>& others, const Sample& cells);
 
 /// What a cell is made of.
 struct FoundTerms : TermSearchResult {
@@ -14,10 +24,10 @@ struct FoundTerms : TermSearchResult {
 };
 
 /// The terms of one cell, whose value must be a sum of products. It overwrites both inputs.
-/// They are found by test_groups().
 ///
-/// Where both factors come from one buffer, they cannot be varied apart. The terms are then the
-/// pairs that the cell's thread loads. Those of the tensor cores are followed through them.
+/// No verdict may rest on a guess: a loop with `=` for `+=` loads all its terms, and keeps one. So
+/// test_groups() measures them, unless follow_sums() is exact. Factors from one buffer cannot be
+/// varied apart, and there the followed terms count if they make the cell's value.
 FoundTerms find_terms(Probe& probe, std::int64_t cell);
 
 /// For factors from one buffer: whether cells are the sums of the pairs that their threads load.

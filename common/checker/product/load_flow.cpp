@@ -1,4 +1,4 @@
-#include "checker/product/provenance.hpp"
+#include "checker/product/load_flow.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,15 +7,10 @@
 #include <unordered_map>
 #include <utility>
 
-#include "checker/arithmetic/tolerance.hpp"
-#include "checker/findings/describe.hpp"
-#include "checker/product/tensor_flow.hpp"
 #include "checker/shadow/partial_words.hpp"
 #include "checker/shadow/writers.hpp"
-#include "simulator/runtime/block.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "simulator/runtime/symbols.hpp"
-#include "support/format.hpp"
 
 namespace clinic::checker {
 namespace {
@@ -23,27 +18,19 @@ namespace {
 constexpr int no_input = -1;
 
 /// A value that a thread loaded.
-struct Load {
-    int input = no_input;       // 0 for A, 1 for B.
-    std::uintptr_t origin = 0;  // Its address there; 0 if it is padding.
-    double value = 0;
-    std::uintptr_t code = 0;
+struct Load : FactorPath {
+    int input = no_input;    // 0 for A, 1 for B.
     sim::Time stage = 0;     // The barrier that it came after.
     bool passed_on = false;  // The thread stored it to shared memory.
-    // If it came through shared memory:
-    const sim::Region* array = nullptr;
-    std::uintptr_t slot = 0;  // Its address there.
-    std::int64_t index = 0;
-    std::uint32_t loader = 0;
-    std::uintptr_t loader_code = 0;
 };
 
 using Loads = std::vector<const Load*>;
 
 /// Records every thread's loads in the blocks that are run again.
-class Recorder final : public sim::Observer {
+class LoadRecorder final : public sim::Observer {
 public:
-    explicit Recorder(const Operands& operands) : inputs_{operands.a.numbers, operands.b.numbers} {}
+    explicit LoadRecorder(const Operands& operands)
+        : inputs_{operands.a.numbers, operands.b.numbers} {}
 
     std::map<std::uint32_t, std::vector<Load>> loads;  // By thread.
     std::map<const sim::Region*, int> input_of_array;  // Which input a shared array stages.
@@ -94,7 +81,7 @@ private:
                 load = stored->second;
             load.array = access.region;
             load.slot = address;
-            load.index = Numbers{access.region, type_in(*access.region)}.index_of(address);
+            load.slot_index = Numbers{access.region, type_in(*access.region)}.index_of(address);
         } else if (access.region == inputs_[0].region || access.region == inputs_[1].region) {
             // If A and B are one buffer, the instruction that read it first stands for A.
             if (first_code_ == 0) first_code_ = access.code;
@@ -167,40 +154,25 @@ private:
 };
 
 /// Which input a load stands for. Padding in a tile counts for the input that the tile stages.
-int input_of(const Recorder& recorder, const Load& load) {
+int input_of(const LoadRecorder& recorder, const Load& load) {
     if (load.passed_on) return no_input;
     const auto staged = recorder.input_of_array.find(load.array);
     return load.input != no_input || staged == recorder.input_of_array.end() ? load.input
                                                                              : staged->second;
 }
 
-std::string slot_name(const sim::Region& array, std::uintptr_t slot, std::int64_t index) {
-    const std::string subscripts = sim::subscripts_of(array, slot);
-    return array.name + (subscripts.empty() ? sformat("[{}]", index) : subscripts);
-}
-
-Factor factor_of(const Load& load, const MatrixView& matrix) {
-    Factor factor{std::nullopt, load.value, place_of(load.code).line, std::nullopt};
-    if (load.origin != 0) factor.element = matrix.cell_at(load.origin);
-    if (load.array != nullptr && load.loader_code != 0) {
-        factor.via = {slot_name(*load.array, load.slot, load.index),
-                      sim::current_launch->thread_id(load.loader).thread,
-                      place_of(load.loader_code).line};
-    }
-    return factor;
-}
-
-bool adds_up(const std::array<Loads, 2>& loads, const CellTrace& cell) {
+/// It only chooses between pairings, so it is generous.
+bool adds_up(const std::array<Loads, 2>& loads, double value, ElementType output) {
     if (loads[0].size() != loads[1].size() || loads[0].empty()) return false;
     TermSum terms;
     for (std::size_t i = 0; i < loads[0].size(); ++i)
         terms.add(loads[0][i]->value * loads[1][i]->value);
-    return std::abs(terms.sum - cell.value) <= cell.rounding + 1e-4 * terms.magnitude;
+    return std::abs(terms.sum - value) <= short_rounding(output, value) + 1e-4 * terms.magnitude;
 }
 
 /// The loads of a cell's own row of A and column of B, once each and in the order of k.
-std::array<Loads, 2> own_loads(const Recorder& recorder, const Operands& operands, const Cell& cell,
-                               std::optional<std::uint32_t> thread) {
+std::array<Loads, 2> own_loads(const LoadRecorder& recorder, const Operands& operands,
+                               const Cell& cell, std::optional<std::uint32_t> thread) {
     std::array<std::map<std::int64_t, const Load*>, 2> by_k;
     const auto begin = thread ? recorder.loads.lower_bound(*thread) : recorder.loads.begin();
     const auto end = thread ? recorder.loads.upper_bound(*thread) : recorder.loads.end();
@@ -221,8 +193,10 @@ std::array<Loads, 2> own_loads(const Recorder& recorder, const Operands& operand
     return paired;
 }
 
-std::vector<Term> terms_of(const Recorder& recorder, const Operands& operands,
-                           const CellTrace& cell, std::uint32_t writer) {
+FollowedSum pair_loads(const LoadRecorder& recorder, const Operands& operands, std::int64_t cell,
+                       double value) {
+    const Numbers& output = operands.c.numbers;
+    const std::uint32_t writer = writers_of(output, cell).back();
     std::array<Loads, 2> loads;
     if (const auto own = recorder.loads.find(writer); own != recorder.loads.end()) {
         for (const Load& load : own->second) {
@@ -236,113 +210,35 @@ std::vector<Term> terms_of(const Recorder& recorder, const Operands& operands,
     for (const std::optional<std::uint32_t> thread :
          {std::optional(writer), std::optional<std::uint32_t>()}) {
         // The many loads of a thread with several cells may add up to one of them by chance.
-        const bool fits = adds_up(loads, cell);
+        const bool fits = adds_up(loads, value, output.type);
         if (fits && (one_sum || !thread)) break;
-        const std::array<Loads, 2> own = own_loads(recorder, operands, cell.cell, thread);
-        if (adds_up(own, cell) || (!fits && !one_sum && thread && !own[0].empty())) loads = own;
+        const std::array<Loads, 2> own =
+            own_loads(recorder, operands, operands.c.cell_of(cell), thread);
+        if (adds_up(own, value, output.type) || (!fits && !one_sum && thread && !own[0].empty()))
+            loads = own;
     }
 
-    std::vector<Term> terms;
-    int step = 0;
-    for (std::size_t i = 0; i < std::min(loads[0].size(), loads[1].size()); ++i) {
-        step += i > 0 && loads[0][i]->stage != loads[0][i - 1]->stage ? 1 : 0;
-        terms.push_back(
-            {factor_of(*loads[0][i], operands.a), factor_of(*loads[1][i], operands.b), step});
-    }
-    return terms;
-}
-
-Factor tensor_factor(const FactorPath& path, const MatrixView& matrix, int line) {
-    if (path.is_zero) return {std::nullopt, 0, 0, SharedHop{}};
-    if (path.origin == 0) return {};
-    const ElementType type = matrix.numbers.type;
-    Factor factor{matrix.cell_at(path.origin),
-                  is_unwritten(type, path.origin) ? 0 : load_element(type, sim::at(path.origin)),
-                  path.array != nullptr ? line : place_of(path.load_code).line, std::nullopt};
-    if (path.array == nullptr) return factor;
-    const std::size_t index =
-        (path.slot - path.array->base) / element_size(sim::current_launch->tensor->factors);
-    factor.via = {slot_name(*path.array, path.slot, static_cast<std::int64_t>(index)),
-                  sim::current_launch->thread_id(path.loader).thread,
-                  place_of(path.load_code).line};
-    return factor;
-}
-
-/// For cells that have the same blocks.
-void recover_tensor_terms(sim::Launch& launch, const Operands& operands,
-                          const std::vector<CellTrace*>& cells) {
-    std::vector<Numbers> inputs{operands.a.numbers, operands.b.numbers};
-    for (const Numbers& input : inputs_of(launch)) {
-        if (input.size() > 1 && !input.are_integers()) inputs.push_back(input);
-    }
-    std::vector<std::int64_t> elements;
-    elements.reserve(cells.size());
-    for (const CellTrace* cell : cells) elements.push_back(operands.c.element_at(cell->cell));
-    const auto sums = follow_tensor_sums(launch, inputs, operands.c.numbers, elements);
-
-    // TF32 and conversions on the way may cut each factor off.
-    const ElementType factors = launch.tensor->factors;
-    const bool cuts = factors == ElementType::float32 || factors != operands.a.numbers.type;
-    const double lost_share =
-        cuts ? 4 * traits_of(is_short_float(factors) ? factors : ElementType::float16).rounding_unit
-             : 0;
-    const int tensor_line = launch.tensor->site.place().line;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        CellTrace& cell = *cells[i];
-        cell.tensor_line = tensor_line;
-        if (!sums[i]) continue;
-        const auto& [terms, scale, feeds] = *sums[i];
-        const std::array lines{feeds[0].site.place().line, feeds[1].site.place().line};
-        int step = 0;
-        for (std::size_t j = 0; j < terms.size(); ++j) {
-            step += j > 0 && terms[j].stage != terms[j - 1].stage ? 1 : 0;
-            const Factor a = tensor_factor(terms[j].factors[0], operands.a, lines[0]);
-            const Factor b = tensor_factor(terms[j].factors[1], operands.b, lines[1]);
-            cell.terms.push_back({a, b, step});
-            cell.rounding += lost_share * std::abs(a.value * b.value);
-        }
-    }
+    FollowedSum sum;
+    for (std::size_t i = 0; i < std::min(loads[0].size(), loads[1].size()); ++i)
+        sum.terms.push_back({{*loads[0][i], *loads[1][i]}, loads[0][i]->stage});
+    return sum;
 }
 
 }  // namespace
 
-Cell MatrixView::cell_at(std::uintptr_t address) const {
-    const std::int64_t index = numbers.index_of(address);
-    const std::int64_t row = index >= 0 ? index / pitch : -((pitch - 1 - index) / pitch);
-    return {row, index - row * pitch};
-}
-
-void recover_terms(sim::Launch& launch, const Operands& operands, std::vector<CellTrace>& cells) {
-    if (operands.a.numbers.region == nullptr || operands.b.numbers.region == nullptr) return;
-    const auto element_of = [&](const CellTrace& cell) { return operands.c.element_at(cell.cell); };
-    std::map<std::vector<std::uint64_t>, std::vector<CellTrace*>> by_blocks;
-    for (CellTrace& cell : cells) {
-        if (const ElementType type = operands.c.numbers.type;
-            is_short_float(type) && std::isfinite(cell.value))
-            cell.rounding =
-                traits_of(type).rounding_unit * std::abs(cell.value) + traits_of(type).smallest;
-        if (!cell.writers.empty())
-            by_blocks[blocks_writing(operands.c.numbers, {element_of(cell)})].push_back(&cell);
+FollowedSums follow_loads(sim::Launch& launch, const Operands& operands, const Sample& cells) {
+    LoadRecorder recorder(operands);
+    const auto others = std::exchange(sim::observers(), {&recorder});
+    for (const std::uint64_t block : blocks_writing(operands.c.numbers, {cells.begin()->first})) {
+        recorder.start_block();
+        sim::rerun(launch, {&block, 1}, [&](const sim::Access& access) { recorder.watch(access); });
     }
+    sim::observers() = others;
 
-    for (const auto& [blocks, group] : by_blocks) {
-        if (launch.tensor) {
-            recover_tensor_terms(launch, operands, group);
-            continue;
-        }
-        Recorder recorder(operands);
-        const auto others = std::exchange(sim::observers(), {&recorder});
-        for (const std::uint64_t& block : blocks) {
-            recorder.start_block();
-            sim::rerun(launch, {&block, 1},
-                       [&](const sim::Access& access) { recorder.watch(access); });
-        }
-        sim::observers() = others;
-        for (CellTrace* cell : group) {
-            cell->terms = terms_of(recorder, operands, *cell,
-                                   writers_of(operands.c.numbers, element_of(*cell)).back());
-        }
-    }
+    FollowedSums sums;
+    for (const auto& [cell, value] : cells)
+        sums[cell] = pair_loads(recorder, operands, cell, value);
+    return sums;
 }
 
 }  // namespace clinic::checker
