@@ -8,8 +8,8 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/output_history.hpp"
-#include "checker/product/provenance.hpp"
 #include "checker/shadow/writers.hpp"
+#include "checker/trace/traced_terms.hpp"
 #include "simulator/runtime/block.hpp"
 #include "simulator/runtime/replay.hpp"
 
