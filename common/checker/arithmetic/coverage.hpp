@@ -51,7 +51,7 @@ private:
         [[nodiscard]] std::int64_t blocks_needed() const;
         /// The threads along it that have a row or column each, if there is one for them.
         [[nodiscard]] std::int64_t reach() const;
-        /// "col = blockIdx.x * blockDim.x + threadIdx.x".
+        /// "blockIdx.x * blockDim.x + threadIdx.x".
         [[nodiscard]] std::string formula() const;
     };
 

@@ -99,6 +99,14 @@ struct DenseForm : Form {
     [[nodiscard]] Cell position(std::int64_t cell) const {
         return {cell / axes[1].c, cell % axes[1].c};
     }
+    /// The step from term to term in an input: 0 for `a`, and 1 for `b`.
+    [[nodiscard]] std::int64_t along_k(int input) const {
+        return input == 0 ? step.first : step.second;
+    }
+    /// The other step in that input: from row to row if it is on the left, else between columns.
+    [[nodiscard]] std::int64_t across_k(int input) const {
+        return input == 0 ? axes[0].a + axes[1].a : axes[0].b + axes[1].b;
+    }
 };
 
 /// The products that would use all of these three buffers, the plain row-major a × b first. Their

@@ -5,9 +5,7 @@
 #include <set>
 
 #include "checker/findings/describe.hpp"
-#include "checker/findings/findings.hpp"
 #include "checker/findings/source_code.hpp"
-#include "checker/findings/summary.hpp"
 #include "checker/product/fragment_slips.hpp"
 #include "protocol/lessons.hpp"
 #include "support/format.hpp"
@@ -20,10 +18,6 @@ struct TermPosition {
     std::int64_t line;  // Its row of the left matrix, or its column of the right one.
     std::int64_t k;
 };
-
-bool loads_by_tma() {
-    return access_counts.bulk_reads[0] > 0;
-}
 
 /// Reads a mismatch. An input is 0 for Probe::a and 1 for Probe::b.
 class Diagnosis {
@@ -38,7 +32,8 @@ public:
 
     [[nodiscard]] Finding finding() const {
         if (should_.empty())
-            return at(path_.loads[0].place(), "the kernel writes to the padding between two rows");
+            return slip_at(path_.loads[0].place(),
+                           "the kernel writes to the padding between two rows");
         if (std::ranges::includes(should_, has_)) return miscount();
         for (const int input : {0, 1}) {
             const Elements wanted = elements_of(should_, input == 0);
@@ -48,7 +43,7 @@ public:
         }
         if (std::optional<Finding> mixed = mixed_cells()) return *mixed;
         if (std::ranges::includes(has_, should_)) {
-            return at(
+            return slip_at(
                 line_for(0),
                 sformat("this sum has {}, but k is {}", counted(std::ssize(has_), "term"), form_.k),
                 sformat("stop the sum after {}", counted(form_.k, "term")), lesson_on::tile_bounds);
@@ -58,16 +53,10 @@ public:
     }
 
 private:
-    static Finding at(const sim::Place& place, std::string message, std::string advice = "",
-                      const char* lesson = "") {
-        Finding finding = error_at(place, "wrong-product", std::move(message));
-        finding.advice = std::move(advice);
-        finding.lesson = lesson;
-        return finding;
-    }
+    [[nodiscard]] bool loads_by_tma() const { return probe_.context.counts.bulk_global_loads > 0; }
 
     [[nodiscard]] std::string name(int input) const {
-        return name_of(*(input == 0 ? probe_.a : probe_.b).region);
+        return name_of(*probe_.factor(input).region);
     }
 
     [[nodiscard]] bool is_left(int input) const { return (form_.axes[1].a != 0) == (input == 0); }
@@ -94,9 +83,8 @@ private:
     }
 
     [[nodiscard]] TermPosition position(int input, std::int64_t element) const {
-        const std::int64_t step = input == 0 ? form_.step.first : form_.step.second;
-        const std::int64_t across =
-            input == 0 ? form_.axes[0].a + form_.axes[1].a : form_.axes[0].b + form_.axes[1].b;
+        const std::int64_t step = form_.along_k(input);
+        const std::int64_t across = form_.across_k(input);
         if (step >= across) return {element % step, element / step};
         return {element / across, element % across};
     }
@@ -118,7 +106,7 @@ private:
         const sim::Place place =
             mismatch_.loads_all ? sum_line() : outside_accessors(path_.loads[0]);
         if (!repeated.empty()) return repeated_terms(place, repeated, lacking);
-        if (lacking.empty()) return at(place, "this sum is not that of a matrix product");
+        if (lacking.empty()) return slip_at(place, "this sum is not that of a matrix product");
         return lacking_terms(place, lacking);
     }
 
@@ -134,25 +122,26 @@ private:
         }
         if (!lacking.empty()) {
             const bool stands_still = repeated.front() == 0 && lacking.back() == form_.k - 1;
-            return at(place,
-                      sformat("this sum counts k = {} more than once, and lacks k = {}",
-                              ranges_of(repeated), ranges_of(lacking)),
-                      stands_still ? "every step reads the same part of the matrices: add the "
-                                     "step's own start to k in both indices"
-                                   : "",
-                      stands_still ? lesson_on::barriers : "");
+            return slip_at(place,
+                           sformat("this sum counts k = {} more than once, and lacks k = {}",
+                                   ranges_of(repeated), ranges_of(lacking)),
+                           stands_still ? "every step reads the same part of the matrices: add the "
+                                          "step's own start to k in both indices"
+                                        : "",
+                           stands_still ? lesson_on::barriers : "");
         }
         const std::string message =
             sformat("this sum counts k = {} more than once", ranges_of(repeated));
         // What fills the last tile's overhang is the end of the tile before, or the last element.
         const bool overhangs = path_.sums_from_shared && repeated.runs().size() == 1 &&
                                repeated.front() > 0 && repeated.size() < form_.k;
-        if (!overhangs) return at(place, message);
-        return at(place, message,
-                  sformat("the last tile hangs over the edge at k = {}: store 0 in the elements "
-                          "beyond it",
-                          form_.k),
-                  lesson_on::tile_bounds);
+        if (!overhangs) return slip_at(place, message);
+        return slip_at(
+            place, message,
+            sformat("the last tile hangs over the edge at k = {}: store 0 in the elements "
+                    "beyond it",
+                    form_.k),
+            lesson_on::tile_bounds);
     }
 
     [[nodiscard]] Finding lacking_terms(const sim::Place& place, const Cells& lacking) const {
@@ -168,49 +157,53 @@ private:
         if (lacks_head && !lacks_tail && mismatch_.loads_all && !is_teamwork() &&
             reaches_writer(should_[0])) {
             const bool adds = place.text().find("+=") != std::string_view::npos;
-            return at(place, message,
-                      has_.size() == 1 && !adds
-                          ? "each term replaces the one before: add it to the sum with +="
-                          : "the sum starts again on the way: set it to 0 once, before all the "
-                            "loops over k",
-                      lesson_on::first_kernel);
+            return slip_at(
+                place, message,
+                has_.size() == 1 && !adds
+                    ? "each term replaces the one before: add it to the sum with +="
+                    : "the sum starts again on the way: set it to 0 once, before all the "
+                      "loops over k",
+                lesson_on::first_kernel);
         }
         if (mismatch_.loads_all) {
             if (is_teamwork() || !path_.sums_from_shared) {
-                return at(place, message,
-                          "other threads work these terms out, but their sums are never added to "
-                          "the one that is stored",
-                          lesson_on::matvec_bandwidth);
+                return slip_at(
+                    place, message,
+                    "other threads work these terms out, but their sums are never added to "
+                    "the one that is stored",
+                    lesson_on::matvec_bandwidth);
             }
-            return at(place, message,
-                      "the block loads these terms, but the loop over shared memory stops short "
-                      "of them: let it run over all that was loaded",
-                      lesson_on::barriers);
+            return slip_at(
+                place, message,
+                "the block loads these terms, but the loop over shared memory stops short "
+                "of them: let it run over all that was loaded",
+                lesson_on::barriers);
         }
         // A box at wrong coordinates may lie beyond the edge, and bring only zeros.
-        if (loads_by_tma()) return at(place, message);
+        if (loads_by_tma()) return slip_at(place, message);
         if (lacks_head && !lacks_tail)
-            return at(place, message, "start the loop over k at 0", lesson_on::first_kernel);
+            return slip_at(place, message, "start the loop over k at 0", lesson_on::first_kernel);
         if (const std::int64_t step = lacking.stride();
             step != 0 && lacking.runs()[0].end == step) {
-            return at(
+            return slip_at(
                 place, message,
                 sformat("the loop over k steps by {}: let it step by the {} that each round adds",
                         step, counted(lacking.front(), "term")));
         }
-        if (!lacks_tail) return at(place, message);
+        if (!lacks_tail) return slip_at(place, message);
         const std::int64_t kept = lacking.front();
         if (path_.sums_from_shared &&
             (kept % probe_.launch.configuration.block.x == 0 || kept % 8 == 0)) {
-            return at(loop_around(place, path_.summing.place()), message,
-                      "the loop ends before the last tile: round the number of tiles up, with (k + "
-                      "tile - 1) / tile",
-                      lesson_on::tile_bounds);
+            return slip_at(
+                loop_around(place, path_.summing.place()), message,
+                "the loop ends before the last tile: round the number of tiles up, with (k + "
+                "tile - 1) / tile",
+                lesson_on::tile_bounds);
         }
-        return at(place, message,
-                  sformat("the sum stops after {}: it must go on to all {}", counted(kept, "term"),
-                          form_.k),
-                  lesson_on::index_math);
+        return slip_at(place, message,
+                       sformat("the sum stops after {}: it must go on to all {}",
+                               counted(kept, "term"), form_.k),
+                       lesson_on::index_math);
     }
 
     /// Each term is a right one of some cell, but they are those of several.
@@ -226,16 +219,17 @@ private:
         const bool has_more = std::ranges::includes(has_, should_);
         if (lines[input].size() < 2 || (!is_teamwork() && !has_more)) return std::nullopt;
         const char* noun = is_left(input) != is_column_major(form_) ? "row" : "column";
-        return at(line_for(input),
-                  sformat("this sum mixes {} {}s of {}, but a cell takes only one",
-                          lines[input].size(), noun, name(input)),
-                  is_teamwork()
-                      ? sformat("the threads whose sums are added together each have another {}: "
-                                "give them all the same cell, and each a share of k",
-                                noun)
-                      : "one sum runs on from cell to cell: give each cell a sum of its own that "
-                        "starts at 0",
-                  is_teamwork() ? lesson_on::matvec_bandwidth : lesson_on::register_tiles);
+        return slip_at(
+            line_for(input),
+            sformat("this sum mixes {} {}s of {}, but a cell takes only one", lines[input].size(),
+                    noun, name(input)),
+            is_teamwork()
+                ? sformat("the threads whose sums are added together each have another {}: "
+                          "give them all the same cell, and each a share of k",
+                          noun)
+                : "one sum runs on from cell to cell: give each cell a sum of its own that "
+                  "starts at 0",
+            is_teamwork() ? lesson_on::matvec_bandwidth : lesson_on::register_tiles);
     }
 
     /// The cell is a right sum, but another cell's.
@@ -249,8 +243,7 @@ private:
         const std::int64_t other = could_be ? probe_.cells.find(has_these_terms) : -1;
         if (other < 0) return std::nullopt;
         if (std::optional<Finding> slip = misstored_tile(probe_, mismatch_, other)) return slip;
-        const std::string store =
-            line_name(place_of(probe_.launch.use_of(*probe_.c.region)->write_code));
+        const std::string store = line_name(probe_.storing_place());
         const Cell here = form_.position(mismatch_.cell);
         const Cell there = form_.position(other);
         const bool same_row = here.row == there.row;
@@ -268,13 +261,13 @@ private:
                 "the store at {} must put each of a lane's sums where these factors make it belong",
                 store);
         }
-        return at(line_for(should_.front().first != has_.front().first ? 0 : 1),
-                  sformat("the sum for {} is stored in {}", cell_name(form_, other),
-                          cell_name(form_, mismatch_.cell)),
-                  advice,
-                  advice.empty()         ? ""
-                  : probe_.launch.tensor ? lesson_on::mma_tiles
-                                         : lesson_on::index_math);
+        return slip_at(line_for(should_.front().first != has_.front().first ? 0 : 1),
+                       sformat("the sum for {} is stored in {}", cell_name(form_, other),
+                               cell_name(form_, mismatch_.cell)),
+                       advice,
+                       advice.empty()         ? ""
+                       : probe_.launch.tensor ? lesson_on::mma_tiles
+                                              : lesson_on::index_math);
     }
 
     /// The input whose elements are furthest from the right ones.
@@ -309,27 +302,30 @@ private:
         const Elements wanted = elements_of(should_, input == 0);
         const sim::Place place = line_for(input);
         if (used == wanted) {
-            return at(probe_.launch.tensor ? sum_line() : place,
-                      sformat("this sum pairs the right elements of {} and {} in the wrong order",
-                              name(0), name(1)),
-                      "each term takes its two factors from the same k", lesson_on::index_math);
+            return slip_at(
+                probe_.launch.tensor ? sum_line() : place,
+                sformat("this sum pairs the right elements of {} and {} in the wrong order",
+                        name(0), name(1)),
+                "each term takes its two factors from the same k", lesson_on::index_math);
         }
         if (used.size() == 1) {
-            return at(place, sformat("this sum uses {}[{}] in every term", name(input), used[0]),
-                      sformat("the index of {} must move on with the loop over k", name(input)),
-                      lesson_on::index_math);
+            return slip_at(
+                place, sformat("this sum uses {}[{}] in every term", name(input), used[0]),
+                sformat("the index of {} must move on with the loop over k", name(input)),
+                lesson_on::index_math);
         }
         const std::int64_t step = even_step(input);
         const std::int64_t right_step = wanted[1] - wanted[0];
         const std::int64_t row = wanted.front() / form_.k;
         if (step == 1 && right_step > 1 && !is_column_major(form_)) {
-            return at(place,
-                      sformat("this sum goes along a row of {}, but a cell needs a column of it",
-                              name(input)),
-                      sformat("element (row, col) of {} is at row * {} + col, and the loop over k "
-                              "counts its rows",
-                              name(input), right_step),
-                      lesson_on::index_math);
+            return slip_at(
+                place,
+                sformat("this sum goes along a row of {}, but a cell needs a column of it",
+                        name(input)),
+                sformat("element (row, col) of {} is at row * {} + col, and the loop over k "
+                        "counts its rows",
+                        name(input), right_step),
+                lesson_on::index_math);
         }
         if (step != 0 && step != right_step && right_step > 1)
             return wrong_stride(input, right_step, step);
@@ -337,52 +333,54 @@ private:
             used.front() != wanted.front())
             return wrong_stride(input, wanted.front() / row, used.front() / row);
         if (step == form_.k && right_step == 1 && !is_column_major(form_)) {
-            return at(place,
-                      sformat("this sum goes down a column of {}, but a cell needs a row of it",
-                              name(input)),
-                      sformat("element (row, col) of {} is at row * {} + col, and the loop over k "
-                              "counts its columns",
-                              name(input), form_.k),
-                      lesson_on::index_math);
+            return slip_at(
+                place,
+                sformat("this sum goes down a column of {}, but a cell needs a row of it",
+                        name(input)),
+                sformat("element (row, col) of {} is at row * {} + col, and the loop over k "
+                        "counts its columns",
+                        name(input), form_.k),
+                lesson_on::index_math);
         }
         const std::string message = sformat("this sum takes the wrong elements of {}", name(input));
         if (const std::optional<Explanation> start = explain_tile_start(probe_, mismatch_, input))
-            return at(place, message, start->advice, start->lesson.c_str());
-        if (!path_.sums_from_shared) return at(place, message);
+            return slip_at(place, message, start->advice, start->lesson);
+        if (!path_.sums_from_shared) return slip_at(place, message);
         if (mismatch_.loads_all) {
-            return at(place, message,
-                      sformat("{} loads the right elements, but this line looks for them in other "
-                              "places of the tile: index it in the same way in both",
-                              line_name(path_.loads[input].place())),
-                      mismatch_.found.feeds ? lesson_on::mma_tiles : lesson_on::barriers);
+            return slip_at(
+                place, message,
+                sformat("{} loads the right elements, but this line looks for them in other "
+                        "places of the tile: index it in the same way in both",
+                        line_name(path_.loads[input].place())),
+                mismatch_.found.feeds ? lesson_on::mma_tiles : lesson_on::barriers);
         }
         const auto is_loaded = [&](std::int64_t element) {
             return std::ranges::binary_search(path_.read[input], element);
         };
         const auto missed = std::ranges::find_if_not(wanted, is_loaded);
-        if (missed == wanted.end()) return at(place, message);
+        if (missed == wanted.end()) return slip_at(place, message);
         if (loads_by_tma()) {
-            return at(place, message,
-                      sformat("no box of the block has {}[{}]: a box begins at the tile's row and "
-                              "column at this step, and PTX takes the column first",
-                              name(input), *missed),
-                      lesson_on::tensor_maps);
+            return slip_at(
+                place, message,
+                sformat("no box of the block has {}[{}]: a box begins at the tile's row and "
+                        "column at this step, and PTX takes the column first",
+                        name(input), *missed),
+                lesson_on::tensor_maps);
         }
-        return at(place, message,
-                  sformat("the block never loads {}[{}]: a load's row and column are each the "
-                          "tile's start at this step, plus the thread's place in the tile",
-                          name(input), *missed),
-                  lesson_on::barriers);
+        return slip_at(place, message,
+                       sformat("the block never loads {}[{}]: a load's row and column are each the "
+                               "tile's start at this step, plus the thread's place in the tile",
+                               name(input), *missed),
+                       lesson_on::barriers);
     }
 
     [[nodiscard]] Finding wrong_stride(int input, std::int64_t length, std::int64_t step) const {
         const bool by_columns = is_column_major(form_);
         const auto [m, n, k] = form_.shape;
-        const std::int64_t along_k = input == 0 ? form_.step.first : form_.step.second;
         // A stride is that of the input itself, so the fault is where the input is read.
         const sim::Place place = path_.loads[input].place();
         if (loads_by_tma()) {
-            return at(
+            return slip_at(
                 place,
                 sformat("the rows of {} are {} long, but this box's map steps by {}", name(input),
                         length, step),
@@ -390,24 +388,26 @@ private:
                 lesson_on::tensor_maps);
         }
         // Such an index may as well have its row and its column swapped, so both layouts are given.
-        if (!by_columns && std::min(m, n) > 1 && is_left(input) != (along_k == 1)) {
-            return at(place,
-                      sformat("this index reads {} as if it were transposed, but then it should "
-                              "step by {}, not by {}",
-                              name(input), length, step),
-                      sformat("element (row, col) of {} is at row * {} + col, and at col * {} + "
-                              "row only if it is stored transposed",
-                              name(input), is_left(input) ? k : n, length),
-                      lesson_on::index_math);
+        if (!by_columns && std::min(m, n) > 1 && is_left(input) != (form_.along_k(input) == 1)) {
+            return slip_at(
+                place,
+                sformat("this index reads {} as if it were transposed, but then it should "
+                        "step by {}, not by {}",
+                        name(input), length, step),
+                sformat("element (row, col) of {} is at row * {} + col, and at col * {} + "
+                        "row only if it is stored transposed",
+                        name(input), is_left(input) ? k : n, length),
+                lesson_on::index_math);
         }
-        return at(place,
-                  sformat("the {} of {} are {} long, but this index steps by {}",
-                          by_columns ? "columns" : "rows", name(input), length, step),
-                  by_columns ? sformat("element (row, col) of {} is at col * {} + row: multiply by "
-                                       "its own number of rows",
-                                       name(input), length)
-                             : stride_advice(name(input), length),
-                  lesson_on::index_math);
+        return slip_at(place,
+                       sformat("the {} of {} are {} long, but this index steps by {}",
+                               by_columns ? "columns" : "rows", name(input), length, step),
+                       by_columns
+                           ? sformat("element (row, col) of {} is at col * {} + row: multiply by "
+                                     "its own number of rows",
+                                     name(input), length)
+                           : stride_advice(name(input), length),
+                       lesson_on::index_math);
     }
 
     const Probe& probe_;

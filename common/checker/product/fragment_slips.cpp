@@ -27,9 +27,8 @@ struct LoadedInput {
         : input(which),
           feed(found.feeds.value_or(std::array<Feed, 2>{})[which]),
           move(fragment_moved_at(feed.code)),
-          along_k(which == 0 ? form.step.first : form.step.second),
-          pitch(std::max(along_k, which == 0 ? form.axes[0].a + form.axes[1].a
-                                             : form.axes[0].b + form.axes[1].b)) {}
+          along_k(form.along_k(which)),
+          pitch(std::max(along_k, form.across_k(which))) {}
 
     int input;
     Feed feed;
@@ -44,7 +43,7 @@ struct LoadedInput {
     }
 
     /// The tile within which each of a cell's factors is the mirror image of the right one, if any.
-    [[nodiscard]] std::optional<TileSize> transposed_tile(std::vector<Pair> should,
+    [[nodiscard]] std::optional<TileSize> transposed_tile(const std::vector<Pair>& should,
                                                           const Terms& has) const {
         // ldmatrix takes squares of 8×8, four at a time.
         std::vector<TileSize> tiles{{8, 8}, {16, 16}};
@@ -81,18 +80,6 @@ std::string other_layout(sim::FragmentMove move) {
     return layout_of(move);
 }
 
-Finding slip_at(const sim::Place& place, std::string message, std::string advice,
-                const char* lesson = lesson_on::wmma_fragments) {
-    Finding finding = error_at(place, "wrong-product", std::move(message));
-    finding.advice = std::move(advice);
-    finding.lesson = lesson;
-    return finding;
-}
-
-std::string input_name(const Probe& probe, int input) {
-    return name_of(*(input == 0 ? probe.a : probe.b).region);
-}
-
 }  // namespace
 
 double support_from_fragments(const DenseForm& form, std::int64_t cell, const FoundTerms& found) {
@@ -112,7 +99,7 @@ std::optional<Finding> misread_tile(const Probe& probe, const Mismatch& mismatch
     const LoadedInput loaded(mismatch.form, mismatch.found, input);
     const sim::Place place = loaded.feed.site.place();
     const sim::FragmentMove* move = loaded.move;
-    const std::string name = input_name(probe, input);
+    const std::string name = name_of(*probe.factor(input).region);
 
     if (const auto tile =
             loaded.transposed_tile(mismatch.form.terms_of(mismatch.cell), mismatch.found.terms)) {
@@ -123,9 +110,10 @@ std::optional<Finding> misread_tile(const Probe& probe, const Mismatch& mismatch
                 place, message,
                 sformat(
                     "a fragment's layout says how its tile lies in memory: declare it {}, not {}",
-                    other_layout(*move), layout_of(*move)));
+                    other_layout(*move), layout_of(*move)),
+                lesson_on::wmma_fragments);
         }
-        if (loaded.feed.array == nullptr) return slip_at(place, message, "", "");
+        if (loaded.feed.array == nullptr) return slip_at(place, message);
         return slip_at(place, message,
                        "mma wants neighbours along k in one register: ldmatrix needs .trans if k "
                        "counts the rows of the shared tile, and only then",
@@ -145,7 +133,8 @@ std::optional<Finding> misread_tile(const Probe& probe, const Mismatch& mismatch
                 move->placement.leading_dimension),
         sformat("a leading dimension is the distance from one {} to the next: pass {}, and "
                 "use it in the tile's address too",
-                line, pitch));
+                line, pitch),
+        lesson_on::wmma_fragments);
 }
 
 std::optional<Explanation> explain_tile_start(const Probe& probe, const Mismatch& mismatch,
@@ -155,7 +144,7 @@ std::optional<Explanation> explain_tile_start(const Probe& probe, const Mismatch
     return Explanation{
         "",
         sformat("the fragment is {}, so the tile that begins at (row, col) of {} is at {}",
-                layout_of(*loaded.move), input_name(probe, input),
+                layout_of(*loaded.move), name_of(*probe.factor(input).region),
                 loaded.move->placement.by_columns ? sformat("col * {} + row", loaded.pitch)
                                                   : sformat("row * {} + col", loaded.pitch)),
         lesson_on::wmma_fragments};
@@ -174,7 +163,8 @@ std::optional<Finding> misstored_tile(const Probe& probe, const Mismatch& mismat
             sformat("this store writes its tile transposed: the sum for {} ends up in {}",
                     cell_name(mismatch.form, other), cell_name(mismatch.form, mismatch.cell)),
             sformat("the last argument says how the tile is to lie in memory: pass {}, not {}",
-                    other_layout(*move), layout_of(*move)));
+                    other_layout(*move), layout_of(*move)),
+            lesson_on::wmma_fragments);
     }
     return std::nullopt;
 }

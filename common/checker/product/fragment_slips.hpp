@@ -3,7 +3,7 @@
 /// dimension, and a fragment that starts in the wrong place.
 #pragma once
 
-#include "checker/findings/findings.hpp"
+#include "checker/arithmetic/explanation.hpp"
 #include "checker/product/evidence.hpp"
 
 namespace clinic::checker {

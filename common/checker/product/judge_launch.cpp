@@ -9,11 +9,11 @@
 #include "checker/product/intent.hpp"
 #include "checker/product/naming.hpp"
 #include "checker/product/outliers.hpp"
-#include "checker/product/output_history.hpp"
 #include "checker/product/precision.hpp"
 #include "checker/product/rounding.hpp"
 #include "checker/product/separate.hpp"
 #include "checker/product/terms.hpp"
+#include "checker/product/wrong_product.hpp"
 #include "checker/shadow/writers.hpp"
 #include "support/format.hpp"
 
@@ -168,8 +168,8 @@ LaunchResult judge_unused_input(Probe& probe, const DenseForm& form) {
         });
     };
     for (const int unused : {0, 1}) {
-        const ProbeInput& idle = unused == 0 ? probe.a : probe.b;
-        const ProbeInput& busy = unused == 0 ? probe.b : probe.a;
+        const ProbeInput& idle = probe.factor(unused);
+        const ProbeInput& busy = probe.factor(1 - unused);
         probe.randomize();
         idle.randomize(3);
         if (!is_multiple(1)) continue;
@@ -325,7 +325,7 @@ LaunchResult judge_launch(sim::Launch& launch, const LaunchContext& context) {
         const auto origins = separate_operands(launch);
         for (const Numbers& input : inputs_of(launch)) {
             // If a sample of the blocks reads garbage, the others may read the rest of it.
-            if (launch.sample.empty() || !output_of(*input.region).was_read_unset)
+            if (launch.sample.empty() || std::ranges::count(context.read_unset, input.region) == 0)
                 drop_spare_room(input);
         }
         for (const Numbers& output : outputs_of(launch)) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "protocol/simulation.hpp"
+#include "simulator/runtime/memory.hpp"
 
 namespace clinic::checker {
 
@@ -25,6 +26,8 @@ struct LaunchContext {
     bool has_own_inputs = true;       ///< The program chose its inputs. Otherwise they are random.
     const LaunchSummary& counts;      ///< Its loads and stores.
     const std::vector<FirstAccesses>& first_accesses;  ///< By block. Empty unless it was sampled.
+    /// Its inputs of which a kernel has read elements that nothing wrote.
+    std::vector<const sim::Region*> read_unset = {};
 };
 
 }  // namespace clinic::checker

@@ -1,17 +1,19 @@
 #include "checker/product/open_cases.hpp"
 
+#include <algorithm>
+
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
-#include "checker/product/output_history.hpp"
 #include "protocol/lessons.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
 
-void OpenCases::consider(const sim::Launch& launch, const Numbers& output, LaunchResult& judged,
+void OpenCases::consider(const sim::Launch& launch, const Numbers& output,
+                         const OutputHistory& history, LaunchResult& judged,
                          KernelResult& verdict) {
     const ProductResult& product = judged.product;
-    Case open{Lack::cells, output, &verdict, verdict, {}, current_turn()};
+    Case open{Lack::cells, output, &history, &verdict, verdict, {}, current_turn()};
     if (product.short_of_terms || product.only_if_alone) {
         open.lack = product.short_of_terms ? Lack::terms : Lack::other_sizes;
         open.finding = judged.findings.front();
@@ -19,7 +21,7 @@ void OpenCases::consider(const sim::Launch& launch, const Numbers& output, Launc
         verdict.text =
             "its sums cover only part of k, which other launches may be meant to complete";
     } else if (product.short_of_cells) {
-        open.follows_a_whole = output_of(*output.region).whole_by.contains(verdict.name);
+        open.follows_a_whole = history.whole_by.contains(verdict.name);
         open.finding = error_at(launch.site.place(), "wrong-product", "");
         verdict.text = sformat("the cells that it writes are right, but it leaves others of {} out",
                                name_of(*output.region));
@@ -67,10 +69,13 @@ void OpenCases::close(const std::map<std::string, int>& launches) {
     for (const Case& open : cases_) {
         const sim::Region& region = *open.output.region;
         if (open.lack == Lack::terms) {
-            if (!output_of(region).accumulated) confirm(open);
+            if (!open.history->accumulated) confirm(open);
         } else if (open.lack == Lack::other_sizes) {
-            launches.at(open.verdict->name) == 1 ? confirm(open)
-                                                 : void(*open.verdict = open.if_supplied);
+            if (launches.at(open.verdict->name) == 1) {
+                confirm(open);
+            } else {
+                *open.verdict = open.if_supplied;
+            }
         } else if (const Cells gaps = gaps_in(open, 0, open.output.size()); gaps.empty()) {
             *open.verdict = open.if_supplied;
         } else if (region.space != sim::Space::device || region.pitch != 0) {
@@ -80,7 +85,7 @@ void OpenCases::close(const std::map<std::string, int>& launches) {
 }
 
 Cells OpenCases::gaps_in(const Case& open, std::int64_t begin, std::int64_t end) {
-    const OutputHistory& output = output_of(*open.output.region);
+    const OutputHistory& output = *open.history;
     const ProductResult& product = output.product;
     Cells gaps;
     if (output.whole_by.contains(open.verdict->name) && !open.follows_a_whole) return gaps;
@@ -94,7 +99,7 @@ Cells OpenCases::gaps_in(const Case& open, std::int64_t begin, std::int64_t end)
 
 void OpenCases::report_gaps(const Case& open, const Cells& gaps) {
     const sim::Region& region = *open.output.region;
-    const OutputHistory& output = output_of(region);
+    const OutputHistory& output = *open.history;
     // Where the buffer was never set, `uninitialized` has said this already.
     if (gaps.empty() || spoiling_errors() > 0 || output.product.row_step == 0) return;
     // The buffer's last kernel has computed all of it, so the program may never use these gaps.
@@ -102,11 +107,11 @@ void OpenCases::report_gaps(const Case& open, const Cells& gaps) {
     Finding finding = open.finding;
     finding.message =
         sformat("no thread computes {} of {}", counted(gaps.size(), "cell"), name_of(region));
-    finding.details = {describe_cells(region, gaps)};
+    finding.details = {describe_cells(output.product, gaps)};
     if (!output.whole_by.empty())
         finding.details.push_back(sformat(
             "the result of {} hides it, if the buffer still holds that", *output.whole_by.begin()));
-    explain_gaps(finding, region);
+    explain_gaps(finding, output);
     report(finding);
 }
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "checker/product/judge_launch.hpp"
+#include "checker/product/output_history.hpp"
 
 namespace clinic::checker {
 
@@ -14,8 +14,9 @@ namespace clinic::checker {
 class OpenCases {
 public:
     /// Takes over those of a result's findings that may not hold, and keeps its verdict open.
-    void consider(const sim::Launch& launch, const Numbers& output, LaunchResult& judged,
-                  KernelResult& verdict);
+    /// The output's history and the verdict must outlive it.
+    void consider(const sim::Launch& launch, const Numbers& output, const OutputHistory& history,
+                  LaunchResult& judged, KernelResult& verdict);
     /// A launch that is given a product's arrays and touches none is at fault if the host fetches
     /// one of them while no kernel has written any. Else it may only be there to be timed.
     void consider_idle(const sim::Launch& launch, KernelResult& verdict);
@@ -29,6 +30,7 @@ private:
     struct Case {
         Lack lack;
         Numbers output;
+        const OutputHistory* history;
         KernelResult* verdict;
         KernelResult if_supplied;
         Finding finding;  // For cells, it still lacks their number.

@@ -21,8 +21,7 @@ bool is_padded_output(const sim::Region& region) {
     return output_of(region).product.padded;
 }
 
-void explain_gaps(Finding& finding, const sim::Region& region) {
-    const OutputHistory& output = output_of(region);
+void explain_gaps(Finding& finding, const OutputHistory& output) {
     if (output.kernel.empty()) return;
     if (output.by_library) {
         finding.advice = sformat(
@@ -33,8 +32,7 @@ void explain_gaps(Finding& finding, const sim::Region& region) {
     explain(finding, output.why_gaps);
 }
 
-std::string describe_cells(const sim::Region& region, const Cells& elements) {
-    const ProductResult& product = output_of(region).product;
+std::string describe_cells(const ProductResult& product, const Cells& elements) {
     const std::int64_t m = product.shape.m;
     const std::int64_t n = product.shape.n;
     std::string plain = elements.size() == 1 ? sformat("it is element {}", elements.front())

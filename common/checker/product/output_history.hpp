@@ -33,11 +33,11 @@ bool is_output(const sim::Region& region);
 /// Whether a product left parts of a region unwritten on purpose.
 bool is_padded_output(const sim::Region& region);
 
-/// Which elements these are: by rows and columns, if the region's shape is known.
-std::string describe_cells(const sim::Region& region, const Cells& elements);
+/// Which elements these are: by rows and columns, if the product's shape is known.
+std::string describe_cells(const ProductResult& product, const Cells& elements);
 
 /// For an error about cells of an output that no thread wrote: adds the cause if the launch shows
 /// it, and holds the kernel to be wrong.
-void explain_gaps(Finding& finding, const sim::Region& region);
+void explain_gaps(Finding& finding, const OutputHistory& output);
 
 }  // namespace clinic::checker

@@ -222,9 +222,8 @@ std::optional<Finding> check_short_floats(Probe& probe, const Form& form, double
     const bool is_too_large = std::abs(miss->exact) > type.largest;
     if (!short_sum && !(overflows && is_too_large)) return std::nullopt;
 
-    const sim::Place store = place_of(probe.launch.use_of(*probe.c.region)->write_code);
     Finding finding = finding_at(
-        short_sum ? probe.adding_place(probe.follow(miss->cell).summing) : store,
+        short_sum ? probe.adding_place(probe.follow(miss->cell).summing) : probe.storing_place(),
         probe.context.has_own_inputs ? Severity::error : Severity::warning, "precision",
         overflows ? sformat("the sum overflows a {}", type.name)
                   : sformat("the sum is kept in a {}, which has too few digits for it", type.name));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "checker/findings/describe.hpp"
 #include "checker/findings/source_code.hpp"
 #include "checker/shadow/writers.hpp"
 
@@ -223,6 +224,10 @@ double Probe::run_cell(std::int64_t cell, double before) {
 
 sim::Place Probe::adding_place(const sim::Site& load) const {
     return launch.tensor ? launch.tensor->site.place() : adding_line(load);
+}
+
+sim::Place Probe::storing_place() const {
+    return place_of(launch.use_of(*c.region)->write_code);
 }
 
 const std::array<Elements, 2>& Probe::sources_of(std::int64_t cell) {

@@ -37,6 +37,9 @@ public:
     /// The standard inputs keep all sums exact in it.
     std::optional<ElementType> narrowest;
 
+    /// `a` for 0, and `b` for 1.
+    [[nodiscard]] const ProbeInput& factor(std::size_t which) const { return which == 0 ? a : b; }
+
     /// The largest whole number to give an input, so that the output can hold a term.
     [[nodiscard]] std::uint64_t largest_input() const;
     /// Gives the factors the standard inputs: random whole numbers.
@@ -67,6 +70,8 @@ public:
     const Path& follow(std::int64_t cell) { return replayer_.follow(cell); }
     /// The line that adds up what is loaded here.
     [[nodiscard]] sim::Place adding_place(const sim::Site& load) const;
+    /// The line that first stores to the output.
+    [[nodiscard]] sim::Place storing_place() const;
     /// The elements of each factor that a cell can depend on.
     const std::array<Elements, 2>& sources_of(std::int64_t cell);
     /// The blocks that wrote the sample.

@@ -1,5 +1,6 @@
 #include "checker/product/product.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 #include <set>
@@ -83,7 +84,7 @@ private:
     void on_launch_begin(const sim::Launch& launch) override { unjudged_ = &launch; }
 
     void on_launch_end(sim::Launch& launch) override {
-        record_result(launch);
+        record_result(launch, launch_summary());
         unjudged_ = nullptr;
     }
 
@@ -93,34 +94,34 @@ private:
                         "the run ended while it was being checked"});
     }
 
-    void record_result(sim::Launch& launch) {
+    void record_result(sim::Launch& launch, LaunchSummary& summary) {
         ProductResult& product = current_.result;
         product = {};
         const std::string kernel = launch.configuration.kernel;
+        const bool broke_a_rule = launch_broke_a_rule();
         // Values grow in a chain of products, so a sum that may lose digits is looked at again.
         const bool again =
             !launch.recalled && (imprecise_.contains(kernel) || !launch.sample.empty());
-        if (!launch_is_new() && !again && !launch_broke_a_rule()) return;
-        const std::vector<Numbers> outputs = outputs_of(launch);
-        for (const Numbers& output : outputs) remember(launch, output);
+        if (!launch_is_new() && !again && !broke_a_rule) return;
 
-        LaunchResult judged = judge(launch);
+        LaunchResult judged =
+            broke_a_rule ? LaunchResult{{Verdict::wrong, {}}, {}} : judge(launch, summary);
         product = judged.product;
-        for (const Numbers& output : outputs) remember_cells(launch, output);
-        KernelResult& verdict = record_verdict(verdict_on(launch, judged));
-        if (launch_broke_a_rule()) return;
+        const std::vector<Numbers> outputs = outputs_of(launch);
+        for (const Numbers& output : outputs)
+            remember(output_of(*output.region), launch, output, broke_a_rule);
+        KernelResult& verdict = record_verdict(verdict_on(launch, summary, judged));
+        if (broke_a_rule) return;
         open_.consider_idle(launch, verdict);
-        launch_summary().verdict = product.verdict;
-        launch_summary().shape = product.shape;
-        for (const Numbers& output : outputs) {
-            if (product.shape.k != 0 && output.region->id == product.output)
-                output_of(*output.region).product = product;
-        }
+        summary.verdict = product.verdict;
+        summary.shape = product.shape;
         const auto is_judged = [&](const Numbers& output) {
             return output.region->id == product.output;
         };
         if (const auto output = std::ranges::find_if(outputs, is_judged); output != outputs.end()) {
-            open_.consider(launch, *output, judged, verdict);
+            OutputHistory& history = output_of(*output->region);
+            if (product.shape.k != 0) history.product = product;
+            open_.consider(launch, *output, history, judged, verdict);
         } else if (product.only_if_alone) {
             judged.findings.erase(judged.findings.begin());
         }
@@ -131,9 +132,8 @@ private:
         }
     }
 
-    LaunchResult judge(sim::Launch& launch) {
+    LaunchResult judge(sim::Launch& launch, const LaunchSummary& counts) {
         const std::string kernel = launch.configuration.kernel;
-        if (launch_broke_a_rule()) return {{Verdict::wrong, {}}, {}};
         if (!launch.finished) return {{Verdict::unjudged, {}}, {}, "it did not run to its end"};
         if (outputs_of(launch).empty() || launch.pointers.size() + inputs_of(launch).size() < 2)
             return {};
@@ -155,29 +155,32 @@ private:
                             most_judged_per_kernel)};
         }
         if (!launch.all_writers_known) {
-            return loads_like_a_product(launch, launch_summary())
+            return loads_like_a_product(launch, counts)
                        ? undecided(launch,
                                    "it is too large to check whole, and no sample of its blocks "
                                    "speaks for the rest; --full checks them all")
                        : LaunchResult{};
         }
-        LaunchResult judged =
-            judge_apart(launch, {request_.spec, request_.call && result().launch_count == 1,
-                                 !request_.call, launch_summary(), current_.first_accesses});
+        LaunchContext context{request_.spec, request_.call && result().launch_count == 1,
+                              !request_.call, counts, current_.first_accesses};
+        for (const Numbers& input : inputs_of(launch)) {
+            if (output_of(*input.region).was_read_unset) context.read_unset.push_back(input.region);
+        }
+        LaunchResult judged = judge_apart(launch, context);
         const Verdict verdict = judged.product.verdict;
         if (verdict == Verdict::right && !judged.product.only_if_alone &&
             !imprecise_.contains(kernel) && !has_error(judged.findings) &&
             outputs_of(launch).size() == 1)
             right_[pattern] = judged;
-        const bool settled =
-            verdict == Verdict::unjudged || has_error(judged.findings) ||
-            (verdict == Verdict::none && !loads_like_a_product(launch, launch_summary()));
+        const bool settled = verdict == Verdict::unjudged || has_error(judged.findings) ||
+                             (verdict == Verdict::none && !loads_like_a_product(launch, counts));
         if (settled && !judged.product.short_of_terms)
             futile_[kernel] = {futile + 1, verdict == Verdict::none ? verdict : Verdict::unjudged};
         return judged;
     }
 
-    static KernelResult verdict_on(const sim::Launch& launch, const LaunchResult& judged) {
+    static KernelResult verdict_on(const sim::Launch& launch, const LaunchSummary& counts,
+                                   const LaunchResult& judged) {
         const ProductResult& product = judged.product;
         KernelResult verdict{launch.configuration.kernel,
                              product.verdict,
@@ -191,7 +194,7 @@ private:
         if (verdict.verdict == Verdict::unjudged && verdict.text.empty())
             verdict.text = "its later launches were not replayed";
         if (verdict.verdict != Verdict::none) return verdict;
-        if (product.surely_no_product || !loads_like_a_product(launch, launch_summary())) {
+        if (product.surely_no_product || !loads_like_a_product(launch, counts)) {
             verdict.text = "it is no matrix product";
             return verdict;
         }
@@ -204,20 +207,17 @@ private:
         return verdict;
     }
 
-    static void remember(const sim::Launch& launch, const Numbers& numbers) {
-        OutputHistory& output = output_of(*numbers.region);
+    void remember(OutputHistory& output, sim::Launch& launch, const Numbers& numbers,
+                  bool broke_a_rule) {
         output.accumulated |= ++output.different_launches > 1 &&
                               launch.use_of(*numbers.region)->read_code != 0 &&
                               inputs_of(launch).size() > 1;
         output.kernel = launch.configuration.kernel;
         output.by_library = false;
         output.why_gaps.reset();
-    }
 
-    void remember_cells(sim::Launch& launch, const Numbers& numbers) {
         // A kernel with no inputs only clears the buffer.
         if (inputs_of(launch).empty()) return;
-        OutputHistory& output = output_of(*numbers.region);
         output.written.resize(numbers.size());
         const Cells cells = written_elements(numbers);
         // A whole product is a rival of the other kernels, and completes the work of none.
@@ -225,7 +225,7 @@ private:
             output.whole_by.insert(output.kernel);
             return;
         }
-        if (cells.size() < numbers.size() && !launch_broke_a_rule() &&
+        if (cells.size() < numbers.size() && !broke_a_rule &&
             ++explained_[output.kernel] <= most_futile_per_kernel)
             output.why_gaps = explain_missing_cells(launch, request_.spec);
         for (const Cells::Run& run : cells.runs())

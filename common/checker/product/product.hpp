@@ -10,9 +10,8 @@ namespace clinic::checker {
 
 /// What the sampler and the product check tell each other about the current launch.
 struct CurrentProduct {
-    std::vector<FirstAccesses>
-        first_accesses;    ///< From the sampler, as it runs: see LaunchContext.
-    ProductResult result;  ///< From the check, once it has ended.
+    std::vector<FirstAccesses> first_accesses;  ///< From the sampler, as it runs.
+    ProductResult result;                       ///< From the check, once it has ended.
 };
 
 /// Finds out what each launch computes. Both arguments must outlive it.

@@ -4,8 +4,9 @@
 #include <set>
 
 #include "checker/arithmetic/coverage.hpp"
-#include "checker/arithmetic/form.hpp"
+#include "checker/arithmetic/form_classes.hpp"
 #include "checker/findings/describe.hpp"
+#include "checker/product/replayer.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/replay.hpp"
 #include "simulator/runtime/symbols.hpp"
@@ -81,10 +82,7 @@ public:
     }
 
     [[nodiscard]] bool has_tiles() const override {
-        return sim::static_shared_bytes(launch.kernel.function) > 0 ||
-               std::ranges::any_of(launch.uses, [](const sim::Use& use) {
-                   return use.region->space == sim::Space::shared;
-               });
+        return sim::static_shared_bytes(launch.kernel.function) > 0 || has_shared_memory(launch);
     }
 };
 
@@ -97,8 +95,7 @@ std::optional<Shape> shape_meant(const sim::Launch& launch, const std::optional<
     const Shape& shape = forms.front().shape;
     if (spec && spec->shape == shape) return shape;
     const auto is_passed = [&](std::int64_t size) {
-        return size == 1 || launch.integers.empty() ||
-               std::ranges::count(launch.integers, size) > 0;
+        return size == 1 || launch.integers.empty() || times_passed(launch, size) > 0;
     };
     const bool passed = is_passed(shape.m) && is_passed(shape.n) && is_passed(shape.k);
     return passed ? std::optional(shape) : std::nullopt;

@@ -123,12 +123,12 @@ private:
     Path path_;
 };
 
+}  // namespace
+
 bool has_shared_memory(const sim::Launch& launch) {
     return std::ranges::any_of(
         launch.uses, [](const sim::Use& use) { return use.region->space == sim::Space::shared; });
 }
-
-}  // namespace
 
 Replayer::Replayer(sim::Launch& launch, std::vector<ProbeInput> inputs, const Numbers& output)
     : launch_(launch),

@@ -18,18 +18,20 @@ struct CannotTell : std::exception {};
 
 /// The way that data takes to one cell.
 struct Path {
-    std::array<Elements, 2> read;  ///< The elements of each input that its blocks read.
-    std::array<Elements, 2> own;   ///< Those that its writer read itself.
-    std::array<Elements, 2>
-        received;                    ///< Those that reached its writer, through shared memory too.
-    std::array<sim::Site, 2> loads;  ///< The busiest load from each input.
-    sim::Site summing;               ///< Where its writer reads most often.
-    bool sums_from_shared = false;   ///< It reads shared memory there.
+    std::array<Elements, 2> read;      ///< The elements of each input that its blocks read.
+    std::array<Elements, 2> own;       ///< Those that its writer read itself.
+    std::array<Elements, 2> received;  ///< Those that reached its writer by any way.
+    std::array<sim::Site, 2> loads;    ///< The busiest load from each input.
+    sim::Site summing;                 ///< Where its writer reads most often.
+    bool sums_from_shared = false;     ///< It reads shared memory there.
     /// For each number that its writer loaded from shared memory: which element that was, as twice
     /// its index plus its input, or -1 if none. With this the thread can run alone.
     std::vector<std::int64_t> tape;
     std::vector<std::uintptr_t> tape_code;  ///< The instruction that loaded each.
 };
+
+/// Whether a launch touched shared memory.
+bool has_shared_memory(const sim::Launch& launch);
 
 /// Replays a launch on the values that its inputs have been given.
 class Replayer {
@@ -60,8 +62,8 @@ private:
     Numbers output_;
     std::uint64_t block_cost_;
     std::uint64_t spent_ = 0;
-    std::map<std::pair<std::uint32_t, std::vector<std::uint64_t>>, Path>
-        paths_;  // By writer and blocks.
+    // By writer and blocks.
+    std::map<std::pair<std::uint32_t, std::vector<std::uint64_t>>, Path> paths_;
 };
 
 }  // namespace clinic::checker

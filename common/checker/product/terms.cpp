@@ -16,19 +16,15 @@ public:
     ReplayedCell(Probe& probe, std::int64_t cell) : probe_(probe), cell_(cell) {}
 
     void assign(std::size_t factor, Values values) override {
-        input(factor).assign(std::move(values));
+        probe_.factor(factor).assign(std::move(values));
     }
     [[nodiscard]] double get(std::size_t factor, std::int64_t index) const override {
-        return input(factor).get(index);
+        return probe_.factor(factor).get(index);
     }
     double run() override { return probe_.run_cell(cell_); }
     [[nodiscard]] std::uint64_t spent() const override { return probe_.spent(); }
 
 private:
-    [[nodiscard]] const ProbeInput& input(std::size_t factor) const {
-        return factor == 0 ? probe_.a : probe_.b;
-    }
-
     Probe& probe_;
     std::int64_t cell_;
 };

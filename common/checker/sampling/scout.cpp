@@ -139,11 +139,12 @@ private:
         if (store_count_++ == 0) first_.store = access.address;
         const Store store{access, sim::running->seat};
         if (stores_.size() < largest_stencil) stores_.push_back(store);
-        if (!recording_) {
-            was_written(access) ? void(matched_.emplace(access.address, access.bytes))
-                                : void(stored_elsewhere_ = true);
-        } else if (!witnessing_) {
-            record({&store, 1}, 0);
+        if (recording_) {
+            if (!witnessing_) record({&store, 1}, 0);
+        } else if (was_written(access)) {
+            matched_.emplace(access.address, access.bytes);
+        } else {
+            stored_elsewhere_ = true;
         }
     }
 
