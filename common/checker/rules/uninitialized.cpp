@@ -171,7 +171,7 @@ public:
         finding.details = {
             sformat("it is element {}; {}", element_of(access), size_of(region, access.bytes))};
         if (is_output(region)) {
-            explain_gaps(finding, region);
+            explain_gaps(finding, output_of(region));
         } else if (filled_.contains(region.id)) {
             explain(finding, explain_unfilled(region));
         } else {
@@ -238,14 +238,15 @@ public:
         Finding finding = error_at(sim::current_call().site.place(), "uninitialized",
                                    sformat("{} is copied back with {} that nothing wrote",
                                            name_of(*source), counted(elements.size(), "element")));
-        finding.details = {describe_cells(*source, elements), size_of(*source, 0)};
+        finding.details = {describe_cells(output_of(*source).product, elements),
+                           size_of(*source, 0)};
         if (!is_output(*source) && result().launch_count == 0) {
             explain(finding, {{"no kernel has run yet", "launch the kernel before this copy",
                                lesson_on::first_kernel}});
         } else if (!is_output(*source)) {
             finding.details.emplace_back("no kernel wrote to it");
         }
-        explain_gaps(finding, *source);
+        explain_gaps(finding, output_of(*source));
         report(finding);
     }
 
