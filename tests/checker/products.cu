@@ -103,6 +103,16 @@ SCENARIO(lacks_last_tile) {
     multiply(M * K, K * N, M * N, M, N, body);
 }
 
+SCENARIO(keeps_last_term) {
+    const auto body = [](const float* a, const float* b, float* c, int row, int col) {
+        float sum = 0;
+        // expect anywhere: error wrong-product: only 1 of its 20 terms
+        for (int k = 0; k < K; ++k) sum = a[row * K + k] * b[k * N + col];
+        c[row * N + col] = sum;
+    };
+    multiply(M * K, K * N, M * N, M, N, body);
+}
+
 SCENARIO(lacks_first_term) {
     const auto body = [](const float* a, const float* b, float* c, int row, int col) {
         float sum = 0;

@@ -138,6 +138,13 @@ TEST(Tracer, FollowsACellToTheElementsThatItReallyUses) {
     EXPECT_EQ(cell.terms[19].b.element.value_or(Cell{}).row, 19);
 }
 
+TEST(Tracer, ShowsTheLoadsOfTermsThatTheSumDoesNotKeep) {
+    SimulationRequest request;
+    request.trace.emplace().cell = Cell{1, 2};
+    const Trace trace = run("products", "keeps_last_term", request).result.trace.value_or(Trace{});
+    EXPECT_EQ(trace.cells.at(0).terms.size(), 20U);
+}
+
 CellTrace traced_cell(const std::string& scenario, Cell cell) {
     SimulationRequest request;
     request.trace.emplace().cell = cell;
