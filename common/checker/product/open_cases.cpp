@@ -48,10 +48,11 @@ void OpenCases::consider_idle(const sim::Launch& launch, KernelResult& verdict) 
     idle_.push_back({arrays, &verdict, finding});
 }
 
-void OpenCases::on_copy(const sim::Copy& copy) {
+void OpenCases::on_copy(const sim::Copy& copy, OutputHistories& histories) {
     if (copy.is_memset || copy.height != 1) return;
-    std::erase_if(idle_, [](const IdleLaunch& idle) {
-        return std::ranges::any_of(idle.arrays, [](const auto* one) { return is_output(*one); });
+    std::erase_if(idle_, [&](const IdleLaunch& idle) {
+        return std::ranges::any_of(idle.arrays,
+                                   [&](const auto* one) { return histories[*one].is_output(); });
     });
     for (const IdleLaunch& idle : idle_) {
         if (!idle.arrays.contains(copy.from.region)) continue;

@@ -21,7 +21,7 @@ public:
     /// one of them while no kernel has written any. Else it may only be there to be timed.
     void consider_idle(const sim::Launch& launch, KernelResult& verdict);
     /// The host fetches a result, so what it lacks now counts.
-    void on_copy(const sim::Copy& copy);
+    void on_copy(const sim::Copy& copy, OutputHistories& histories);
     /// Decides all. `launches` says how many different ones each kernel has had.
     void close(const std::map<std::string, int>& launches);
 

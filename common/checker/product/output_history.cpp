@@ -1,24 +1,9 @@
 #include "checker/product/output_history.hpp"
 
-#include <map>
-
 #include "checker/findings/describe.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
-
-OutputHistory& output_of(const sim::Region& region) {
-    static auto* outputs = new std::map<std::size_t, OutputHistory>;
-    return (*outputs)[region.id];
-}
-
-bool is_output(const sim::Region& region) {
-    return output_of(region).different_launches > 0;
-}
-
-bool is_padded_output(const sim::Region& region) {
-    return output_of(region).product.padded;
-}
 
 void explain_gaps(Finding& finding, const OutputHistory& output) {
     if (output.kernel.empty()) return;

@@ -2,6 +2,7 @@
 /// What is known of the buffers that kernels have written, for findings about them later on.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -22,16 +23,20 @@ struct OutputHistory {
     bool by_library = false;         ///< That was a library's function.
     bool was_read_unset = false;     ///< A kernel has read elements of it that nothing wrote.
     std::optional<Explanation> why_gaps;  ///< Why that launch left cells out, if it shows.
+
+    /// Whether any kernel, or a library, has written to it.
+    [[nodiscard]] bool is_output() const { return different_launches > 0; }
 };
 
-/// A buffer's history. It starts empty.
-OutputHistory& output_of(const sim::Region& region);
+/// The histories of all buffers.
+class OutputHistories {
+public:
+    /// That of one buffer. It starts empty, and the reference stays valid.
+    OutputHistory& operator[](const sim::Region& region) { return by_id_[region.id]; }
 
-/// Whether any kernel has written to a region.
-bool is_output(const sim::Region& region);
-
-/// Whether a product left parts of a region unwritten on purpose.
-bool is_padded_output(const sim::Region& region);
+private:
+    std::map<std::size_t, OutputHistory> by_id_;
+};
 
 /// Which elements these are: by rows and columns, if the product's shape is known.
 std::string describe_cells(const ProductResult& product, const Cells& elements);

@@ -9,7 +9,6 @@
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
 #include "checker/product/open_cases.hpp"
-#include "checker/product/output_history.hpp"
 #include "checker/product/replayed_footprints.hpp"
 #include "checker/shadow/writers.hpp"
 #include "simulator/runtime/replay.hpp"
@@ -70,8 +69,9 @@ bool loads_like_a_product(const sim::Launch& launch, const LaunchSummary& counts
 
 class ProductCheck final : public sim::Observer {
 public:
-    ProductCheck(const SimulationRequest& request, CurrentProduct& current)
-        : request_(request), current_(current) {}
+    ProductCheck(const SimulationRequest& request, CurrentProduct& current,
+                 OutputHistories& histories)
+        : request_(request), current_(current), histories_(histories) {}
 
 private:
     void on_refused_launch(const sim::Launch& launch,
@@ -108,7 +108,7 @@ private:
         product = judged.product;
         const std::vector<Numbers> outputs = outputs_of(launch);
         for (const Numbers& output : outputs)
-            remember(output_of(*output.region), launch, output, broke_a_rule);
+            remember(histories_[*output.region], launch, output, broke_a_rule);
         KernelResult& verdict = record_verdict(verdict_on(launch, summary, judged));
         if (broke_a_rule) return;
         open_.consider_idle(launch, verdict);
@@ -118,7 +118,7 @@ private:
             return output.region->id == product.output;
         };
         if (const auto output = std::ranges::find_if(outputs, is_judged); output != outputs.end()) {
-            OutputHistory& history = output_of(*output->region);
+            OutputHistory& history = histories_[*output->region];
             if (product.shape.k != 0) history.product = product;
             open_.consider(launch, *output, history, judged, verdict);
         } else if (product.only_if_alone) {
@@ -163,7 +163,8 @@ private:
         LaunchContext context{request_.spec, request_.call && result().launch_count == 1,
                               !request_.call, counts, current_.first_accesses};
         for (const Numbers& input : inputs_of(launch)) {
-            if (output_of(*input.region).was_read_unset) context.read_unset.push_back(input.region);
+            if (histories_[*input.region].was_read_unset)
+                context.read_unset.push_back(input.region);
         }
         LaunchResult judged = judge_apart(launch, context);
         const Verdict verdict = judged.product.verdict;
@@ -231,12 +232,13 @@ private:
             std::fill(output.written.begin() + run.begin, output.written.begin() + run.end, true);
     }
 
-    void on_copy(const sim::Copy& copy) override { open_.on_copy(copy); }
+    void on_copy(const sim::Copy& copy) override { open_.on_copy(copy, histories_); }
 
     void on_exit() override { open_.close(judged_); }
 
     const SimulationRequest& request_;
     CurrentProduct& current_;
+    OutputHistories& histories_;
     const sim::Launch* unjudged_ = nullptr;
     std::map<std::string, int> judged_;
     std::map<std::string, int> explained_;  // Launches that left cells out.
@@ -248,8 +250,9 @@ private:
 
 }  // namespace
 
-sim::Observer* product_check(const SimulationRequest& request, CurrentProduct& current) {
-    return new ProductCheck(request, current);
+sim::Observer* product_check(const SimulationRequest& request, CurrentProduct& current,
+                             OutputHistories& histories) {
+    return new ProductCheck(request, current, histories);
 }
 
 }  // namespace clinic::checker

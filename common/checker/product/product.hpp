@@ -3,7 +3,7 @@
 /// strides and swapped indices, so each launch is replayed on random inputs.
 #pragma once
 
-#include "checker/product/judge_launch.hpp"
+#include "checker/product/output_history.hpp"
 #include "simulator/runtime/observer.hpp"
 
 namespace clinic::checker {
@@ -14,7 +14,8 @@ struct CurrentProduct {
     ProductResult result;                       ///< From the check, once it has ended.
 };
 
-/// Finds out what each launch computes. Both arguments must outlive it.
-sim::Observer* product_check(const SimulationRequest& request, CurrentProduct& current);
+/// Finds out what each launch computes. The arguments must outlive it.
+sim::Observer* product_check(const SimulationRequest& request, CurrentProduct& current,
+                             OutputHistories& histories);
 
 }  // namespace clinic::checker

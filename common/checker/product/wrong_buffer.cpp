@@ -1,12 +1,12 @@
 #include "checker/product/wrong_buffer.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/findings/summary.hpp"
-#include "checker/product/output_history.hpp"
 #include "protocol/lessons.hpp"
 #include "simulator/runtime/call.hpp"
 #include "support/format.hpp"
@@ -15,6 +15,10 @@ namespace clinic::checker {
 namespace {
 
 class WrongBufferCheck final : public sim::Observer {
+public:
+    explicit WrongBufferCheck(OutputHistories& histories) : histories_(histories) {}
+
+private:
     void on_launch_end(sim::Launch& launch) override {
         if (launch_summary().verdict != Verdict::right || launch.recalled) return;
         const std::vector<Numbers> outputs = outputs_of(launch);
@@ -32,7 +36,7 @@ class WrongBufferCheck final : public sim::Observer {
         if (source == nullptr || source->space != sim::Space::device) return;
         fetched_.insert(source);
         const auto is_source = [&](const Numbers& input) { return input.region == source; };
-        if (std::ranges::none_of(inputs_, is_source) || is_output(*source) ||
+        if (std::ranges::none_of(inputs_, is_source) || histories_[*source].is_output() ||
             result_->space != sim::Space::device)
             return;
 
@@ -52,6 +56,7 @@ class WrongBufferCheck final : public sim::Observer {
         if (finding_ && fetched_.size() == 1 && spoiling_errors() == 0) report(*finding_);
     }
 
+    OutputHistories& histories_;
     const sim::Region* result_ = nullptr;
     std::vector<Numbers> inputs_;
     std::map<const sim::Region*, std::string> names_;
@@ -63,8 +68,8 @@ class WrongBufferCheck final : public sim::Observer {
 
 }  // namespace
 
-sim::Observer* wrong_buffer_check() {
-    return new WrongBufferCheck;
+sim::Observer* wrong_buffer_check(OutputHistories& histories) {
+    return new WrongBufferCheck(histories);
 }
 
 }  // namespace clinic::checker

@@ -36,7 +36,7 @@ void explain_size(Finding& finding, const sim::Copy& copy, const sim::CopySide& 
 }
 
 void explain_space(Finding& finding, const sim::Copy& copy, const sim::CopySide& side,
-                   const char* role) {
+                   const char* role, OutputHistories& histories) {
     finding.message += sformat(" needs device memory as its {}, and got the host's", role);
     if (side.region != nullptr && !side.region->name.empty())
         finding.details = {sformat("{} is host memory", name_of(*side.region))};
@@ -58,7 +58,7 @@ void explain_space(Finding& finding, const sim::Copy& copy, const sim::CopySide&
         return;
     }
     // A result is meant to be fetched, and any other buffer to be filled.
-    const bool fetches = is_output(*other);
+    const bool fetches = histories[*other].is_output();
     finding.details.push_back(
         fetches ? sformat("{} is device memory, and holds a kernel's result", name_of(*other))
                 : sformat("{} is device memory, and no kernel has written it", name_of(*other)));
@@ -83,6 +83,10 @@ void explain_symbol(Finding& finding, const sim::Copy& copy, const sim::Region& 
 }
 
 class CopyCheck final : public sim::Observer {
+public:
+    explicit CopyCheck(OutputHistories& histories) : histories_(histories) {}
+
+private:
     void on_flawed_copy(const sim::Copy& copy) override {
         const sim::CopySide& side = copy.source_at_fault ? copy.from : copy.to;
         const char* role = copy.source_at_fault ? "source" : "destination";
@@ -94,7 +98,7 @@ class CopyCheck final : public sim::Observer {
         } else if (copy.flaw == CopyFlaw::not_device && sim::is_device_variable(side.region)) {
             explain_symbol(finding, copy, *side.region);
         } else if (copy.flaw == CopyFlaw::not_device) {
-            explain_space(finding, copy, side, role);
+            explain_space(finding, copy, side, role, histories_);
         } else if (copy.flaw == CopyFlaw::null) {
             finding.message += sformat(" has a null pointer as its {}", role);
             finding.advice =
@@ -117,12 +121,14 @@ class CopyCheck final : public sim::Observer {
             first_overrun_of(*side.region))
             report(finding);
     }
+
+    OutputHistories& histories_;
 };
 
 }  // namespace
 
-sim::Observer* copy_check() {
-    return new CopyCheck;
+sim::Observer* copy_check(OutputHistories& histories) {
+    return new CopyCheck(histories);
 }
 
 }  // namespace clinic::checker

@@ -71,8 +71,7 @@ std::string describe_product(const sim::LibraryWork& work, const sim::LibraryPro
 }
 
 /// What a library writes is an output, like a kernel's.
-void remember_output(const char* name, const sim::LibraryOperand& operand) {
-    OutputHistory& output = output_of(*operand.region);
+void remember_output(OutputHistory& output, const char* name, const sim::LibraryOperand& operand) {
     ++output.different_launches;
     output.accumulated |= operand.read;
     output.kernel = name;
@@ -82,13 +81,18 @@ void remember_output(const char* name, const sim::LibraryOperand& operand) {
 }
 
 class LibraryProductCheck final : public sim::Observer {
+public:
+    explicit LibraryProductCheck(OutputHistories& histories) : histories_(histories) {}
+
+private:
     void on_refused_call(const sim::LibraryRefusal& refusal) override {
         if (refusal.is_product) record_once({refusal.name, Verdict::wrong, refusal.reason});
     }
 
     void on_library_work(const sim::LibraryWork& work) override {
         for (const sim::LibraryOperand& operand : work.operands) {
-            if (operand.written && operand.is_reachable()) remember_output(work.name, operand);
+            if (operand.written && operand.is_reachable())
+                remember_output(histories_[*operand.region], work.name, operand);
         }
         if (!work.product) return;
         const Shape shape = work.product->spec.shape;
@@ -112,13 +116,14 @@ class LibraryProductCheck final : public sim::Observer {
         if (recorded_.emplace(verdict.name, verdict.text).second) record_verdict(verdict);
     }
 
+    OutputHistories& histories_;
     std::set<std::pair<std::string, std::string>> recorded_;
 };
 
 }  // namespace
 
-sim::Observer* library_product_check() {
-    return new LibraryProductCheck;
+sim::Observer* library_product_check(OutputHistories& histories) {
+    return new LibraryProductCheck(histories);
 }
 
 }  // namespace clinic::checker

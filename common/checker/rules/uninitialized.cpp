@@ -106,7 +106,8 @@ struct LastCopy {
 
 class UninitializedCheck final : public sim::Observer {
 public:
-    explicit UninitializedCheck(GarbageResults& garbage) : garbage_(garbage) {}
+    UninitializedCheck(GarbageResults& garbage, OutputHistories& histories)
+        : garbage_(garbage), histories_(histories) {}
 
     void read_by_thread(const sim::Access& access) {
         const bool shared = access.region->space == sim::Space::shared;
@@ -118,7 +119,7 @@ public:
                              sim::copy_in_flight_to(access.address),
                              thinned_,
                              {}};
-        if (++entry->second.count == 1) output_of(*access.region).was_read_unset = true;
+        if (++entry->second.count == 1) histories_[*access.region].was_read_unset = true;
 
         const std::uint64_t block = sim::running->number / sim::current_launch->cluster_threads();
         // The first few blocks, and the last, which is at the matrix's far corner.
@@ -148,7 +149,8 @@ public:
             return;
         zero_unwritten(access.address / word_size * word_size, std::max(access.bytes, word_size),
                        access.region->type);
-        if (spoiling_errors() > 0 || is_padded_output(*access.region) || !sim::left_out().empty())
+        if (spoiling_errors() > 0 || histories_[*access.region].product.padded ||
+            !sim::left_out().empty())
             return;
         // The standard library's containers read spare memory on purpose.
         const sim::Place place = sim::Site(access.code).place();
@@ -160,8 +162,8 @@ public:
             sformat("the host reads an element of {} that nothing wrote", name_of(region)));
         finding.details = {
             sformat("it is element {}; {}", element_of(access), size_of(region, access.bytes))};
-        if (is_output(region)) {
-            explain_gaps(finding, output_of(region));
+        if (histories_[region].is_output()) {
+            explain_gaps(finding, histories_[region]);
         } else if (filled_.contains(region.id)) {
             explain(finding, explain_unfilled(region));
         } else {
@@ -222,21 +224,22 @@ public:
         const Cells elements = settle_unwritten(copy);
         const bool has_structs = source->opaque && static_cast<std::size_t>(elements.size()) * 2 <=
                                                        copy.width * copy.height / word_size;
-        if (elements.empty() || spoiling_errors() > 0 || is_padded_output(*source) || has_structs)
+        if (elements.empty() || spoiling_errors() > 0 || histories_[*source].product.padded ||
+            has_structs)
             return;
 
         Finding finding = error_at(sim::current_call().site.place(), "uninitialized",
                                    sformat("{} is copied back with {} that nothing wrote",
                                            name_of(*source), counted(elements.size(), "element")));
-        finding.details = {describe_cells(output_of(*source).product, elements),
+        finding.details = {describe_cells(histories_[*source].product, elements),
                            size_of(*source, 0)};
-        if (!is_output(*source) && result().launch_count == 0) {
+        if (!histories_[*source].is_output() && result().launch_count == 0) {
             explain(finding, {{"no kernel has run yet", "launch the kernel before this copy",
                                lesson_on::first_kernel}});
-        } else if (!is_output(*source)) {
+        } else if (!histories_[*source].is_output()) {
             finding.details.emplace_back("no kernel wrote to it");
         }
-        explain_gaps(finding, output_of(*source));
+        explain_gaps(finding, histories_[*source]);
         report(finding);
     }
 
@@ -372,13 +375,14 @@ private:
                     : "a new buffer holds garbage: clear it with cudaMemset before the launch",
                 lesson_on::first_kernel};
         }
-        return is_output(region) ? output_of(region).why_gaps : explain_unfilled(region);
+        return histories_[region].is_output() ? histories_[region].why_gaps
+                                              : explain_unfilled(region);
     }
 
     /// A read's finding, or the copy's if that has the size which a slip with sizeof gives.
     [[nodiscard]] Finding with_root_cause(const Finding& read, const sim::Region& region) const {
         const auto last = filled_.find(region.id);
-        if (last == filled_.end() || is_output(region)) return read;
+        if (last == filled_.end() || histories_[region].is_output()) return read;
         const auto& [call, bytes, count] = last->second;
         if (count > 1 || !is_sizeof_slip(bytes, region.bytes, region.element_bytes())) return read;
         Finding finding = describe_short_copy(call, region, bytes);
@@ -421,6 +425,7 @@ private:
     std::optional<sim::SplitBarrier> thinned_;                    // The first in this block.
     bool read_partial_word_ = false;
     GarbageResults& garbage_;
+    OutputHistories& histories_;
 };
 
 UninitializedCheck* uninitialized_rule = nullptr;  // For the watchers, which carry no context.
@@ -456,8 +461,8 @@ void watch_partial_words(const sim::Access& access) {
         uninitialized_rule->read_by_thread(access);
 }
 
-sim::Observer* uninitialized_check(GarbageResults& garbage) {
-    return uninitialized_rule = new UninitializedCheck(garbage);
+sim::Observer* uninitialized_check(GarbageResults& garbage, OutputHistories& histories) {
+    return uninitialized_rule = new UninitializedCheck(garbage, histories);
 }
 
 }  // namespace clinic::checker

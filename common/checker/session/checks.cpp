@@ -20,11 +20,12 @@ namespace clinic::checker {
 void install_checks(const SimulationRequest& request) {
     // Nothing here is freed, since the program may call CUDA until its very end.
     auto& current = *new CurrentProduct;
+    auto& outputs = *new OutputHistories;
     auto& streams = *new StreamOrder;
     auto& garbage = *new GarbageResults;
     sim::Observer* out_of_bounds = out_of_bounds_check(request.spec);
     sim::Observer* phases = phase_keeper();
-    sim::Observer* uninitialized = uninitialized_check(garbage);
+    sim::Observer* uninitialized = uninitialized_check(garbage, outputs);
     // Causes come before their effects: as a launch ends, a check keeps quiet if an earlier one has
     // explained what it sees.
     sim::observers() = {summary_keeper(),
@@ -33,7 +34,7 @@ void install_checks(const SimulationRequest& request) {
                         allocation_check(),
                         library_argument_check(streams),
                         refused_launch_check(),
-                        copy_check(),
+                        copy_check(outputs),
                         wrong_space_check(),
                         lifetime_check(),
                         absent_block_check(),
@@ -54,16 +55,16 @@ void install_checks(const SimulationRequest& request) {
                         uninitialized,
                         shuffle_check(),
                         short_copy_check(),
-                        request.judge_products ? product_check(request, current) : nullptr,
+                        request.judge_products ? product_check(request, current, outputs) : nullptr,
                         entry_keeper(current.result),
-                        library_product_check(),
-                        wrong_buffer_check(),
+                        library_product_check(outputs),
+                        wrong_buffer_check(outputs),
                         unchecked_error_check(),
                         removed_api_check(),
                         warp_request_check(),
                         source_text_check(),
                         start_sampler(request.may_sample, current),
-                        request.trace ? tracer(*request.trace, request.spec) : nullptr};
+                        request.trace ? tracer(*request.trace, request.spec, outputs) : nullptr};
     std::erase(sim::observers(), nullptr);
     start_watchers(streams, {out_of_bounds, phases, uninitialized});
     if (request.record && request.spec) start_recorder(*request.spec);

@@ -7,7 +7,6 @@
 
 #include "checker/findings/describe.hpp"
 #include "checker/findings/summary.hpp"
-#include "checker/product/output_history.hpp"
 #include "checker/shadow/writers.hpp"
 #include "checker/trace/traced_terms.hpp"
 #include "simulator/runtime/block.hpp"
@@ -57,7 +56,8 @@ Operands operands_of(const sim::Launch& launch) {
 }
 
 /// Gives each matrix its rows and columns, in the order they are stored.
-void lay_out(Operands& operands, const std::optional<ProductSpec>& spec) {
+void lay_out(Operands& operands, const std::optional<ProductSpec>& spec,
+             OutputHistories& histories) {
     auto& [a, b, c] = operands;
     std::optional<Shape> shape;
     if (spec) shape = spec->shape;
@@ -84,7 +84,7 @@ void lay_out(Operands& operands, const std::optional<ProductSpec>& spec) {
     set(b, shape ? shape->n : 0);
     set(c, shape ? shape->n : 0);
     if (c.numbers.region != nullptr)
-        c.pitch = std::max(c.pitch, output_of(*c.numbers.region).product.row_step);
+        c.pitch = std::max(c.pitch, histories[*c.numbers.region].product.row_step);
 }
 
 TracedMatrix describe_matrix(const MatrixView& view, const Strays& strays) {
@@ -182,8 +182,9 @@ void follow_cells(Trace& trace, sim::Launch& launch, const Operands& operands) {
 
 class Tracer final : public sim::Observer {
 public:
-    Tracer(const TraceRequest& request, const std::optional<ProductSpec>& spec)
-        : request_(request), spec_(spec) {}
+    Tracer(const TraceRequest& request, const std::optional<ProductSpec>& spec,
+           OutputHistories& histories)
+        : request_(request), spec_(spec), histories_(histories) {}
 
 private:
     void on_launch_begin(const sim::Launch& /*launch*/) override {
@@ -229,7 +230,7 @@ private:
 
     Operands fill_in(Trace& trace, const sim::Launch& launch) const {
         Operands operands = operands_of(launch);
-        lay_out(operands, spec_);
+        lay_out(operands, spec_, histories_);
         trace.a = describe_matrix(operands.a, strays_);
         trace.b = describe_matrix(operands.b, strays_);
         trace.c = describe_matrix(operands.c, strays_);
@@ -246,7 +247,7 @@ private:
                 trace.stray_writers.push_back(launch.thread_id(thread));
         }
         if (launch_summary().verdict != Verdict::wrong) return;
-        const ProductResult& product = output_of(c).product;
+        const ProductResult& product = histories_[c].product;
         if (product.other_storage) trace.suspect = false;
         const std::optional<Cell>& cell = product.wrong_cell;
         if (cell && cell->row < trace.c.rows && cell->col < trace.c.cols) trace.blamed = cell;
@@ -254,6 +255,7 @@ private:
 
     TraceRequest request_;
     std::optional<ProductSpec> spec_;
+    OutputHistories& histories_;
     Strays strays_;
     std::map<sim::Region*, std::set<std::uint32_t>> stray_writers_;
     std::uint64_t most_accesses_ = 0;
@@ -262,8 +264,9 @@ private:
 
 }  // namespace
 
-sim::Observer* tracer(const TraceRequest& request, const std::optional<ProductSpec>& spec) {
-    return new Tracer(request, spec);
+sim::Observer* tracer(const TraceRequest& request, const std::optional<ProductSpec>& spec,
+                      OutputHistories& histories) {
+    return new Tracer(request, spec, histories);
 }
 
 }  // namespace clinic::checker
