@@ -1,27 +1,11 @@
 #include "checker/product/output_history.hpp"
 
-#include <map>
-
 #include "checker/findings/describe.hpp"
 #include "support/format.hpp"
 
 namespace clinic::checker {
 
-OutputHistory& output_of(const sim::Region& region) {
-    static auto* outputs = new std::map<std::size_t, OutputHistory>;
-    return (*outputs)[region.id];
-}
-
-bool is_output(const sim::Region& region) {
-    return output_of(region).different_launches > 0;
-}
-
-bool is_padded_output(const sim::Region& region) {
-    return output_of(region).product.padded;
-}
-
-void explain_gaps(Finding& finding, const sim::Region& region) {
-    const OutputHistory& output = output_of(region);
+void explain_gaps(Finding& finding, const OutputHistory& output) {
     if (output.kernel.empty()) return;
     if (output.by_library) {
         finding.advice = sformat(
@@ -32,8 +16,7 @@ void explain_gaps(Finding& finding, const sim::Region& region) {
     explain(finding, output.why_gaps);
 }
 
-std::string describe_cells(const sim::Region& region, const Cells& elements) {
-    const ProductResult& product = output_of(region).product;
+std::string describe_cells(const ProductResult& product, const Cells& elements) {
     const std::int64_t m = product.shape.m;
     const std::int64_t n = product.shape.n;
     std::string plain = elements.size() == 1 ? sformat("it is element {}", elements.front())

@@ -2,6 +2,7 @@
 /// What is known of the buffers that kernels have written, for findings about them later on.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -22,22 +23,26 @@ struct OutputHistory {
     bool by_library = false;         ///< That was a library's function.
     bool was_read_unset = false;     ///< A kernel has read elements of it that nothing wrote.
     std::optional<Explanation> why_gaps;  ///< Why that launch left cells out, if it shows.
+
+    /// Whether any kernel, or a library, has written to it.
+    [[nodiscard]] bool is_output() const { return different_launches > 0; }
 };
 
-/// A buffer's history. It starts empty.
-OutputHistory& output_of(const sim::Region& region);
+/// The histories of all buffers.
+class OutputHistories {
+public:
+    /// That of one buffer. It starts empty, and the reference stays valid.
+    OutputHistory& operator[](const sim::Region& region) { return by_id_[region.id]; }
 
-/// Whether any kernel has written to a region.
-bool is_output(const sim::Region& region);
+private:
+    std::map<std::size_t, OutputHistory> by_id_;
+};
 
-/// Whether a product left parts of a region unwritten on purpose.
-bool is_padded_output(const sim::Region& region);
-
-/// Which elements these are: by rows and columns, if the region's shape is known.
-std::string describe_cells(const sim::Region& region, const Cells& elements);
+/// Which elements these are: by rows and columns, if the product's shape is known.
+std::string describe_cells(const ProductResult& product, const Cells& elements);
 
 /// For an error about cells of an output that no thread wrote: adds the cause if the launch shows
 /// it, and holds the kernel to be wrong.
-void explain_gaps(Finding& finding, const sim::Region& region);
+void explain_gaps(Finding& finding, const OutputHistory& output);
 
 }  // namespace clinic::checker
