@@ -106,7 +106,7 @@ SCENARIO(lacks_last_tile) {
 SCENARIO(keeps_last_term) {
     const auto body = [](const float* a, const float* b, float* c, int row, int col) {
         float sum = 0;
-        // expect anywhere: error wrong-product: only 1 of its 20 terms
+        // expect: error wrong-product: only 1 of its 20 terms
         for (int k = 0; k < K; ++k) sum = a[row * K + k] * b[k * N + col];
         c[row * N + col] = sum;
     };

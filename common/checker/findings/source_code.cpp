@@ -21,6 +21,13 @@ bool adds_a_product(sim::Tokens line) {
     return !only_steps && sim::mentions({last, line.end()}, {"*"});
 }
 
+/// Whether a function or a lambda ends on this line, or another begins.
+bool leaves_function(const sim::Place& place) {
+    const sim::Tokens line = code_on(place);
+    if (!sim::is_at(line, 0, {"}"})) return sim::is_at(line, 0, {"__global__", "__device__"});
+    return place.text().starts_with('}') || sim::is_at(line, 1, {";"});
+}
+
 }  // namespace
 
 sim::Tokens code_of(const sim::EmbeddedSource& file) {
@@ -76,7 +83,7 @@ sim::Place adding_line(const sim::Site& site) {
         // Of several such lines in a row, none is more to blame than another.
         if (adds_a_product(code_on(place)))
             return adds_a_product(code_on({place.file, place.line + 1})) ? load : place;
-        if (sim::is_at(code_on(place), 0, {"__global__", "__device__"})) break;
+        if (leaves_function(place)) break;
     }
     return load;
 }

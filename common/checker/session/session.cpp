@@ -143,7 +143,7 @@ void catch_signals() {
     const SimulationRequest& request = session->request;
     unsetenv(request_variable);
     sim::configure_machine({request.multiprocessors, request.failing_call, request.idle_kernels,
-                    request.may_sample, request.ask_nvcc});
+                            request.may_sample, request.ask_nvcc});
     sim::set_limit_handler([](const std::string& reason) {
         const sim::Place place = sim::Site::here().place();
         sink().result.unsupported =

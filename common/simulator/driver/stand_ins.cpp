@@ -4,6 +4,8 @@
 #include <string>
 #include <utility>
 
+#include "simulator/driver/sources.hpp"
+#include "simulator/source/tokens.hpp"
 #include "support/pattern.hpp"
 
 namespace clinic::sim {
@@ -79,6 +81,17 @@ __attribute__((weak)) int omp_get_num_threads() { return 1; }
 )"},
 };
 
+bool defines_function(const SourceFile* file, std::string_view name) {
+    if (file == nullptr) return false;
+    const std::vector<Token> code = tokenize(file->text).code;
+    for (std::size_t i = 0; i < code.size(); ++i) {
+        if (code[i] == name && is_at(code, i + 1, {"("}) &&
+            is_at(code, step_over(code, i + 1), {"{"}))
+            return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 bool is_dispensable_header(std::string_view name) {
@@ -101,7 +114,7 @@ std::vector<CompileError> calls_that_need_stand_ins(const std::vector<Warning>& 
         if (!matches_any(message, "implicit?declaration?of?* call?to?undeclared?*")) continue;
         const std::size_t start = message.find('\'') + 1;
         std::string name = message.substr(start, message.find('\'', start) - start);
-        if (stand_in_for(name).empty()) continue;
+        if (stand_in_for(name).empty() || defines_function(warning.line.file, name)) continue;
         CompileError& error = errors.emplace_back();
         error.line = warning.line;
         error.message = message;

@@ -11,9 +11,9 @@
 #include "simulator/ptx/outer_registers.hpp"
 #include "simulator/runtime/access.hpp"
 #include "simulator/runtime/asynchronous.hpp"
+#include "simulator/runtime/observer.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
-#include "simulator/runtime/observer.hpp"
 
 namespace clinic::sim {
 namespace ptx {

@@ -163,6 +163,12 @@ TEST_F(Compile, TakesThoseHabitsInPlainCToo) {
     EXPECT_EQ(simulation.process.out, "10 1 10 1");
 }
 
+TEST_F(Compile, LeavesACFileItsOwnFunctionOfSuchAName) {
+    write("keys.c", "int key(void) { return getch(); }\nint getch(void) { return 7; }");
+    build_.sources = {at("keys.c")};
+    EXPECT_EQ(run(R"(extern "C" int key(); int main() { printf("%d", key()); })").process.out, "7");
+}
+
 struct Refused {
     const char* name;
     const char* source;
