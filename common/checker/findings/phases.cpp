@@ -55,7 +55,7 @@ class PhaseKeeper final : public sim::Observer {
 
 void suggest(Trouble trouble, const std::function<Finding()>& make) {
     std::optional<Suggestion>& best = sink().suggestion;
-    if (best && (best->residence != sim::order.block || best->trouble <= trouble)) return;
+    if (best && (best->blocks_began != sim::order.block || best->trouble <= trouble)) return;
     best = {trouble, make(), sim::order.block};
     expect_error();
 }

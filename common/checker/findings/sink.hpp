@@ -24,9 +24,9 @@ struct KeptFinding {
 
 /// A finding that waits for the end of its launch. See suggest().
 struct Suggestion {
-    Trouble trouble;          ///< How near it is to the cause.
-    Finding finding;          ///< What was found.
-    std::uint64_t residence;  ///< That of the first blocks that had any trouble.
+    Trouble trouble;         ///< How near it is to the cause.
+    Finding finding;         ///< What was found.
+    sim::Time blocks_began;  ///< When the first blocks that had any trouble began.
 };
 
 /// What is noted of a launch, until the next begins.

@@ -123,7 +123,7 @@ Surplus describe_late_arrival(const PhasedBarrier& barrier, const sim::Arrival& 
 struct BarrierVisit {
     sim::ThreadEvent event;
     const PhasedBarrier* barrier;
-    sim::Epoch step;
+    sim::Epoch epoch;
 };
 
 struct ArrivalRecord {
@@ -186,7 +186,7 @@ class ArrivalCheck final : public sim::Observer {
             const BarrierVisit& visit = entry.second;
             const auto [block, fresh] = known.try_emplace(visit.barrier->block);
             if (fresh) block->second = sim::vector_clock_of_block(block->first);
-            if (!block->second.has(visit.step))
+            if (!block->second.has(visit.epoch))
                 suggest(Trouble::early_end, [&] { return describe_late_visit(visit); });
         }
     }

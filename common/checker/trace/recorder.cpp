@@ -19,11 +19,11 @@ constexpr std::size_t most_transfers = 1 << 14;
 constexpr std::size_t most_elements = 1 << 16;
 
 Holders holders_of(const sim::Mma& mma, sim::Role role, int rows, int cols, ElementType type) {
-    const sim::FragmentLayout spread(role, mma.m, mma.n, mma.k, element_size(type));
+    const sim::FragmentLayout layout(role, mma.m, mma.n, mma.k, element_size(type));
     Holders holders(rows, std::vector<int>(cols));
     for (int lane = 0; lane < static_cast<int>(sim::card::warp_lanes); ++lane) {
-        for (int i = 0; i < spread.count(); ++i) {
-            const auto [row, col] = spread.at(lane, i);
+        for (int i = 0; i < layout.count(); ++i) {
+            const auto [row, col] = layout.at(lane, i);
             holders[row][col] = lane;
         }
     }

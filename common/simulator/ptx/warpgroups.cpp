@@ -151,10 +151,10 @@ private:
     /// A warp's registers hold its rows of A as they do for `mma.sync`.
     void gather_a(const Frames& frames, DenseTile& tile) const {
         const std::size_t size = element_size(a_.type);
-        const FragmentLayout spread(Role::a, warp_rows, 8, mma_.k, size);
+        const FragmentLayout layout(Role::a, warp_rows, 8, mma_.k, size);
         for (int lane = 0; lane < std::ssize(frames); ++lane) {
-            for (int i = 0; i < spread.count(); ++i) {
-                const auto [row, column] = spread.at(lane, i);
+            for (int i = 0; i < layout.count(); ++i) {
+                const auto [row, column] = layout.at(lane, i);
                 const std::uint64_t bits =
                     (*frames[lane])[a_.slots[i * size / 4]] >> i * size % 4 * 8;
                 tile[row * mma_.k + column] = a_.sign * load_element(a_.type, &bits);
