@@ -9,7 +9,6 @@
 #include "report/text/style.hpp"
 #include "simulator/source/tokens.hpp"
 #include "support/encoding.hpp"
-#include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
 

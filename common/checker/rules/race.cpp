@@ -1,6 +1,5 @@
 /// @file
 /// `race`: two threads use one address, at least one writes, and nothing orders them.
-#include <algorithm>
 #include <array>
 #include <cstring>
 #include <optional>

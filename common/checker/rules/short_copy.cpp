@@ -6,7 +6,6 @@
 #include "checker/findings/describe.hpp"
 #include "checker/findings/findings.hpp"
 #include "checker/rules/rules.hpp"
-#include "checker/shadow/launch_arrays.hpp"
 #include "checker/shadow/shadow_memory.hpp"
 #include "protocol/lessons.hpp"
 #include "support/format.hpp"

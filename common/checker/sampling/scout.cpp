@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <utility>
 
 #include "checker/arithmetic/plan.hpp"
 #include "checker/arithmetic/stencil.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "checker/findings/summary.hpp"
-#include "simulator/include/clinic/harness.h"
 #include "simulator/runtime/spelling.hpp"
 #include "simulator/runtime/symbols.hpp"
 

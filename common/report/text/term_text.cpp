@@ -1,6 +1,5 @@
 #include "report/text/term_text.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "report/text/columns.hpp"

@@ -1,6 +1,5 @@
 #include "simulator/ptx/instructions.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "simulator/runtime/block.hpp"

@@ -2,7 +2,6 @@
 
 #include <cstdlib>
 #include <string_view>
-#include <utility>
 
 #include "simulator/include/clinic/api.h"
 #include "simulator/runtime/host_loops.hpp"

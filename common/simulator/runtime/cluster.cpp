@@ -1,6 +1,5 @@
 #include "simulator/runtime/cluster.hpp"
 
-#include <algorithm>
 #include <bitset>
 #include <cstring>
 #include <map>

@@ -1,6 +1,5 @@
 #include "simulator/runtime/happens_before.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <deque>
 #include <utility>
