@@ -1,6 +1,6 @@
 /// @file
-/// Splits C++ source into tokens, and finds its way among them. All that reads a learner's
-/// source, before it is compiled or while it runs, does so through these.
+/// Splits C++ source into tokens, and finds its way among them: for the driver before a
+/// learner's source is compiled, and for the checks while it runs.
 #pragma once
 
 #include <cstddef>
