@@ -14,7 +14,7 @@ namespace {
 enum class SizeRelation { equals, multiple_of, at_least, at_most_other, at_most };
 
 /// One thing that a size must be.
-struct Demand {
+struct Constraint {
     SizeRelation relation;
     char size;
     char other = ' ';
@@ -30,9 +30,9 @@ struct Demand {
 };
 
 /// All that holds for every one of the shapes.
-std::vector<Demand> common_to(const std::vector<Shape>& shapes, const std::string& free,
-                              bool may_need_a_least) {
-    std::vector<Demand> demands;
+std::vector<Constraint> common_to(const std::vector<Shape>& shapes, const std::string& free,
+                                  bool may_need_a_least) {
+    std::vector<Constraint> constraints;
     for (const char size : free) {
         std::int64_t divisor = 0;
         std::int64_t largest = 0;
@@ -43,42 +43,43 @@ std::vector<Demand> common_to(const std::vector<Shape>& shapes, const std::strin
             least = std::min(least, size_of(shape, size));
         }
         if (may_need_a_least && least > divisor)
-            demands.push_back({SizeRelation::at_least, size, ' ', least});
-        demands.push_back({SizeRelation::multiple_of, size, ' ', divisor});
-        demands.push_back({SizeRelation::at_most, size, ' ', largest});
+            constraints.push_back({SizeRelation::at_least, size, ' ', least});
+        constraints.push_back({SizeRelation::multiple_of, size, ' ', divisor});
+        constraints.push_back({SizeRelation::at_most, size, ' ', largest});
         for (const char other : free) {
             if (free.find(size) < free.find(other))
-                demands.push_back({SizeRelation::equals, size, other});
-            if (size != other) demands.push_back({SizeRelation::at_most_other, size, other});
+                constraints.push_back({SizeRelation::equals, size, other});
+            if (size != other) constraints.push_back({SizeRelation::at_most_other, size, other});
         }
     }
-    std::erase_if(demands, [&](const Demand& demand) {
+    std::erase_if(constraints, [&](const Constraint& constraint) {
         return !std::ranges::all_of(shapes,
-                                    [&](const Shape& one) { return demand.holds_for(one); });
+                                    [&](const Shape& one) { return constraint.holds_for(one); });
     });
-    std::ranges::stable_sort(demands, {}, &Demand::relation);
-    return demands;
+    std::ranges::stable_sort(constraints, {}, &Constraint::relation);
+    return constraints;
 }
 
-bool explain(const std::vector<Demand>& demands, const std::vector<Shape>& failed) {
+bool explain(const std::vector<Constraint>& constraints, const std::vector<Shape>& failed) {
     return std::ranges::none_of(failed, [&](const Shape& shape) {
-        return std::ranges::all_of(demands,
-                                   [&](const Demand& one) { return one.holds_for(shape); });
+        return std::ranges::all_of(constraints,
+                                   [&](const Constraint& one) { return one.holds_for(shape); });
     });
 }
 
-std::vector<std::string> clauses_of(const std::vector<Demand>& demands,
+std::vector<std::string> clauses_of(const std::vector<Constraint>& constraints,
                                     const std::function<std::string(char)>& name) {
     std::vector<std::string> clauses;
-    const bool all_equal = std::ranges::count(demands, SizeRelation::equals, &Demand::relation) > 1;
-    for (const auto& [relation, size, other, number] : demands) {
+    const bool all_equal =
+        std::ranges::count(constraints, SizeRelation::equals, &Constraint::relation) > 1;
+    for (const auto& [relation, size, other, number] : constraints) {
         std::string clause;
         if (relation == SizeRelation::equals) {
             clause = all_equal ? sformat("{} are equal", listed({name('m'), name('n'), name('k')}))
                                : sformat("{} equals {}", name(size), name(other));
         } else if (relation == SizeRelation::multiple_of) {
             std::vector<std::string> names;
-            for (const Demand& peer : demands) {
+            for (const Constraint& peer : constraints) {
                 if (peer.relation == relation && peer.number == number)
                     names.push_back(name(peer.size));
             }
@@ -116,26 +117,26 @@ SizeRule infer_rule(const std::vector<Shape>& passed, const std::vector<Shape>& 
     std::erase_if(informative, [&](const Shape& shape) {
         return std::ranges::any_of(free, [&](char size) { return size_of(shape, size) == 1; });
     });
-    std::vector<Demand> demands = informative.empty()
-                                      ? std::vector<Demand>{}
-                                      : common_to(informative, free, may_need_a_least);
-    if (!explain(demands, failed))
+    std::vector<Constraint> constraints = informative.empty()
+                                              ? std::vector<Constraint>{}
+                                              : common_to(informative, free, may_need_a_least);
+    if (!explain(constraints, failed))
         return {sformat("only on {} of the {} shapes tried", passed.size(),
                         passed.size() + failed.size())};
 
-    for (std::size_t i = demands.size(); i-- > 0;) {
-        std::vector<Demand> fewer = demands;
+    for (std::size_t i = constraints.size(); i-- > 0;) {
+        std::vector<Constraint> fewer = constraints;
         fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
-        if (explain(fewer, failed)) demands = std::move(fewer);
+        if (explain(fewer, failed)) constraints = std::move(fewer);
     }
-    SizeRule rule{"only when " + listed(clauses_of(demands, name))};
-    for (const Demand& demand : demands) {
-        if (demand.relation == SizeRelation::multiple_of)
-            size_in(rule.multiples, demand.size) = demand.number;
-        if (demand.relation == SizeRelation::at_least)
-            size_in(rule.least, demand.size) = demand.number;
-        if (demand.relation == SizeRelation::at_most)
-            size_in(rule.largest, demand.size) = demand.number;
+    SizeRule rule{"only when " + listed(clauses_of(constraints, name))};
+    for (const Constraint& constraint : constraints) {
+        if (constraint.relation == SizeRelation::multiple_of)
+            size_in(rule.multiples, constraint.size) = constraint.number;
+        if (constraint.relation == SizeRelation::at_least)
+            size_in(rule.least, constraint.size) = constraint.number;
+        if (constraint.relation == SizeRelation::at_most)
+            size_in(rule.largest, constraint.size) = constraint.number;
     }
     return rule;
 }

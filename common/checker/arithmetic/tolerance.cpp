@@ -53,7 +53,8 @@ double short_rounding(ElementType type, double value) {
 
 double ShortFloats::error_bound(std::int64_t k, double magnitude) const {
     // With so few digits, many roundings in a row go one way.
-    const double of_sum = sum ? Summation{*sum, 8}.error_bound(k, magnitude) : 0;
+    const double partials = 1.5 * std::sqrt(static_cast<double>(k)) * magnitude;
+    const double of_sum = sum ? Summation{*sum, 2}.error_bound(k, magnitude, partials) : 0;
     if (!factors) return of_sum;
     const double underflow = traits_of(ElementType::float16).smallest * static_cast<double>(k);
     return of_sum + lost_by_cutting(*factors) * magnitude + underflow;

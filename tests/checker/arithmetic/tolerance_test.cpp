@@ -61,6 +61,8 @@ TEST(ShortFloats, AllowForCutFactorsAndForASumThatIsKeptInOne) {
         EXPECT_NEAR(sum, exact, (ShortFloats{half, half}.error_bound(k, exact)));
     }
     EXPECT_LT(ShortFloats{half}.error_bound(k, k), 1);
+    constexpr ElementType bfloat = ElementType::bfloat16;
+    EXPECT_LT((ShortFloats{bfloat, bfloat}.error_bound(16, 1)), 0.12);
     EXPECT_EQ(ShortFloats{}.error_bound(k, k), 0);
 }
 
