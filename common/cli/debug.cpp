@@ -80,6 +80,7 @@ void debug(const Command& command, SimulationRequest request, const SimulationRe
     std::string line = "gdb -q -x " + quoted_for_shell(folder.path() / "commands") + " --args";
     for (const std::string& argument : command.arguments) line += ' ' + quoted_for_shell(argument);
     // Unlike run_process, this leaves Ctrl-C to gdb.
+    // NOLINTNEXTLINE(bugprone-command-processor): every word is quoted.
     if (std::system(line.c_str()) == -1) throw CannotRun("cannot start gdb");
 }
 

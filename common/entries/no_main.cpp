@@ -35,9 +35,8 @@ bool speaks_of_transposing(const std::string& text) {
 /// A template may have been given arguments in the file, have defaults, or want only a type.
 std::vector<std::string> names_for(const sim::DefinedFunction& function, bool has_half) {
     if (!function.is_template) return {function.name};
-    std::vector<std::string> names;
-    for (const std::string& arguments : function.instances)
-        names.push_back(function.name + arguments);
+    std::vector<std::string> names(function.instances.begin(), function.instances.end());
+    for (std::string& arguments : names) arguments.insert(0, function.name);
     if (!names.empty()) return names;
     // A fragment of floats would not compile.
     if (has_half && function.uses({"mma_sync", "mma.sync"}) && !function.uses({"tf32"}))

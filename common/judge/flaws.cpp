@@ -184,6 +184,7 @@ Pattern find_pattern(const TrialResult& result) {
     for (const Flaw flaw : {Flaw::blank, Flaw::overflowed, Flaw::not_finite, Flaw::misplaced,
                             Flaw::cut_short, Flaw::rounded, Flaw::other}) {
         std::vector<bool> marked;
+        marked.reserve(pattern.flaws.size());
         for (const Flaw other : pattern.flaws) marked.push_back(other == flaw);
         const std::size_t count = std::count(marked.begin(), marked.end(), true);
         if (count == 0) continue;

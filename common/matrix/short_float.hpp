@@ -75,6 +75,7 @@ using Bfloat16 = ShortFloat<7>;
 
 /// @cond
 template <int fraction_bits>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): this one is meant to be specialised.
 struct std::numeric_limits<clinic::ShortFloat<fraction_bits>> {
     using T = clinic::ShortFloat<fraction_bits>;
     static constexpr bool is_specialized = true;

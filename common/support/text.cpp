@@ -28,7 +28,7 @@ Character first_character(std::string_view text) {
         static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
     std::int32_t size = 0;
     UChar32 code = 0;
-    U8_NEXT_OR_FFFD(text, size, length, code);
+    U8_NEXT_OR_FFFD(text, size, length, code);  // NOLINT(bugprone-inc-dec-in-conditions)
     return {static_cast<char32_t>(code), static_cast<std::size_t>(size)};
 }
 

@@ -136,7 +136,7 @@ void pitches() {
     int host[9] = {1, 2, 3, 4, 5, 6};
     SHOW(cudaMemset2D(buffer, pitch, 0, 16, 2));
     SHOW(cudaMemcpy2D(buffer, pitch, host, 12, 12, 2, cudaMemcpyHostToDevice));
-    print_ints("second row", buffer + pitch / sizeof(int), 4);
+    print_ints("second row", &buffer[pitch / sizeof(int)], 4);
     SHOW(cudaMemcpy2D(buffer, pitch, host, 3, 12, 2, cudaMemcpyHostToDevice));
     SHOW(cudaMemcpy2D(buffer, 8, host, 12, 12, 2, cudaMemcpyHostToDevice));
     SHOW(cudaMemcpy2D(buffer, pitch, host, 12, 12, 3, cudaMemcpyHostToDevice));

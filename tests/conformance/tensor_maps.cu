@@ -95,7 +95,7 @@ __device__ void load(const CUtensorMap* map, const Job& job, unsigned place, uns
 }
 
 __device__ void store(const CUtensorMap* map, const Job& job, unsigned place) {
-    if (job.way == Way::store) {
+    if (job.way == Way::store) {  // NOLINT(bugprone-branch-clone): the instructions differ.
         asm volatile(
             "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];" ::"l"(
                 map),

@@ -161,7 +161,7 @@ std::optional<Explanation> explain_small_buffer(const sim::Launch& launch,
         const std::int64_t wanted = elements_in(shape, role);
         const bool in_bytes = static_cast<std::size_t>(wanted) == matrix.region->bytes;
         if (!fits(role + 1) || !fits(role + 2) || matrix.size() >= wanted ||
-            !(spec || in_bytes || matrix.index_of(furthest) == wanted - 1))
+            (!spec && !in_bytes && matrix.index_of(furthest) != wanted - 1))
             continue;
         const auto [rows, cols] = sides_of(shape, role);
         return Explanation{

@@ -23,6 +23,7 @@ public:
     /// Gives it these values.
     void assign(Values values) const;
     /// Gives it whole numbers from 1 to `largest`, times `unit`. They follow from the seed.
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it writes only what is read.
     void randomize(std::uint64_t seed, std::uint64_t largest = 63, double unit = 1) const;
     /// Gives it zeros.
     void clear() const;
@@ -32,6 +33,7 @@ public:
     [[nodiscard]] const Values& values() const;
 
     /// What a thread would read.
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): memory may not hold it yet.
     [[nodiscard]] double get(std::int64_t index) const;
     /// Puts the values in place that an access to its region is about to read.
     void prepare(const sim::Access& access) const;

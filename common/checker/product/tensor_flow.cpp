@@ -134,8 +134,9 @@ private:
 
     /// Takes in the next number for the tape. Returns its serial number, as far as that is known.
     Serial note(double value) {
-        if (position_++ >= tape_.size() || tape_[position_ - 1] == no_serial) return no_serial;
-        Serial& serial = tape_[position_ - 1];
+        const std::size_t at = position_++;
+        if (at >= tape_.size() || tape_[at] == no_serial) return no_serial;
+        Serial& serial = tape_[at];
         const bool in_range = value > -0.5 && value < largest_digit + 0.5;
         const auto digit = in_range ? static_cast<Serial>(std::lrint(value)) : 0;
         if (!in_range || (pass_ == Pass::check && digit != value_of(serial)))

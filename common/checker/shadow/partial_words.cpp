@@ -27,8 +27,9 @@ void note_store(std::uintptr_t address, std::size_t bytes) {
     if (*sim::at<std::uint32_t>(word) == sim::unwritten_word)
         partial_words.try_emplace(word, whole_word);
     const auto partial = partial_words.find(word);
-    if (partial != partial_words.end() && (partial->second &= ~bits_of(address, bytes)) == 0)
-        partial_words.erase(partial);
+    if (partial == partial_words.end()) return;
+    partial->second &= ~bits_of(address, bytes);
+    if (partial->second == 0) partial_words.erase(partial);
 }
 
 std::vector<std::uintptr_t> take_unwritten_bytes(std::uintptr_t address, std::size_t bytes) {

@@ -131,9 +131,8 @@ std::optional<Cell> map_writers(Trace& trace, const sim::Launch& launch, const M
 std::vector<std::int64_t> spread(std::int64_t count, bool all) {
     constexpr std::int64_t few = 8;
     const std::int64_t taken = all ? count : std::min(count, few);
-    std::vector<std::int64_t> numbers;
-    for (std::int64_t i = 0; i < taken; ++i)
-        numbers.push_back(taken == 1 ? 0 : i * (count - 1) / (taken - 1));
+    std::vector<std::int64_t> numbers(taken);
+    for (std::int64_t i = 1; i < taken; ++i) numbers[i] = i * (count - 1) / (taken - 1);
     return numbers;
 }
 

@@ -74,7 +74,7 @@ Tokens bound_of(const Loop& loop) {
         const bool calls =
             bound[i] == "(" && bound[i - 1].kind == TokenKind::word &&
             !matches_any(bound[i - 1].text, "min max *[Cc]eil* *CEIL* cdiv *[Dd]iv*[Uu]p") &&
-            !(i >= 2 && bound[i - 2].is_any({".", "->"}));
+            (i < 2 || !bound[i - 2].is_any({".", "->"}));
         if (calls || (bound[i].is_any({"+", "-"}) && bound[i] == bound[i - 1].text)) return {};
     }
     // What stands in parentheses, or shifts, binds more tightly than the comparison.

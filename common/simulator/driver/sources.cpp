@@ -121,7 +121,7 @@ std::string Sources::forgive(const std::string& header) {
 }
 
 std::optional<fs::path> Sources::find(const Include& include, const SourceFile& includer) const {
-    const fs::path beside = includer.path.parent_path() / include.name;
+    fs::path beside = includer.path.parent_path() / include.name;
     if (include.quoted && is_file(beside)) return beside;
     for (const fs::path& dir : include_dirs_) {
         if (is_file(dir / include.name)) return dir / include.name;

@@ -31,6 +31,7 @@ void in_parallel(std::int64_t count, const std::function<void(std::int64_t)>& wo
     if (count == 1) work(0);
     if (count <= 1) return;
     std::vector<Job> jobs;
+    jobs.reserve(count);
     for (std::int64_t number = 0; number < count; ++number) jobs.push_back({&work, number});
 
     // Signals are for the program's own thread, and the others inherit this mask.

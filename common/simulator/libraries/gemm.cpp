@@ -253,7 +253,8 @@ bool can_afford(double work) {
     static auto* sizes = new std::set<double>;
     sizes->insert(work);
     const double most = sizes->size() < sizes_of_a_sweep ? most_for_a_few : most_for_a_sweep;
-    if (!machine.may_leave_out || (left_out().empty() && (spent += work) <= most)) return true;
+    spent += work;
+    if (!machine.may_leave_out || (left_out().empty() && spent <= most)) return true;
     if (left_out().empty())
         leave_out(Site::here().place(),
                   "the result of this product was not worked out: it would take too long");

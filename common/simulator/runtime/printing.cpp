@@ -87,7 +87,8 @@ int __wrap_printf(const char* format, ...) {
         print_in_kernel(format, arguments);
         // A GPU returns the number of arguments.
         for (const char* c = format; *c != '\0'; ++c) {
-            if (*c == '%' && c[1] != '\0' && *++c != '%') ++printed;
+            if (*c != '%' || c[1] == '\0') continue;
+            if (*++c != '%') ++printed;
         }
     }
     va_end(arguments);
