@@ -1,3 +1,4 @@
+// The benchmark's tables and report, and its timer.
 #include <gtest/gtest.h>
 
 #include <cstdlib>
@@ -6,17 +7,15 @@
 #include "bench/counts.hpp"
 #include "bench/measure.hpp"
 #include "bench/results.hpp"
+#include "has.hpp"
 #include "support/error.hpp"
 
 namespace clinic::bench {
 namespace {
 
-#define EXPECT_HAS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
-#define EXPECT_LACKS(text, part) EXPECT_PRED_FORMAT2(testing::IsNotSubstring, part, text)
-
-bench::TimedRun run_of(const Shape& shape, double seconds = 0, double cublas_seconds = 0) {
-    bench::TimedRun run{"18_any_shape", "kernel.cu",          "ours",
-                        SAMPLE_WORKER,  ElementType::float32, {shape, "", {}, {}}};
+TimedRun run_of(const Shape& shape, double seconds = 0, double cublas_seconds = 0) {
+    TimedRun run{"18_any_shape", "kernel.cu",          "ours",
+                 SAMPLE_WORKER,  ElementType::float32, {shape, "", {}, {}}};
     if (seconds > 0) run.timing.seconds = {seconds, 9 * seconds, seconds / 2, seconds, seconds};
     if (cublas_seconds > 0) run.timing.cublas_seconds = {cublas_seconds};
     return run;
@@ -38,13 +37,13 @@ TEST(BenchTable, GivesSpeedsRatiosAndTheirMean) {
 }
 
 TEST(BenchTable, GivesAMatrixTimesAVectorInBytes) {
-    bench::TimedRun run = run_of({1000, 1, 1000}, 8.016e-6);
+    TimedRun run = run_of({1000, 1, 1000}, 8.016e-6);
     run.type = ElementType::float64;
-    EXPECT_HAS(table_text({run}), "GB/s\n  ours  1000x1x1000  8.0 µs    0.0%  1000\n");
+    EXPECT_TRUE(has(table_text({run}), "GB/s\n  ours  1000x1x1000  8.0 µs    0.0%  1000\n"));
 }
 
 TEST(BenchReport, HasTheFieldsOfTheInterfaceAndNoTimeForAFailure) {
-    bench::TimedRun failed = run_of({5, 5, 5});
+    TimedRun failed = run_of({5, 5, 5});
     failed.timing.failure = "cell (0,0) is nan";
     const Section section{"size", "", {run_of({2, 3, 4}, 0.5, 0.25), failed}};
     Card card;
@@ -58,7 +57,7 @@ TEST(BenchReport, HasTheFieldsOfTheInterfaceAndNoTimeForAFailure) {
     EXPECT_EQ(run["seconds"], 0.5);
     EXPECT_EQ(run["cublas_seconds"], 0.25);
     EXPECT_EQ(report["findings"][0]["message"], "at 5x5x5, cell (0,0) is nan");
-    EXPECT_LACKS(table_text(section.runs), "mean");
+    EXPECT_FALSE(has(table_text(section.runs), "mean"));
 }
 
 TEST(Counts, AreAveragedOverRequestsAndShownWhereTheyDiffer) {
@@ -70,11 +69,11 @@ TEST(Counts, AreAveragedOverRequestsAndShownWhereTheyDiffer) {
     after.barriers = 6;
     after.lines = {{1, true, false, 2, 8, 4}};
     const std::string text = counts_text({2, 2, 2}, {{"x", {before}}, {"y", {after}}});
-    EXPECT_HAS(text, "global loads         9  -\n");
-    EXPECT_HAS(text, "global loads per multiply-add             2  2\n");
-    EXPECT_HAS(text, "shared loads  -  2\n");
-    EXPECT_HAS(text, "barriers per block");
-    EXPECT_LACKS(text, "threads");
+    EXPECT_TRUE(has(text, "global loads         9  -\n"));
+    EXPECT_TRUE(has(text, "global loads per multiply-add             2  2\n"));
+    EXPECT_TRUE(has(text, "shared loads  -  2\n"));
+    EXPECT_TRUE(has(text, "barriers per block"));
+    EXPECT_FALSE(has(text, "threads"));
 }
 
 // These run the real timer on the simulator, against a stand-in for cuBLAS. They test what it does,
@@ -97,6 +96,14 @@ TEST(Timer, TimesAMatrixTimesAVector) {
     EXPECT_FALSE(timings.shapes.at(0).cublas_seconds.empty());
 }
 
+TEST(Timer, TimesHalvesBesideCublasInHalves) {
+    const Timings timings = measure(SAMPLE_WORKER, ElementType::float16,
+                                    {{3, 5, 7}, {3, 1, 7}, {3, 2, 13}}, Rival::required);
+    EXPECT_FALSE(timings.shapes.at(0).cublas_seconds.empty());
+    EXPECT_FALSE(timings.shapes.at(1).cublas_seconds.empty());
+    EXPECT_TRUE(has(timings.shapes.at(2).failure, "cell (2,0) is nan"));
+}
+
 TEST(Timer, GivesAFailureNoTimeAndCarriesOn) {
     std::vector<Section> sections{{"", "", {}}, {"", "", {run_of({3, 2, 4})}}};
     for (const int k : {13, 14, 15, 4, 5}) sections[0].runs.push_back(run_of({3, 2, k}));
@@ -104,9 +111,9 @@ TEST(Timer, GivesAFailureNoTimeAndCarriesOn) {
     measure_all(sections, Rival::required, [&](const Card&, const Section&) { ++complete; });
     const auto& runs = sections[0].runs;
     EXPECT_EQ(complete, 2);
-    EXPECT_HAS(runs[0].timing.failure, "cell (2,0) is ");
-    EXPECT_HAS(runs[1].timing.failure, "on a later launch");
-    EXPECT_HAS(runs[2].timing.failure, "cudaErrorInvalid");
+    EXPECT_TRUE(has(runs[0].timing.failure, "cell (2,0) is "));
+    EXPECT_TRUE(has(runs[1].timing.failure, "on a later launch"));
+    EXPECT_TRUE(has(runs[2].timing.failure, "cudaErrorInvalid"));
     for (int i = 0; i < 5; ++i) EXPECT_EQ(runs[i].timing.seconds.empty(), i < 3);
     EXPECT_EQ(sections[1].runs[0].timing.seconds, runs[3].timing.seconds);
 }

@@ -53,15 +53,6 @@ TEST(Ladders, EndWhereTheCardDoes) {
     EXPECT_EQ(planned({}, 100, "half_nearby"), Numbers(8, "27"));
 }
 
-TEST(Ladders, HalvesAreTimedBesideCublasInHalves) {
-    const bench::Timings timings =
-        bench::measure(SAMPLE_WORKER, ElementType::float16, {{3, 5, 7}, {3, 1, 7}, {3, 2, 13}},
-                       bench::Rival::required);
-    EXPECT_FALSE(timings.shapes.at(0).cublas_seconds.empty());
-    EXPECT_FALSE(timings.shapes.at(1).cublas_seconds.empty());
-    EXPECT_TRUE(has(timings.shapes.at(2).failure, "cell (2,0) is nan"));
-}
-
 TEST(Benchmark, RefusesALessonThatItCannotTime) {
     EXPECT_THROW(run_benchmark({{}, {"03"}, "", ""}), BadInput);
     EXPECT_THROW(run_benchmark({{{8, 8, 8}}, {"19"}, "", ""}), BadInput);

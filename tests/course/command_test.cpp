@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "course/assignment.hpp"
 #include "course/fixtures.hpp"
 
 namespace clinic {
@@ -99,9 +100,20 @@ TEST_F(Options, ASizeHasTwoSpellingsAndIsSaidBack) {
 TEST_F(Options, ASlowKernelIsRightButIsToldOfTheExercise) {
     replace_file(desk / "mine.cu", source_of("12", "kernel"));
     EXPECT_TRUE(has(run("12", {"--variant", "mine.cu"}).out, "reaches the counts of exercise 12"));
-    const std::string text = run("18", {"--variant", "mine.cu"}).out;
-    EXPECT_TRUE(has(text, "mine.cu is right.\nBut it misses the counts of exercise 17"));
-    EXPECT_TRUE(has(text, "practice 17"));
+    const std::string text = run("13", {"--variant", "mine.cu"}).out;
+    EXPECT_TRUE(has(text, "mine.cu is right.\nBut it misses the counts of exercise 13"));
+    EXPECT_TRUE(has(text, "practice 13"));
+}
+
+TEST(Yardstick, OfALessonWithNoExerciseIsTheLastOneForTheSameCard) {
+    EXPECT_EQ(yardstick_for(find_lesson("18")), &find_assignment("17"));
+    EXPECT_EQ(yardstick_for(find_lesson("28")), nullptr);
+}
+
+TEST_F(Options, ASpeedLessonCountsAtTheSizeGiven) {
+    const std::string text = run("13", {"--size", "32x32x64"}).out;
+    EXPECT_TRUE(has(text, "What the simulator counts for 32×64 times 64×32"));
+    EXPECT_TRUE(has(text, "global loads per multiply-add"));
 }
 
 TEST_F(Options, OwnSizesNeedOnlyTheFixToPass) {

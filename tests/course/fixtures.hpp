@@ -12,6 +12,7 @@
 #include "course/catalogue.hpp"
 #include "course/trial_text.hpp"
 #include "edited.hpp"
+#include "has.hpp"
 #include "judge/judge.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
@@ -70,17 +71,6 @@ inline std::vector<std::string> lesson_names() {
 /// The text of one of a lesson's sources.
 inline std::string source_of(const std::string& lesson, const std::string& variant) {
     return read_text(find_variant(find_lesson(lesson), variant).source);
-}
-
-/// Whether the text has this part, even if a paragraph's lines break within it.
-inline testing::AssertionResult has(const std::string& text, const std::string& part) {
-    std::string unbroken = text;
-    for (std::size_t at = 0; (at = unbroken.find("\n    ", at)) != std::string::npos;) {
-        unbroken.replace(at, 5, " ");
-    }
-    if ((text + unbroken).find(part) != std::string::npos)
-        return testing::AssertionSuccess() << text;
-    return testing::AssertionFailure() << "no '" << part << "' in:\n" << text;
 }
 
 /// A learner's folder, and the programs of `bin` run in it.

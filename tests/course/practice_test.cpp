@@ -50,7 +50,6 @@ TEST(Practice, TheFirstSpeedExerciseStartsFromTheKernelThatWasTimed) {
 
 TEST(Practice, AFailureTooSmallToExplainIsExplainedByALaterTrial) {
     const Desk desk;
-    fs::create_directory(desk / "practice");
     create_file(
         desk / "practice/write_tiles.cu",
         edited(read_text(find_assignment("write_tiles").solution), "tile_b[i][x]", "tile_b[x][i]"));

@@ -136,8 +136,10 @@ class Phone(Desktop):
 
 
 class Ranking(InBrowser):
-    def setUp(self) -> None:
-        self.reader.open("index.html")
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        cls.reader.open("index.html")  # Once, as each page builds its own index of the words.
 
     def addresses(self, words: str) -> list[str]:
         hits = self.reader.search(words)

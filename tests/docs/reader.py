@@ -65,7 +65,9 @@ class Reader:
             "features": [{"name": "prefers-color-scheme", "value": theme}]})
 
     def open(self, address: str) -> None:
-        self.browser.get("about:blank")
+        # A page that is open already would not be loaded afresh.
+        if self.address().partition("#")[0] == address.partition("#")[0]:
+            self.browser.get("about:blank")
         self.browser.get(f"{self.site.as_uri()}/{address}")
 
     def address(self) -> str:

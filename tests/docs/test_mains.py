@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -78,7 +77,6 @@ class OnTheSimulator(unittest.TestCase):
 
 
 class WithNvcc(unittest.TestCase):
-    @unittest.skipUnless(shutil.which("nvcc"), "there is no nvcc on the PATH")
     def test_the_lines_compile_and_link(self) -> None:
         # The build compiles every source, so the first lesson with each sort of line is enough.
         first = {re.sub(r"lessons/\d\S+", "", nvcc_line(lesson)): nvcc_line(lesson)

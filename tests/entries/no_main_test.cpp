@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "cli/checking.hpp"
+#include "has.hpp"
 
 namespace clinic {
 namespace {
@@ -66,8 +67,8 @@ TEST_P(RightWithNoMain, IsCalledAsItWasMeantToBe) {
     const ProcessResult result = check_text(GetParam().text);
     EXPECT_EQ(result.exit_status, 0) << result.err;
     EXPECT_EQ(report()["verdict"], "right");
-    EXPECT_TRUE(holds(result.err, GetParam().said));
-    EXPECT_EQ(result.err.find("other-sizes"), std::string::npos) << result.err;
+    EXPECT_TRUE(has(result.err, GetParam().said));
+    EXPECT_FALSE(has(result.err, "other-sizes"));
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -211,7 +212,7 @@ TEST_P(FaultyWithNoMain, GetsItsFindingAndACommandThatRepeatsIt) {
     const ProcessResult result = check_text(GetParam().text);
     EXPECT_EQ(first_finding(), GetParam().finding) << result.err;
     EXPECT_EQ(result.exit_status, GetParam().finding.starts_with("error") ? 1 : 0);
-    EXPECT_TRUE(holds(result.err, GetParam().said));
+    EXPECT_TRUE(has(result.err, GetParam().said));
 
     const std::size_t start = result.err.find("--entry");
     ASSERT_NE(start, std::string::npos) << result.err;
@@ -272,14 +273,14 @@ TEST_F(NoMain, AFunctionThatTurnsSizesDownGetsNoError) {
         check_text("#include <cassert>\n" + unguarded +
                    edited(launcher, "    times", "assert(m % 16 == 0 && n % 16 == 0); times"));
     EXPECT_EQ(result.exit_status, 0) << result.err;
-    EXPECT_TRUE(holds(result.err, "it turns other sizes down"));
+    EXPECT_TRUE(has(result.err, "it turns other sizes down"));
 }
 
 TEST_F(NoMain, AnAssertionThatAlwaysFailsIsNamed) {
     const ProcessResult result = check_text(
         "#include <cassert>\n" + edited(guarded_kernel, "float sum", "assert(k < 0); float sum"));
     EXPECT_EQ(result.exit_status, 0) << result.err;
-    EXPECT_TRUE(holds(result.err, "at line 6, the assertion k < 0 failed"));
+    EXPECT_TRUE(has(result.err, "at line 6, the assertion k < 0 failed"));
 }
 
 TEST_F(NoMain, WhatIsNoPlainProductIsNeitherRightNorWrong) {
@@ -299,8 +300,8 @@ TEST_F(NoMain, AKernelIsNotBlamedForOurLaunch) {
         edited(guarded_kernel, "row >= m", "blockDim.x + 1 != blockDim.y * blockDim.y || row >= m");
     const ProcessResult guessed = check_text(fussy);
     EXPECT_EQ(guessed.exit_status, 0);
-    EXPECT_TRUE(holds(guessed.err, "not judged: no launch that was tried suits it"));
-    EXPECT_TRUE(holds(guessed.err, "--grid"));
+    EXPECT_TRUE(has(guessed.err, "not judged: no launch that was tried suits it"));
+    EXPECT_TRUE(has(guessed.err, "--grid"));
     check_text(fussy, {"--block", "24, 5", "--grid", "ceil_div(N, block.x), (m + 4) / 5"});
     EXPECT_EQ(report()["kernels"][0]["rule"], "on every shape tried");
 }
@@ -309,14 +310,14 @@ TEST_F(NoMain, AGivenLaunchIsJudgedToo) {
     const ProcessResult result = check_text(
         guarded_kernel, {"--block", "16x16", "--grid", "n / 16, m / 16", "--size", "40x32x3"});
     EXPECT_EQ(result.exit_status, 1);
-    EXPECT_TRUE(holds(result.err, "cell (32,0) is never written"));
+    EXPECT_TRUE(has(result.err, "cell (32,0) is never written"));
 }
 
 TEST_F(NoMain, AShellVariableInALaunchIsRefused) {
     const ProcessResult result = check_text(
         guarded_kernel, {"--block", "16, 16", "--grid", "($N + 15) / 16, ($M + 15) / 16"});
     EXPECT_EQ(result.exit_status, 2);
-    EXPECT_TRUE(holds(result.err, "cannot work out '($N + 15) / 16"));
+    EXPECT_TRUE(has(result.err, "cannot work out '($N + 15) / 16"));
 }
 
 TEST_F(NoMain, BlocksThatOverlapAreNotMeantForSmallSizes) {
@@ -327,22 +328,22 @@ TEST_F(NoMain, BlocksThatOverlapAreNotMeantForSmallSizes) {
 }
 
 TEST_F(NoMain, AGivenBlockThatNoGpuHasIsNamed) {
-    EXPECT_TRUE(holds(check_text(guarded_kernel, {"--block", "64, 64"}).err, "4096 threads"));
+    EXPECT_TRUE(has(check_text(guarded_kernel, {"--block", "64, 64"}).err, "4096 threads"));
 }
 
 TEST_F(NoMain, AGivenSizeHoldsForAKernelThatIsNeverRight) {
     const ProcessResult result =
         check_text(edited(guarded_kernel, "i < k", "i < k - 1"), {"--size", "20x3x4"});
     EXPECT_EQ(first_finding(), "error wrong-product 6");
-    EXPECT_TRUE(holds(result.err, "on 20×4 times 4×3 (m = 20, n = 3, k = 4)"));
+    EXPECT_TRUE(has(result.err, "on 20×4 times 4×3 (m = 20, n = 3, k = 4)"));
 }
 
 TEST_F(NoMain, ATemplateIsNamedWithItsArguments) {
     const std::string text = edited(tiled_kernel, "#define TILE 8", "template <int TILE>");
     const ProcessResult bare = check_text(text);
     EXPECT_EQ(bare.exit_status, 2);
-    EXPECT_TRUE(holds(bare.err, "--entry 'times<...>', with your values for TILE"));
-    EXPECT_TRUE(holds(check_text(text, {"--entry", "times<4>"}).err, "block (4, 4)"));
+    EXPECT_TRUE(has(bare.err, "--entry 'times<...>', with your values for TILE"));
+    EXPECT_TRUE(has(check_text(text, {"--entry", "times<4>"}).err, "block (4, 4)"));
     EXPECT_EQ(report()["verdict"], "right");
 }
 
@@ -355,7 +356,7 @@ void launch(const float* a, const float* b, float* c, int m, int n, int k) {
     times<<<dim3((n + 15) / 16, (m + 15) / 16), dim3(16, 16)>>>(room, b, c, m, n, k);
 })");
     EXPECT_EQ(result.exit_status, 0) << result.err;
-    EXPECT_TRUE(holds(result.err, "times: right"));
+    EXPECT_TRUE(has(result.err, "times: right"));
 }
 
 TEST_F(NoMain, ALargeSizeIsCheckedOnASample) {
@@ -376,8 +377,8 @@ TEST_F(NoMain, LargeConstantsAreItsSizes) {
 TEST_F(NoMain, TheShapeThatFailsCanBeTraced) {
     const ProcessResult result = check_text(edited(for_squares, "b[i * n + col]", "b[col * n + i]"),
                                             {"--trace", "0,1", "--figure", "it.svg"});
-    EXPECT_TRUE(holds(result.err, "c[0][1] takes the wrong elements"));
-    EXPECT_TRUE(holds(read_file(at("it.svg")), "c[0][1]"));
+    EXPECT_TRUE(has(result.err, "c[0][1] takes the wrong elements"));
+    EXPECT_TRUE(has(read_file(at("it.svg")), "c[0][1]"));
 }
 
 TEST_F(NoMain, WhatCannotBeTakenGetsOneLine) {
@@ -388,16 +389,16 @@ TEST_F(NoMain, WhatCannotBeTakenGetsOneLine) {
         return result.err;
     };
     EXPECT_TRUE(
-        holds(refusal("int twice(int x) { return 2 * x; }"), "no main function and no kernel"));
-    EXPECT_TRUE(holds(refusal("struct M { float* p; }; __global__ void f(M a, M b, M c) {}"),
-                      "launch it from a main"));
-    EXPECT_TRUE(holds(refusal("#include <cublas_v2.h>\nvoid all() { cublasSgemm(0, CUBLAS_OP_N, "
-                              "CUBLAS_OP_N, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1); }"),
-                      "all does not take three arrays"));
-    EXPECT_TRUE(holds(refusal(guarded_kernel, {"--entry", "other"}), "my.cu has only times"));
-    EXPECT_TRUE(holds(refusal(guarded_kernel, {"--block", "WIDTH"}), "WIDTH is no size"));
-    EXPECT_TRUE(holds(refusal(for_squares, {"--size", "2x3x4"}), "cannot take 2×4 times 4×3"));
-    EXPECT_TRUE(holds(refusal(guarded_kernel, {"--size", "99999x99999x9"}), "too large"));
+        has(refusal("int twice(int x) { return 2 * x; }"), "no main function and no kernel"));
+    EXPECT_TRUE(has(refusal("struct M { float* p; }; __global__ void f(M a, M b, M c) {}"),
+                    "launch it from a main"));
+    EXPECT_TRUE(has(refusal("#include <cublas_v2.h>\nvoid all() { cublasSgemm(0, CUBLAS_OP_N, "
+                            "CUBLAS_OP_N, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1); }"),
+                    "all does not take three arrays"));
+    EXPECT_TRUE(has(refusal(guarded_kernel, {"--entry", "other"}), "my.cu has only times"));
+    EXPECT_TRUE(has(refusal(guarded_kernel, {"--block", "WIDTH"}), "WIDTH is no size"));
+    EXPECT_TRUE(has(refusal(for_squares, {"--size", "2x3x4"}), "cannot take 2×4 times 4×3"));
+    EXPECT_TRUE(has(refusal(guarded_kernel, {"--size", "99999x99999x9"}), "too large"));
 }
 
 }  // namespace

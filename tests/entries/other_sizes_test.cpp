@@ -1,5 +1,6 @@
 // A whole program's kernels, at sizes that it does not use.
 #include "cli/checking.hpp"
+#include "has.hpp"
 
 namespace clinic {
 namespace {
@@ -28,14 +29,14 @@ TEST_F(OtherSizes, NothingIsSaidOfAKernelThatIsAlwaysRight) {
 }
 
 TEST_F(OtherSizes, AStrideThatEqualSizesHideIsAWarningAtItsLine) {
-    EXPECT_TRUE(holds(findings_for(edited(guarded_kernel, "a[row * k", "a[row * m")),
-                      "warning 6 times is right at this program's sizes, but wrong on "));
-    EXPECT_TRUE(holds(findings_for(edited(tiled_kernel, "(start + y) * n", "(start + y) * k")),
-                      "warning 9 "));
+    EXPECT_TRUE(has(findings_for(edited(guarded_kernel, "a[row * k", "a[row * m")),
+                    "warning 6 times is right at this program's sizes, but wrong on "));
+    EXPECT_TRUE(has(findings_for(edited(tiled_kernel, "(start + y) * n", "(start + y) * k")),
+                    "warning 9 "));
 }
 
 TEST_F(OtherSizes, SoIsAGuard) {
-    EXPECT_TRUE(holds(findings_for(edited(guarded_kernel, "col >= n", "col >= k")), "warning "));
+    EXPECT_TRUE(has(findings_for(edited(guarded_kernel, "col >= n", "col >= k")), "warning "));
 }
 
 TEST_F(OtherSizes, NeedingWholeTilesIsANote) {
@@ -50,8 +51,8 @@ TEST_F(OtherSizes, NothingIsSaidIfASizeIsAlsoAConstant) {
 TEST_F(OtherSizes, TheProgramsOwnStartUpRunsOnce) {
     const std::string start_up = "#include <cstdio>\nint noted = fputs(\"x\", fopen(\"" +
                                  at("log").string() + "\", \"a\"));\n";
-    EXPECT_TRUE(holds(findings_for(start_up + edited(guarded_kernel, "a[row * k", "a[row * m")),
-                      "warning"));
+    EXPECT_TRUE(
+        has(findings_for(start_up + edited(guarded_kernel, "a[row * k", "a[row * m")), "warning"));
     EXPECT_EQ(read_file(at("log")), "x");
 }
 

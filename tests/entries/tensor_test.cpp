@@ -1,5 +1,6 @@
 // `clinic check` on files with no main, whose arrays are of short types.
 #include "cli/checking.hpp"
+#include "has.hpp"
 
 namespace clinic {
 namespace {
@@ -61,7 +62,7 @@ TEST_P(ShortTypesWithNoMain, AreRight) {
     const ProcessResult result = check_text(GetParam().text);
     EXPECT_EQ(result.exit_status, 0) << result.err;
     EXPECT_EQ(report()["verdict"], "right");
-    EXPECT_TRUE(holds(result.err, GetParam().said));
+    EXPECT_TRUE(has(result.err, GetParam().said));
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -96,8 +97,8 @@ TEST_F(TensorKernel, IsBlamedForWhatWholeTilesShow) {
     const ProcessResult result =
         check_text(edited(warp_kernel, "row * k + i, k)", "row * m + i, m)"));
     EXPECT_EQ(result.exit_status, 1);
-    EXPECT_TRUE(holds(result.err, "my.cu:12: error"));
-    EXPECT_TRUE(holds(result.err, "m equals k"));
+    EXPECT_TRUE(has(result.err, "my.cu:12: error"));
+    EXPECT_TRUE(has(result.err, "m equals k"));
 }
 
 TEST_F(TensorKernel, IsNotBlamedForABlockThatWasNotGuessed) {
@@ -107,14 +108,14 @@ TEST_F(TensorKernel, IsNotBlamedForABlockThatWasNotGuessed) {
                "if (blockDim.x == 5 << 5 && threadIdx.x < 128) ((half2*)strip)");
     const ProcessResult result = check_text(kernel);
     EXPECT_EQ(result.exit_status, 0) << result.err;
-    EXPECT_TRUE(holds(result.err, "no launch that was tried suits it"));
+    EXPECT_TRUE(has(result.err, "no launch that was tried suits it"));
 }
 
 TEST_F(TensorKernel, IsJudgedWithoutAFunctionThatOnlyChecks) {
     const std::string launcher = "void look();" + edited(warp_launcher, "n, k);", "n, k); look();");
     const ProcessResult result = check_text(warp_kernel + launcher, {"--size", "32x48x16"});
     EXPECT_EQ(report()["verdict"], "right");
-    EXPECT_TRUE(holds(result.err, "a function that no file defines was left out"));
+    EXPECT_TRUE(has(result.err, "a function that no file defines was left out"));
 }
 
 TEST_F(TensorKernel, IsCalledThroughTheMemberThatIsNamed) {
@@ -122,7 +123,7 @@ TEST_F(TensorKernel, IsCalledThroughTheMemberThatIsNamed) {
     const ProcessResult result =
         check_text(warp_kernel + member, {"--entry", "Gemm<2>::launch", "--size", "32x48x16"});
     EXPECT_EQ(report()["verdict"], "right");
-    EXPECT_TRUE(holds(result.err, "called through Gemm<2>::launch"));
+    EXPECT_TRUE(has(result.err, "called through Gemm<2>::launch"));
 }
 
 }  // namespace

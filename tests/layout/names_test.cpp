@@ -1,6 +1,7 @@
 // In `common`, a name stands for one thing, and a lesson's name stands in one place.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <regex>
@@ -8,6 +9,7 @@
 #include <string>
 
 #include "support/files.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace clinic {
@@ -76,9 +78,12 @@ TEST(Names, FindingsPointToLessonsOfTheCatalogue) {
 }
 
 TEST(Names, OnlyOneFileSpellsALesson) {
-    const std::regex lesson(R"(\b(\d\d_[a-z]\w+))");
-    for (const auto& [path, text] : common_sources())
-        EXPECT_EQ(matches_in(text, lesson).empty(), path != lesson_table) << path;
+    for (const auto& [path, text] : common_sources()) {
+        const bool spells = std::ranges::any_of(split_lines(text), [](std::string_view line) {
+            return matches_any(line.substr(0, line.find("//")), "*[!A-Za-z0-9_][0-9][0-9]_[a-z]*");
+        });
+        EXPECT_EQ(spells, path == lesson_table) << path;
+    }
 }
 
 }  // namespace

@@ -157,6 +157,21 @@ TEST_P(Symptoms, OfAnIntThatOverflows) {
     EXPECT_EQ(find_pattern(result).sentence, "every cell is too large for the type int");
 }
 
+TEST_P(Symptoms, OfASumInHalves) {
+    EXPECT_TRUE(play("23", 0, backend).comparison.right());
+    EXPECT_EQ(play("23", 1, backend).c, Matrix(ElementType::float16, 2, 3, 2048));
+    const Scene& limit = find_lesson("23").limit.value();
+    EXPECT_EQ(find_pattern(run("23", limit.variant, limit.trial, backend)).sentence,
+              "every cell is too large for the type half");
+    const TrialResult random = run("23", "buggy", {.shape = {9, 35, 53}}, backend);
+    EXPECT_TRUE(has(find_pattern(random).sentence, "close, but"));
+}
+
+TEST_P(Symptoms, OfALeadingDimensionThatASquareHides) {
+    EXPECT_TRUE(play("24", 0, backend).passed());
+    EXPECT_EQ(find_pattern(play("24", 1, backend)).sentence, "every row but the first is wrong");
+}
+
 INSTANTIATE_TEST_SUITE_P(Each, Symptoms, on_each_backend<std::string>({"as_posted"}),
                          backend_and_case);
 

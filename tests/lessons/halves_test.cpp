@@ -1,37 +1,12 @@
-// The lessons in halves: their symptoms, the learner's files, and a card that is too old.
+// The lessons in halves: the learner's files, and a card that is too old.
 #include <nlohmann/json.hpp>
 
 #include "course/fixtures.hpp"
-#include "judge/flaws.hpp"
 
 namespace clinic {
 namespace {
 
-TrialResult result_of_scene(const Lesson& lesson, const Scene& scene, const Backend& backend) {
-    return Judge(find_variant(lesson, scene.variant), backend)
-        .run(make_problem(lesson, scene.trial, backend, story_seed));
-}
-
 using Halves = OnEachBackend<std::string>;
-
-TEST_P(Halves, ASumStopsAt2048AndAResultAt65504) {
-    const Lesson& lesson = find_lesson("23");
-    EXPECT_TRUE(result_of_scene(lesson, lesson.scenes.at(0), backend).comparison.right());
-    EXPECT_EQ(result_of_scene(lesson, lesson.scenes.at(1), backend).c,
-              Matrix(ElementType::float16, 2, 3, 2048));
-    EXPECT_EQ(find_pattern(result_of_scene(lesson, lesson.limit.value(), backend)).sentence,
-              "every cell is too large for the type half");
-
-    const Scene random = {"buggy", {.shape = {9, 35, 53}}};
-    EXPECT_TRUE(has(find_pattern(result_of_scene(lesson, random, backend)).sentence, "close, but"));
-}
-
-TEST_P(Halves, ASquareHidesAWrongLeadingDimension) {
-    const Lesson& lesson = find_lesson("24");
-    EXPECT_TRUE(result_of_scene(lesson, lesson.scenes.at(0), backend).passed());
-    EXPECT_EQ(find_pattern(result_of_scene(lesson, lesson.scenes.at(1), backend)).sentence,
-              "every row but the first is wrong");
-}
 
 TEST_P(Halves, ComeFromTheLearnersFilesRounded) {
     const Desk desk;

@@ -1,10 +1,11 @@
 // The Hopper lessons with one thing broken at a time, most of all their synchronisation.
 #include <algorithm>
-#include <regex>
 
 #include "course/fixtures.hpp"
 #include "report/text/finding_text.hpp"
+#include "simulator/source/tokens.hpp"
 #include "support/format.hpp"
+#include "support/pattern.hpp"
 
 namespace clinic {
 namespace {
@@ -31,13 +32,19 @@ struct Sync {
 };
 
 std::vector<Sync> every_sync() {
-    const std::regex call(
-        R"(\b(wait_for_\w+|arrive\w*|release|\w*(fence|commit|sync)\w*|wgmma_wait)(<\d>)?\([^;{]*\);)");
+    constexpr const char* calls = "wait_for_* arrive* release *fence* *commit* *sync* wgmma_wait";
     std::vector<Sync> all;
     for (const char* lesson : {"27", "28", "29", "30"}) {
         const std::string source = source_of(lesson, "kernel");
-        for (std::sregex_iterator it(source.begin(), source.end(), call), end; it != end; ++it)
-            all.push_back({lesson, static_cast<std::size_t>(it->position()), it->str()});
+        const std::vector<sim::Token> tokens = sim::tokenize(source).code;
+        for (std::size_t i = 0; i < tokens.size(); ++i) {
+            if (!sim::is_at(tokens, i + 1, {"(", "<"}) || !matches_any(tokens[i].text, calls))
+                continue;
+            const sim::Token& end = tokens.at(sim::find_outer(tokens, i, {";", "{"}));
+            if (end == "{") continue;  // A definition.
+            const auto at = static_cast<std::size_t>(tokens[i].text.data() - source.data());
+            all.push_back({lesson, at, {tokens[i].text.data(), end.text.data() + 1}});
+        }
     }
     return all;
 }
@@ -56,7 +63,8 @@ TEST_P(WithoutOneSync, AKernelGetsOneErrorAboutItsOrder) {
         sync.lesson, source_of(sync.lesson, "kernel").replace(sync.at, sync.text.size(), "{}"));
     ASSERT_EQ(errors.size(), is_only_a_precaution(sync) ? 0 : 1) << sync.text;
     for (const Finding& error : errors)
-        EXPECT_TRUE(has("barrier deadlock lifetime missing-fence race", error.kind)) << sync.text;
+        EXPECT_TRUE(matches_any(error.kind, "barrier deadlock lifetime missing-fence race"))
+            << to_text(error, false);
 }
 
 INSTANTIATE_TEST_SUITE_P(Hopper, WithoutOneSync, testing::ValuesIn(every_sync()),

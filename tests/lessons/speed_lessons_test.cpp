@@ -1,20 +1,13 @@
-// The speed lessons are right on any card, grow in small steps, and show the counts they claim.
-#include <gtest/gtest.h>
-
+// The speed lessons are right on any card, grow in small steps, and refuse tiles that cannot work.
 #include <algorithm>
 #include <cstdlib>
 
-#include "course/catalogue.hpp"
-#include "course/command.hpp"
 #include "course/examples.hpp"
-#include "course/trial_text.hpp"
+#include "course/fixtures.hpp"
 #include "judge/assess.hpp"
-#include "judge/judge.hpp"
 #include "matrix/random.hpp"
 #include "report/text/finding_text.hpp"
 #include "report/trace_facts.hpp"
-#include "support/encoding.hpp"
-#include "support/error.hpp"
 #include "support/format.hpp"
 
 namespace clinic {
@@ -99,11 +92,11 @@ TEST(SpeedLessons, HaveTracesInWhichEachCellHasItsOwnTerms) {
 TEST(SpeedLessons, RefuseTileSizesThatCannotWork) {
     struct Edit {
         const char* lesson;
-        std::string before;
+        const char* before;
         const char* after;
         const char* complaint;
     };
-    const TemporaryDirectory folder;
+    const Desk desk;
     for (const Edit& edit :
          std::vector<Edit>{{"12", "TILE = 32", "TILE = 64", "at most 1024 threads"},
                            {"13", "TILE = 32", "TILE = 33", "at most 1024 threads"},
@@ -117,78 +110,16 @@ TEST(SpeedLessons, RefuseTileSizesThatCannotWork) {
                            {"20", "<64, 64, 16,", "<64, 64, 12,", "in eights"},
                            {"22", "Tiling<32, 32,", "Tiling<24, 32,", "warp tiles fill the block"},
                            {"19", "int THREADS = ", "int THREADS = 4 + ", "teams"}}) {
-        const Lesson& lesson = find_lesson(edit.lesson);
-        std::string source = read_text(solution_of(lesson).source);
-        ASSERT_NE(source.find(edit.before), std::string::npos) << edit.before;
-        source.replace(source.find(edit.before), edit.before.size(), edit.after);
-        replace_file(folder.path() / "my.cu", source);
+        replace_file(desk / "my.cu",
+                     edited(source_of(edit.lesson, "kernel"), edit.before, edit.after));
         try {
-            const Worker worker(find_variant(lesson, folder.path() / "my.cu"), {});
+            const Worker worker(find_variant(find_lesson(edit.lesson), desk / "my.cu"), {});
             ADD_FAILURE() << "lesson " << edit.lesson << " compiles with " << edit.after;
         } catch (const BadInput& error) {
-            EXPECT_PRED_FORMAT2(testing::IsSubstring, edit.complaint, error.what());
+            EXPECT_TRUE(has(error.what(), edit.complaint));
         }
     }
 }
-
-/// What a lesson's story claims: this count falls or rises by at least this factor.
-struct Claim {
-    const char* lesson;
-    const char* count;
-    double factor;
-    bool rises = false;
-};
-
-std::ostream& operator<<(std::ostream& out, const Claim& claim) {
-    return out << claim.count;
-}
-
-class SpeedStory : public testing::TestWithParam<Claim> {};
-
-TEST_P(SpeedStory, ShowsTheCountThatMakesItsPoint) {
-    const Claim& claim = GetParam();
-    const Lesson& lesson = find_lesson(claim.lesson);
-    const Trial trial = lesson.showcase.value_or(Trial{});
-    std::vector<std::string> options = {"--backend", "cpu"};
-    // One trial is quicker than the story, but only the story has the showcase's card.
-    if (trial.multiprocessors == Trial{}.multiprocessors) {
-        const auto [m, n, k] = trial.shape;
-        options.insert(options.end(), {"--size", sformat("{}x{}x{}", m, n, k), "--seed", "1"});
-    }
-    testing::internal::CaptureStdout();
-    const int status = run_lesson(lesson, options);
-    const std::string story = testing::internal::GetCapturedStdout();
-    EXPECT_EQ(status, exit_right);
-    EXPECT_EQ(story.find("FLOP"), std::string::npos) << story;
-
-    const std::string line = sformat("\n  {} ", claim.count);
-    ASSERT_NE(story.find(line), std::string::npos) << story;
-    char* rest = nullptr;
-    double high = std::strtod(story.c_str() + story.find(line) + line.size(), &rest);
-    double low = std::strtod(rest, nullptr);
-    if (claim.rises) std::swap(high, low);
-    EXPECT_GT(high, claim.factor * low) << story;
-}
-
-INSTANTIATE_TEST_SUITE_P(
-    Each, SpeedStory,
-    testing::Values(Claim{"12", "sectors per request, global loads", 6},
-                    Claim{"13", "global loads per multiply-add", 30},
-                    Claim{"14", "shared loads per multiply-add", 7},
-                    Claim{"15", "shared loads per multiply-add", 3.9},
-                    Claim{"16", "bank conflicts per request, shared loads", 100},
-                    Claim{"17", "barriers per block", 1.9}, Claim{"18", "blocks", 12, true},
-                    Claim{"20", "bank conflicts per request, shared stores", 100},
-                    Claim{"21", "shared loads per multiply-add", 1.25},
-                    Claim{"24", "global loads per multiply-add", 30},
-                    Claim{"25", "global loads per multiply-add", 30},
-                    Claim{"26", "bank conflicts per request, shared loads", 100},
-                    Claim{"27", "share of global loads made by TMA", 100, true},
-                    Claim{"28", "share of shared loads made by wgmma or TMA", 100, true},
-                    Claim{"29", "barriers per block", 4},
-                    Claim{"30", "global loads per multiply-add", 1.4},
-                    Claim{"19", "sectors per request, global loads", 2}),
-    [](const auto& each) { return each.param.lesson; });
 
 }  // namespace
 }  // namespace clinic

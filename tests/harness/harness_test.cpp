@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/nvcc.hpp"
 #include "harness/parallel.hpp"
 #include "harness/transport.hpp"
 
@@ -39,6 +40,14 @@ TEST(Transport, ReadsABrokenInputUpToItsFault) {
     const Trial trial = {.input_text = "2  1 0.5  three 4  5 6"};
     EXPECT_EQ(file_transport().readable_inputs(trial), (std::vector<double>{1, 0.5}));
     EXPECT_TRUE(array_transport().readable_inputs(trial).empty());
+}
+
+TEST(Occupancy, IsSetByWhateverRunsOutFirst) {
+    EXPECT_EQ(resident_warps(1024, 32, 8192), 64);   // Threads.
+    EXPECT_EQ(resident_warps(256, 128, 16384), 16);  // Registers.
+    EXPECT_EQ(resident_warps(256, 129, 16384), 8);   // They go in eights.
+    EXPECT_EQ(resident_warps(128, 32, 49152), 16);   // Shared memory.
+    EXPECT_EQ(resident_warps(16, 32, 0), 32);        // Blocks.
 }
 
 }  // namespace

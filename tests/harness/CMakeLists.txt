@@ -1,0 +1,1 @@
+clinic_add_tests(harness_tests SOURCES harness_test.cpp LIBRARIES clinic_harness)
