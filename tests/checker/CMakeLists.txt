@@ -10,8 +10,5 @@ foreach(program clusters fragments hopper large narrow_types products rules tens
 endforeach()
 
 # These compile no CUDA program, and link without the simulator.
-set(runtime ${PROJECT_SOURCE_DIR}/common/simulator/runtime)
 file(GLOB unit_tests CONFIGURE_DEPENDS arithmetic/*_test.cpp)
-clinic_add_tests(arithmetic_tests
-    SOURCES ${unit_tests} ${runtime}/spelling.cpp ${runtime}/vector_clock.cpp
-    LIBRARIES clinic_checker_arithmetic clinic_source)
+clinic_add_tests(arithmetic_tests SOURCES ${unit_tests} LIBRARIES clinic_checker_arithmetic)

@@ -45,7 +45,7 @@ SCENARIO(syncthreads_does_not_order_two_blocks) {
     });
 }
 
-SCENARIO(nor_does_it_in_global_memory) {
+SCENARIO(syncthreads_does_not_order_two_blocks_in_global_memory) {
     // expect anywhere: error race: one thread reads
     run([](float* /*own*/, const float* /*other*/, float& out) {
         if (blockIdx.x == 0) out = 1;

@@ -114,7 +114,7 @@ SCENARIO(tiles_that_threads_wrote) {
     });
 }
 
-SCENARIO(the_same_with_no_proxy_fence) {
+SCENARIO(tiles_that_threads_wrote_with_no_proxy_fence) {
     // expect anywhere: error missing-fence: a wgmma may not see what threads have written
     run([](Tiles& tiles, const CUtensorMap&, float& out) {
         fill(tiles);
@@ -189,16 +189,16 @@ void run_reverse(int arrivals, bool waits) {
     cudaGetErrorName(cudaDeviceSynchronize());
 }
 
-SCENARIO(the_librarys_barrier) {
+SCENARIO(a_cuda_barrier_waits_for_its_copies) {
     run_reverse(64, true);
 }
 
-SCENARIO(it_counts_one_too_many) {
+SCENARIO(a_cuda_barrier_counts_one_too_many) {
     // expect anywhere: error deadlock: counts to 65, and gets to 64
     run_reverse(65, true);
 }
 
-SCENARIO(it_is_not_waited_for) {
+SCENARIO(a_cuda_barrier_is_not_waited_for) {
     // expect anywhere: error race: before it has been filled
     run_reverse(64, false);
 }
@@ -236,7 +236,7 @@ SCENARIO(a_blocks_pipeline_orders_its_threads) {
     run_pipelined(true);
 }
 
-SCENARIO(a_threads_pipeline_does_not) {
+SCENARIO(a_threads_pipeline_orders_no_other_thread) {
     // expect anywhere: error race: tile
     run_pipelined(false);
 }

@@ -65,7 +65,8 @@ using WrongKernel = testing::TestWithParam<LargeFault>;
 TEST_P(WrongKernel, GetsTheSameFindingSmallAndLarge) {
     const auto& [kernel, fault, kind] = GetParam();
     const sim::Simulation small = run_large(kernel, fault, {70, 90, 75});
-    const sim::Simulation large = run_large(kernel, fault, {1030, 1290, 1115});
+    // More than the checks will run in full once they know that a program is wrong.
+    const sim::Simulation large = run_large(kernel, fault, {566, 618, 571});
     for (const sim::Simulation* run : {&small, &large}) {
         ASSERT_EQ(verdict_on(run->result), Verdict::wrong);
         EXPECT_EQ(run->result.findings[0].kind, kind) << to_text(run->result.findings[0], false);
@@ -78,6 +79,7 @@ TEST_P(WrongKernel, GetsTheSameFindingSmallAndLarge) {
     EXPECT_EQ(without_sizes(large.result.findings[0].advice),
               without_sizes(small.result.findings[0].advice));
     EXPECT_EQ(large.result.kernels.at(0).verdict, small.result.kernels.at(0).verdict);
+    EXPECT_TRUE(was_sampled(large.result.kernels.at(0)));
     // Numbers that were not worked out are never shown.
     EXPECT_EQ(large.process.out.empty(), !large.result.left_out.empty());
 }

@@ -1,13 +1,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <optional>
 #include <sstream>
 
 #include "protocol/verdict.hpp"
 #include "report/text/finding_text.hpp"
 #include "simulator/driver/simulate.hpp"
 #include "support/encoding.hpp"
-#include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/program.hpp"
 
@@ -124,10 +124,16 @@ TEST(Spec, TakesThePlaceOfGuessing) {
               Verdict::right);
 }
 
-TEST(Tracer, FollowsACellToTheElementsThatItReallyUses) {
+/// With no cell, a trace of who wrote what.
+Trace traced(const std::string& program, const std::string& scenario,
+             std::optional<Cell> cell = {}) {
     SimulationRequest request;
-    request.trace.emplace().cell = Cell{1, 2};
-    const Trace trace = run("products", "short_rows_of_a", request).result.trace.value_or(Trace{});
+    request.trace.emplace().cell = cell;
+    return run(program, scenario, request).result.trace.value_or(Trace{});
+}
+
+TEST(Tracer, FollowsACellToTheElementsThatItReallyUses) {
+    const Trace trace = traced("products", "short_rows_of_a", Cell{1, 2});
     ASSERT_EQ(trace.cells.size(), 1U);
     const CellTrace& cell = trace.cells[0];
     ASSERT_EQ(cell.terms.size(), 20U);
@@ -139,20 +145,12 @@ TEST(Tracer, FollowsACellToTheElementsThatItReallyUses) {
 }
 
 TEST(Tracer, ShowsTheLoadsOfTermsThatTheSumDoesNotKeep) {
-    SimulationRequest request;
-    request.trace.emplace().cell = Cell{1, 2};
-    const Trace trace = run("products", "keeps_last_term", request).result.trace.value_or(Trace{});
-    EXPECT_EQ(trace.cells.at(0).terms.size(), 20U);
-}
-
-CellTrace traced_cell(const std::string& scenario, Cell cell) {
-    SimulationRequest request;
-    request.trace.emplace().cell = cell;
-    return run("tensor_products", scenario, request).result.trace.value_or(Trace{}).cells.at(0);
+    EXPECT_EQ(traced("products", "keeps_last_term", Cell{1, 2}).cells.at(0).terms.size(), 20U);
 }
 
 TEST(Tracer, FollowsFactorsThroughTilesAndTensorCores) {
-    const CellTrace cell = traced_cell("floats_rounded_into_tiles", {21, 37});
+    const CellTrace cell =
+        traced("tensor_products", "floats_rounded_into_tiles", Cell{21, 37}).cells.at(0);
     ASSERT_EQ(cell.terms.size(), 64U);
     double sum = 0;
     for (int k = 0; k < 64; ++k) {
@@ -169,7 +167,8 @@ TEST(Tracer, FollowsFactorsThroughTilesAndTensorCores) {
 }
 
 TEST(Tracer, ShowsWhatAWrongLeadingDimensionTakes) {
-    const CellTrace cell = traced_cell("m_for_a_leading_dimension", {3, 0});
+    const CellTrace cell =
+        traced("tensor_products", "m_for_a_leading_dimension", Cell{3, 0}).cells.at(0);
     ASSERT_EQ(cell.terms.size(), 64U);
     // Row 3 starts 96 elements in, which is the middle of row 1.
     EXPECT_EQ(cell.terms[0].a.element.value_or(Cell{}).row, 1);
@@ -177,9 +176,7 @@ TEST(Tracer, ShowsWhatAWrongLeadingDimensionTakes) {
 }
 
 TEST(Tracer, CountsTheCellsThatNoThreadWrote) {
-    SimulationRequest request;
-    request.trace.emplace();
-    const Trace trace = run("products", "rows_left_out", request).result.trace.value_or(Trace{});
+    const Trace trace = traced("products", "rows_left_out");
     std::int64_t unwritten = 0;
     for (const Patch& patch : trace.patches) unwritten += patch.unwritten;
     EXPECT_EQ(unwritten, 3 * 13);

@@ -84,8 +84,7 @@ SCENARIO(an_accumulator_that_is_never_filled) {
 }
 
 SCENARIO(m_for_a_leading_dimension) {
-    // expect anywhere: error wrong-product: are 64 long, but this fragment's leading dimension is
-    // 32
+    // expect anywhere: error wrong-product: 64 long, but this fragment's leading dimension is 32
     run_direct<half, half>({K, M});
 }
 
@@ -95,8 +94,7 @@ SCENARIO(a_fragment_in_the_other_layout) {
 }
 
 SCENARIO(a_fragment_that_ignores_its_column) {
-    // expect anywhere: error wrong-product: the sum for row 0, column 0 is stored in row 0, column
-    // 16
+    // expect anywhere: error wrong-product: row 0, column 0 is stored in row 0, column 16
     run_direct<signed char, int>({K, K, 0});
 }
 

@@ -316,6 +316,57 @@ SCENARIO(an_idle_launch_warms_up_for_a_real_one) {
     c.fetch();
 }
 
+__global__ void from_row(const float* a, const float* b, float* c, int top) {
+    const int row = top + threadIdx.y;
+    c[row * n + threadIdx.x] = dot(a, b, row, threadIdx.x);
+}
+
+/// Two kernels that share their buffers: one for all rows, and one for some.
+struct TwoKernels {
+    Buffer<> a{m * k, 1};
+    Buffer<> b{k * n, 1};
+    Buffer<> c{m * n};
+
+    void whole() const { plain<<<1, dim3(n, m)>>>(a.data, b.data, c.data); }
+    void part(int top, int rows) const {
+        from_row<<<1, dim3(n, rows)>>>(a.data, b.data, c.data, top);
+    }
+};
+
+SCENARIO(an_earlier_kernel_does_not_complete_a_short_one) {
+    // expect anywhere: error wrong-product: rows 8 to 10
+    const TwoKernels kernels;
+    kernels.whole();
+    kernels.part(0, 8);
+    kernels.c.fetch();
+}
+
+SCENARIO(a_later_kernel_does_not_complete_a_short_one) {
+    // verdict: unjudged: it leaves others
+    const TwoKernels kernels;
+    kernels.part(0, 8);
+    kernels.whole();
+    kernels.c.fetch();
+}
+
+SCENARIO(a_second_kernel_completes_itself_in_two_launches) {
+    // verdict: right: stored by rows
+    const TwoKernels kernels;
+    kernels.whole();
+    kernels.part(0, 8);
+    kernels.part(8, m - 8);
+    kernels.c.fetch();
+}
+
+SCENARIO(a_second_kernel_warms_up_on_one_row) {
+    // verdict: right: stored by rows
+    const TwoKernels kernels;
+    kernels.whole();
+    kernels.part(0, 1);
+    kernels.part(0, m);
+    kernels.c.fetch();
+}
+
 int main(int /*argc*/, char** argv) {
     return run_scenario(argv);
 }

@@ -138,7 +138,7 @@ TEST_P(Advice, NamesTheCause) {
         text += "\n" + detail.get<std::string>();
     if (const std::string advice = finding["advice"]; !advice.empty()) text += "\n= " + advice;
     EXPECT_TRUE(holds(text, slip.says));
-    EXPECT_EQ(text.find(slip.never), std::string::npos) << text;
+    EXPECT_FALSE(holds(text, slip.never));
     EXPECT_EQ(finding.value("lesson", ""), slip.lesson) << text;
 }
 
@@ -570,28 +570,29 @@ TEST_F(FirstAttempts, AreRightWithoutTheirSlips) {
 }
 
 TEST_F(FirstAttempts, ThatDoNotCompileAreToldWhatToWrite) {
+    const std::string program = guarded_kernel + square_main;
+    const std::string launch =
+        "times<<<dim3(side / 8, side / 8), dim3(8, 8)>>>(a, b, c, side, side, side)";
     const std::vector<std::pair<Edit, std::string>> slips = {
-        {{"(&d_b,", "(d_b,"}, "put & before it"},
-        {{"times<<<grid, block>>>(d_a, d_b, d_c, m, n, k);",
-          "cudaGetErrorName(times<<<grid, block>>>(d_a, d_b, d_c, m, n, k));"},
-         "a launch returns no status"},
+        {{"cudaFree(each)", "cudaMalloc(each, 4)"}, "put & before it"},
+        {{launch, "cudaGetErrorName(" + launch + ")"}, "a launch returns no status"},
         {{"c[row * n + col]", "c[row][col]"}, "[row * columns + col]"},
-        {{"v.w *", "v[3] *"}, ".x, .y, .z and .w"},
+        {{"float sum = 0;", "float4 v; float sum = v[3];"}, ".x, .y, .z and .w"},
         {{"float sum = 0;", "float sum = 0; __pipeline_commit();"}, "<cuda_pipeline.h>"},
         {{"float sum = 0;", "float sum = 0; using namespace nvcuda;"}, "<mma.h>"},
-        {{"(&d_b,", "(&d_b, 1, 2,"}, ""}};
+        {{"cudaFree(each)", "cudaMalloc(&each, 1, 2, 4)"}, ""}};
     for (const auto& [edit, advice] : slips) {
-        const ProcessResult result = check_text(edited(wide, edit.first, edit.second));
+        const ProcessResult result = check_text(edited(program, edit.first, edit.second));
         EXPECT_EQ(result.exit_status, 2) << result.err;
         EXPECT_TRUE(holds(result.err, advice));
-        EXPECT_EQ(result.err.find("\n      = ") == std::string::npos, advice.empty()) << result.err;
+        EXPECT_EQ(holds(result.err, "\n      = "), !advice.empty()) << result.err;
     }
 }
 
 TEST_F(FirstAttempts, WithNoMainAreNotToldOfInputsOfTheirOwn) {
     const ProcessResult result = check_text(edited(guarded_kernel, "float sum", "int sum"));
     EXPECT_TRUE(holds(result.err, "on random inputs, element"));
-    EXPECT_EQ(result.err.find("own inputs"), std::string::npos) << result.err;
+    EXPECT_FALSE(holds(result.err, "own inputs"));
 }
 
 }  // namespace

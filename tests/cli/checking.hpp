@@ -2,12 +2,13 @@
 /// Runs `clinic check` on a test's files, and kernels to put into them.
 #pragma once
 
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "edited.hpp"
-#include "simulator/driver/workspace.hpp"
 #include "support/process.hpp"
 #include "support/program.hpp"
+#include "support/workspace.hpp"
 
 namespace clinic {
 
@@ -58,12 +59,19 @@ int main(int argc, char** argv) {
 /// A fixture that checks what a test has written.
 class Checking : public Workspace {
 protected:
-    /// Runs `clinic check` with these words, in the test's folder.
+    /// Runs a line of the shell in the test's folder. In it, `$0` is `clinic`, and `$@` the words.
+    [[nodiscard]] ProcessResult shell(const std::string& line,
+                                      std::vector<std::string> words = {}) const {
+        words.insert(words.begin(), {"sh", "-c", line, clinic_path});
+        return run_process(
+            {.arguments = std::move(words), .environment = environment, .directory = at("")});
+    }
+
+    /// Runs `clinic check` with these words.
     ProcessResult check(const std::vector<std::string>& words) {
-        Command command{.arguments = {prefix() / "bin/clinic", "check", "--report", "report.json"},
-                        .directory = at("")};
-        command.arguments.insert(command.arguments.end(), words.begin(), words.end());
-        return run_process(command);
+        // A check that writes no report must not pass on an earlier one's.
+        std::filesystem::remove(at("report.json"));
+        return shell(R"(exec "$0" check --report report.json "$@")", words);
     }
 
     /// Writes `my.cu`, and checks it.
@@ -84,6 +92,9 @@ protected:
         return finding["severity"].get<std::string>() + " " + finding["kind"].get<std::string>() +
                " " + finding["line"].dump();
     }
+
+    std::string clinic_path = prefix() / "bin/clinic";  ///< Which `clinic` runs.
+    std::map<std::string, std::string> environment;     ///< What it runs with.
 };
 
 }  // namespace clinic

@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <csignal>
 
-#include "simulator/driver/workspace.hpp"
+#include "cli/checking.hpp"
 #include "support/error.hpp"
-#include "support/process.hpp"
 #include "support/program.hpp"
 
 namespace clinic {
@@ -43,19 +42,16 @@ int main() {
 )";
 
 /// Runs `clinic` in a fresh folder, and sees that it leaves no temporary file.
-class Clinic : public Workspace {
+class Clinic : public Checking {
 protected:
-    void SetUp() override { std::filesystem::create_directory(at(temporaries)); }
+    void SetUp() override {
+        std::filesystem::create_directory(at(temporaries));
+        environment["TMPDIR"] = at(temporaries);
+    }
     void TearDown() override { EXPECT_TRUE(std::filesystem::is_empty(at(temporaries))); }
 
     [[nodiscard]] ProcessResult clinic(std::vector<std::string> arguments) const {
-        arguments.insert(arguments.begin(), prefix() / "bin" / "clinic");
-        return run(std::move(arguments));
-    }
-
-    /// In the script, `$0` is `clinic`.
-    [[nodiscard]] ProcessResult shell(const std::string& script) const {
-        return run({"sh", "-c", script, prefix() / "bin" / "clinic"});
+        return shell(R"(exec "$0" "$@")", std::move(arguments));
     }
 
     void expect_bad_usage(const std::vector<std::string>& arguments, const std::string& cause) {
@@ -67,12 +63,6 @@ protected:
 
 private:
     static constexpr const char* temporaries = "temporary, \"files\"";
-
-    [[nodiscard]] ProcessResult run(std::vector<std::string> arguments) const {
-        return run_process({.arguments = std::move(arguments),
-                            .environment = {{"TMPDIR", at(temporaries)}},
-                            .directory = at("")});
-    }
 };
 
 TEST_F(Clinic, HasAVersionAndAnExampleInEveryHelp) {

@@ -7,18 +7,14 @@ namespace {
 class Debugger : public Checking {
 protected:
     void SetUp() override {
-        if (run_process({{"sh", "-c", "command -v gdb"}}).exit_status != 0)
-            GTEST_SKIP() << "there is no gdb";
+        if (shell("command -v gdb").exit_status != 0) GTEST_SKIP() << "there is no gdb";
     }
 
     /// What gdb prints.
     std::string session(const std::string& source, const std::string& commands) {
         write("my.cu", source);
         write("commands", commands);
-        return run_process({.arguments = {"sh", "-c", "\"$0\" check my.cu --debug < commands",
-                                          prefix() / "bin/clinic"},
-                            .directory = at("")})
-            .out;
+        return shell(R"("$0" check my.cu --debug < commands)").out;
     }
 };
 

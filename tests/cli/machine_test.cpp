@@ -28,6 +28,7 @@ struct Breakage {
 #define MOUNTED(options) \
     "unshare -rm sh -c 'mount -t tmpfs -o " options " none tmp && exec \"$@\"' sh"
 
+/// Each command must pass a fault on, at whichever step of its work that comes.
 const Breakage breakages[] = {
     {"NoFolder", "temporary folder /no/such", "set TMPDIR", "", "TMPDIR=/no/such"},
     {"ReadOnlyFolder", "Read-only file system", "set TMPDIR", "", MOUNTED("ro")},
@@ -35,27 +36,31 @@ const Breakage breakages[] = {
     {"FolderThatFills", "No space left", "make room", "", MOUNTED("size=100k")},
     {"NoexecFolder", "noexec", "set TMPDIR", "", MOUNTED("noexec")},
     {"FileSizeLimit", "File too large", "raise the limit", "", "ulimit -f 1;"},
-    {"FileSizeLimitForTheCompiler", "File too large", "raise the limit", "*) ulimit -f 1;;"},
     {"NoCompiler", "no working g++", "name another", "*) exit 1;;"},
-    {"NoFrontEnd", "a part of the compiler is missing", "install g++",
-     R"(*) say "g++: fatal error: cannot execute 'cc1plus': execvp: No such file or directory";;)"},
-    {"NoAssembler", "the assembler is missing", "install binutils",
-     R"(*" -c "*) say "g++: fatal error: cannot execute 'as': execvp: No such file";;)"},
-    {"NoLinker", "the linker is missing", "install binutils",
-     R"(*link.rsp*) say "collect2: fatal error: cannot find 'ld'";;)"},
     {"Killed", "out of memory", "close other programs", R"(*" -c "*) kill -KILL $$;;)"},
     {"KilledOnTheSourceAlone", "out of memory", "close other programs",
      R"(*" -c "*clinic_unit*) say "g++: fatal error: Killed signal terminated program cc1plus";;)"},
-    {"CrashOnTheSourceAlone", "the compiler broke down", "set CLINIC_CXX",
-     R"(*" -c "*clinic_unit*) say "mine.cu:3: internal compiler error: Segmentation fault";;)"},
-    {"OldLibraryWhenLinking", "library is older", "set CLINIC_CXX",
-     R"(*link.rsp*) say "ld: libclinic_sim.so: undefined reference to 'dlsym@GLIBC_2.34'";;)"},
     {"OldLibraryUnderTheHarness", "library is older", "set CLINIC_CXX",
      R"(*link.rsp*) set -- "$@" -Wl,--wrap=fopen,--wrap=fopen64;;)"},
     {"OldLibraryWhenLoading", "could not be loaded", "set CLINIC_CXX",
      R"(*link.rsp*) printf '#!/bin/sh\nexit 1' >"$2"; exec chmod +x "$2";;)"},
     {"NoHeaders", "cannot build even a small right program", "install it again",
      R"(*) set -- "$@" -nostdinc;;)"},
+};
+
+/// These come at steps that are above, and differ only in what the compiler says.
+const Breakage other_wordings[] = {
+    {"FileSizeLimitForTheCompiler", "File too large", "raise the limit", "*) ulimit -f 1;;"},
+    {"NoFrontEnd", "a part of the compiler is missing", "install g++",
+     R"(*) say "g++: fatal error: cannot execute 'cc1plus': execvp: No such file or directory";;)"},
+    {"NoAssembler", "the assembler is missing", "install binutils",
+     R"(*" -c "*) say "g++: fatal error: cannot execute 'as': execvp: No such file";;)"},
+    {"NoLinker", "the linker is missing", "install binutils",
+     R"(*link.rsp*) say "collect2: fatal error: cannot find 'ld'";;)"},
+    {"CrashOnTheSourceAlone", "the compiler broke down", "set CLINIC_CXX",
+     R"(*" -c "*clinic_unit*) say "mine.cu:3: internal compiler error: Segmentation fault";;)"},
+    {"OldLibraryWhenLinking", "library is older", "set CLINIC_CXX",
+     R"(*link.rsp*) say "ld: libclinic_sim.so: undefined reference to 'dlsym@GLIBC_2.34'";;)"},
     {"NeverSeenBefore", "(the licence has run out)", "install it again",
      R"(*" -c "*) say "the licence has run out";;)"},
 };
@@ -82,8 +87,8 @@ protected:
         }
         fs::create_symlink(prefix() / "share", at("copy/share"));
         fs::create_directory(at("copy/bin"));
-        fs::copy_file(program, at("copy/bin/clinic"));
-        program = at("copy/bin/clinic");
+        fs::copy_file(clinic_path, at("copy/bin/clinic"));
+        clinic_path = at("copy/bin/clinic");
     }
 };
 
@@ -105,6 +110,17 @@ TEST_P(Broken, IsNamedByEachCommand) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Machine, Broken, testing::ValuesIn(breakages),
+                         [](const auto& info) { return info.param.name; });
+
+class Wording : public Broken {};
+
+TEST_P(Wording, IsUnderstood) {
+    wrap_compiler(GetParam().compiler);
+    expect_machine_fault(clinic("check whole.cu"), GetParam().cause, GetParam().remedy);
+    EXPECT_TRUE(fs::is_empty(at("tmp")));
+}
+
+INSTANTIATE_TEST_SUITE_P(Machine, Wording, testing::ValuesIn(other_wordings),
                          [](const auto& info) { return info.param.name; });
 
 TEST_F(Machine, IsNotBlamedForASourceAndIsNotTriedForATypo) {

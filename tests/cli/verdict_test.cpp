@@ -1,19 +1,11 @@
 // How `clinic check` ends: its verdicts, and what it does with work that is too long.
-#include <map>
-#include <nlohmann/json.hpp>
-
-#include "simulator/driver/workspace.hpp"
-#include "support/process.hpp"
-#include "support/program.hpp"
+#include "cli/checking.hpp"
 
 namespace clinic {
 namespace {
 
 /// A product of N×N ones, and a reference for it. A test adds the `main`.
-const std::string parts = R"(#include <cassert>
-#include <cstdio>
-#include <fstream>
-#include <unistd.h>
+const std::string parts = R"(#include <cstdio>
 #include <vector>
 __global__ void times(const float* a, const float* b, float* c) {
     const int row = blockIdx.y * 16 + threadIdx.y, col = blockIdx.x * 16 + threadIdx.x;
@@ -44,25 +36,23 @@ std::vector<float> on_host(int rows = N) {
 }
 )";
 
-class Verdicts : public Workspace {
+class Verdicts : public Checking {
 protected:
-    ProcessResult check(int size, const std::string& body,
-                        const std::vector<std::string>& options = {}) {
-        write("my.cu", parts + "int main() {" + body + "}\n");
-        Command command{.arguments = {prefix() / "bin/clinic", "check", "my.cu", "--report",
-                                      "report.json", "-DN=" + std::to_string(size)},
-                        .directory = at("")};
-        command.arguments.insert(command.arguments.end(), options.begin(), options.end());
-        return run_process(command);
+    /// Checks the parts, with this for N and this for the body of `main`.
+    ProcessResult check_main(int size, const std::string& body,
+                             std::vector<std::string> words = {}) {
+        words.push_back("-DN=" + std::to_string(size));
+        return check_text(parts + "int main() {" + body + "}\n", words);
     }
 
-    [[nodiscard]] nlohmann::json report() const {
-        return nlohmann::json::parse(read_file(at("report.json")));
+    /// Checks a `main` that is still running when its second is over.
+    ProcessResult check_endless(const std::string& body) {
+        return check_text("#include <cstdlib>\nint main() {" + body + "}\n", {"--timeout", "1"});
     }
 };
 
 TEST_F(Verdicts, GivesEachKernelALineAndAnEntry) {
-    const ProcessResult result = check(32, "on_device();");
+    const ProcessResult result = check_main(32, "on_device();");
     EXPECT_TRUE(holds(result.err, "ones: not judged: it is no matrix product\n"));
     EXPECT_TRUE(
         holds(result.err, "times: right: it computes a × b, 32×32 by 32×32, stored by rows\n"));
@@ -75,36 +65,40 @@ TEST_F(Verdicts, GivesEachKernelALineAndAnEntry) {
 }
 
 TEST_F(Verdicts, IsNotRightWithoutAProduct) {
-    EXPECT_EQ(check(32, "on_host();").exit_status, 0);
+    EXPECT_EQ(check_main(32, "on_host();").exit_status, 0);
     EXPECT_EQ(report()["verdict"], "unjudged");
 }
 
 TEST_F(Verdicts, ChecksEveryBlockOnlyIfAsked) {
-    check(288, "on_device();");
+    check_main(288, "on_device();");
     EXPECT_LT(report()["kernels"][1]["blocks_checked"], 18 * 18);
-    check(288, "on_device();", {"--full"});
+    check_main(288, "on_device();", {"--full"});
     EXPECT_EQ(report()["kernels"][1]["blocks_checked"], 18 * 18);
 }
 
 TEST_F(Verdicts, AReferenceOfModestSizeRunsToItsEnd) {
-    EXPECT_EQ(check(512, R"(puts(on_host() == on_device() ? "PASSED" : "FAILED");)").out,
+    EXPECT_EQ(check_main(512, R"(puts(on_host() == on_device() ? "PASSED" : "FAILED");)").out,
               "PASSED\n");
     EXPECT_TRUE(report()["left_out"].empty());
 }
 
 TEST_F(Verdicts, NothingThatFollowsFromALeftOutLoopIsShownOrKept) {
     write("results.txt", "mine");
-    const ProcessResult result = check(2048, R"(
+    const std::string rest = R"(#include <cassert>
+    #include <fstream>
+    int main() {
         puts("before");
         const std::vector<float> expected = on_host();
         const bool same = on_device() == expected;
         puts(same ? "PASSED" : "FAILED");
         std::ofstream("results.txt") << same;
-        assert(same);)");
+        assert(same);
+    })";
+    const ProcessResult result = check_text(parts + rest, {"-DN=2048"});
     EXPECT_EQ(result.exit_status, 0) << result.err;
     EXPECT_EQ(result.out, "before\n");
     EXPECT_EQ(read_file(at("results.txt")), "mine");
-    EXPECT_TRUE(holds(result.err, "my.cu:28: "));
+    EXPECT_TRUE(holds(result.err, "my.cu:25: "));
     EXPECT_TRUE(holds(result.err, "of the 2048 rounds of this loop on the host were not run"));
     EXPECT_EQ(report()["verdict"], "right");
 }
@@ -122,17 +116,17 @@ TEST_F(Verdicts, ALoopThatOnlyRepeatsLargeCopiesAndLaunchesIsCutShort) {
                 for (float* each : {a, c}) cudaFree(each);
             })";
     };
-    const ProcessResult same = check(2048, loop("dim3(N / 16, N / 16)"));
+    const ProcessResult same = check_main(2048, loop("dim3(N / 16, N / 16)"));
     EXPECT_TRUE(holds(same.err, "96 of the 100 rounds of this loop on the host were not run"));
     EXPECT_EQ(report()["verdict"], "right");
     // Rounds that differ all run, until the one with the fault.
-    const ProcessResult growing = check(2048, loop("dim3(1, round < 5 ? round + 1 : N)"));
+    const ProcessResult growing = check_main(2048, loop("dim3(1, round < 5 ? round + 1 : N)"));
     EXPECT_TRUE(holds(growing.err, "[out-of-bounds]"));
     EXPECT_FALSE(holds(growing.err, "96 of the 100"));
 }
 
 TEST_F(Verdicts, ALongLoopIsCutShortIfItsBoundIsRoundedUpByAFunction) {
-    const ProcessResult result = check(2048, R"(
+    const ProcessResult result = check_main(2048, R"(
         const auto ceil_div = [](int size, int tile) { return (size + tile - 1) / tile; };
         for (int tile = 0; tile < ceil_div(100 * N, 16); ++tile) on_host(16);)");
     EXPECT_TRUE(holds(result.err, "of the 12800 rounds of this loop on the host were not run"));
@@ -140,24 +134,22 @@ TEST_F(Verdicts, ALongLoopIsCutShortIfItsBoundIsRoundedUpByAFunction) {
 
 TEST_F(Verdicts, ALongLoopsLastRoundIsChecked) {
     for (const int size : {400, 2048}) {
-        const ProcessResult result = check(size, "on_host(N + 1);");
-        EXPECT_TRUE(holds(result.err, "my.cu:30: error: read past the end of")) << size;
+        const ProcessResult result = check_main(size, "on_host(N + 1);");
+        EXPECT_TRUE(holds(result.err, "my.cu:27: error: read past the end of")) << size;
     }
 }
 
 TEST_F(Verdicts, RunningOutOfTimeIsAnErrorOnlyWithoutProgress) {
-    const ProcessResult large = check(2048, "on_device();", {"--full", "--timeout", "2"});
+    const ProcessResult large = check_main(2048, "on_device();", {"--full", "--timeout", "2"});
     EXPECT_EQ(large.exit_status, 0) << large.err;
     EXPECT_TRUE(holds(large.err, "still making progress"));
     EXPECT_EQ(report()["verdict"], "unjudged");
-    EXPECT_EQ(
-        check(16, "for (volatile int i = 0; i < 2; i = 0) {}", {"--timeout", "1"}).exit_status, 1);
+    EXPECT_EQ(check_endless("for (volatile int i = 0; i < 2; i = 0) {}").exit_status, 1);
 }
 
 TEST_F(Verdicts, ACountingLoopOfCallsIsProgress) {
     const ProcessResult run =
-        check(16, "float sum = 0; for (long i = 0; i < 1000000000000; ++i) sum += rand();",
-              {"--timeout", "2"});
+        check_endless("float sum = 0; for (long i = 0; i < 1000000000000; ++i) sum += rand();");
     EXPECT_EQ(run.exit_status, 0) << run.err;
     EXPECT_TRUE(holds(run.err, "still making progress"));
 }
@@ -165,14 +157,14 @@ TEST_F(Verdicts, ACountingLoopOfCallsIsProgress) {
 TEST_F(Verdicts, AnInnerLoopIsProgressOnlyWhileTheOuterOneCounts) {
     const std::string inner = "for (int i = 0; i < (1 << 4); ++i) rand();";
     const ProcessResult counting =
-        check(16, "for (long round = 0; round < 1L << 50; ++round) " + inner, {"--timeout", "2"});
+        check_endless("for (long round = 0; round < 1L << 50; ++round) " + inner);
     EXPECT_EQ(counting.exit_status, 0) << counting.err;
     EXPECT_TRUE(holds(counting.err, "still making progress"));
-    EXPECT_EQ(check(16, "while (true) " + inner, {"--timeout", "2"}).exit_status, 1);
+    EXPECT_EQ(check_endless("while (true) " + inner).exit_status, 1);
 }
 
 TEST_F(Verdicts, ARepeatOnNewBuffersUsesTheirNumbersAndIsChecked) {
-    const ProcessResult run = check(512, R"(
+    const ProcessResult run = check_main(512, R"(
         for (const int value : {1, 2, 3, 0}) {
             float *a, *c, corner;
             for (float** each : {&a, &c}) cudaMalloc(each, N * N * sizeof(float));
@@ -190,42 +182,13 @@ TEST_F(Verdicts, ARepeatOnNewBuffersUsesTheirNumbersAndIsChecked) {
 
 TEST_F(Verdicts, AProgramThatGoesOnLongAfterAnErrorIsEnded) {
     const ProcessResult run =
-        check(32, "on_device(1); for (long i = 0; i < 1L << 50; ++i) rand();");
+        check_main(32, "on_device(1); for (long i = 0; i < 1L << 50; ++i) rand();");
     EXPECT_EQ(run.exit_status, 1);
     EXPECT_TRUE(holds(run.err, "the program was ended at this line: mend its error first"));
 }
 
-TEST_F(Verdicts, AnotherKernelsWholeProductDoesNotCompleteAKernel) {
-    write("two.cu", R"(
-template <int Version> __global__ void times(const float* a, const float* b, float* c, int top) {
-    const int row = top + blockIdx.x, col = threadIdx.x;
-    float sum = 0;
-    for (int i = 0; i < 7; ++i) sum += a[row * 7 + i] * b[i * 9 + col];
-    c[row * 9 + col] = sum;
-}
-int main() {
-    float *a, *b, *c, host[6 * 9] = {};
-    cudaMalloc(&a, 6 * 7 * 4), cudaMalloc(&b, 7 * 9 * 4), cudaMalloc(&c, sizeof host);
-    cudaMemset(a, 0, 6 * 7 * 4), cudaMemset(b, 0, 7 * 9 * 4);
-    const auto old = [&] { times<1><<<6, 9>>>(a, b, c, 0); };
-    const auto next = [&](int top, int rows) { times<2><<<rows, 9>>>(a, b, c, top); };
-    LAUNCHES;
-    cudaMemcpy(host, c, sizeof host, cudaMemcpyDeviceToHost);
-})");
-    const std::map<std::string, std::string> verdicts{{"old(), next(0, 4)", "wrong"},
-                                                      {"next(0, 4), old()", "unjudged"},
-                                                      {"old(), next(0, 4), next(4, 2)", "right"},
-                                                      {"old(), next(0, 1), next(0, 6)", "right"}};
-    for (const auto& [launches, verdict] : verdicts) {
-        const ProcessResult run =
-            run_process({.arguments = {prefix() / "bin/clinic", "check", at("two.cu"), "--report",
-                                       at("report.json"), "-DLAUNCHES=" + launches}});
-        EXPECT_EQ(report()["verdict"], verdict) << launches << '\n' << run.err;
-    }
-}
-
 TEST_F(Verdicts, ARunThatIsCutOffWhileScoutingLosesNoLineAndNoWarning) {
-    write("ends.cu", R"(#include <cstdlib>
+    const ProcessResult run = check_text(R"(#include <cstdlib>
 __global__ void times(const float* a, float* c) {
     const int row = blockIdx.y * 16 + threadIdx.y, col = blockIdx.x * 16 + threadIdx.x;
     if (blockIdx.x == 21 && blockIdx.y == 9) abort();
@@ -239,14 +202,12 @@ int main() {
     times<<<dim3(32, 32), dim3(16, 16)>>>(a, c);
     cudaThreadSynchronize();
 })");
-    const ProcessResult run =
-        run_process({.arguments = {prefix() / "bin/clinic", "check", at("ends.cu")}});
     EXPECT_TRUE(holds(run.err, "times: not judged: the run ended while it was being checked"));
     EXPECT_TRUE(holds(run.err, "[removed-api]"));
 }
 
 TEST_F(Verdicts, ALibraryCallThatMultipliesNothingIsNotRight) {
-    write("zero.cu", R"(#include <cublas_v2.h>
+    const ProcessResult run = check_text(R"(#include <cublas_v2.h>
 int main() {
     float *a, *c, zero = 0;
     cudaMalloc(&a, 36), cudaMalloc(&c, 36), cudaMemset(a, 0, 36);
@@ -254,15 +215,12 @@ int main() {
     cublasCreate(&handle);
     cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 3, 3, 3, &zero, a, 3, a, 3, &zero, c, 3);
 })");
-    const ProcessResult run =
-        run_process({.arguments = {prefix() / "bin/clinic", "check", at("zero.cu"), "--report",
-                                   at("report.json")}});
     EXPECT_TRUE(holds(run.err, "not judged: it only computes 0 × c, since alpha or k is 0"));
     EXPECT_EQ(report()["verdict"], "unjudged");
 }
 
 TEST_F(Verdicts, AnOverflowOutsideTheCheckedCellsIsFound) {
-    write("sums.cu", R"(#include <cuda/cmath>
+    write("my.cu", R"(#include <cuda/cmath>
 #include <initializer_list>
 __global__ void rows(const int* a, const int* b, int* c) {
     for (int col = 0; col < N; ++col)
@@ -277,9 +235,7 @@ int main() {
     cudaDeviceSynchronize();
 })");
     for (const int step : {2, 5}) {
-        const ProcessResult run =
-            run_process({.arguments = {prefix() / "bin/clinic", "check", at("sums.cu"), "-DN=900",
-                                       "-DSTEP=" + std::to_string(step)}});
+        const ProcessResult run = check({"my.cu", "-DN=900", "-DSTEP=" + std::to_string(step)});
         EXPECT_EQ(run.exit_status, step == 5 ? 1 : 0) << run.err;
         EXPECT_EQ(holds(run.err, "the sum overflows an int"), step == 5);
     }
@@ -287,14 +243,12 @@ int main() {
 
 TEST_F(Verdicts, AnErrorIsShownWhileTheProgramRuns) {
     // The program ends only once its finding has been printed.
-    write(
-        "my.cu",
-        parts +
-            R"(int main() { on_device(1); while (system("grep -q error: seen.txt") != 0) usleep(50000); })");
-    const ProcessResult result =
-        run_process({.arguments = {"sh", "-c", "\"$0\" check my.cu -DN=32 --timeout 60 2>seen.txt",
-                                   prefix() / "bin/clinic"},
-                     .directory = at("")});
+    write("my.cu", parts + R"(#include <unistd.h>
+    int main() {
+        on_device(1);
+        while (system("grep -q error: seen.txt") != 0) usleep(50000);
+    })");
+    const ProcessResult result = shell(R"("$0" check my.cu -DN=32 --timeout 60 2>seen.txt)");
     const std::string seen = read_file(at("seen.txt"));
     EXPECT_EQ(result.exit_status, 1);
     EXPECT_TRUE(holds(seen, "clinic: 1 error,"));
@@ -302,7 +256,7 @@ TEST_F(Verdicts, AnErrorIsShownWhileTheProgramRuns) {
 }
 
 TEST_F(Verdicts, ALargeLaunchCanBeTraced) {
-    const ProcessResult result = check(512, "on_device();", {"--trace", "300,200"});
+    const ProcessResult result = check_main(512, "on_device();", {"--trace", "300,200"});
     EXPECT_TRUE(holds(result.err, "512 terms"));
 }
 

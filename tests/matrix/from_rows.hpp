@@ -1,4 +1,5 @@
-// Small matrices, written out.
+/// @file
+/// Small matrices, written out.
 #pragma once
 
 #include <initializer_list>
@@ -8,6 +9,7 @@
 
 namespace clinic {
 
+/// All rows must be as long as the first.
 inline Matrix from_rows(ElementType type, std::initializer_list<std::vector<double>> rows) {
     Matrix matrix(type, static_cast<int>(rows.size()), static_cast<int>(rows.begin()->size()));
     for (int row = 0; row < matrix.rows(); ++row) {

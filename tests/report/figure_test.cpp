@@ -14,12 +14,10 @@
 #include "report/sample_traces.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/workspace.hpp"
 
 namespace clinic::test {
 namespace {
-
-#define EXPECT_HAS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
-#define EXPECT_LACKS(text, part) EXPECT_PRED_FORMAT2(testing::IsNotSubstring, part, text)
 
 Figure bug_and_fix(std::int64_t size, unsigned tile) {
     const Shape shape{size, size, size};
@@ -108,9 +106,9 @@ TEST(Svg, MarksNoTermsThatDoNotMakeTheirCell) {
 
 TEST(Svg, CountsAThreadThatWroteOutsideAsNoIdleOne) {
     Trace trace = contested_trace();
-    EXPECT_HAS(svg_of(trace), "247 threads wrote no cell");
+    EXPECT_TRUE(holds(svg_of(trace), "247 threads wrote no cell"));
     trace.stray_writers = {{{}, {0, 4, 0}}, {{}, {1, 4, 0}}};
-    EXPECT_HAS(svg_of(trace), "245 threads wrote no cell");
+    EXPECT_TRUE(holds(svg_of(trace), "245 threads wrote no cell"));
 }
 
 TEST(Svg, DrawsPaddingAndOverhang) {
@@ -124,27 +122,27 @@ TEST(Svg, DrawsPaddingAndOverhang) {
 TEST(Svg, ShowsTheCellOfTheFinding) {
     Trace trace = trace_of({{4, 3, 8}, 4, false, false, 4});
     trace.blamed = Cell{3, 0};
-    EXPECT_HAS(svg_of(trace), "d_c[3][0] has");
+    EXPECT_TRUE(holds(svg_of(trace), "d_c[3][0] has"));
 }
 
 TEST(Svg, SetsAValueBesideTheSumOfItsTerms) {
     Trace trace = trace_of({{1, 1, 300}});
     trace.cells[0].value += 14;
-    EXPECT_HAS(svg_of(trace), ">600</text>");
-    EXPECT_HAS(svg_of(trace), ">614</text>");
+    EXPECT_TRUE(holds(svg_of(trace), ">600</text>"));
+    EXPECT_TRUE(holds(svg_of(trace), ">614</text>"));
 }
 
 TEST(Svg, MarksAnInputThatTheFileLacks) {
     Panel panel{"", trace_of({{2, 1, 2}})};
     panel.trouble = true;
     panel.file = {1, 1, 2, 2, 2, 2};
-    EXPECT_LACKS(figure_svg({"", {panel}}), "class=\"missed\"");
+    EXPECT_FALSE(holds(figure_svg({"", {panel}}), "class=\"missed\""));
     panel.file.pop_back();
-    EXPECT_HAS(figure_svg({"", {panel}}), "class=\"missed\" d=\"M200 ");
+    EXPECT_TRUE(holds(figure_svg({"", {panel}}), "class=\"missed\" d=\"M200 "));
 }
 
 TEST(Svg, FitsAPhoneWithTwoPanels) {
-    EXPECT_HAS(figure_svg(bug_and_fix(32, 10)), "viewBox=\"0 0 336 ");
+    EXPECT_TRUE(holds(figure_svg(bug_and_fix(32, 10)), "viewBox=\"0 0 336 "));
 }
 
 TEST(Svg, IsSmallAndFiniteAtEveryShape) {
@@ -153,25 +151,25 @@ TEST(Svg, IsSmallAndFiniteAtEveryShape) {
         const Trace trace = trace_of({shape, 16, true});
         const std::string svg = figure_svg({"", {{"one", trace}, {"other", trace}}});
         EXPECT_LT(svg.size(), 40'000U);
-        for (const char* trouble : {"nan", "inf", "M-"}) EXPECT_LACKS(svg, trouble);
+        for (const char* trouble : {"nan", "inf", "M-"}) EXPECT_FALSE(holds(svg, trouble));
     }
-    EXPECT_HAS(svg_of(Trace{}), "no launch");
+    EXPECT_TRUE(holds(svg_of(Trace{}), "no launch"));
 }
 
 TEST(Svg, JoinsPrintedValuesToTheirElements) {
     Panel panel{"", trace_of({{1, 2, 1}})};
     panel.printed = {3, 99};
     const std::string svg = figure_svg({"", {panel}});
-    EXPECT_HAS(svg, "class=\"link\" d=\"M60 ");
-    EXPECT_HAS(svg, "class=\"missed\"");
+    EXPECT_TRUE(holds(svg, "class=\"link\" d=\"M60 "));
+    EXPECT_TRUE(holds(svg, "class=\"missed\""));
 }
 
 TEST(Svg, DrawsTheMeasuredTimeToScale) {
     Panel panel{"", trace_of({{1, 1, 1}})};
     panel.timed_share = 0.5;
     const std::string svg = figure_svg({"", {panel}});
-    EXPECT_HAS(svg, "H316V");
-    EXPECT_HAS(svg, "H158V");
+    EXPECT_TRUE(holds(svg, "H316V"));
+    EXPECT_TRUE(holds(svg, "H158V"));
 }
 
 TEST(Figure, KeepsNamesAsText) {
@@ -180,9 +178,9 @@ TEST(Figure, KeepsNamesAsText) {
     trace.kernel = trace.a.name = trace.b.name = trace.c.name = name;
     trace.cells[0].terms[0].a.via = SharedHop{name, {}, 1};
     const Figure figure{name, {{name, trace, name}}};
-    EXPECT_LACKS(figure_svg(figure), "<b>");
-    EXPECT_LACKS(figure_html(figure), "<b>");
-    EXPECT_HAS(figure_html(figure), "<h1>&lt;b&gt;&amp;&quot;&lt;/script&gt;@data@</h1>");
+    EXPECT_FALSE(holds(figure_svg(figure), "<b>"));
+    EXPECT_FALSE(holds(figure_html(figure), "<b>"));
+    EXPECT_TRUE(holds(figure_html(figure), "<h1>&lt;b&gt;&amp;&quot;&lt;/script&gt;@data@</h1>"));
     EXPECT_EQ(view::escaped("矩阵\xBE\xD8\x01"), "矩阵\uFFFD\uFFFD\uFFFD");
 }
 
@@ -206,18 +204,18 @@ TEST(Page, FollowsTheMouseAndTheKeyboardInABrowser) {
         rendered(figure_html(figure) + "<script>" + read_file(PAGE_PROBE) + "</script>");
     if (!page) GTEST_SKIP() << "chromium is not installed";
     const std::string notes = page->substr(page->find("<body>") + 1);
-    EXPECT_HAS(notes,
-               "pointed: d_c[5][2] = 192, written by thread (2,1,0) of block (0,1,0)."
-               "It has 8 terms. It lacks the terms i = 8 to 9.\n");
-    EXPECT_HAS(notes, "terms: 5,0 1×8\nlacking: 5,8 1×2\n");
-    EXPECT_HAS(notes, "moved: d_c[4][3] = 200");
-    EXPECT_HAS(
+    EXPECT_TRUE(holds(notes,
+                      "pointed: d_c[5][2] = 192, written by thread (2,1,0) of block (0,1,0)."
+                      "It has 8 terms. It lacks the terms i = 8 to 9.\n"));
+    EXPECT_TRUE(holds(notes, "terms: 5,0 1×8\nlacking: 5,8 1×2\n"));
+    EXPECT_TRUE(holds(notes, "moved: d_c[4][3] = 200"));
+    EXPECT_TRUE(holds(
         notes,
-        "stepped: tile step 1, tile 4,4 4×4, 4d_a[4][4] = 5in tile_a[0][0], by thread (0,0,0)");
-    EXPECT_HAS(notes, "held: No thread wrote d_c[9][9].\n");
-    EXPECT_HAS(notes, "switched: d_c[9][9] = 1100");
-    EXPECT_HAS(notes, "label: &lt;i&gt;fixed&lt;/i&gt;\n");
-    EXPECT_HAS(notes, "fits a phone: true\n");
+        "stepped: tile step 1, tile 4,4 4×4, 4d_a[4][4] = 5in tile_a[0][0], by thread (0,0,0)"));
+    EXPECT_TRUE(holds(notes, "held: No thread wrote d_c[9][9].\n"));
+    EXPECT_TRUE(holds(notes, "switched: d_c[9][9] = 1100"));
+    EXPECT_TRUE(holds(notes, "label: &lt;i&gt;fixed&lt;/i&gt;\n"));
+    EXPECT_TRUE(holds(notes, "fits a phone: true\n"));
 }
 
 }  // namespace

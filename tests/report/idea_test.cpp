@@ -66,11 +66,12 @@ double cost_per_request(const RecordedRun& run, bool shared, std::int64_t LineCo
 
 /// For each step of a timeline, the copies that are under way in the middle of its work.
 std::vector<int> copies_during_work(const std::string& svg) {
+    const std::vector<Mark> copies = marks(svg, "extra");
     std::vector<int> counts;
     for (const Mark& work : marks(svg, "good")) {
         const double middle = work.x + work.width / 2;
         counts.push_back(0);
-        for (const Mark& copy : marks(svg, "extra"))
+        for (const Mark& copy : copies)
             counts.back() += copy.x < middle && middle < copy.x + copy.width ? 1 : 0;
     }
     return counts;
@@ -141,8 +142,8 @@ TEST(Ideas, SectorsAreThoseThatWereCounted) {
             EXPECT_EQ(marks(svg, "pale").size(), 2 * 32);
         }
         EXPECT_TRUE(has(pair.before, "Loading a: 32 sectors"));
+        EXPECT_TRUE(has(pair.after, "Loading b: 4 sectors, 128 of 128 bytes used.")) << lesson;
     }
-    EXPECT_TRUE(has(Pair("12").after, "Loading b: 4 sectors, 128 of 128 bytes used."));
 }
 
 TEST(Ideas, APileHasASheetForEachLoad) {

@@ -50,7 +50,7 @@ struct Rectangle {
 
 std::vector<Rectangle> rectangles_of(const std::string& svg, const std::string& style) {
     const std::regex path("<path class=\"" + style + "\" d=\"([^\"]*)");
-    const std::regex one(R"(M([\d.]+) ([\d.]+)H([\d.]+)V([\d.]+))");
+    static const std::regex one(R"(M([\d.]+) ([\d.]+)H([\d.]+)V([\d.]+))");
     std::vector<Rectangle> all;
     for (std::sregex_iterator found(svg.begin(), svg.end(), path), end; found != end; ++found) {
         const std::string data = (*found)[1];

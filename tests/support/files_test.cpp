@@ -10,6 +10,7 @@
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
 #include "support/forked.hpp"
+#include "support/workspace.hpp"
 
 namespace clinic {
 namespace {
@@ -17,26 +18,10 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_literals;
 
-class Files : public testing::Test {
+class Files : public Workspace {
 protected:
-    [[nodiscard]] fs::path at(const char* name) const { return folder_.path() / name; }
-
-    [[nodiscard]] auto entries() const {
-        return std::distance(fs::directory_iterator(folder_.path()), {});
-    }
-
-private:
-    TemporaryDirectory folder_;
+    [[nodiscard]] auto entries() const { return std::distance(fs::directory_iterator(at("")), {}); }
 };
-
-std::string refusal(const std::function<void()>& action) {
-    try {
-        action();
-    } catch (const BadInput& error) {
-        return error.what();
-    }
-    return "not refused";
-}
 
 TEST_F(Files, ReadBackEveryByte) {
     const std::string bytes = "a\0b\r\n\xFF"s + std::string(200'000, 'x');
@@ -47,14 +32,16 @@ TEST_F(Files, ReadBackEveryByte) {
 
 TEST_F(Files, RefusalsNameTheFileAndTheCause) {
     const std::string folder = at("").string();
-    EXPECT_EQ(refusal([&] { read_file(at("x")); }),
+    EXPECT_EQ(message_of<BadInput>([&] { read_file(at("x")); }),
               "cannot read " + folder + "x: No such file or directory");
-    EXPECT_EQ(refusal([&] { read_file(folder); }), "cannot read " + folder + ": it is a folder");
-    EXPECT_EQ(refusal([&] { replace_file(folder, ""); }),
+    EXPECT_EQ(message_of<BadInput>([&] { read_file(folder); }),
+              "cannot read " + folder + ": it is a folder");
+    EXPECT_EQ(message_of<BadInput>([&] { replace_file(folder, ""); }),
               "cannot write " + folder + ": it is a folder");
-    EXPECT_EQ(refusal([&] { replace_file(at("no/x"), ""); }),
+    EXPECT_EQ(message_of<BadInput>([&] { replace_file(at("no/x"), ""); }),
               "cannot write " + folder + "no/x: there is no folder " + folder + "no");
-    EXPECT_EQ(refusal([&] { replace_file("", ""); }), "cannot write '': the name is empty");
+    EXPECT_EQ(message_of<BadInput>([&] { replace_file("", ""); }),
+              "cannot write '': the name is empty");
 }
 
 TEST_F(Files, ReplacingKeepsLinksAndPermissions) {

@@ -11,6 +11,7 @@
 #include "support/forked.hpp"
 #include "support/progress.hpp"
 #include "support/terminal.hpp"
+#include "support/workspace.hpp"
 
 namespace clinic {
 namespace {
@@ -22,13 +23,11 @@ const std::string start_grandchild =
     "setsid sh -c 'trap \"\" INT TERM HUP; echo $$ >id; mv id started; exec sleep 60' & "
     "until [ -e started ]; do sleep 0.01; done; ";
 
-class Process : public testing::Test {
+class Process : public Workspace {
 protected:
     [[nodiscard]] Command script(const std::string& text) const {
-        return {.arguments = {"sh", "-c", text}, .directory = folder_.path().string()};
+        return {.arguments = {"sh", "-c", text}, .directory = at("")};
     }
-
-    [[nodiscard]] fs::path at(const char* name) const { return folder_.path() / name; }
 
     [[nodiscard]] bool appears(const char* name) const {
         return eventually([&] { return fs::exists(at(name)); });
@@ -37,9 +36,6 @@ protected:
     [[nodiscard]] bool grandchild_lives() const {
         return kill(std::stoi(read_file(at("started"))), 0) == 0;
     }
-
-private:
-    TemporaryDirectory folder_;
 };
 
 /// A terminal for a forked process, and the keyboard and screen at its other end.

@@ -2,45 +2,16 @@
 
 #include "simulator/driver/simulate.hpp"
 #include "simulator/driver/toolkit.hpp"
-#include "simulator/driver/workspace.hpp"
+#include "simulator/one_source.hpp"
 #include "support/error.hpp"
-#include "support/pattern.hpp"
 
 namespace clinic::sim {
 namespace {
 
-class Compile : public Workspace {
-protected:
-    /// Builds `my.cu` with the further settings of `build_`.
-    void build(const std::string& source) {
-        write("my.cu", source);
-        build_.sources.insert(build_.sources.begin(), at("my.cu"));
-        build_.names_relative_to = at("");
-        compile(build_, at("program"));
-    }
-
-    Simulation run(const std::string& source) {
-        build(source);
-        return simulate({.arguments = {at("program")}}, {});
-    }
-
-    /// The message of the error that building throws, which must show nothing of our workings.
-    template <typename Error>
-    std::string refusal(const std::string& source) {
-        try {
-            build(source);
-        } catch (const Error& error) {
-            EXPECT_FALSE(matches_any(error.what(), "*clinic* *CLINIC* */tmp/*")) << error.what();
-            return error.what();
-        }
-        return "it was built";
-    }
-
-    Build build_;
-};
+using Compile = OneSource;
 
 TEST_F(Compile, RunsLaunchesOfEveryForm) {
-    const Simulation simulation = run(R"(
+    const Simulation simulation = build_and_run(R"(
         #define RUN(kernel, ...) kernel<<<1, 1>>>(__VA_ARGS__)
         #define ON(grid, block) <<<grid, block>>>
         extern __shared__ int everywhere[];
@@ -83,10 +54,10 @@ TEST_F(Compile, JoinsSourcesAndHeadersInThreeLanguages) {
           "#include <stdlib.h>\nint* make(void) { int* new = calloc(1, 4); return new; }");
     write("plain.cpp",
           "struct float4 { int own; };\nint twice(int x) { return float4{2 * x}.own; }");
-    build_.sources = {at("plain.c"), at("plain.cpp"), at("my.cu")};
-    build_.include_dirs = {at("include")};
-    build_.definitions = {"T=21", "FLAG"};
-    const Simulation simulation = run(R"(
+    settings.sources = {at("plain.c"), at("plain.cpp"), at("my.cu")};
+    settings.include_dirs = {at("include")};
+    settings.definitions = {"T=21", "FLAG"};
+    const Simulation simulation = build_and_run(R"(
         #include <a.cuh>
         #include "include\A.cuh"
         extern "C" int* make();
@@ -96,15 +67,16 @@ TEST_F(Compile, JoinsSourcesAndHeadersInThreeLanguages) {
 }
 
 TEST_F(Compile, PutsTheEpilogueAfterTheFirstSource) {
-    build_.epilogue = "int main() { printf(\"%d %s\", answer(), __FILE__); }";
-    EXPECT_EQ(run("static int answer() { return 42; } // no newline").process.out, "42 <clinic>");
+    settings.epilogue = "int main() { printf(\"%d %s\", answer(), __FILE__); }";
+    EXPECT_EQ(build_and_run("static int answer() { return 42; } // no newline").process.out,
+              "42 <clinic>");
 }
 
 TEST_F(Compile, IgnoresARealToolkitAndUnusedLibraries) {
     for (const char* header : {"cuda_runtime.h", "cublas_v2.h", "thrust/sort.h", "vector_types.h"})
         write(std::string("cuda/include/") + header, "#error the real toolkit");
-    build_.include_dirs = {at("cuda/include")};
-    const Simulation simulation = run(R"(
+    settings.include_dirs = {at("cuda/include")};
+    const Simulation simulation = build_and_run(R"(
         #include <cuda_runtime.h>
         #include "cuda/include/cuda_runtime.h"
         #include "device_launch_parameters.h"
@@ -127,7 +99,7 @@ TEST_F(Compile, RefusesARealToolkitThatAMacroLeadsTo) {
 }
 
 TEST_F(Compile, TakesHabitsFromVisualStudioAndOpenMp) {
-    const Simulation simulation = run(R"(
+    const Simulation simulation = build_and_run(R"(
         #include "stdafx.h"
         #include <conio.h>
         #include <omp.h>
@@ -152,8 +124,8 @@ TEST_F(Compile, TakesThoseHabitsInPlainCToo) {
             printf_s("%d ", getch());
             return GetTickCount64() - start >= 20 && omp_get_thread_num() == 0;
         })");
-    build_.sources = {at("openmp.c"), at("windows.c")};
-    const Simulation simulation = run(R"(
+    settings.sources = {at("openmp.c"), at("windows.c")};
+    const Simulation simulation = build_and_run(R"(
         #include <omp.h>
         extern "C" { double seconds(); int threads(); int slept(); }
         int main() {
@@ -165,8 +137,10 @@ TEST_F(Compile, TakesThoseHabitsInPlainCToo) {
 
 TEST_F(Compile, LeavesACFileItsOwnFunctionOfSuchAName) {
     write("keys.c", "int key(void) { return getch(); }\nint getch(void) { return 7; }");
-    build_.sources = {at("keys.c")};
-    EXPECT_EQ(run(R"(extern "C" int key(); int main() { printf("%d", key()); })").process.out, "7");
+    settings.sources = {at("keys.c")};
+    EXPECT_EQ(
+        build_and_run(R"(extern "C" int key(); int main() { printf("%d", key()); })").process.out,
+        "7");
 }
 
 struct Refused {
@@ -175,10 +149,6 @@ struct Refused {
     const char* place;
     const char* cause;
 };
-
-std::string name_of_case(const testing::TestParamInfo<Refused>& info) {
-    return info.param.name;
-}
 
 class Mistake : public Compile, public testing::WithParamInterface<Refused> {};
 

@@ -1,5 +1,5 @@
 // Faults that a host's compiler and memory would hide, and the right programs nearest to them.
-#include "simulator/driver/judged_program.hpp"
+#include "simulator/one_source.hpp"
 
 namespace clinic::sim {
 namespace {
@@ -7,7 +7,7 @@ namespace {
 class HiddenFault : public JudgedProgram {};
 
 TEST_P(HiddenFault, IsFoundIfItIsThere) {
-    const std::string found = complaints(run(GetParam().source));
+    const std::string found = complaints(build_and_run(GetParam().source));
     if (*GetParam().expected == '\0') {
         EXPECT_EQ(found, "");
     } else {
@@ -80,25 +80,24 @@ const JudgedCase hidden_faults[] = {
     {"VectorOverrun", "#include <vector>\nint main() { std::vector<int> v(4); v[4] = 1; }",
      "2: error out-of-bounds"},
 };
-INSTANTIATE_TEST_SUITE_P(Hardware, HiddenFault, testing::ValuesIn(hidden_faults), name_of_judged);
+INSTANTIATE_TEST_SUITE_P(Hardware, HiddenFault, testing::ValuesIn(hidden_faults), name_of_case);
 
 /// Has an nvcc that says 72 registers, and leaves a mark when it is asked.
 class Registers : public JudgedProgram {
 protected:
     void SetUp() override {
-        write("nvcc", sformat(R"(#!/bin/sh
+        write_script("nvcc", sformat(R"(
             touch '{}'
             echo "ptxas info    : Compiling entry function '_Z1kv' for 'sm_90'" >&2
             echo "ptxas info    : Used 72 registers, used 0 barriers" >&2)",
-                              at("asked").string()));
-        std::filesystem::permissions(at("nvcc"), std::filesystem::perms::owner_all);
+                                     at("asked").string()));
     }
 
     Simulation launch(const std::string& body, int threads) {
-        write("my.cu", sformat("__global__ void k() {{ {} }}\n"
-                               "int main() {{ k<<<1, {}>>>(); return cudaGetLastError() == 701; }}",
-                               body, threads));
-        compile({.sources = {at("my.cu")}, .judge_text = true}, at("program"));
+        build(
+            sformat("__global__ void k() {{ {} }}\n"
+                    "int main() {{ k<<<1, {}>>>(); return cudaGetLastError() == 701; }}",
+                    body, threads));
         return simulate({.arguments = {at("program")}, .environment = {{"CUDACXX", at("nvcc")}}},
                         {});
     }

@@ -1,12 +1,10 @@
 // What the rewriter adds to loops must change nothing that a program does.
-#include "simulator/driver/compile.hpp"
-#include "simulator/driver/simulate.hpp"
-#include "simulator/driver/workspace.hpp"
+#include "simulator/one_source.hpp"
 
-namespace clinic {
+namespace clinic::sim {
 namespace {
 
-using Loops = Workspace;
+using Loops = OneSource;
 
 TEST_F(Loops, OfEveryFormStillCompileAndRun) {
     write("plain.c", R"(
@@ -15,7 +13,8 @@ int in_c(int n) {
     for (i = 0; i < n; i++) for (j = 0; j < n; j++) for (float x = 0; x < 1; x += 0.5f) count++;
     return count;
 })");
-    write("my.cu", R"(#include <cstdio>
+    settings.sources = {at("plain.c")};
+    build(R"(#include <cstdio>
 #include <vector>
 #define BOTH __host__ __device__
 #define EACH(i, n) for (int i = 0; i < (n); ++i)
@@ -58,22 +57,19 @@ int main() {
     printf("%d %d %d %d", sum, calls, *out, in_c(3));
     cudaFree(out);
 })");
-    sim::compile({.sources = {at("my.cu"), at("plain.c")}}, at("program"));
     SimulationRequest request;
     request.may_sample = true;
-    const sim::Simulation run = sim::simulate({.arguments = {at("program")}}, request);
-    EXPECT_EQ(run.process.out, "52 4 15 18");
-    EXPECT_FALSE(has_error(run.result.findings));
+    const Simulation simulation = simulate({.arguments = {at("program")}}, request);
+    EXPECT_EQ(simulation.process.out, "52 4 15 18");
+    EXPECT_FALSE(has_error(simulation.result.findings));
 }
 
 TEST_F(Loops, LeaveAnArrayOnTheirLineItsName) {
-    write("my.cu", R"(
+    build(R"(
 __global__ void k(float* out) { float first[4] = {}, second[2] = {}; for (int i = 0; i < 3; ++i) *out = first[i] + second[i]; }
 int main() { float* out; cudaMalloc(&out, 4); k<<<1, 1>>>(out); cudaFree(out); })");
-    sim::compile({.sources = {at("my.cu")}}, at("program"));
-    const sim::Simulation run = sim::simulate({.arguments = {at("program")}}, {});
-    EXPECT_EQ(run.result.findings.at(0).message, "an index is outside second");
+    EXPECT_EQ(run().result.findings.at(0).message, "an index is outside second");
 }
 
 }  // namespace
-}  // namespace clinic
+}  // namespace clinic::sim

@@ -1,20 +1,29 @@
-// We refuse what nvcc refuses, and take what it takes. If it is installed, it must agree.
-#include "simulator/driver/judged_program.hpp"
+// We refuse what nvcc refuses, and take what it takes. If the build has one, it must agree.
+#include <optional>
+
+#include "simulator/one_source.hpp"
 
 namespace clinic::sim {
 namespace {
+
+/// What nvcc makes of a source. Nothing in a build without CUDA.
+std::optional<ProcessResult> ask_nvcc(const std::filesystem::path& source) {
+    if (std::string_view(TEST_NVCC).empty()) return std::nullopt;
+    return run_process(
+        {.arguments = {TEST_NVCC, "-arch=sm_90", "-c", source}, .directory = source.parent_path()});
+}
 
 class NvccRefuses : public JudgedProgram {};
 
 TEST_P(NvccRefuses, AndSoDoWe) {
     std::string verdict;
     try {
-        verdict = complaints(run(GetParam().source));
+        verdict = complaints(build_and_run(GetParam().source));
     } catch (const BadInput& error) {
         verdict = error.what();
     }
     EXPECT_TRUE(holds(verdict, GetParam().expected));
-    if (const auto nvcc = ask_nvcc()) {
+    if (const auto nvcc = ask_nvcc(at("my.cu"))) {
         EXPECT_NE(nvcc->exit_status, 0);
     }
 }
@@ -63,15 +72,16 @@ const JudgedCase refused_cases[] = {
      "void f(int* p) { cudaMemAdvise(p, 1, cudaMemAdviseSetReadMostly, 0); }\nint main() {}",
      "1: warning removed-api"},
 };
-INSTANTIATE_TEST_SUITE_P(Nvcc, NvccRefuses, testing::ValuesIn(refused_cases), name_of_judged);
+INSTANTIATE_TEST_SUITE_P(Nvcc, NvccRefuses, testing::ValuesIn(refused_cases), name_of_case);
 
 class NvccTakes : public JudgedProgram {};
 
 TEST_P(NvccTakes, AndSoDoWe) {
-    const Simulation simulation = run(std::string("#include <stdio.h>\n") + GetParam().source);
+    const Simulation simulation =
+        build_and_run(std::string("#include <stdio.h>\n") + GetParam().source);
     EXPECT_EQ(complaints(simulation), "");
     EXPECT_EQ(simulation.process.out, GetParam().expected);
-    if (const auto nvcc = ask_nvcc()) {
+    if (const auto nvcc = ask_nvcc(at("my.cu"))) {
         EXPECT_EQ(nvcc->exit_status, 0) << nvcc->err;
     }
 }
@@ -178,12 +188,12 @@ const JudgedCase taken_cases[] = {
         })",
      "0"},
 };
-INSTANTIATE_TEST_SUITE_P(Nvcc, NvccTakes, testing::ValuesIn(taken_cases), name_of_judged);
+INSTANTIATE_TEST_SUITE_P(Nvcc, NvccTakes, testing::ValuesIn(taken_cases), name_of_case);
 
 using Dialects = JudgedProgram;
 
 TEST_F(Dialects, IncludeCpp20) {
-    const Simulation simulation = run(R"(
+    const Simulation simulation = build_and_run(R"(
         #include <concepts>
         #include <cstdio>
         template <std::integral T> __global__ void k(T x) { printf("%d", x); }
@@ -194,11 +204,12 @@ TEST_F(Dialects, IncludeCpp20) {
 using TextOfAProgram = JudgedProgram;
 
 TEST_F(TextOfAProgram, IsJudgedOnlyOnRequest) {
-    EXPECT_EQ(complaints(run("void k() {}\nint main() { k<<<1, 1>>>(); }", false)), "");
+    settings.judge_text = false;
+    EXPECT_EQ(complaints(build_and_run("void k() {}\nint main() { k<<<1, 1>>>(); }")), "");
 }
 
 TEST_F(TextOfAProgram, GivesAWarningForAFormatThatPrintsGarbage) {
-    const std::string found = complaints(run(R"(#include <stdio.h>
+    const std::string found = complaints(build_and_run(R"(#include <stdio.h>
         typedef float real;
         template <class T> void show(T x) { sizeof x == 4 ? printf("%d", x) : printf("%f", x); }
         __global__ void k(real* p) { printf("%d", *p); }

@@ -2,7 +2,7 @@
 // tests/corpus.
 #include <algorithm>
 
-#include "simulator/libraries/one_source.hpp"
+#include "simulator/one_source.hpp"
 #include "support/error.hpp"
 
 namespace clinic::sim {
@@ -68,11 +68,13 @@ TEST_F(Cublas, CallsARefusedProductWrongAndItsIgnoredStatusUnchecked) {
     EXPECT_TRUE(
         holds(result.findings.at(0).message, "lda is 4, but must be at least m, which is 8"));
     EXPECT_TRUE(holds(result.findings.at(1).message, "failed with CUBLAS_STATUS_INVALID_VALUE"));
+    EXPECT_TRUE(has(result, Severity::error, "unchecked-error"));
 }
 
 TEST_F(Cublas, DoesNotCallAStatusThatIsTestedUnchecked) {
     const SimulationResult result =
         result_of("if (cublasSgemm(h, N, N, 8, 8, 8, &one, a, 4, b, 8, &zero, c, 8)) return 1;");
+    EXPECT_TRUE(has(result, Severity::error, "launch"));
     EXPECT_FALSE(has(result, Severity::error, "unchecked-error"));
 }
 
@@ -159,6 +161,7 @@ TEST_F(OneSource, AProgramMayDefineTheLettersOfCublasTypes) {
 }
 
 TEST_F(OneSource, AHelperHeaderSeesWhichLibrariesAreIncluded) {
+    settings.include_dirs = {at("")};
     write("helper_cuda.h", R"(
         #if defined CUBLAS_API_H_ && defined CURAND_H_ && defined __DRIVER_TYPES_H__
         inline int is_integrated() {

@@ -1,21 +1,17 @@
 // What is found in programs of halves. Their numbers are in tests/conformance.
-#include "simulator/libraries/one_source.hpp"
+#include "simulator/one_source.hpp"
 
 namespace clinic::sim {
 namespace {
 
 class ShortTypes : public OneSource {
 protected:
-    /// The findings of one run but for notes and leaks, each as "line severity kind: message".
-    std::string findings_of(int mode) {
-        std::string text;
-        for (const Finding& finding : run(std::to_string(mode)).result.findings) {
-            if (finding.severity == Severity::note || finding.kind == "lifetime") continue;
-            text += std::to_string(finding.line) +
-                    (finding.severity == Severity::error ? " error " : " warning ") + finding.kind +
-                    ": " + finding.message + "\n";
-        }
-        return text;
+    /// The complaints of one run, but for its leaks.
+    [[nodiscard]] std::string findings_of(int mode) const {
+        Simulation simulation = run(mode);
+        std::erase_if(simulation.result.findings,
+                      [](const Finding& finding) { return finding.kind == "lifetime"; });
+        return complaints(simulation);
     }
 };
 
@@ -41,11 +37,11 @@ TEST_F(ShortTypes, AreLoadedAndStoredAtTheLearnersLine) {
             return cudaDeviceSynchronize();
         })");
     EXPECT_EQ(findings_of(0), "");
-    EXPECT_TRUE(holds(findings_of(1), "6 error out-of-bounds: read past the end of a"));
-    EXPECT_TRUE(holds(findings_of(2), "7 error out-of-bounds: write past the end of a"));
-    EXPECT_TRUE(holds(findings_of(3), "8 error out-of-bounds: read past the end of a"));
-    EXPECT_TRUE(holds(findings_of(4), "9 error misaligned"));
-    EXPECT_TRUE(holds(findings_of(5), "10 error misaligned"));
+    EXPECT_TRUE(holds(findings_of(1), "6: error out-of-bounds: read past the end of a"));
+    EXPECT_TRUE(holds(findings_of(2), "7: error out-of-bounds: write past the end of a"));
+    EXPECT_TRUE(holds(findings_of(3), "8: error out-of-bounds: read past the end of a"));
+    EXPECT_TRUE(holds(findings_of(4), "9: error misaligned"));
+    EXPECT_TRUE(holds(findings_of(5), "10: error misaligned"));
 }
 
 TEST_F(ShortTypes, MustBeWhatCublasIsTold) {
@@ -71,13 +67,13 @@ TEST_F(ShortTypes, MustBeWhatCublasIsTold) {
         })");
     EXPECT_EQ(findings_of(0), "");
     EXPECT_EQ(findings_of(1),
-              "14 error wrong-type: cublasGemmEx reads alpha as a half, but is given the address "
+              "14: error wrong-type: cublasGemmEx reads alpha as a half, but is given the address "
               "of a float\n");
-    EXPECT_EQ(run("1").result.kernels.at(0).verdict, Verdict::wrong);
-    EXPECT_TRUE(holds(findings_of(2), "15 error wrong-type: cublasGemmEx reads beta as a float"));
+    EXPECT_EQ(run(1).result.kernels.at(0).verdict, Verdict::wrong);
+    EXPECT_TRUE(holds(findings_of(2), "15: error wrong-type: cublasGemmEx reads beta as a float"));
     EXPECT_TRUE(holds(findings_of(3), "is given the address of an int"));
-    EXPECT_TRUE(holds(findings_of(4), "17 warning wrong-type"));
-    EXPECT_TRUE(holds(findings_of(5), "18 error launch: cublasGemmEx did nothing: its types"));
+    EXPECT_TRUE(holds(findings_of(4), "17: warning wrong-type"));
+    EXPECT_TRUE(holds(findings_of(5), "18: error launch: cublasGemmEx did nothing: its types"));
     EXPECT_TRUE(holds(findings_of(6), "reads 2 elements of a that nothing wrote"));
 }
 

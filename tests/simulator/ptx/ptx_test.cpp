@@ -1,7 +1,7 @@
 // What a learner is told about inline PTX. tests/conformance/ptx.cu has what it computes.
 #include <algorithm>
 
-#include "simulator/libraries/one_source.hpp"
+#include "simulator/one_source.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 
@@ -13,15 +13,12 @@ using Ptx = OneSource;
 struct PtxFault {
     int mode;
     std::string kind;  // Empty if the run stops, at what is not covered.
-    std::string line_with;
+    std::string at;    // Words of its line.
     std::string words;
 };
 
 TEST_F(Ptx, NamesEachFaultAtTheLineThatCallsItsWrapper) {
-    const std::string source = read_file(LIBRARY_TESTS_DIR "/ptx_faults.cu.in");
-    const auto line_with = [&](const std::string& words) {
-        return 1 + std::count(source.data(), source.data() + source.find(words), '\n');
-    };
+    const std::string source = read_file(TEST_DIR "/ptx/ptx_faults.cu.in");
     build(source);
     const SimulationResult right = run().result;
     EXPECT_EQ(right.unsupported, "");
@@ -29,7 +26,7 @@ TEST_F(Ptx, NamesEachFaultAtTheLineThatCallsItsWrapper) {
     const auto note = std::find_if(right.findings.begin(), right.findings.end(),
                                    [](const Finding& one) { return one.lesson == "26_swizzle"; });
     ASSERT_NE(note, right.findings.end());
-    EXPECT_EQ(note->line, line_with("load(r, row)"));
+    EXPECT_EQ(note->line, line_with(source, "load(r, row)"));
     EXPECT_TRUE(holds(note->message, "16 passes over the banks, where 2 would do"));
 
     const std::vector<PtxFault> faults = {
@@ -51,16 +48,16 @@ TEST_F(Ptx, NamesEachFaultAtTheLineThatCallsItsWrapper) {
     };
     for (const PtxFault& fault : faults) {
         SCOPED_TRACE(fault.mode);
-        const SimulationResult result = run(std::to_string(fault.mode)).result;
+        const SimulationResult result = run(fault.mode).result;
         if (fault.kind.empty()) {
-            EXPECT_TRUE(holds(result.unsupported, sformat(":{}: ", line_with(fault.line_with))));
+            EXPECT_TRUE(holds(result.unsupported, sformat(":{}: ", line_with(source, fault.at))));
             EXPECT_TRUE(holds(result.unsupported, fault.words));
             continue;
         }
         ASSERT_FALSE(result.findings.empty());
         const Finding& first = result.findings.front();
         EXPECT_EQ(first.kind, fault.kind);
-        EXPECT_EQ(first.line, line_with(fault.line_with));
+        EXPECT_EQ(first.line, line_with(source, fault.at));
         EXPECT_TRUE(holds(first.message + "\n" + first.advice, fault.words));
     }
 }
@@ -74,7 +71,7 @@ TEST_F(Ptx, LetsUnusedRowsPointAnywhereEvenIfNoneIsLoaded) {
                 asm volatile("ldmatrix.sync.aligned.m8n8.x1.b16 {%0}, [%1];" : "=r"(pair) : "r"(row));
         }
         int main(int, char** argv) { k<<<1, 32>>>(atoi(argv[1])); })");
-    for (const char* rounds : {"0", "1"}) {
+    for (const int rounds : {0, 1}) {
         const SimulationResult result = run(rounds).result;
         EXPECT_EQ(result.launch_count, 1);
         EXPECT_FALSE(has_error(result.findings)) << rounds;
@@ -169,15 +166,11 @@ TEST_F(Ptx, ReadsEachFormOfANumberAndGuessesAtNone) {
 }
 
 TEST_F(Ptx, RefusesAPointerForA32BitOperand) {
-    try {
-        build(
-            "__global__ void k(int* p) {\n asm(\"st.shared.u32 [%0], 0;\" :: \"r\"(p)); }\n"
-            "int main() {}");
-        FAIL() << "it was built";
-    } catch (const BadInput& error) {
-        EXPECT_TRUE(holds(error.what(), "my.cu:2: error"));
-        EXPECT_TRUE(holds(error.what(), "__cvta_generic_to_shared"));
-    }
+    const std::string message = refusal<BadInput>(
+        "__global__ void k(int* p) {\n asm(\"st.shared.u32 [%0], 0;\" :: \"r\"(p)); }\n"
+        "int main() {}");
+    EXPECT_TRUE(holds(message, "my.cu:2: error"));
+    EXPECT_TRUE(holds(message, "__cvta_generic_to_shared"));
 }
 
 }  // namespace

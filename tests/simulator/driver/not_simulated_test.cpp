@@ -1,28 +1,15 @@
 // Code that never runs may name anything, and what is not simulated stops the run where it stands.
-#include <algorithm>
-
-#include "simulator/libraries/one_source.hpp"
+#include "simulator/one_source.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 
 namespace clinic::sim {
 namespace {
 
-class NotSimulated : public OneSource {
-protected:
-    template <typename Error>
-    std::string refusal(const std::string& source) {
-        try {
-            build(source);
-        } catch (const Error& error) {
-            return error.what();
-        }
-        return "it was built";
-    }
-};
+using NotSimulated = OneSource;
 
 TEST_F(NotSimulated, StopsTheRunOnlyWhenItIsReached) {
-    const std::string source = read_file(LIBRARY_TESTS_DIR "/names_everything.cu.in");
+    const std::string source = read_file(TEST_DIR "/driver/names_everything.cu.in");
     build(source);
     const Simulation whole = run();
     EXPECT_EQ(whole.process.out, "42 3\nend\n");
@@ -40,11 +27,10 @@ TEST_F(NotSimulated, StopsTheRunOnlyWhenItIsReached) {
         {"case CUSPARSE", "cuSPARSE"},
         {"cuInit", "driver API"},
     };
-    for (std::size_t i = 0; i < stops.size(); ++i) {
-        const auto& [words, reason] = stops[i];
-        const auto line = 1 + std::count(source.data(), source.data() + source.find(words), '\n');
-        const SimulationResult result = run(std::to_string(i + 1)).result;
-        EXPECT_TRUE(holds(result.unsupported, sformat("my.cu:{}: ", line)));
+    int mode = 0;
+    for (const auto& [words, reason] : stops) {
+        const SimulationResult result = run(++mode).result;
+        EXPECT_TRUE(holds(result.unsupported, sformat("my.cu:{}: ", line_with(source, words))));
         EXPECT_TRUE(holds(result.unsupported, reason));
         EXPECT_FALSE(has_error(result.findings)) << words;
     }
