@@ -3,6 +3,7 @@
 /// comment `expect: SEVERITY KIND: TEXT` in it says that the next line gets such a finding, with
 /// that text somewhere in it; `expect anywhere:` accepts any line. No other error or warning may
 /// come. A comment `verdict: VERDICT: TEXT` says what the run and its first kernel are called.
+/// Every block is checked, unless the name of the scenario starts with `sample_of_`.
 #pragma once
 
 #include <cuda_runtime.h>

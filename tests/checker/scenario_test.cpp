@@ -65,7 +65,9 @@ using Checks = testing::TestWithParam<Scenario>;
 
 TEST_P(Checks, FindWhatIsExpectedAndNoMore) {
     const auto& [program, name, expectations, verdict] = GetParam();
-    const sim::Simulation simulation = run(program, name);
+    SimulationRequest request;
+    request.may_sample = name.starts_with("sample_of_");
+    const sim::Simulation simulation = run(program, name, request);
     const std::vector<Finding>& findings = simulation.result.findings;
     std::string all;
     for (const Finding& finding : findings) all += to_text(finding, false);
@@ -80,6 +82,7 @@ TEST_P(Checks, FindWhatIsExpectedAndNoMore) {
         const KernelResult& kernel = simulation.result.kernels.at(0);
         EXPECT_EQ(name_of(verdict_on(simulation.result)), verdict.substr(0, colon));
         EXPECT_NE(kernel.text.find(verdict.substr(colon + 2)), std::string::npos) << kernel.text;
+        EXPECT_EQ(kernel.blocks_checked < kernel.blocks, request.may_sample);
     }
     const auto is_serious = [](const Finding& finding) {
         return finding.severity != Severity::note;
