@@ -66,11 +66,12 @@ double cost_per_request(const RecordedRun& run, bool shared, std::int64_t LineCo
 
 /// For each step of a timeline, the copies that are under way in the middle of its work.
 std::vector<int> copies_during_work(const std::string& svg) {
+    const std::vector<Mark> copies = marks(svg, "extra");
     std::vector<int> counts;
     for (const Mark& work : marks(svg, "good")) {
         const double middle = work.x + work.width / 2;
         counts.push_back(0);
-        for (const Mark& copy : marks(svg, "extra"))
+        for (const Mark& copy : copies)
             counts.back() += copy.x < middle && middle < copy.x + copy.width ? 1 : 0;
     }
     return counts;
@@ -131,8 +132,8 @@ TEST(Recording, IsMadeOnlyOnRequest) {
 }
 
 TEST(Ideas, SectorsAreThoseThatWereCounted) {
-    for (const char* lesson : {"12", "19"}) {
-        const Pair pair(lesson);
+    const Pair pairs[] = {Pair("12"), Pair("19")};
+    for (const Pair& pair : pairs) {
         for (const auto& [run, svg] :
              {std::tie(pair.old_run, pair.before), {pair.new_run, pair.after}}) {
             // There is a box for each of a sector's 8 words, and a load from each of 2 inputs.
@@ -142,7 +143,7 @@ TEST(Ideas, SectorsAreThoseThatWereCounted) {
         }
         EXPECT_TRUE(has(pair.before, "Loading a: 32 sectors"));
     }
-    EXPECT_TRUE(has(Pair("12").after, "Loading b: 4 sectors, 128 of 128 bytes used."));
+    EXPECT_TRUE(has(pairs[0].after, "Loading b: 4 sectors, 128 of 128 bytes used."));
 }
 
 TEST(Ideas, APileHasASheetForEachLoad) {
