@@ -79,6 +79,7 @@ TEST_P(WrongKernel, GetsTheSameFindingSmallAndLarge) {
     EXPECT_EQ(without_sizes(large.result.findings[0].advice),
               without_sizes(small.result.findings[0].advice));
     EXPECT_EQ(large.result.kernels.at(0).verdict, small.result.kernels.at(0).verdict);
+    EXPECT_GT(large.result.kernels.at(0).blocks, 0);
     // Numbers that were not worked out are never shown.
     EXPECT_EQ(large.process.out.empty(), !large.result.left_out.empty());
 }

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "cli/checking.hpp"
+#include "has.hpp"
 
 namespace clinic {
 namespace {
@@ -137,8 +138,8 @@ TEST_P(Advice, NamesTheCause) {
     for (const nlohmann::json& detail : finding["details"])
         text += "\n" + detail.get<std::string>();
     if (const std::string advice = finding["advice"]; !advice.empty()) text += "\n= " + advice;
-    EXPECT_TRUE(holds(text, slip.says));
-    EXPECT_FALSE(holds(text, slip.never));
+    EXPECT_TRUE(has(text, slip.says));
+    EXPECT_FALSE(has(text, slip.never));
     EXPECT_EQ(finding.value("lesson", ""), slip.lesson) << text;
 }
 
@@ -584,15 +585,15 @@ TEST_F(FirstAttempts, ThatDoNotCompileAreToldWhatToWrite) {
     for (const auto& [edit, advice] : slips) {
         const ProcessResult result = check_text(edited(program, edit.first, edit.second));
         EXPECT_EQ(result.exit_status, 2) << result.err;
-        EXPECT_TRUE(holds(result.err, advice));
-        EXPECT_EQ(holds(result.err, "\n      = "), !advice.empty()) << result.err;
+        EXPECT_TRUE(has(result.err, advice));
+        EXPECT_EQ(has(result.err, "\n      = "), !advice.empty()) << result.err;
     }
 }
 
 TEST_F(FirstAttempts, WithNoMainAreNotToldOfInputsOfTheirOwn) {
     const ProcessResult result = check_text(edited(guarded_kernel, "float sum", "int sum"));
-    EXPECT_TRUE(holds(result.err, "on random inputs, element"));
-    EXPECT_FALSE(holds(result.err, "own inputs"));
+    EXPECT_TRUE(has(result.err, "on random inputs, element"));
+    EXPECT_FALSE(has(result.err, "own inputs"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "cli/checking.hpp"
+#include "has.hpp"
 #include "support/error.hpp"
 #include "support/program.hpp"
 
@@ -57,7 +58,7 @@ protected:
     void expect_bad_usage(const std::vector<std::string>& arguments, const std::string& cause) {
         const ProcessResult result = clinic(arguments);
         EXPECT_EQ(result.exit_status, exit_bad_input) << result.err;
-        EXPECT_TRUE(holds(result.err, cause));
+        EXPECT_TRUE(has(result.err, cause));
         EXPECT_EQ(std::count(result.err.begin(), result.err.end(), '\n'), 1) << result.err;
     }
 
@@ -67,9 +68,9 @@ private:
 
 TEST_F(Clinic, HasAVersionAndAnExampleInEveryHelp) {
     EXPECT_EQ(clinic({"--version"}).out, "clinic " + std::string(version()) + "\n");
-    EXPECT_TRUE(holds(clinic({"--help"}).out, "Example"));
+    EXPECT_TRUE(has(clinic({"--help"}).out, "Example"));
     for (const char* command : {"check", "list", "tour", "practice", "02"})
-        EXPECT_TRUE(holds(clinic({command, "--help"}).out, "Example")) << command;
+        EXPECT_TRUE(has(clinic({command, "--help"}).out, "Example")) << command;
 }
 
 TEST_F(Clinic, RefusesBadUsageInOneLine) {
@@ -99,10 +100,10 @@ TEST_F(Clinic, RefusesBadUsageInOneLine) {
 
 TEST_F(Clinic, ListsAndRunsLessons) {
     const std::string list = clinic({"list"}).out;
-    EXPECT_TRUE(holds(list, "00_first_kernel"));
-    EXPECT_TRUE(holds(list, "19_matvec_bandwidth"));
+    EXPECT_TRUE(has(list, "00_first_kernel"));
+    EXPECT_TRUE(has(list, "19_matvec_bandwidth"));
     const std::string diff = clinic({"02", "--diff"}).out;
-    EXPECT_TRUE(holds(diff, "row >= m"));
+    EXPECT_TRUE(has(diff, "row >= m"));
     EXPECT_EQ(clinic({"2", "--diff"}).out, diff);
     EXPECT_EQ(clinic({"02_bounds_guard", "--diff"}).out, diff);
 }
@@ -110,8 +111,8 @@ TEST_F(Clinic, ListsAndRunsLessons) {
 TEST_F(Clinic, ToursTheLessonsAndSaysWhatToTypeNext) {
     const ProcessResult result = shell("CLINIC_COMMAND=./run \"$0\" tour --backend cpu");
     EXPECT_EQ(result.exit_status, exit_right) << result.out << result.err;
-    EXPECT_TRUE(holds(result.out, "19_matvec_bandwidth"));
-    EXPECT_TRUE(holds(result.out, "./run check my.cu"));
+    EXPECT_TRUE(has(result.out, "19_matvec_bandwidth"));
+    EXPECT_TRUE(has(result.out, "./run check my.cu"));
 }
 
 TEST_F(Clinic, TracesAndDrawsACorrectProgram) {
@@ -119,11 +120,10 @@ TEST_F(Clinic, TracesAndDrawsACorrectProgram) {
     const ProcessResult whole = clinic({"check", "--trace", "2.cu", "--figure", "c.svg"});
     EXPECT_EQ(whole.exit_status, exit_right) << whole.err;
     EXPECT_EQ(whole.out, "24");
-    EXPECT_TRUE(holds(whole.err, "no errors"));
-    EXPECT_TRUE(holds(read_file(at("c.svg")), "<svg"));
-    EXPECT_TRUE(holds(clinic({"check", "--trace", "1,2", "2.cu"}).err, "[3][2]"));
-    EXPECT_TRUE(
-        holds(clinic({"check", "--trace", "-Xcompiler=-O2,-Wall", "2.cu"}).err, "Who wrote"));
+    EXPECT_TRUE(has(whole.err, "no errors"));
+    EXPECT_TRUE(has(read_file(at("c.svg")), "<svg"));
+    EXPECT_TRUE(has(clinic({"check", "--trace", "1,2", "2.cu"}).err, "[3][2]"));
+    EXPECT_TRUE(has(clinic({"check", "--trace", "-Xcompiler=-O2,-Wall", "2.cu"}).err, "Who wrote"));
 }
 
 TEST_F(Clinic, FindsTheLineInUtf16UnderAnOddName) {
@@ -136,9 +136,9 @@ TEST_F(Clinic, FindsTheLineInUtf16UnderAnOddName) {
     write(name, utf16);
     const ProcessResult result = clinic({"check", name, "--report", "report.json"});
     EXPECT_EQ(result.exit_status, exit_wrong);
-    EXPECT_TRUE(holds(result.err, name + ":3: error"));
-    EXPECT_TRUE(holds(result.err, "out[threadIdx.x] = 1;\n"));
-    EXPECT_TRUE(holds(read_file(at("report.json")), "\"kind\":\"out-of-bounds\""));
+    EXPECT_TRUE(has(result.err, name + ":3: error"));
+    EXPECT_TRUE(has(result.err, "out[threadIdx.x] = 1;\n"));
+    EXPECT_TRUE(has(read_file(at("report.json")), "\"kind\":\"out-of-bounds\""));
 }
 
 TEST_F(Clinic, FindsTheLineInAHeaderWithGbkComments) {
@@ -146,7 +146,7 @@ TEST_F(Clinic, FindsTheLineInAHeaderWithGbkComments) {
           "/* \xBE\xD8\xD5\xF3 */ // \x95\\\r\n" + overrun.substr(overrun.find('\n') + 1));
     write("my.cu", "\xEF\xBB\xBF#include <fill.cuh>\r\nint\u00A0main() { CALL(); }");
     const ProcessResult result = clinic({"check", "-I", "my headers", "-DCALL=overrun", "my.cu"});
-    EXPECT_TRUE(holds(result.err, "my headers/fill.cuh:3: error"));
+    EXPECT_TRUE(has(result.err, "my headers/fill.cuh:3: error"));
 }
 
 TEST_F(Clinic, LeavesTheProgramItsInputArgumentsAndStatus) {
@@ -158,7 +158,7 @@ TEST_F(Clinic, LeavesTheProgramItsInputArgumentsAndStatus) {
     const ProcessResult result = shell("echo 5 | \"$0\" check my.cu -- --help 'a b'");
     EXPECT_EQ(result.out, "5 3 --help a b");
     EXPECT_EQ(result.exit_status, exit_right);
-    EXPECT_TRUE(holds(result.err, "status 7"));
+    EXPECT_TRUE(has(result.err, "status 7"));
 }
 
 TEST_F(Clinic, TellsAMistakeFromALimit) {
@@ -172,9 +172,9 @@ TEST_F(Clinic, ReportsACrashAndWhatCameBefore) {
     write("my.cu", overrun + "int main() { overrun();\n *(volatile int*)0 = 1; }");
     const ProcessResult result = clinic({"check", "my.cu", "--report", "report.json"});
     EXPECT_EQ(result.exit_status, exit_wrong);
-    EXPECT_TRUE(holds(result.err, "my.cu:3: error"));
-    EXPECT_TRUE(holds(result.err, "my.cu:13: error"));
-    EXPECT_TRUE(holds(read_file(at("report.json")), "\"line\":13"));
+    EXPECT_TRUE(has(result.err, "my.cu:3: error"));
+    EXPECT_TRUE(has(result.err, "my.cu:13: error"));
+    EXPECT_TRUE(has(read_file(at("report.json")), "\"line\":13"));
 }
 
 TEST_F(Clinic, StopsAnEndlessLoop) {
@@ -183,15 +183,15 @@ TEST_F(Clinic, StopsAnEndlessLoop) {
           "int main() { spin<<<1, 1>>>(1); cudaDeviceSynchronize(); }");
     const ProcessResult result = clinic({"check", "my.cu", "--timeout", "1", "--report", "r.json"});
     EXPECT_EQ(result.exit_status, exit_wrong);
-    EXPECT_TRUE(holds(result.err, "my.cu:2: error"));
-    EXPECT_TRUE(holds(read_file(at("r.json")), "\"kind\":\"timeout\""));
+    EXPECT_TRUE(has(result.err, "my.cu:2: error"));
+    EXPECT_TRUE(has(read_file(at("r.json")), "\"kind\":\"timeout\""));
 }
 
 TEST_F(Clinic, ReportsAHugeAllocation) {
     write("my.cu", "int main() { float* p;\n cudaMalloc(&p, 1ULL << 50);\n cudaMemset(p, 0, 4); }");
     const ProcessResult result = clinic({"check", "my.cu"});
     EXPECT_EQ(result.exit_status, exit_wrong);
-    EXPECT_TRUE(holds(result.err, "my.cu:2: "));
+    EXPECT_TRUE(has(result.err, "my.cu:2: "));
 }
 
 TEST_F(Clinic, LeavesNoChildAfterAnInterrupt) {
@@ -209,7 +209,7 @@ TEST_F(Clinic, LeavesNoChildAfterAnInterrupt) {
         echo "status $?"
         test -n "$program" && test ! -d "/proc/$program" && echo gone)");
     EXPECT_EQ(result.out, "status " + std::to_string(128 + SIGINT) + "\ngone\n");
-    EXPECT_TRUE(holds(result.err, "my.cu:5: error"));
+    EXPECT_TRUE(has(result.err, "my.cu:5: error"));
 }
 
 }  // namespace

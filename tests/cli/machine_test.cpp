@@ -1,5 +1,6 @@
 // A machine that is out of order, or whose card is too old, is never the learner's fault.
 #include "cli/commands.hpp"
+#include "has.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 
@@ -10,10 +11,10 @@ namespace fs = std::filesystem;
 
 void expect_machine_fault(const ProcessResult& result, const char* cause, const char* remedy) {
     EXPECT_EQ(result.exit_status, exit_cannot_run) << result.out << result.err;
-    EXPECT_TRUE(holds(result.err, cause));
-    EXPECT_TRUE(holds(result.err, std::string("this machine's, not your code's: ") + remedy));
+    EXPECT_TRUE(has(result.err, cause));
+    EXPECT_TRUE(has(result.err, std::string("this machine's, not your code's: ") + remedy));
     for (const char* blame : {"not compile", "not solved", "is wrong", "never defined"})
-        EXPECT_FALSE(holds(result.out + result.err, blame)) << blame;
+        EXPECT_FALSE(has(result.out + result.err, blame)) << blame;
 }
 
 struct Breakage {
@@ -96,7 +97,7 @@ class Broken : public Machine, public testing::WithParamInterface<Breakage> {};
 
 TEST_P(Broken, IsNamedByEachCommand) {
     const Breakage& breakage = GetParam();
-    if (holds(breakage.before, "unshare") && shell(MOUNTED("ro") " true").exit_status != 0)
+    if (has(breakage.before, "unshare") && shell(MOUNTED("ro") " true").exit_status != 0)
         GTEST_SKIP() << "this machine gives no process mounts of its own";
     wrap_compiler(breakage.compiler);
     for (const char* words : {"check whole.cu", "check kernel.cu", "03 --variant mine.cu",
@@ -135,7 +136,7 @@ TEST_F(Machine, IsNotBlamedForASourceAndIsNotTriedForATypo) {
     for (const char* words : {"check header.cu", "check link.cu", "03 --variant mine.cu"}) {
         const ProcessResult result = clinic(words);
         EXPECT_EQ(result.exit_status, exit_bad_input) << result.err;
-        EXPECT_TRUE(holds(result.err, "absent"));
+        EXPECT_TRUE(has(result.err, "absent"));
         EXPECT_TRUE(fs::remove(at("tried"))) << words;
     }
 }
@@ -146,7 +147,7 @@ TEST_F(Machine, IsNotBlamedForASharedArrayThatNoMemoryHolds) {
           "int main() { k<<<1, 1>>>(); }");
     const ProcessResult result = clinic("check huge.cu");
     EXPECT_NE(result.exit_status, exit_right);
-    EXPECT_FALSE(holds(result.err, "this machine's"));
+    EXPECT_FALSE(has(result.err, "this machine's"));
 }
 
 TEST_F(Machine, HasTooOldACard) {
@@ -154,27 +155,26 @@ TEST_F(Machine, HasTooOldACard) {
     const char* cause = "a GPU of compute capability 7.5 (Turing) or later";
     const ProcessResult automatic = clinic("03 --variant mine.cu --size 2x2x2");
     EXPECT_EQ(automatic.exit_status, exit_right) << automatic.err;
-    EXPECT_TRUE(
-        holds(automatic.out, "on the CPU simulator\nThe GPU is not used: the lessons need"));
-    EXPECT_TRUE(holds(automatic.out, "6.1"));
-    EXPECT_TRUE(holds(shell("\"$0\" tour | head -1").out, "The GPU is not used"));
+    EXPECT_TRUE(has(automatic.out, "on the CPU simulator\nThe GPU is not used: the lessons need"));
+    EXPECT_TRUE(has(automatic.out, "6.1"));
+    EXPECT_TRUE(has(shell("\"$0\" tour | head -1").out, "The GPU is not used"));
     for (const char* words : {"03 --backend gpu", "tour --backend gpu", "bench"}) {
         const ProcessResult result = clinic(words);
         EXPECT_EQ(result.exit_status, exit_cannot_run) << words;
-        EXPECT_TRUE(holds(result.err, sformat("{}, and the GTX 1080 has 6.1", cause)));
+        EXPECT_TRUE(has(result.err, sformat("{}, and the GTX 1080 has 6.1", cause)));
     }
 }
 
 TEST_F(Machine, HasACardThatTheLessonsWereNotBuiltFor) {
     install_probe(R"(printf '75 0 Tesla T4\nthe lessons were built for another one'; exit 1)");
-    EXPECT_TRUE(holds(clinic("03 --backend gpu").err,
-                      "the Tesla T4 is not usable: the lessons were built for another one"));
+    EXPECT_TRUE(has(clinic("03 --backend gpu").err,
+                    "the Tesla T4 is not usable: the lessons were built for another one"));
 }
 
 TEST_F(Machine, HasNoCardAndSaysSoOnlyIfAskedForOne) {
     install_probe("printf 'the NVIDIA driver is missing or too old'; exit 1");
-    EXPECT_TRUE(holds(clinic("03 --backend gpu").err, "no usable GPU: the NVIDIA driver"));
-    EXPECT_TRUE(holds(clinic("03 --variant mine.cu --size 2x2x2").out, "CPU simulator\n\n"));
+    EXPECT_TRUE(has(clinic("03 --backend gpu").err, "no usable GPU: the NVIDIA driver"));
+    EXPECT_TRUE(has(clinic("03 --variant mine.cu --size 2x2x2").out, "CPU simulator\n\n"));
 }
 
 TEST_F(Machine, HasTheOldestCardAndABrokenNvcc) {

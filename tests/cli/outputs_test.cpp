@@ -2,6 +2,7 @@
 #include <regex>
 
 #include "cli/commands.hpp"
+#include "has.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -66,7 +67,7 @@ protected:
         for (const std::string& option : GetParam().outputs) {
             const ProcessResult result = run_with(sformat("{} {}", option, name));
             EXPECT_EQ(result.exit_status, exit_bad_input) << option << ' ' << name;
-            EXPECT_TRUE(holds(result.err, sformat("{} {} would take the place of", option, name)));
+            EXPECT_TRUE(has(result.err, sformat("{} {} would take the place of", option, name)));
             EXPECT_EQ(result.out, "");
             EXPECT_EQ(read_file(at(name)), text);
         }
@@ -106,7 +107,7 @@ TEST_P(Outputs, NeverReplaceAnInputOrEachOther) {
             if (first >= second) continue;
             const ProcessResult result = run_with(sformat("{} x.svg {} ./x.svg", first, second));
             EXPECT_EQ(result.exit_status, exit_bad_input);
-            EXPECT_TRUE(holds(result.err, "would take the place of the file of --"));
+            EXPECT_TRUE(has(result.err, "would take the place of the file of --"));
         }
     }
     EXPECT_FALSE(fs::exists(at("x.svg")));

@@ -1,5 +1,6 @@
 // Code as people have it: a folder, an nvcc line, a notebook.
 #include "cli/checking.hpp"
+#include "has.hpp"
 
 namespace clinic {
 namespace {
@@ -24,8 +25,8 @@ TEST_F(Programs, AFolderIsItsSourcesAndItsMakefileIsNotRun) {
     write("lab/include/times.h", declaration);
     write("lab/build/probe.cu", "int main() {}");
     write("lab/Makefile", "all:\n\ttouch made\n");
-    EXPECT_TRUE(holds(check({"lab"}).err, "lab/src/my parts.cu:11: error: "));
-    EXPECT_TRUE(holds(check({"lab/Makefile"}).err, "name its folder"));
+    EXPECT_TRUE(has(check({"lab"}).err, "lab/src/my parts.cu:11: error: "));
+    EXPECT_TRUE(has(check({"lab/Makefile"}).err, "name its folder"));
     EXPECT_FALSE(std::filesystem::exists(at("lab/made")));
 }
 
@@ -33,7 +34,7 @@ TEST_F(Programs, SeveralMainsAreListed) {
     for (const char* name : {"lab/one.cu", "lab/two.cu"}) write(name, tiled_kernel + square_main);
     const ProcessResult result = check({"lab"});
     EXPECT_EQ(result.exit_status, 2);
-    EXPECT_TRUE(holds(result.err, "name the one to check: lab/one.cu and lab/two.cu"));
+    EXPECT_TRUE(has(result.err, "name the one to check: lab/one.cu and lab/two.cu"));
 }
 
 TEST_F(Programs, KernelsInAFolderAreCheckedOneByOne) {
@@ -42,7 +43,7 @@ TEST_F(Programs, KernelsInAFolderAreCheckedOneByOne) {
     write("lab/3.cu", guarded_kernel);
     const ProcessResult result = check({"lab"});
     EXPECT_EQ(result.exit_status, 1);
-    EXPECT_TRUE(holds(result.err, "lab/1.cu does not compile"));
+    EXPECT_TRUE(has(result.err, "lab/1.cu does not compile"));
     EXPECT_EQ(report()["kernels"][0]["verdict"], "wrong");
     EXPECT_EQ(report()["kernels"][1]["verdict"], "right");
 }
@@ -59,7 +60,7 @@ TEST_F(Programs, AnNvccLineIsTakenAndWritesNothing) {
     EXPECT_EQ(result.exit_status, 0) << result.err;
     EXPECT_EQ(report()["kernels"][0]["m"], 16);
     EXPECT_EQ(read_file(at("old")), "mine");
-    EXPECT_TRUE(holds(check({"main.cu", "--trase"}).err, "unknown option --trase"));
+    EXPECT_TRUE(has(check({"main.cu", "--trase"}).err, "unknown option --trase"));
 }
 
 TEST_F(Programs, ASavedCellKeepsItsLineNumbers) {
@@ -80,7 +81,7 @@ TEST_F(Programs, ANotebooksFindingsNameTheCell) {
                   "!nvcc -D SIDE=8 main.cu\n!./a.out 16 > out.txt", "%%cuda\n" + guarded_kernel}));
     const ProcessResult result = check({"lab.ipynb"});
     EXPECT_EQ(result.exit_status, 1);
-    EXPECT_TRUE(holds(result.err, "lab.ipynb, cell 2:12: error: "));
+    EXPECT_TRUE(has(result.err, "lab.ipynb, cell 2:12: error: "));
     const nlohmann::json kernels = report()["kernels"];
     ASSERT_EQ(kernels.size(), 3U) << result.err;
     EXPECT_EQ(kernels[1]["m"], 16);
@@ -88,7 +89,7 @@ TEST_F(Programs, ANotebooksFindingsNameTheCell) {
     EXPECT_FALSE(std::filesystem::exists(at("ran")));
 
     EXPECT_EQ(check({"lab.ipynb", "--cell", "6"}).exit_status, 0);
-    EXPECT_TRUE(holds(check({"lab.ipynb", "--trace"}).err, "add --cell 3"));
+    EXPECT_TRUE(has(check({"lab.ipynb", "--trace"}).err, "add --cell 3"));
 }
 
 TEST_F(Programs, ANotebooksCommandsAreCutAsAShellCutsThem) {
@@ -111,7 +112,7 @@ TEST_F(Programs, WhatHoldsNoProgramSaysWhatToDo) {
                                        {"empty", "name the file"}}) {
         const ProcessResult result = check({path});
         EXPECT_EQ(result.exit_status, 2);
-        EXPECT_TRUE(holds(result.err, advice));
+        EXPECT_TRUE(has(result.err, advice));
     }
 }
 

@@ -1,5 +1,6 @@
 // How `clinic check` ends: its verdicts, and what it does with work that is too long.
 #include "cli/checking.hpp"
+#include "has.hpp"
 
 namespace clinic {
 namespace {
@@ -53,10 +54,10 @@ protected:
 
 TEST_F(Verdicts, GivesEachKernelALineAndAnEntry) {
     const ProcessResult result = check_main(32, "on_device();");
-    EXPECT_TRUE(holds(result.err, "ones: not judged: it is no matrix product\n"));
+    EXPECT_TRUE(has(result.err, "ones: not judged: it is no matrix product\n"));
     EXPECT_TRUE(
-        holds(result.err, "times: right: it computes a × b, 32×32 by 32×32, stored by rows\n"));
-    EXPECT_TRUE(holds(result.err, "the fault is the host's"));
+        has(result.err, "times: right: it computes a × b, 32×32 by 32×32, stored by rows\n"));
+    EXPECT_TRUE(has(result.err, "the fault is the host's"));
     const nlohmann::json json = report();
     EXPECT_EQ(json["verdict"], "right");
     EXPECT_EQ(json["kernels"][0], nlohmann::json::parse(R"({"name": "ones", "verdict": "unjudged",
@@ -98,8 +99,8 @@ TEST_F(Verdicts, NothingThatFollowsFromALeftOutLoopIsShownOrKept) {
     EXPECT_EQ(result.exit_status, 0) << result.err;
     EXPECT_EQ(result.out, "before\n");
     EXPECT_EQ(read_file(at("results.txt")), "mine");
-    EXPECT_TRUE(holds(result.err, "my.cu:25: "));
-    EXPECT_TRUE(holds(result.err, "of the 2048 rounds of this loop on the host were not run"));
+    EXPECT_TRUE(has(result.err, "my.cu:25: "));
+    EXPECT_TRUE(has(result.err, "of the 2048 rounds of this loop on the host were not run"));
     EXPECT_EQ(report()["verdict"], "right");
 }
 
@@ -117,32 +118,32 @@ TEST_F(Verdicts, ALoopThatOnlyRepeatsLargeCopiesAndLaunchesIsCutShort) {
             })";
     };
     const ProcessResult same = check_main(2048, loop("dim3(N / 16, N / 16)"));
-    EXPECT_TRUE(holds(same.err, "96 of the 100 rounds of this loop on the host were not run"));
+    EXPECT_TRUE(has(same.err, "96 of the 100 rounds of this loop on the host were not run"));
     EXPECT_EQ(report()["verdict"], "right");
     // Rounds that differ all run, until the one with the fault.
     const ProcessResult growing = check_main(2048, loop("dim3(1, round < 5 ? round + 1 : N)"));
-    EXPECT_TRUE(holds(growing.err, "[out-of-bounds]"));
-    EXPECT_FALSE(holds(growing.err, "96 of the 100"));
+    EXPECT_TRUE(has(growing.err, "[out-of-bounds]"));
+    EXPECT_FALSE(has(growing.err, "96 of the 100"));
 }
 
 TEST_F(Verdicts, ALongLoopIsCutShortIfItsBoundIsRoundedUpByAFunction) {
     const ProcessResult result = check_main(2048, R"(
         const auto ceil_div = [](int size, int tile) { return (size + tile - 1) / tile; };
         for (int tile = 0; tile < ceil_div(100 * N, 16); ++tile) on_host(16);)");
-    EXPECT_TRUE(holds(result.err, "of the 12800 rounds of this loop on the host were not run"));
+    EXPECT_TRUE(has(result.err, "of the 12800 rounds of this loop on the host were not run"));
 }
 
 TEST_F(Verdicts, ALongLoopsLastRoundIsChecked) {
     for (const int size : {400, 2048}) {
         const ProcessResult result = check_main(size, "on_host(N + 1);");
-        EXPECT_TRUE(holds(result.err, "my.cu:27: error: read past the end of")) << size;
+        EXPECT_TRUE(has(result.err, "my.cu:27: error: read past the end of")) << size;
     }
 }
 
 TEST_F(Verdicts, RunningOutOfTimeIsAnErrorOnlyWithoutProgress) {
     const ProcessResult large = check_main(2048, "on_device();", {"--full", "--timeout", "2"});
     EXPECT_EQ(large.exit_status, 0) << large.err;
-    EXPECT_TRUE(holds(large.err, "still making progress"));
+    EXPECT_TRUE(has(large.err, "still making progress"));
     EXPECT_EQ(report()["verdict"], "unjudged");
     EXPECT_EQ(check_endless("for (volatile int i = 0; i < 2; i = 0) {}").exit_status, 1);
 }
@@ -151,7 +152,7 @@ TEST_F(Verdicts, ACountingLoopOfCallsIsProgress) {
     const ProcessResult run =
         check_endless("float sum = 0; for (long i = 0; i < 1000000000000; ++i) sum += rand();");
     EXPECT_EQ(run.exit_status, 0) << run.err;
-    EXPECT_TRUE(holds(run.err, "still making progress"));
+    EXPECT_TRUE(has(run.err, "still making progress"));
 }
 
 TEST_F(Verdicts, AnInnerLoopIsProgressOnlyWhileTheOuterOneCounts) {
@@ -159,7 +160,7 @@ TEST_F(Verdicts, AnInnerLoopIsProgressOnlyWhileTheOuterOneCounts) {
     const ProcessResult counting =
         check_endless("for (long round = 0; round < 1L << 50; ++round) " + inner);
     EXPECT_EQ(counting.exit_status, 0) << counting.err;
-    EXPECT_TRUE(holds(counting.err, "still making progress"));
+    EXPECT_TRUE(has(counting.err, "still making progress"));
     EXPECT_EQ(check_endless("while (true) " + inner).exit_status, 1);
 }
 
@@ -184,7 +185,7 @@ TEST_F(Verdicts, AProgramThatGoesOnLongAfterAnErrorIsEnded) {
     const ProcessResult run =
         check_main(32, "on_device(1); for (long i = 0; i < 1L << 50; ++i) rand();");
     EXPECT_EQ(run.exit_status, 1);
-    EXPECT_TRUE(holds(run.err, "the program was ended at this line: mend its error first"));
+    EXPECT_TRUE(has(run.err, "the program was ended at this line: mend its error first"));
 }
 
 TEST_F(Verdicts, ARunThatIsCutOffWhileScoutingLosesNoLineAndNoWarning) {
@@ -202,8 +203,8 @@ int main() {
     times<<<dim3(32, 32), dim3(16, 16)>>>(a, c);
     cudaThreadSynchronize();
 })");
-    EXPECT_TRUE(holds(run.err, "times: not judged: the run ended while it was being checked"));
-    EXPECT_TRUE(holds(run.err, "[removed-api]"));
+    EXPECT_TRUE(has(run.err, "times: not judged: the run ended while it was being checked"));
+    EXPECT_TRUE(has(run.err, "[removed-api]"));
 }
 
 TEST_F(Verdicts, ALibraryCallThatMultipliesNothingIsNotRight) {
@@ -215,7 +216,7 @@ int main() {
     cublasCreate(&handle);
     cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 3, 3, 3, &zero, a, 3, a, 3, &zero, c, 3);
 })");
-    EXPECT_TRUE(holds(run.err, "not judged: it only computes 0 × c, since alpha or k is 0"));
+    EXPECT_TRUE(has(run.err, "not judged: it only computes 0 × c, since alpha or k is 0"));
     EXPECT_EQ(report()["verdict"], "unjudged");
 }
 
@@ -237,7 +238,7 @@ int main() {
     for (const int step : {2, 5}) {
         const ProcessResult run = check({"my.cu", "-DN=900", "-DSTEP=" + std::to_string(step)});
         EXPECT_EQ(run.exit_status, step == 5 ? 1 : 0) << run.err;
-        EXPECT_EQ(holds(run.err, "the sum overflows an int"), step == 5);
+        EXPECT_EQ(has(run.err, "the sum overflows an int"), step == 5);
     }
 }
 
@@ -251,13 +252,13 @@ TEST_F(Verdicts, AnErrorIsShownWhileTheProgramRuns) {
     const ProcessResult result = shell(R"("$0" check my.cu -DN=32 --timeout 60 2>seen.txt)");
     const std::string seen = read_file(at("seen.txt"));
     EXPECT_EQ(result.exit_status, 1);
-    EXPECT_TRUE(holds(seen, "clinic: 1 error,"));
+    EXPECT_TRUE(has(seen, "clinic: 1 error,"));
     EXPECT_EQ(seen.find(": error: "), seen.rfind(": error: "));
 }
 
 TEST_F(Verdicts, ALargeLaunchCanBeTraced) {
     const ProcessResult result = check_main(512, "on_device();", {"--trace", "300,200"});
-    EXPECT_TRUE(holds(result.err, "512 terms"));
+    EXPECT_TRUE(has(result.err, "512 terms"));
 }
 
 }  // namespace

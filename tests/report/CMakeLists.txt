@@ -1,5 +1,5 @@
 clinic_add_tests(report_tests
-    SOURCES figure_test.cpp sample_traces.cpp trace_text_test.cpp
+    SOURCES diff_test.cpp figure_test.cpp sample_traces.cpp trace_text_test.cpp
     LIBRARIES clinic_report)
 target_compile_definitions(report_tests PRIVATE
     PAGE_PROBE="${CMAKE_CURRENT_SOURCE_DIR}/page_probe.js")

@@ -6,6 +6,7 @@
 #include <regex>
 #include <set>
 
+#include "has.hpp"
 #include "report/browser.hpp"
 #include "report/figure/focus_cell.hpp"
 #include "report/figure/grid.hpp"
@@ -106,9 +107,9 @@ TEST(Svg, MarksNoTermsThatDoNotMakeTheirCell) {
 
 TEST(Svg, CountsAThreadThatWroteOutsideAsNoIdleOne) {
     Trace trace = contested_trace();
-    EXPECT_TRUE(holds(svg_of(trace), "247 threads wrote no cell"));
+    EXPECT_TRUE(has(svg_of(trace), "247 threads wrote no cell"));
     trace.stray_writers = {{{}, {0, 4, 0}}, {{}, {1, 4, 0}}};
-    EXPECT_TRUE(holds(svg_of(trace), "245 threads wrote no cell"));
+    EXPECT_TRUE(has(svg_of(trace), "245 threads wrote no cell"));
 }
 
 TEST(Svg, DrawsPaddingAndOverhang) {
@@ -122,27 +123,27 @@ TEST(Svg, DrawsPaddingAndOverhang) {
 TEST(Svg, ShowsTheCellOfTheFinding) {
     Trace trace = trace_of({{4, 3, 8}, 4, false, false, 4});
     trace.blamed = Cell{3, 0};
-    EXPECT_TRUE(holds(svg_of(trace), "d_c[3][0] has"));
+    EXPECT_TRUE(has(svg_of(trace), "d_c[3][0] has"));
 }
 
 TEST(Svg, SetsAValueBesideTheSumOfItsTerms) {
     Trace trace = trace_of({{1, 1, 300}});
     trace.cells[0].value += 14;
-    EXPECT_TRUE(holds(svg_of(trace), ">600</text>"));
-    EXPECT_TRUE(holds(svg_of(trace), ">614</text>"));
+    EXPECT_TRUE(has(svg_of(trace), ">600</text>"));
+    EXPECT_TRUE(has(svg_of(trace), ">614</text>"));
 }
 
 TEST(Svg, MarksAnInputThatTheFileLacks) {
     Panel panel{"", trace_of({{2, 1, 2}})};
     panel.trouble = true;
     panel.file = {1, 1, 2, 2, 2, 2};
-    EXPECT_FALSE(holds(figure_svg({"", {panel}}), "class=\"missed\""));
+    EXPECT_FALSE(has(figure_svg({"", {panel}}), "class=\"missed\""));
     panel.file.pop_back();
-    EXPECT_TRUE(holds(figure_svg({"", {panel}}), "class=\"missed\" d=\"M200 "));
+    EXPECT_TRUE(has(figure_svg({"", {panel}}), "class=\"missed\" d=\"M200 "));
 }
 
 TEST(Svg, FitsAPhoneWithTwoPanels) {
-    EXPECT_TRUE(holds(figure_svg(bug_and_fix(32, 10)), "viewBox=\"0 0 336 "));
+    EXPECT_TRUE(has(figure_svg(bug_and_fix(32, 10)), "viewBox=\"0 0 336 "));
 }
 
 TEST(Svg, IsSmallAndFiniteAtEveryShape) {
@@ -151,25 +152,25 @@ TEST(Svg, IsSmallAndFiniteAtEveryShape) {
         const Trace trace = trace_of({shape, 16, true});
         const std::string svg = figure_svg({"", {{"one", trace}, {"other", trace}}});
         EXPECT_LT(svg.size(), 40'000U);
-        for (const char* trouble : {"nan", "inf", "M-"}) EXPECT_FALSE(holds(svg, trouble));
+        for (const char* trouble : {"nan", "inf", "M-"}) EXPECT_FALSE(has(svg, trouble));
     }
-    EXPECT_TRUE(holds(svg_of(Trace{}), "no launch"));
+    EXPECT_TRUE(has(svg_of(Trace{}), "no launch"));
 }
 
 TEST(Svg, JoinsPrintedValuesToTheirElements) {
     Panel panel{"", trace_of({{1, 2, 1}})};
     panel.printed = {3, 99};
     const std::string svg = figure_svg({"", {panel}});
-    EXPECT_TRUE(holds(svg, "class=\"link\" d=\"M60 "));
-    EXPECT_TRUE(holds(svg, "class=\"missed\""));
+    EXPECT_TRUE(has(svg, "class=\"link\" d=\"M60 "));
+    EXPECT_TRUE(has(svg, "class=\"missed\""));
 }
 
 TEST(Svg, DrawsTheMeasuredTimeToScale) {
     Panel panel{"", trace_of({{1, 1, 1}})};
     panel.timed_share = 0.5;
     const std::string svg = figure_svg({"", {panel}});
-    EXPECT_TRUE(holds(svg, "H316V"));
-    EXPECT_TRUE(holds(svg, "H158V"));
+    EXPECT_TRUE(has(svg, "H316V"));
+    EXPECT_TRUE(has(svg, "H158V"));
 }
 
 TEST(Figure, KeepsNamesAsText) {
@@ -178,9 +179,9 @@ TEST(Figure, KeepsNamesAsText) {
     trace.kernel = trace.a.name = trace.b.name = trace.c.name = name;
     trace.cells[0].terms[0].a.via = SharedHop{name, {}, 1};
     const Figure figure{name, {{name, trace, name}}};
-    EXPECT_FALSE(holds(figure_svg(figure), "<b>"));
-    EXPECT_FALSE(holds(figure_html(figure), "<b>"));
-    EXPECT_TRUE(holds(figure_html(figure), "<h1>&lt;b&gt;&amp;&quot;&lt;/script&gt;@data@</h1>"));
+    EXPECT_FALSE(has(figure_svg(figure), "<b>"));
+    EXPECT_FALSE(has(figure_html(figure), "<b>"));
+    EXPECT_TRUE(has(figure_html(figure), "<h1>&lt;b&gt;&amp;&quot;&lt;/script&gt;@data@</h1>"));
     EXPECT_EQ(view::escaped("矩阵\xBE\xD8\x01"), "矩阵\uFFFD\uFFFD\uFFFD");
 }
 
@@ -204,18 +205,18 @@ TEST(Page, FollowsTheMouseAndTheKeyboardInABrowser) {
         rendered(figure_html(figure) + "<script>" + read_file(PAGE_PROBE) + "</script>");
     if (!page) GTEST_SKIP() << "chromium is not installed";
     const std::string notes = page->substr(page->find("<body>") + 1);
-    EXPECT_TRUE(holds(notes,
-                      "pointed: d_c[5][2] = 192, written by thread (2,1,0) of block (0,1,0)."
-                      "It has 8 terms. It lacks the terms i = 8 to 9.\n"));
-    EXPECT_TRUE(holds(notes, "terms: 5,0 1×8\nlacking: 5,8 1×2\n"));
-    EXPECT_TRUE(holds(notes, "moved: d_c[4][3] = 200"));
-    EXPECT_TRUE(holds(
+    EXPECT_TRUE(has(notes,
+                    "pointed: d_c[5][2] = 192, written by thread (2,1,0) of block (0,1,0)."
+                    "It has 8 terms. It lacks the terms i = 8 to 9.\n"));
+    EXPECT_TRUE(has(notes, "terms: 5,0 1×8\nlacking: 5,8 1×2\n"));
+    EXPECT_TRUE(has(notes, "moved: d_c[4][3] = 200"));
+    EXPECT_TRUE(has(
         notes,
         "stepped: tile step 1, tile 4,4 4×4, 4d_a[4][4] = 5in tile_a[0][0], by thread (0,0,0)"));
-    EXPECT_TRUE(holds(notes, "held: No thread wrote d_c[9][9].\n"));
-    EXPECT_TRUE(holds(notes, "switched: d_c[9][9] = 1100"));
-    EXPECT_TRUE(holds(notes, "label: &lt;i&gt;fixed&lt;/i&gt;\n"));
-    EXPECT_TRUE(holds(notes, "fits a phone: true\n"));
+    EXPECT_TRUE(has(notes, "held: No thread wrote d_c[9][9].\n"));
+    EXPECT_TRUE(has(notes, "switched: d_c[9][9] = 1100"));
+    EXPECT_TRUE(has(notes, "label: &lt;i&gt;fixed&lt;/i&gt;\n"));
+    EXPECT_TRUE(has(notes, "fits a phone: true\n"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "has.hpp"
 #include "report/sample_traces.hpp"
 #include "report/text/columns.hpp"
 #include "report/text/style.hpp"
@@ -44,22 +45,21 @@ TEST(TraceText, NamesTheWriterOfEachCell) {
 
 TEST(TraceText, ShowsCellsThatNoThreadWrote) {
     const std::string text = trace_text(trace_of({{14, 14, 14}, 4, true, true}));
-    EXPECT_TRUE(holds(text, "No thread wrote 52 of the 196 cells."));
-    EXPECT_TRUE(holds(text, "row 11  ............--\n  row 12  --------------\n"));
+    EXPECT_TRUE(has(text, "No thread wrote 52 of the 196 cells."));
+    EXPECT_TRUE(has(text, "row 11  ............--\n  row 12  --------------\n"));
 }
 
 TEST(TraceText, ShowsContestedCellsAndStrays) {
     const std::string text = trace_text(contested_trace());
-    EXPECT_TRUE(holds(text, "row 1  0,1*"));
+    EXPECT_TRUE(has(text, "row 1  0,1*"));
     EXPECT_TRUE(
-        holds(text, "d_c[1][0] by thread (2,0,0) of block (0,0,0), and then by thread (0,1,0)"));
-    EXPECT_TRUE(holds(text, "read 96 elements outside d_a.\nThreads wrote 1 element outside d_c"));
+        has(text, "d_c[1][0] by thread (2,0,0) of block (0,0,0), and then by thread (0,1,0)"));
+    EXPECT_TRUE(has(text, "read 96 elements outside d_a.\nThreads wrote 1 element outside d_c"));
 }
 
 TEST(TraceText, SaysThatALaunchWasRefused) {
-    EXPECT_TRUE(
-        holds(trace_text(refused_trace()), "33×33 threads\nThe device refused this launch"));
-    EXPECT_TRUE(holds(trace_text(refused_trace(), Cell{1, 1}), "no thread ran"));
+    EXPECT_TRUE(has(trace_text(refused_trace()), "33×33 threads\nThe device refused this launch"));
+    EXPECT_TRUE(has(trace_text(refused_trace(), Cell{1, 1}), "no thread ran"));
 }
 
 TEST(TraceText, StaysWithinAScreenWhenLarge) {
@@ -67,58 +67,58 @@ TEST(TraceText, StaysWithinAScreenWhenLarge) {
     expect_one_screen(trace_text(trace));
     const std::string cell = trace_text(trace, Cell{256, 512});
     expect_one_screen(cell);
-    EXPECT_TRUE(holds(cell, "d_a[256][1019]"));
-    EXPECT_TRUE(holds(cell, "lacks the terms i = 1020 to 1023"));
+    EXPECT_TRUE(has(cell, "d_a[256][1019]"));
+    EXPECT_TRUE(has(cell, "lacks the terms i = 1020 to 1023"));
 }
 
 TEST(TraceText, RefusesACellOutsideTheResult) {
     const Trace trace = trace_of({{2, 3, 5}});
     EXPECT_THROW(trace_text(trace, Cell{2, 0}), BadInput);
     EXPECT_THROW(trace_text(trace, Cell{0, 3}), BadInput);
-    EXPECT_TRUE(holds(trace_text(trace, Cell{1, 2}), "d_c[1][2] = 40"));
+    EXPECT_TRUE(has(trace_text(trace, Cell{1, 2}), "d_c[1][2] = 40"));
 }
 
 TEST(TermText, FollowsFactorsThroughTheTiles) {
     const std::string text = trace_text(trace_of({{4, 4, 4}, 2, true}), Cell{3, 2});
-    EXPECT_TRUE(holds(text,
-                      "-- tile step 1\n  d_a[3][2]  (0,1,0)  tile_a[1][0]      4  ×  "
-                      "d_b[2][2]  (0,0,0)  tile_b[0][0]      4   48\n"));
-    EXPECT_TRUE(holds(text, "d_c[3][2] has the right 4 terms."));
+    EXPECT_TRUE(has(text,
+                    "-- tile step 1\n  d_a[3][2]  (0,1,0)  tile_a[1][0]      4  ×  "
+                    "d_b[2][2]  (0,0,0)  tile_b[0][0]      4   48\n"));
+    EXPECT_TRUE(has(text, "d_c[3][2] has the right 4 terms."));
 }
 
 TEST(TermText, MarksTheFactorsOfAWrongStride) {
     const std::string text = trace_text(trace_of({{4, 4, 6}, 4, false, false, 4}), Cell{1, 0});
-    EXPECT_TRUE(holds(text, "d_a[0][4] !"));
-    EXPECT_TRUE(holds(text, "d_a[1][0] !"));
-    EXPECT_FALSE(holds(text, "[0] !      2\n"));
-    EXPECT_TRUE(holds(text, "takes the wrong elements in 6 terms"));
+    EXPECT_TRUE(has(text, "d_a[0][4] !"));
+    EXPECT_TRUE(has(text, "d_a[1][0] !"));
+    EXPECT_FALSE(has(text, "[0] !      2\n"));
+    EXPECT_TRUE(has(text, "takes the wrong elements in 6 terms"));
 }
 
 TEST(TermText, CountsARepeatedTermOnce) {
     Trace trace = trace_of({{1, 1, 3}});
     trace.cells[0].terms[2] = trace.cells[0].terms[1];
     const std::string text = trace_text(trace, Cell{0, 0});
-    EXPECT_TRUE(holds(text, "adds 1 term again"));
-    EXPECT_TRUE(holds(text, "lacks the term i = 2"));
+    EXPECT_TRUE(has(text, "adds 1 term again"));
+    EXPECT_TRUE(has(text, "lacks the term i = 2"));
 }
 
 TEST(TermText, TakesPaddingForNoMistake) {
     Trace trace = trace_of({{1, 1, 3}});
     trace.cells[0].terms.emplace_back().a.via = SharedHop{};
     EXPECT_TRUE(
-        holds(trace_text(trace, Cell{0, 0}), "has the right 3 terms, plus 1 zero of padding"));
+        has(trace_text(trace, Cell{0, 0}), "has the right 3 terms, plus 1 zero of padding"));
 }
 
 TEST(TermText, ShowsDigitsThatTheSumLost) {
     Trace trace = trace_of({{1, 1, 3}});
     trace.cells[0].value += 1;
-    EXPECT_TRUE(holds(trace_text(trace, Cell{0, 0}), "holds 7, while these terms add up to 6"));
+    EXPECT_TRUE(has(trace_text(trace, Cell{0, 0}), "holds 7, while these terms add up to 6"));
 }
 
 TEST(TermText, FindsNothingLackingInASumThatThreadsShare) {
     Trace trace = trace_of({{1, 1, 8}});
     trace.cells[0].terms.resize(2);
-    EXPECT_FALSE(holds(trace_text(trace, Cell{0, 0}), "lacks"));
+    EXPECT_FALSE(has(trace_text(trace, Cell{0, 0}), "lacks"));
 }
 
 TEST(Phrases, NameThreeRunsOfLackingTermsAndCountTheRest) {

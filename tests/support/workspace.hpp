@@ -37,13 +37,6 @@ private:
     TemporaryDirectory folder_;
 };
 
-/// Whether the text has the part. An expectation that fails shows both.
-inline testing::AssertionResult holds(const std::string& text, const std::string& part) {
-    return testing::AssertionResult(text.find(part) != std::string::npos)
-           << "looked for \"" << part << "\" in:\n"
-           << text;
-}
-
 /// The message of the error that an action throws.
 template <typename Error>
 std::string message_of(const std::function<void()>& action) {

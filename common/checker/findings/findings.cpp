@@ -102,4 +102,15 @@ KernelResult& record_verdict(KernelResult verdict) {
     return sink().verdicts.emplace_back(std::move(verdict));
 }
 
+void overrule_verdict(const std::string& kernel) {
+    KernelResult wrong{kernel, Verdict::wrong, ""};
+    for (const KernelResult& earlier : sink().verdicts) {
+        if (earlier.name != kernel) continue;
+        wrong.blocks = earlier.blocks;
+        wrong.blocks_checked = earlier.blocks_checked;
+        wrong.in_part = earlier.in_part;
+    }
+    record_verdict(std::move(wrong));
+}
+
 }  // namespace clinic::checker

@@ -50,4 +50,7 @@ std::size_t spoiling_errors();
 /// reference, which stays valid.
 KernelResult& record_verdict(KernelResult verdict);
 
+/// Calls a kernel wrong for what has shown only after its launch was judged.
+void overrule_verdict(const std::string& kernel);
+
 }  // namespace clinic::checker

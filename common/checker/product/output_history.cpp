@@ -12,7 +12,7 @@ void explain_gaps(Finding& finding, const OutputHistory& output) {
             "{} wrote only part of it: give that call the whole result's sizes", output.kernel);
         return;
     }
-    record_verdict({output.kernel, Verdict::wrong, "", std::nullopt});
+    overrule_verdict(output.kernel);
     explain(finding, output.why_gaps);
 }
 

@@ -71,7 +71,7 @@ void GarbageResults::follow(const sim::Copy& copy) {
 }
 
 void GarbageResults::confirm(const Cause& cause) {
-    record_verdict({cause.kernel, Verdict::wrong, ""});
+    overrule_verdict(cause.kernel);
     report_in_turn(cause.error, cause.turn);
 }
 

@@ -166,8 +166,7 @@ private:
             for (const Numbers& output : outputs_of(launch)) zero_unwritten(*output.region);
         }
         launch.accesses = accesses;
-        if (launch_broke_a_rule())
-            record_verdict({launch.configuration.kernel, Verdict::wrong, ""});
+        if (launch_broke_a_rule()) overrule_verdict(launch.configuration.kernel);
         launch.filled_in = !rest_has_run_;
         if (launch.filled_in) completions_.remember(launch, std::move(filling));
     }

@@ -1,5 +1,6 @@
 #include "simulator/driver/compile.hpp"
 
+#include "has.hpp"
 #include "simulator/driver/simulate.hpp"
 #include "simulator/driver/toolkit.hpp"
 #include "simulator/one_source.hpp"
@@ -95,7 +96,7 @@ TEST_F(Compile, IgnoresARealToolkitAndUnusedLibraries) {
 TEST_F(Compile, RefusesARealToolkitThatAMacroLeadsTo) {
     write("cuda/include/cublas_v2.h", "");
     const std::string source = "#define QUOTED(x) #x\n#include QUOTED(cuda/include/cublas_v2.h)";
-    EXPECT_TRUE(holds(refusal<CannotRun>(source), "cublas_v2.h"));
+    EXPECT_TRUE(has(refusal<CannotRun>(source), "cublas_v2.h"));
 }
 
 TEST_F(Compile, TakesHabitsFromVisualStudioAndOpenMp) {
@@ -154,8 +155,8 @@ class Mistake : public Compile, public testing::WithParamInterface<Refused> {};
 
 TEST_P(Mistake, IsShownAtTheLearnersLine) {
     const std::string message = refusal<BadInput>(GetParam().source);
-    EXPECT_TRUE(holds(message, GetParam().place));
-    EXPECT_TRUE(holds(message, GetParam().cause));
+    EXPECT_TRUE(has(message, GetParam().place));
+    EXPECT_TRUE(has(message, GetParam().cause));
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -178,12 +179,12 @@ INSTANTIATE_TEST_SUITE_P(
 TEST(MissingName, IsALimitOnlyIfCudaHasIt) {
     for (const char* name : {"cudaGraphLaunch", "curandStateSobol32", "cudaIpcGetMemHandle",
                              "cudaDeviceProp::maxTexture3D", "tex2D"})
-        EXPECT_TRUE(holds(explain_missing_name(name, {}), name));
+        EXPECT_TRUE(has(explain_missing_name(name, {}), name));
     for (const char* name : {"cudaMemCpy", "cudaMaloc", "cudaDeviceSyncronize", "cudaErrorString",
                              "__syncthread", "half", "cub", "reduce", "float4", "threadIDx"})
         EXPECT_EQ(explain_missing_name(name, {}), "") << name;
-    EXPECT_TRUE(holds(explain_missing_name("cub", {"cub/cub.cuh"}), "CUB"));
-    EXPECT_TRUE(holds(explain_missing_name("cuda", {"cuda/barrier"}), "libcu++"));
+    EXPECT_TRUE(has(explain_missing_name("cub", {"cub/cub.cuh"}), "CUB"));
+    EXPECT_TRUE(has(explain_missing_name("cuda", {"cuda/barrier"}), "libcu++"));
 }
 
 TEST(Simulate, ExplainsAProgramThatLeavesNoResult) {

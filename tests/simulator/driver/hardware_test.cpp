@@ -1,4 +1,5 @@
 // Faults that a host's compiler and memory would hide, and the right programs nearest to them.
+#include "has.hpp"
 #include "simulator/one_source.hpp"
 
 namespace clinic::sim {
@@ -11,7 +12,7 @@ TEST_P(HiddenFault, IsFoundIfItIsThere) {
     if (*GetParam().expected == '\0') {
         EXPECT_EQ(found, "");
     } else {
-        EXPECT_TRUE(holds(found, GetParam().expected));
+        EXPECT_TRUE(has(found, GetParam().expected));
     }
 }
 
@@ -106,7 +107,7 @@ protected:
 TEST_F(Registers, RefuseABlockThatNeedsTooMany) {
     const Simulation simulation = launch("float sums[8][8];", 1024);
     EXPECT_TRUE(
-        holds(complaints(simulation), "2: error launch: k never ran: nvcc gives each thread 72"));
+        has(complaints(simulation), "2: error launch: k never ran: nvcc gives each thread 72"));
     EXPECT_EQ(simulation.process.exit_status, 1);
     EXPECT_EQ(complaints(launch("float sums[8][8];", 896)), "");
 }

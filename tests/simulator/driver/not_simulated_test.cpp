@@ -1,4 +1,5 @@
 // Code that never runs may name anything, and what is not simulated stops the run where it stands.
+#include "has.hpp"
 #include "simulator/one_source.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -30,33 +31,33 @@ TEST_F(NotSimulated, StopsTheRunOnlyWhenItIsReached) {
     int mode = 0;
     for (const auto& [words, reason] : stops) {
         const SimulationResult result = run(++mode).result;
-        EXPECT_TRUE(holds(result.unsupported, sformat("my.cu:{}: ", line_with(source, words))));
-        EXPECT_TRUE(holds(result.unsupported, reason));
+        EXPECT_TRUE(has(result.unsupported, sformat("my.cu:{}: ", line_with(source, words))));
+        EXPECT_TRUE(has(result.unsupported, reason));
         EXPECT_FALSE(has_error(result.findings)) << words;
     }
 }
 
 TEST_F(NotSimulated, NamesTheHelpersOfTheSamples) {
     build("#include <helper_cuda.h>\nint main() { checkCudaErrors(cudaFree(0)); }");
-    EXPECT_TRUE(holds(run().result.unsupported, "my.cu:2: checkCudaErrors comes from the helper"));
+    EXPECT_TRUE(has(run().result.unsupported, "my.cu:2: checkCudaErrors comes from the helper"));
 }
 
 TEST_F(NotSimulated, NamesFragmentsOfFourBits) {
     build("#include <mma.h>\nint main() { nvcuda::wmma::experimental::precision::s4* nibbles; }");
-    EXPECT_TRUE(holds(run().result.unsupported, "WMMA on numbers of 4 bits"));
+    EXPECT_TRUE(has(run().result.unsupported, "WMMA on numbers of 4 bits"));
 }
 
 TEST_F(NotSimulated, DoesNotHideAMisspelling) {
     const std::string source = "void f() { cudaGraph_t g; }\nint main() { cudaMemCpy(); }";
-    EXPECT_TRUE(holds(refusal<BadInput>(source), "my.cu:2: error"));
+    EXPECT_TRUE(has(refusal<BadInput>(source), "my.cu:2: error"));
 }
 
 TEST_F(NotSimulated, IsRefusedAtOnceWhereItCannotBeCutOut) {
     const std::string constructor =
         "struct S { int n;\n S() : n(cudaGraphSize) {} };\nint main() { S s; }";
-    EXPECT_TRUE(holds(refusal<CannotRun>(constructor), "my.cu:2: the simulator does not cover"));
+    EXPECT_TRUE(has(refusal<CannotRun>(constructor), "my.cu:2: the simulator does not cover"));
     const std::string declared = "extern \"C\" int cuInit(int);\nint main() { cuInit(0); }";
-    EXPECT_TRUE(holds(refusal<CannotRun>(declared), "driver API"));
+    EXPECT_TRUE(has(refusal<CannotRun>(declared), "driver API"));
 }
 
 }  // namespace

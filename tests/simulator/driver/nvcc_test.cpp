@@ -1,6 +1,7 @@
 // We refuse what nvcc refuses, and take what it takes. If the build has one, it must agree.
 #include <optional>
 
+#include "has.hpp"
 #include "simulator/one_source.hpp"
 
 namespace clinic::sim {
@@ -22,7 +23,7 @@ TEST_P(NvccRefuses, AndSoDoWe) {
     } catch (const BadInput& error) {
         verdict = error.what();
     }
-    EXPECT_TRUE(holds(verdict, GetParam().expected));
+    EXPECT_TRUE(has(verdict, GetParam().expected));
     if (const auto nvcc = ask_nvcc(at("my.cu"))) {
         EXPECT_NE(nvcc->exit_status, 0);
     }
@@ -218,7 +219,7 @@ TEST_F(TextOfAProgram, GivesAWarningForAFormatThatPrintsGarbage) {
         void h(int i) { printf("%d %ld %u %x %p", sizeof i, i, i, &i, i); show(i); }
         int main() {})"));
     for (const char* line : {"4: warning format", "5: warning format", "6: warning format"})
-        EXPECT_TRUE(holds(found, line));
+        EXPECT_TRUE(has(found, line));
     EXPECT_EQ(std::count(found.begin(), found.end(), '\n'), 3) << found;
 }
 

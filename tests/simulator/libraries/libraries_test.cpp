@@ -2,6 +2,7 @@
 // tests/corpus.
 #include <algorithm>
 
+#include "has.hpp"
 #include "simulator/one_source.hpp"
 #include "support/error.hpp"
 
@@ -33,7 +34,8 @@ protected:
         return run().result;
     }
 
-    static bool has(const SimulationResult& result, Severity severity, const std::string& kind) {
+    static bool reports(const SimulationResult& result, Severity severity,
+                        const std::string& kind) {
         return std::ranges::any_of(result.findings, [&](const Finding& finding) {
             return finding.severity == severity && finding.kind == kind;
         });
@@ -50,13 +52,13 @@ TEST_F(Cublas, SaysWhatACallComputesForArraysStoredByRows) {
     EXPECT_EQ(result.kernels[0].name, "cublasSgemm");
     EXPECT_EQ(result.kernels[0].text,
               "a × b, 8×8 by 8×8, stored by columns; for arrays stored by rows that is b × a");
-    EXPECT_TRUE(holds(result.kernels[1].text, "2×4 by 4×3, 5 times"));
-    EXPECT_TRUE(holds(result.kernels[1].text, "3×4 by 4×2, the transpose of 2 × a × b"));
+    EXPECT_TRUE(has(result.kernels[1].text, "2×4 by 4×3, 5 times"));
+    EXPECT_TRUE(has(result.kernels[1].text, "3×4 by 4×2, the transpose of 2 × a × b"));
     EXPECT_EQ(result.kernels[2].text,
               "transpose(a) × b + c, 8×4 by 4×1, stored by columns; for a matrix stored by rows "
               "that is a × b + c");
     for (const KernelResult& kernel : result.kernels) EXPECT_EQ(kernel.verdict, Verdict::right);
-    EXPECT_TRUE(has(result, Severity::note, "product"));
+    EXPECT_TRUE(reports(result, Severity::note, "product"));
     EXPECT_FALSE(has_error(result.findings));
 }
 
@@ -65,17 +67,16 @@ TEST_F(Cublas, CallsARefusedProductWrongAndItsIgnoredStatusUnchecked) {
         result_of("cublasSgemm(h, N, N, 8, 8, 8, &one, a, 4, b, 8, &zero, c, 8);");
     ASSERT_EQ(result.kernels.size(), 1U);
     EXPECT_EQ(result.kernels[0].verdict, Verdict::wrong);
-    EXPECT_TRUE(
-        holds(result.findings.at(0).message, "lda is 4, but must be at least m, which is 8"));
-    EXPECT_TRUE(holds(result.findings.at(1).message, "failed with CUBLAS_STATUS_INVALID_VALUE"));
-    EXPECT_TRUE(has(result, Severity::error, "unchecked-error"));
+    EXPECT_TRUE(has(result.findings.at(0).message, "lda is 4, but must be at least m, which is 8"));
+    EXPECT_TRUE(has(result.findings.at(1).message, "failed with CUBLAS_STATUS_INVALID_VALUE"));
+    EXPECT_TRUE(reports(result, Severity::error, "unchecked-error"));
 }
 
 TEST_F(Cublas, DoesNotCallAStatusThatIsTestedUnchecked) {
     const SimulationResult result =
         result_of("if (cublasSgemm(h, N, N, 8, 8, 8, &one, a, 4, b, 8, &zero, c, 8)) return 1;");
-    EXPECT_TRUE(has(result, Severity::error, "launch"));
-    EXPECT_FALSE(has(result, Severity::error, "unchecked-error"));
+    EXPECT_TRUE(reports(result, Severity::error, "launch"));
+    EXPECT_FALSE(reports(result, Severity::error, "unchecked-error"));
 }
 
 TEST_F(Cublas, DoesNotTakeTheNameOfSuccessForAFailureThatWasSeen) {
@@ -83,19 +84,19 @@ TEST_F(Cublas, DoesNotTakeTheNameOfSuccessForAFailureThatWasSeen) {
         cublasSgemm(h, N, N, 8, 8, 8, &one, a, 4, b, 8, &zero, c, 8);
         const char* name = cublasGetStatusName(CUBLAS_STATUS_SUCCESS);
         cuGetErrorName(CUDA_SUCCESS, &name);)");
-    EXPECT_TRUE(holds(result.findings.at(1).message, "failed with CUBLAS_STATUS_INVALID_VALUE"));
+    EXPECT_TRUE(has(result.findings.at(1).message, "failed with CUBLAS_STATUS_INVALID_VALUE"));
 }
 
 TEST_F(Cublas, OnlyWarnsOfGarbageThatIsNeverFetched) {
     const SimulationResult result = result_of("square(); clear(a), clear(b); square(); fetch(c);");
-    EXPECT_TRUE(has(result, Severity::warning, "uninitialized"));
+    EXPECT_TRUE(reports(result, Severity::warning, "uninitialized"));
     EXPECT_FALSE(has_error(result.findings));
 }
 
 TEST_F(Cublas, FollowsGarbageThroughARepeatAndAKernel) {
     const SimulationResult result =
         result_of("square(); square(); twice<<<1, 64>>>(c, b); fetch(b);");
-    EXPECT_TRUE(has(result, Severity::error, "uninitialized"));
+    EXPECT_TRUE(reports(result, Severity::error, "uninitialized"));
 }
 
 TEST_F(Cublas, SurvivesSizesThatWereNeverSet) {
@@ -103,13 +104,13 @@ TEST_F(Cublas, SurvivesSizesThatWereNeverSet) {
         const int huge = 2000000000;
         cublasSgemmStridedBatched(h, N, N, huge, huge, huge, &one, a, huge, -1LL << 62, b, huge, 1, &zero, c, huge, 1, huge);)");
     EXPECT_EQ(result.findings.at(0).kind, "out-of-bounds");
-    EXPECT_FALSE(has(result, Severity::error, "crash"));
+    EXPECT_FALSE(reports(result, Severity::error, "crash"));
 }
 
 TEST_F(Cublas, KeepsItsVerdictWhenALaterCallIsNotSimulated) {
     const SimulationResult result =
         result_of("clear(a), clear(b); square();\ncublasSswap(h, 64, a, 1, c, 1);");
-    EXPECT_TRUE(holds(result.unsupported, "cuBLAS (cublasSswap)"));
+    EXPECT_TRUE(has(result.unsupported, "cuBLAS (cublasSswap)"));
     EXPECT_EQ(result.kernels.size(), 1U);
 }
 
@@ -143,7 +144,7 @@ TEST_F(OneSource, AHostVectorKeepsItsMemoryWhenItIsAssignedTo) {
     const Simulation simulation = run();
     EXPECT_EQ(simulation.process.out, "7");
     EXPECT_FALSE(has_error(simulation.result.findings));
-    EXPECT_TRUE(holds(simulation.result.unsupported, "does not cover Thrust's algorithms"));
+    EXPECT_TRUE(has(simulation.result.unsupported, "does not cover Thrust's algorithms"));
 }
 
 TEST_F(OneSource, AMissingIncludeOfALibraryIsTheLearnersMistake) {

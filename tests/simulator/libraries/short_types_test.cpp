@@ -1,4 +1,5 @@
 // What is found in programs of halves. Their numbers are in tests/conformance.
+#include "has.hpp"
 #include "simulator/one_source.hpp"
 
 namespace clinic::sim {
@@ -37,11 +38,11 @@ TEST_F(ShortTypes, AreLoadedAndStoredAtTheLearnersLine) {
             return cudaDeviceSynchronize();
         })");
     EXPECT_EQ(findings_of(0), "");
-    EXPECT_TRUE(holds(findings_of(1), "6: error out-of-bounds: read past the end of a"));
-    EXPECT_TRUE(holds(findings_of(2), "7: error out-of-bounds: write past the end of a"));
-    EXPECT_TRUE(holds(findings_of(3), "8: error out-of-bounds: read past the end of a"));
-    EXPECT_TRUE(holds(findings_of(4), "9: error misaligned"));
-    EXPECT_TRUE(holds(findings_of(5), "10: error misaligned"));
+    EXPECT_TRUE(has(findings_of(1), "6: error out-of-bounds: read past the end of a"));
+    EXPECT_TRUE(has(findings_of(2), "7: error out-of-bounds: write past the end of a"));
+    EXPECT_TRUE(has(findings_of(3), "8: error out-of-bounds: read past the end of a"));
+    EXPECT_TRUE(has(findings_of(4), "9: error misaligned"));
+    EXPECT_TRUE(has(findings_of(5), "10: error misaligned"));
 }
 
 TEST_F(ShortTypes, MustBeWhatCublasIsTold) {
@@ -70,11 +71,11 @@ TEST_F(ShortTypes, MustBeWhatCublasIsTold) {
               "14: error wrong-type: cublasGemmEx reads alpha as a half, but is given the address "
               "of a float\n");
     EXPECT_EQ(run(1).result.kernels.at(0).verdict, Verdict::wrong);
-    EXPECT_TRUE(holds(findings_of(2), "15: error wrong-type: cublasGemmEx reads beta as a float"));
-    EXPECT_TRUE(holds(findings_of(3), "is given the address of an int"));
-    EXPECT_TRUE(holds(findings_of(4), "17: warning wrong-type"));
-    EXPECT_TRUE(holds(findings_of(5), "18: error launch: cublasGemmEx did nothing: its types"));
-    EXPECT_TRUE(holds(findings_of(6), "reads 2 elements of a that nothing wrote"));
+    EXPECT_TRUE(has(findings_of(2), "15: error wrong-type: cublasGemmEx reads beta as a float"));
+    EXPECT_TRUE(has(findings_of(3), "is given the address of an int"));
+    EXPECT_TRUE(has(findings_of(4), "17: warning wrong-type"));
+    EXPECT_TRUE(has(findings_of(5), "18: error launch: cublasGemmEx did nothing: its types"));
+    EXPECT_TRUE(has(findings_of(6), "reads 2 elements of a that nothing wrote"));
 }
 
 TEST_F(ShortTypes, HgemmSumsInAHalf) {

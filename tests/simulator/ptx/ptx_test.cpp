@@ -1,6 +1,7 @@
 // What a learner is told about inline PTX. tests/conformance/ptx.cu has what it computes.
 #include <algorithm>
 
+#include "has.hpp"
 #include "simulator/one_source.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -27,7 +28,7 @@ TEST_F(Ptx, NamesEachFaultAtTheLineThatCallsItsWrapper) {
                                    [](const Finding& one) { return one.lesson == "26_swizzle"; });
     ASSERT_NE(note, right.findings.end());
     EXPECT_EQ(note->line, line_with(source, "load(r, row)"));
-    EXPECT_TRUE(holds(note->message, "16 passes over the banks, where 2 would do"));
+    EXPECT_TRUE(has(note->message, "16 passes over the banks, where 2 would do"));
 
     const std::vector<PtxFault> faults = {
         {1, "out-of-bounds", "COPY(shared", "past the end of in"},
@@ -50,15 +51,15 @@ TEST_F(Ptx, NamesEachFaultAtTheLineThatCallsItsWrapper) {
         SCOPED_TRACE(fault.mode);
         const SimulationResult result = run(fault.mode).result;
         if (fault.kind.empty()) {
-            EXPECT_TRUE(holds(result.unsupported, sformat(":{}: ", line_with(source, fault.at))));
-            EXPECT_TRUE(holds(result.unsupported, fault.words));
+            EXPECT_TRUE(has(result.unsupported, sformat(":{}: ", line_with(source, fault.at))));
+            EXPECT_TRUE(has(result.unsupported, fault.words));
             continue;
         }
         ASSERT_FALSE(result.findings.empty());
         const Finding& first = result.findings.front();
         EXPECT_EQ(first.kind, fault.kind);
         EXPECT_EQ(first.line, line_with(source, fault.at));
-        EXPECT_TRUE(holds(first.message + "\n" + first.advice, fault.words));
+        EXPECT_TRUE(has(first.message + "\n" + first.advice, fault.words));
     }
 }
 
@@ -102,7 +103,7 @@ TEST_F(Ptx, WantsATensorMapThatIsAParameterToBeAGridConstant) {
     const std::vector<Finding> findings = run().result.findings;
     ASSERT_FALSE(findings.empty());
     EXPECT_EQ(findings.front().kind, "wrong-space");
-    EXPECT_TRUE(holds(findings.front().advice, "const __grid_constant__ CUtensorMap"));
+    EXPECT_TRUE(has(findings.front().advice, "const __grid_constant__ CUtensorMap"));
 }
 
 // Lanes 4 to 7 and 20 to 23 multiply random matrices of 8×4 and 4×8; the others multiply zeros.
@@ -162,15 +163,15 @@ TEST_F(Ptx, ReadsEachFormOfANumberAndGuessesAtNone) {
         })");
     const Simulation simulation = run();
     EXPECT_EQ(simulation.process.out, "0.25 -1.5 2 3 4 38");
-    EXPECT_TRUE(holds(simulation.result.unsupported, "mov.s32 with `abc`"));
+    EXPECT_TRUE(has(simulation.result.unsupported, "mov.s32 with `abc`"));
 }
 
 TEST_F(Ptx, RefusesAPointerForA32BitOperand) {
     const std::string message = refusal<BadInput>(
         "__global__ void k(int* p) {\n asm(\"st.shared.u32 [%0], 0;\" :: \"r\"(p)); }\n"
         "int main() {}");
-    EXPECT_TRUE(holds(message, "my.cu:2: error"));
-    EXPECT_TRUE(holds(message, "__cvta_generic_to_shared"));
+    EXPECT_TRUE(has(message, "my.cu:2: error"));
+    EXPECT_TRUE(has(message, "__cvta_generic_to_shared"));
 }
 
 }  // namespace
