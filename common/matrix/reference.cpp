@@ -88,7 +88,9 @@ template <typename T>
 Expected dot(const DotOperand<T>& row, const DotOperand<T>& column, const Summation& summation) {
     const int k = static_cast<int>(row.elements.size());
     DotProduct<T> sum;
-    for (int i = 0; i < k; ++i) sum.add(row.elements[i], column.elements[i]);
+    const auto* left = row.elements.data();
+    const auto* right = column.elements.data();
+    for (int i = 0; i < k; ++i) sum.add(left[i], right[i]);
     return sum.expected(summation, k, row.whole_numbers && column.whole_numbers);
 }
 
