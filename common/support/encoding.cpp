@@ -25,20 +25,29 @@ struct Charset {
     int least_confidence;
 };
 
-/// The encodings besides Windows-1252, the more distinctive first. ICU's own ranking is made for
-/// prose: it puts Windows-1252 above valid UTF-8, and UTF-16 first for any table of numbers with
-/// an accent in its heading.
-constexpr std::array<Charset, 6> charsets{{{"UTF-16LE", 30},
-                                           {"UTF-16BE", 30},
-                                           {"UTF-32LE", 100},
-                                           {"UTF-32BE", 100},
-                                           {"UTF-8", 1},
-                                           {"GB18030", 1}}};
+/// The more distinctive first. ICU's own ranking is made for prose: it puts Windows-1252 above
+/// valid UTF-8, and UTF-16 first for a table of numbers with a short heading in GBK.
+constexpr std::array<Charset, 5> unicode_forms{
+    {{"UTF-16LE", 30}, {"UTF-16BE", 30}, {"UTF-32LE", 100}, {"UTF-32BE", 100}, {"UTF-8", 1}}};
 
 void require_icu_success(UErrorCode status) {
     if (status > U_ZERO_ERROR) {
         throw CannotRun(sformat("ICU cannot convert text: {}", u_errorName(status)));
     }
+}
+
+/// A few characters are too little for ICU to tell GBK from Windows-1252, and a wrong guess eats a
+/// backslash or leaves one over. Chinese comes in runs of high bytes; an accent stands alone.
+const char* legacy_charset_of(std::string_view bytes) {
+    const auto is_high = [](char byte) { return static_cast<unsigned char>(byte) >= 0x80; };
+    std::int64_t pairs_ahead = 0;
+    for (std::size_t at = 0; at + 1 < bytes.size(); ++at) {
+        if (!is_high(bytes[at])) continue;
+        const std::string_view next = bytes.substr(++at);
+        const bool is_pair = is_high(next[0]) || (next[0] == '\\' && !next.starts_with("\\n"));
+        pairs_ahead += is_pair ? 1 : -1;
+    }
+    return pairs_ahead > 0 ? "GB18030" : "windows-1252";
 }
 
 const char* charset_of(std::string_view bytes) {
@@ -48,7 +57,7 @@ const char* charset_of(std::string_view bytes) {
                    static_cast<std::int32_t>(std::min(bytes.size(), icu_portion)), &status);
     std::int32_t count = 0;
     const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
-    for (const auto& [wanted, least_confidence] : charsets) {
+    for (const auto& [wanted, least_confidence] : unicode_forms) {
         for (const UCharsetMatch* match : std::span(matches, count)) {
             const char* name = ucsdet_getName(match, &status);
             if (name == wanted && ucsdet_getConfidence(match, &status) >= least_confidence) {
@@ -56,7 +65,7 @@ const char* charset_of(std::string_view bytes) {
             }
         }
     }
-    return "windows-1252";
+    return legacy_charset_of(bytes);
 }
 
 std::string to_utf8(std::string_view bytes, const char* charset) {

@@ -60,6 +60,14 @@ TEST(Text, LegacyEncodingsAreConverted) {
     EXPECT_EQ(normalize_text("puts(\x93x\x94);"), "puts(“x”);");
 }
 
+TEST(Text, AnAccentDoesNotEatWhatFollowsIt) {
+    // Each of these is valid GBK too.
+    EXPECT_EQ(normalize_text("puts(\"Termin\xE9\\n\");"), "puts(\"Terminé\\n\");");
+    EXPECT_EQ(normalize_text("int\xA0x;"), "int\u00A0x;");
+    EXPECT_EQ(normalize_text("R\xE9sultat\n1 2"), "Résultat\n1 2");
+    EXPECT_EQ(normalize_text("Opera\xE7\xE3o de voc\xEA\\n"), "Operação de você\\n");
+}
+
 TEST(Text, HalfACharacterDoesNotVanish) {
     EXPECT_EQ(normalize_text("\xFF\xFE\x31\0\x32"s), "1\uFFFD");
     std::string gbk;
