@@ -204,6 +204,7 @@ int main() {
     cudaThreadSynchronize();
 })");
     EXPECT_TRUE(has(run.err, "times: not judged: the run ended while it was being checked"));
+    EXPECT_EQ(report()["kernels"][0]["blocks"], 32 * 32);
     EXPECT_TRUE(has(run.err, "[removed-api]"));
 }
 

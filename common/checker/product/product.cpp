@@ -90,7 +90,8 @@ private:
     void on_cut_off() override {
         if (unjudged_ == nullptr) return;
         record_verdict({unjudged_->configuration.kernel, Verdict::unjudged,
-                        "the run ended while it was being checked"});
+                        "the run ended while it was being checked", std::nullopt,
+                        static_cast<std::int64_t>(unjudged_->blocks()), 0});
     }
 
     void record_result(sim::Launch& launch, LaunchSummary& summary) {
