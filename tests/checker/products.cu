@@ -113,6 +113,20 @@ SCENARIO(keeps_last_term) {
     multiply(M * K, K * N, M * N, M, N, body);
 }
 
+SCENARIO(keeps_last_term_in_a_member_function) {
+    struct Body {
+        void operator()(const float* a, const float* b, float* c, int row, int col) const {
+            float sum = 0;
+            // expect: error wrong-product: only 1 of its 20 terms
+            for (int k = 0; k < K; ++k) sum = a[row * K + k] * b[k * N + col];
+            c[row * N + col] = sum;
+        }
+
+        static void add_term(float& sum, float a, float b) { sum += a * b; }
+    };
+    multiply(M * K, K * N, M * N, M, N, Body{});
+}
+
 SCENARIO(lacks_first_term) {
     const auto body = [](const float* a, const float* b, float* c, int row, int col) {
         float sum = 0;

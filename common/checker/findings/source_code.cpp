@@ -21,13 +21,6 @@ bool adds_a_product(sim::Tokens line) {
     return !only_steps && sim::mentions({last, line.end()}, {"*"});
 }
 
-/// Whether a function or a lambda ends on this line, or another begins.
-bool leaves_function(const sim::Place& place) {
-    const sim::Tokens line = code_on(place);
-    if (!sim::is_at(line, 0, {"}"})) return sim::is_at(line, 0, {"__global__", "__device__"});
-    return place.text().starts_with('}') || sim::is_at(line, 1, {";"});
-}
-
 }  // namespace
 
 sim::Tokens code_of(const sim::EmbeddedSource& file) {
@@ -79,11 +72,15 @@ sim::Place outside_accessors(const sim::Site& site) {
 sim::Place adding_line(const sim::Site& site) {
     constexpr int reach = 16;
     const sim::Place load = outside_accessors(site);
-    for (sim::Place place = load; place.line < load.line + reach; ++place.line) {
+    const sim::Tokens before = code_through(load);
+    if (before.empty()) return load;
+    const sim::Tokens body = sim::function_around(code_of(*load.file), before.size() - 1).body;
+    if (body.empty()) return load;
+    const int end = std::min(load.line + reach, place_at(*load.file, body.back()).line + 1);
+    for (sim::Place place = load; place.line < end; ++place.line) {
         // Of several such lines in a row, none is more to blame than another.
         if (adds_a_product(code_on(place)))
             return adds_a_product(code_on({place.file, place.line + 1})) ? load : place;
-        if (leaves_function(place)) break;
     }
     return load;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protocol/simulation.hpp"
+#include "simulator/source/grammar.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"
 
@@ -77,41 +78,15 @@ void rewrite_operands(Tokens tokens, Edits& edits) {
     }
 }
 
-/// A function's definition.
-struct Function {
-    Tokens head;
-    Tokens body;
+bool is_for_device(const Definition& function) {
+    return mentions(function.head, {"__device__", "__global__"}) &&
+           !mentions(function.head, {"__host__"});
+}
 
-    [[nodiscard]] bool is_for_device() const {
-        return mentions(head, {"__device__", "__global__"}) && !mentions(head, {"__host__"});
-    }
-
-    /// Whether it only passes its arguments on, so that what goes wrong in it is its caller's
-    /// doing.
-    [[nodiscard]] bool is_wrapper() const {
-        return !body.empty() && !mentions(head, {"__global__", "always_inline"}) &&
-               !mentions(body, {"for", "while", "threadIdx"});
-    }
-};
-
-/// The innermost function around a token. It has no tokens if none is found.
-Function function_around(Tokens tokens, std::size_t at) {
-    while (at-- > 2) {
-        if (tokens[at] == "}")
-            at = partner(tokens, at).value_or(0);
-        else if (tokens[at] == "{") {
-            const std::size_t close =
-                tokens[at - 1].is_any({"const", "noexcept"}) ? at - 2 : at - 1;
-            std::size_t first = tokens[close] == ")" ? partner(tokens, close).value_or(0) : 0;
-            if (first == 0 ||
-                tokens[first - 1].is_any({"if", "constexpr", "for", "while", "switch"}))
-                continue;
-            while (first > 0 && !tokens[first - 1].is_any({";", "{", "}"})) --first;
-            return {tokens.subspan(first, at - first),
-                    tokens.subspan(at, partner(tokens, at).value_or(at) - at)};
-        }
-    }
-    return {};
+/// Whether it only passes its arguments on, so that what goes wrong in it is its caller's doing.
+bool is_wrapper(const Definition& function) {
+    return !function.body.empty() && !mentions(function.head, {"__global__", "always_inline"}) &&
+           !mentions(function.body, {"for", "while", "threadIdx"});
 }
 
 }  // namespace
@@ -151,14 +126,14 @@ void AssemblyRewriter::rewrite_statements(Tokens tokens, bool in_macro, Edits& e
         const std::size_t close = tokens[open] == "(" ? partner(tokens, open).value_or(0) : 0;
         if (close == 0) continue;
         const Tokens inside = tokens.subspan(open + 1, close - open - 1);
-        const Function function = in_macro ? Function{} : function_around(tokens, i);
-        if (!function.is_for_device() && !holds_ptx(inside)) continue;
+        const Definition function = in_macro ? Definition{} : function_around(tokens, i);
+        if (!is_for_device(function) && !holds_ptx(inside)) continue;
 
         program_has_ptx_ = true;
         replace_padded(tokens[i], "::clinic_sim::run_ptx", edits);
         if (open > i + 1) replace_padded(tokens[i + 1], "", edits);
         replace_padded(tokens[open],
-                       function.is_wrapper() ? "(__builtin_return_address(0), " : "(nullptr, ",
+                       is_wrapper(function) ? "(__builtin_return_address(0), " : "(nullptr, ",
                        edits);
         rewrite_operands(inside, edits);
         replace_padded(tokens[close], ", nullptr)", edits);

@@ -10,6 +10,20 @@ bool goes_on(Tokens tokens, std::size_t first, std::size_t at) {
     return tokens[first].is_any({"try", "catch"}) && is_at(tokens, at, {"catch"});
 }
 
+/// Where the parameters begin, if a function's body opens at `open`.
+std::optional<std::size_t> parameters_before(Tokens tokens, std::size_t open) {
+    if (tokens[open] != "{") return std::nullopt;
+    std::size_t end = open;
+    while (end > 0 && !tokens[end - 1].is_any({")", ";", "{", "}"})) --end;
+    if (end == 0 || tokens[end - 1] != ")" ||
+        !tokens[end].is_any({"{", "const", "noexcept", "mutable", "->"}))
+        return std::nullopt;
+    const std::size_t first = partner(tokens, end - 1).value_or(0);
+    if (first == 0 || tokens[first - 1].is_any({"if", "constexpr", "for", "while", "switch"}))
+        return std::nullopt;
+    return first;
+}
+
 }  // namespace
 
 bool is_label(Tokens tokens, std::size_t at) {
@@ -47,6 +61,20 @@ Tokens declaration_around(Tokens tokens, std::size_t at) {
     std::size_t end = at;
     while (end < tokens.size() && !tokens[end].is_any({";", "{", "}"})) ++end;
     return tokens.subspan(first, end - first);
+}
+
+Definition function_around(Tokens tokens, std::size_t at) {
+    while (at-- > 0) {
+        if (tokens[at] == "}") {
+            at = partner(tokens, at).value_or(0);
+        } else if (const std::optional<std::size_t> parameters = parameters_before(tokens, at)) {
+            std::size_t first = *parameters;
+            while (first > 0 && !tokens[first - 1].is_any({";", "{", "}"})) --first;
+            return {tokens.subspan(first, at - first),
+                    tokens.first(step_over(tokens, at)).subspan(at)};
+        }
+    }
+    return {};
 }
 
 }  // namespace clinic::sim

@@ -1,5 +1,5 @@
 /// @file
-/// Where statements begin and end, as far as tokens tell.
+/// Where statements and functions begin and end, as far as tokens tell.
 #pragma once
 
 #include <cstddef>
@@ -21,5 +21,14 @@ std::size_t end_of_statement(Tokens tokens, std::size_t at);
 
 /// The declaration around the token at `at`, without its semicolon.
 Tokens declaration_around(Tokens tokens, std::size_t at);
+
+/// The definition of a function, or of a lambda with parameters.
+struct Definition {
+    Tokens head;  ///< All before its body.
+    Tokens body;  ///< With its braces.
+};
+
+/// The innermost one around the token at `at`. It has no tokens if none is found.
+Definition function_around(Tokens tokens, std::size_t at);
 
 }  // namespace clinic::sim

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "simulator/source/grammar.hpp"
 #include "support/text.hpp"
 
@@ -40,6 +42,24 @@ TEST(Statements, ThatAreCutShortEndWithTheirBlockOrTheText) {
         const std::vector<Token> code = tokenize(text).code;
         EXPECT_EQ(end_of_statement(code, 0), code.size()) << text;
     }
+}
+
+TEST(Functions, AreFoundFromWithinTheirInnerBlocks) {
+    const auto around_x = [](const char* text) {
+        const std::vector<Token> code = tokenize(text).code;
+        const Definition found =
+            function_around(code, std::ranges::find(code, "x", &Token::text) - code.begin());
+        return spell(found.head) + "|" + spell(found.body);
+    };
+    EXPECT_EQ(around_x("int a; void f() { g([]() {}); for (;;) { { x; } } } void h() {}"),
+              "void f()|{ g([]() {}); for (;;) { { x; } } }");
+    EXPECT_EQ(around_x("struct S { int f() const noexcept { if (a) { x; } } void g() {} };"),
+              "int f() const noexcept|{ if (a) { x; } }");
+    EXPECT_EQ(around_x("void f() { auto g = [](int) -> a::b { x; }; }"),
+              "auto g = [](int) -> a::b|{ x; }");
+    for (const char* text :
+         {"x", "void f() {} int x;", "namespace { struct S { int x; }; }", ") { x"})
+        EXPECT_EQ(around_x(text), "|") << text;
 }
 
 }  // namespace
