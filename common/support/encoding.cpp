@@ -21,14 +21,13 @@ namespace {
 constexpr std::size_t icu_portion = std::size_t{1} << 20;
 
 struct Charset {
-    std::string_view name;
+    std::string_view name;  // Without its byte order.
     int least_confidence;
 };
 
 /// The more distinctive first. ICU's own ranking is made for prose: it puts Windows-1252 above
 /// valid UTF-8, and UTF-16 first for a table of numbers with a short heading in GBK.
-constexpr std::array<Charset, 5> unicode_forms{
-    {{"UTF-16LE", 30}, {"UTF-16BE", 30}, {"UTF-32LE", 100}, {"UTF-32BE", 100}, {"UTF-8", 1}}};
+constexpr std::array<Charset, 3> unicode_forms{{{"UTF-16", 30}, {"UTF-32", 100}, {"UTF-8", 1}}};
 
 void require_icu_success(UErrorCode status) {
     if (status > U_ZERO_ERROR) {
@@ -50,17 +49,31 @@ const char* legacy_charset_of(std::string_view bytes) {
     return pairs_ahead > 0 ? "GB18030" : "windows-1252";
 }
 
+/// ICU looks for UTF-16 in the first 30 bytes only, which a title in Chinese may fill. So it is
+/// shown the place of a byte-order mark, and then the stretch with the most zero bytes, if any.
+std::string sample_of(std::string_view bytes) {
+    const auto zeros = [&](std::size_t at) { return std::ranges::count(bytes.substr(at, 24), 0); };
+    std::size_t best = 0;
+    for (std::size_t at = 4; at < std::min<std::size_t>(bytes.size(), 4096); at += 4) {
+        if (zeros(at) > zeros(best)) best = at;
+    }
+    std::string sample(bytes.substr(0, zeros(best) > 0 ? 4 : 0));
+    return sample.append(bytes.substr(best, icu_portion));
+}
+
 const char* charset_of(std::string_view bytes) {
+    const std::string sample = sample_of(bytes);
     UErrorCode status = U_ZERO_ERROR;
     const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-    ucsdet_setText(detector.getAlias(), bytes.data(),
-                   static_cast<std::int32_t>(std::min(bytes.size(), icu_portion)), &status);
+    ucsdet_setText(detector.getAlias(), sample.data(), static_cast<std::int32_t>(sample.size()),
+                   &status);
     std::int32_t count = 0;
     const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
     for (const auto& [wanted, least_confidence] : unicode_forms) {
         for (const UCharsetMatch* match : std::span(matches, count)) {
             const char* name = ucsdet_getName(match, &status);
-            if (name == wanted && ucsdet_getConfidence(match, &status) >= least_confidence) {
+            if (std::string_view(name).starts_with(wanted) &&
+                ucsdet_getConfidence(match, &status) >= least_confidence) {
                 return name;
             }
         }

@@ -20,7 +20,7 @@ std::string widened(const std::string& ascii, std::size_t width, bool little_end
 }
 
 TEST(Text, EveryUnicodeFormGivesTheSameText) {
-    for (const std::string text : {"1\n", "1\n2", "1\t2\t3\n4\t5\t6\n", "int main() {}\n"}) {
+    for (const std::string text : {"1", "1\n", "1\n2", "1\t2\t3\n4\t5\t6\n", "int main() {}\n"}) {
         for (const std::string& saved : {
                  text,
                  "\xEF\xBB\xBF" + text,
@@ -34,6 +34,28 @@ TEST(Text, EveryUnicodeFormGivesTheSameText) {
             EXPECT_EQ(normalize_text(saved), text) << testing::PrintToString(saved);
         }
     }
+}
+
+TEST(Text, Utf16NeedsNoMarkAmidAnotherScript) {
+    const std::string table = "\n1 2 3\n4 5 6\n# ";
+    for (const bool little_endian : {true, false}) {
+        std::string title;
+        std::string saved_title;
+        for (int length = 1; length < 40; ++length) {
+            title += "中";
+            saved_title += little_endian ? "-N" : "N-";  // 4E2D
+            const std::string saved_table = widened(table, 2, little_endian);
+            EXPECT_EQ(normalize_text(saved_title + saved_table + saved_title),
+                      title + table + title);
+        }
+    }
+}
+
+TEST(Text, CharactersWithAZeroByteDoNotTurnTheByteOrder) {
+    // U+4E00 and U+3000 are "N" and "0" the other way round.
+    const std::string saved = "\x4E\0\x30\0"s + widened("\n1 2\n", 2, false);
+    EXPECT_EQ(normalize_text(saved), "一\u3000\n1 2\n");
+    EXPECT_EQ(normalize_text("\xFE\xFF" + saved), "一\u3000\n1 2\n");
 }
 
 TEST(Text, EveryLineEndBecomesANewline) {
