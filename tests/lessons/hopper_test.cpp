@@ -127,6 +127,17 @@ const std::vector<HopperSlip> hopper_slips = {
 INSTANTIATE_TEST_SUITE_P(Hopper, WithOneSlip, testing::ValuesIn(hopper_slips),
                          [](const auto& each) { return each.param.name; });
 
+TEST(PaddedCopies, AreRightThoughTheirSizesFitAnotherProduct) {
+    const Desk desk;
+    for (const char* lesson : {"27", "28", "29"}) {
+        for (const char* size : {"14x14x14", "31x37x37", "22x51x29"}) {
+            const ProcessResult result =
+                desk.run("clinic", {lesson, "--backend", "cpu", "--size", size});
+            EXPECT_EQ(result.exit_status, exit_right) << result.out;
+        }
+    }
+}
+
 TEST(HopperOfTheLearner, IsNotHeldToTheCountsOfAnOlderCard) {
     const Desk desk;
     replace_file(desk / "my.cu", source_of("28", "kernel"));

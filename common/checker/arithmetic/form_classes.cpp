@@ -116,9 +116,10 @@ const DenseForm* lost_to_a_wrong_k(const sim::Launch& launch, const Form& form,
     // Any other distance between its rows makes it a corner of some larger matrix.
     const auto lies_as_expected = [&](bool first_input) {
         const std::vector<Pair> steps = steps_through(form, first_input);
+        const bool rows_run_along_k = (first_input ? form.step.first : form.step.second) == 1;
         return steps.size() == 2 && steps[0].first == 1 &&
                (steps[1].first == steps[0].second ||
-                (steps[0].second == used.k && steps[1].first == full.k));
+                (rows_run_along_k && steps[1].first == full.k));
     };
     const bool borrowed = (used.k == used.m || used.k == used.n) && used.k < full.k;
     const bool fills_output = used.m * used.n == full.m * full.n;

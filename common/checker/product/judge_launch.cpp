@@ -209,7 +209,10 @@ LaunchResult judge_pair(Probe& probe, bool may_accuse) {
     if (const auto fit = fit_form(probe);
         fit && (!sample_outliers(probe, fit->first) || probe.scale_of(fit->first))) {
         const Form& form = fit->first;
-        const FormClass kind = classify_form(probe.launch, probe.a, probe.b, form, dense);
+        // If it has the sizes that were asked for, what padded buffers suggest is a coincidence.
+        const bool as_asked = probe.context.spec && probe.context.spec->shape == shape_of(form);
+        const std::vector<DenseForm> rivals = as_asked ? std::vector<DenseForm>() : dense;
+        const FormClass kind = classify_form(probe.launch, probe.a, probe.b, form, rivals);
         if (kind == FormClass::no_product) {
             // Windows that overlap are a convolution's, and those of some splits of k too.
             const bool has_lines = form.k > 1 && shape_of(form).m > 1;
@@ -223,7 +226,7 @@ LaunchResult judge_pair(Probe& probe, bool may_accuse) {
         if (kind == FormClass::product) {
             LaunchResult judged = accept(probe, form, fit->second);
             judged.product.padded = pads_its_output(probe.launch, form);
-            if (const DenseForm* full = lost_to_a_wrong_k(probe.launch, form, dense)) {
+            if (const DenseForm* full = lost_to_a_wrong_k(probe.launch, form, rivals)) {
                 judged.product.only_if_alone = true;
                 judged.findings.insert(judged.findings.begin(),
                                        describe_wrong_k(probe, form.k, full->shape));

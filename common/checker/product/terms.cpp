@@ -116,8 +116,12 @@ std::optional<std::pair<Form, double>> fit_form(Probe& probe) {
             probe.sample.contains(cell) ? probe.sample[cell] : probe.run_cell(cell);
         if (!probe.agrees(fitted, scale, {{cell, value}})) return false;
         if (!probe.narrowest) return true;
-        // A small sum is right by chance now and then.
-        probe.fill(probe.a, 3);
+        // A small sum is often right by chance. One term alone is not, if it has two inputs.
+        if (const auto term = fitted.start_of(cell); term && probe.a.region != probe.b.region) {
+            probe.isolate_term(*term);
+        } else {
+            probe.fill(probe.a, 3);
+        }
         return probe.agrees(fitted, scale, {{cell, probe.run_cell(cell)}});
     };
     if (!probe.launch.sample.empty()) questions.likely_lengths = probe.launch.integers;

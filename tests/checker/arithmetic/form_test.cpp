@@ -183,6 +183,11 @@ TEST_F(FormClasses, SeesMGivenForK) {
     EXPECT_EQ(lost_to_a_wrong_k(launch, strided_form({12, 20, 16}, 16, 20, 20), dense), nullptr);
 }
 
+TEST_F(FormClasses, PaddedRowsOfASquareAreNoWrongK) {
+    // 12×28 and 20×28 are also the sizes of a product with k = 28.
+    EXPECT_EQ(lost_to_a_wrong_k(launch, strided_form({12, 20, 20}, 28, 28, 20), dense), nullptr);
+}
+
 TEST_F(FormClasses, GapsAndMissingRowsAreMeantOnlyIfTheirSizesWerePassed) {
     EXPECT_TRUE(pads_its_output(launch, strided_form({12, 20, 28}, 28, 20, 32)));
     EXPECT_FALSE(pads_its_output(launch, strided_form({12, 16, 28}, 28, 20, 20)));
