@@ -73,6 +73,42 @@ SCENARIO(corner_of_larger_matrices) {
     multiply(256, 256, 256, rows, cols, body);
 }
 
+/// Inputs of 12×12 in rows of 16 have the sizes of a product with k = 16, too.
+template <typename Body>
+void multiply_padded_squares(Body body) {
+    const Buffer<> a(12 * 16, 1);
+    const Buffer<> b(12 * 16, 1);
+    const Buffer<> c(12 * 12);
+    for (float* input : {a.data, b.data})
+        cudaMemset2D(input + 12, 16 * sizeof(float), 0, 4 * sizeof(float), 12);
+    each_cell<<<1, dim3(12, 12)>>>(a.data, b.data, c.data, body, 12.0F, 12.0F);
+    c.fetch();
+}
+
+SCENARIO(squares_padded_with_zeros) {
+    int side = 12;
+    int ld = 16;
+    // verdict: unjudged: padded
+    multiply_padded_squares([side, ld](const float* a, const float* b, float* c, int row, int col) {
+        float sum = 0;
+        for (int k = 0; k < side; ++k) sum += a[row * ld + k] * b[k * ld + col];
+        c[row * side + col] = sum;
+    });
+}
+
+SCENARIO(squares_padded_along_k) {
+    int m = 12;
+    int n = 12;
+    int depth = 12;
+    // verdict: unjudged: padded
+    multiply_padded_squares(
+        [m, n, depth](const float* a, const float* b, float* c, int row, int col) {
+            float sum = 0;
+            for (int k = 0; k < depth; ++k) sum += a[row * 16 + k] * b[col * 16 + k];
+            if (row < m) c[row * n + col] = sum;
+        });
+}
+
 SCENARIO(matrix_times_vector) {
     const auto body = [](const float* a, const float* b, float* c, int row, int col) {
         float sum = 0;

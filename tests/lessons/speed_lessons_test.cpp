@@ -121,5 +121,31 @@ TEST(SpeedLessons, RefuseTileSizesThatCannotWork) {
     }
 }
 
+TEST(SpeedLessons, LetTheLearnerMultiplyPaddedCopies) {
+    const Desk desk;
+    replace_file(desk / "my.cu", R"(
+__global__ void times(const float* a, const float* b, float* c, int n, int k, int ld) {
+    float sum = 0;
+    for (int i = 0; i < k; ++i) sum += a[blockIdx.x * ld + i] * b[i * ld + threadIdx.x];
+    c[blockIdx.x * n + threadIdx.x] = sum;
+}
+float* padded(const float* matrix, int rows, int cols) {
+    float* copy;
+    cudaMalloc(&copy, rows * 256);
+    cudaMemset(copy, 0, rows * 256);
+    cudaMemcpy2D(copy, 256, matrix, cols * 4, cols * 4, rows, cudaMemcpyDeviceToDevice);
+    return copy;
+}
+cudaError_t launch(const float* a, const float* b, float* c, int m, int n, int k) {
+    float *wide_a = padded(a, m, k), *wide_b = padded(b, k, n);
+    times<<<m, n>>>(wide_a, wide_b, c, n, k, 64);
+    cudaFree(wide_a);
+    return cudaFree(wide_b);
+})");
+    const ProcessResult result =
+        desk.run("clinic", {"12", "--backend", "cpu", "--variant", "my.cu", "--size", "14x14x14"});
+    EXPECT_EQ(result.exit_status, exit_right) << result.out;
+}
+
 }  // namespace
 }  // namespace clinic

@@ -79,4 +79,20 @@ bool exploits_structure(Probe& probe, const Mismatch& mismatch) {
            std::any_of(own.begin(), own.end(), [](const auto& cell) { return cell.second != 0; });
 }
 
+bool ends_in_padding(Probe& probe, const Form& form) {
+    const std::vector<Pair> terms = form.terms_of(probe.cells.back());
+    const auto is_padded = [&](bool first_input) {
+        const ProbeInput& input = first_input ? probe.a : probe.b;
+        const Elements used = elements_of(terms, first_input);
+        std::int64_t end = input.size();
+        while (end > 0 && input.get(end - 1) == 0) --end;
+        // Where the terms are zeros as well, the zeros after them say nothing.
+        return used.back() + 1 < input.size() && used.front() < end && end <= used.back() + 1;
+    };
+    probe.restore();
+    const bool padded = !terms.empty() && is_padded(true) && is_padded(false);
+    probe.randomize();
+    return padded;
+}
+
 }  // namespace clinic::checker

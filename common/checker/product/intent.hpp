@@ -13,4 +13,8 @@ bool was_meant(const Probe& probe, const Mismatch& mismatch);
 /// zero-padded matrix would.
 bool exploits_structure(Probe& probe, const Mismatch& mismatch);
 
+/// Whether the program's own inputs both go on past the last term of a form, with nothing but
+/// zeros.
+bool ends_in_padding(Probe& probe, const Form& form);
+
 }  // namespace clinic::checker

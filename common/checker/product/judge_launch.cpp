@@ -223,10 +223,15 @@ LaunchResult judge_pair(Probe& probe, bool may_accuse) {
                                       "matrix product does"}
                        : no_product();
         }
+        const DenseForm* full = lost_to_a_wrong_k(probe.launch, form, rivals);
+        const bool is_in_doubt = !rivals.empty() && (kind == FormClass::suspect || full != nullptr);
+        if (is_in_doubt && !probe.context.spec && ends_in_padding(probe, form))
+            return undecided(probe.launch,
+                             "it leaves out parts of its inputs that look padded with zeros");
         if (kind == FormClass::product) {
             LaunchResult judged = accept(probe, form, fit->second);
             judged.product.padded = pads_its_output(probe.launch, form);
-            if (const DenseForm* full = lost_to_a_wrong_k(probe.launch, form, rivals)) {
+            if (full != nullptr) {
                 judged.product.only_if_alone = true;
                 judged.findings.insert(judged.findings.begin(),
                                        describe_wrong_k(probe, form.k, full->shape));
