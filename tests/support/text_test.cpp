@@ -37,16 +37,14 @@ TEST(Text, EveryUnicodeFormGivesTheSameText) {
 }
 
 TEST(Text, Utf16NeedsNoMarkAmidAnotherScript) {
-    const std::string table = "\n1 2 3\n4 5 6\n# ";
     for (const bool little_endian : {true, false}) {
-        std::string title;
-        std::string saved_title;
+        std::string text = "\n1 2 3\n4 5 6\n# ";
+        std::string saved = widened(text, 2, little_endian);
+        const char* letter = little_endian ? "-N" : "N-";  // U+4E2D
         for (int length = 1; length < 40; ++length) {
-            title += "中";
-            saved_title += little_endian ? "-N" : "N-";  // 4E2D
-            const std::string saved_table = widened(table, 2, little_endian);
-            EXPECT_EQ(normalize_text(saved_title + saved_table + saved_title),
-                      title + table + title);
+            text.insert(0, "中").append("中");
+            saved.insert(0, letter).append(letter);
+            EXPECT_EQ(normalize_text(saved), text);
         }
     }
 }
