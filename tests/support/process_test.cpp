@@ -13,6 +13,11 @@
 #include "support/terminal.hpp"
 #include "support/workspace.hpp"
 
+/// The address sanitizer's, and null in a build without it.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] int __sanitizer_install_malloc_and_free_hooks(
+    void (*on_malloc)(const volatile void*, std::size_t), void (*on_free)(const volatile void*));
+
 namespace clinic {
 namespace {
 
@@ -73,6 +78,35 @@ TEST_F(Process, GivesOutputAndStatus) {
     EXPECT_EQ(result.err, "err\n");
     EXPECT_FALSE(result.timed_out || result.interrupted || result.truncated);
     EXPECT_EQ(run_process(script("kill -KILL $$")).exit_status, 128 + SIGKILL);
+}
+
+TEST_F(Process, AVariableReplacesOursAndTheOthersStay) {
+    const Forked program([] {
+        for (const char* name : {"WORD", "WORDS"}) setenv(name, "ours", 1);
+        const std::string seen = run_process({.arguments = {"printenv", "WORD", "WORDS"},
+                                              .environment = {{"WORD", "a=b"}}})
+                                     .out;
+        return seen == "a=b\nours\n" ? 0 : 1;
+    });
+    EXPECT_EQ(program.wait(), 0);
+}
+
+TEST_F(Process, NothingIsAllocatedAfterTheFork) {
+    if (__sanitizer_install_malloc_and_free_hooks == nullptr)
+        GTEST_SKIP() << "only a build with sanitizers can watch the allocator";
+    const Forked program([&] {
+        static const pid_t owner = getpid();
+        __sanitizer_install_malloc_and_free_hooks(
+            [](const volatile void*, std::size_t) {
+                if (getpid() != owner) _exit(99);
+            },
+            [](const volatile void*) {});
+        Command command = script(start_grandchild);
+        command.environment["WORD"] = "set";
+        return run_process(command).exit_status;
+    });
+    EXPECT_EQ(program.wait(), 0);
+    EXPECT_FALSE(grandchild_lives());
 }
 
 TEST_F(Process, NoShellSeesTheArguments) {
