@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <cstring>
 #include <mutex>
+#include <utility>
 
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
@@ -25,6 +26,8 @@ namespace {
 /// How long a child that was asked to stop has to write its report.
 constexpr double grace_seconds = 3;
 constexpr int poll_milliseconds = 20;
+/// After a longer gap between two polls we had been suspended, as by Ctrl-Z, and the child with us.
+constexpr double longest_gap_seconds = 0.25;
 
 [[noreturn]] void fail_to_start(const Command& command, int cause) {
     const std::string& program = command.arguments.front();
@@ -116,16 +119,18 @@ private:
     }
 
     void stop_if_due() {
-        if (since_asked_to_stop_) {
-            if (since_asked_to_stop_->seconds() > grace_seconds) kill(keeper_, keeper_kill_signal);
+        seconds_run_ += std::min(std::exchange(since_poll_, {}).seconds(), longest_gap_seconds);
+        if (asked_to_stop_at_) {
+            if (seconds_run_ > *asked_to_stop_at_ + grace_seconds)
+                kill(keeper_, keeper_kill_signal);
         } else if (interrupt_signal() != 0) {
             if (!interrupt_came_from_terminal()) kill(keeper_, SIGINT);
-            since_asked_to_stop_.emplace();
-        } else if (command_.timeout_seconds && since_start_.seconds() > *command_.timeout_seconds &&
+            asked_to_stop_at_ = seconds_run_;
+        } else if (command_.timeout_seconds && seconds_run_ > *command_.timeout_seconds &&
                    channels_[failure].source.is_open()) {
             result_.timed_out = true;
             kill(keeper_, SIGTERM);
-            since_asked_to_stop_.emplace();
+            asked_to_stop_at_ = seconds_run_;
         }
     }
 
@@ -140,8 +145,9 @@ private:
     const Command& command_;
     std::array<Channel, channel_count> channels_;
     pid_t keeper_ = -1;
-    Stopwatch since_start_;
-    std::optional<Stopwatch> since_asked_to_stop_;
+    Stopwatch since_poll_;
+    double seconds_run_ = 0;
+    std::optional<double> asked_to_stop_at_;
     ProcessResult result_;
 };
 

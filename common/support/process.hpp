@@ -18,7 +18,8 @@ struct Command {
     std::map<std::string, std::string> environment{};  ///< Set on top of ours.
     /// True: stdout and stderr are captured and stdin is empty. False: all three are ours.
     bool capture = true;
-    /// After this long the child gets SIGTERM, and three seconds later SIGKILL.
+    /// After this long the child gets SIGTERM, and three seconds later SIGKILL. Time in which we
+    /// are suspended does not count.
     std::optional<double> timeout_seconds{};
     /// Where it starts; empty for where we are.
     std::string directory{};

@@ -142,6 +142,22 @@ TEST_F(Process, AChildMayReportAfterTheTimeoutAndIsThenKilled) {
     EXPECT_FALSE(grandchild_lives());
 }
 
+TEST_F(Process, TimeInWhichWeAreSuspendedDoesNotCount) {
+    constexpr unsigned limit = 3;
+    const Forked program([&] {
+        Command command =
+            script("echo >started; until [ -e resumed ]; do sleep 0.01; done; sleep 0.1");
+        command.timeout_seconds = limit;
+        return run_process(command).exit_status;
+    });
+    ASSERT_TRUE(appears("started"));
+    program.send(SIGSTOP);
+    sleep(limit);
+    program.send(SIGCONT);
+    write("resumed", "");
+    EXPECT_EQ(program.wait(), 0);
+}
+
 TEST_F(Process, NothingOutlivesOurOwnDeath) {
     const Forked program(
         [&] { return run_process(script(start_grandchild + "wait")).exit_status; });
