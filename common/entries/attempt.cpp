@@ -143,6 +143,11 @@ Attempt attempt(const TestSubject& subject, const Task& task, SimulationRequest 
     return attempt;
 }
 
+Attempt unless_cut_short(Attempt attempt) {
+    if (attempt.run.process.timed_out && !attempt.has_error()) throw OutOfWork();
+    return attempt;
+}
+
 std::vector<Attempt> attempt_each(TestSubject& subject, const std::vector<Task>& tasks,
                                   const std::function<bool(const Attempt&)>& enough) {
     if (subject.work_left <= 0) throw OutOfWork();
@@ -156,8 +161,10 @@ std::vector<Attempt> attempt_each(TestSubject& subject, const std::vector<Task>&
         if (enough && enough(attempts[i])) wanted = made;
         return made == wanted || subject.work_left <= 0;
     };
-    in_parallel(
-        tasks.size(), [&](std::size_t i) { attempts[i] = attempt(subject, tasks[i]); }, take);
+    const auto make = [&](std::size_t i) {
+        attempts[i] = unless_cut_short(attempt(subject, tasks[i]));
+    };
+    in_parallel(tasks.size(), make, take);
     if (made < wanted) throw OutOfWork();
     attempts.resize(made);
     return attempts;

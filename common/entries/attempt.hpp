@@ -62,7 +62,7 @@ struct StagedCall {
     Entry call;                 ///< For its request.
 };
 
-/// A TestSubject's work_left is used up.
+/// A TestSubject's work_left is used up, or one call's time is.
 struct OutOfWork : std::runtime_error {
     OutOfWork() : std::runtime_error("trying it took too long") {}
 };
@@ -73,6 +73,10 @@ SimulationRequest quick_request();
 /// Makes one call. Throws CannotRun if it meets a limit of the simulator.
 Attempt attempt(const TestSubject& subject, const Task& task,
                 SimulationRequest request = quick_request());
+
+/// Passes an attempt on, to be judged. Throws OutOfWork if its time ran out while it was making
+/// progress and had broken no rule: the cells that it lacks are then no fault of the function's.
+Attempt unless_cut_short(Attempt attempt);
 
 /// Makes calls, several at once, and returns them in order: all, or up to the first that is
 /// `enough`. Throws OutOfWork.

@@ -81,7 +81,7 @@ private:
             plain.usage.convention.emplace(square->closest.usage.convention.value_or(Convention{}));
         if (convention.is_mixed() && !is_borne_out && !subject_.speaks_of_transposing) {
             convention = {.alpha = convention.alpha, .beta = convention.beta};
-            return blame_squares({attempt(subject_, plain), square->rivals});
+            return blame_squares({unless_cut_short(attempt(subject_, plain)), square->rivals});
         }
         const std::vector<Attempt> attempts = survey(subject_, fit, Breadth::full);
         size_ ? judge_one_size(attempts.front().usage, *size_) : judge_survey(attempts, fit.unit);
@@ -182,7 +182,7 @@ private:
         SimulationRequest request = quick_request();
         // Too many registers for a block that we chose are no fault of the kernel's.
         request.ask_nvcc = !subject_.function.is_kernel || !subject_.given.block.empty();
-        return attempt(subject_, task, request);
+        return unless_cut_short(attempt(subject_, task, request));
     }
 
     void approve(const Attempt& attempt, const std::string& rule, std::int64_t shapes) {

@@ -148,6 +148,15 @@ TEST_F(Verdicts, RunningOutOfTimeIsAnErrorOnlyWithoutProgress) {
     EXPECT_EQ(check_endless("for (volatile int i = 0; i < 2; i = 0) {}").exit_status, 1);
 }
 
+TEST_F(Verdicts, AnEndlessLoopThatIgnoresTheRequestToStopIsStillReported) {
+    const ProcessResult run = check_text(
+        "#include <csignal>\nint main() { signal(SIGTERM, SIG_IGN); for (volatile int i = 0;;) i = "
+        "0; }",
+        {"--timeout", "1"});
+    EXPECT_EQ(run.exit_status, 1) << run.err;
+    EXPECT_TRUE(has(run.err, "still running after 1 s"));
+}
+
 TEST_F(Verdicts, ACountingLoopOfCallsIsProgress) {
     const ProcessResult run =
         check_endless("float sum = 0; for (long i = 0; i < 1000000000000; ++i) sum += rand();");

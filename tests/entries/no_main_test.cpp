@@ -338,6 +338,15 @@ TEST_F(NoMain, AGivenSizeHoldsForAKernelThatIsNeverRight) {
     EXPECT_TRUE(has(result.err, "on 20×4 times 4×3 (m = 20, n = 3, k = 4)"));
 }
 
+TEST_F(NoMain, AFunctionThatIsOnlySlowIsNotJudged) {
+    const std::string slow = "if (m > 1000) for (long i = 0; i < 1L << 50; ++i) rand();\n}";
+    const ProcessResult result =
+        check_text("#include <cstdlib>\n" + guarded_kernel + edited(launcher, "\n}", slow),
+                   {"--entry", "launch"});
+    EXPECT_EQ(report()["verdict"], "unjudged") << result.err;
+    EXPECT_TRUE(has(result.err, "trying it took too long"));
+}
+
 TEST_F(NoMain, ATemplateIsNamedWithItsArguments) {
     const std::string text = edited(tiled_kernel, "#define TILE 8", "template <int TILE>");
     const ProcessResult bare = check_text(text);

@@ -46,9 +46,15 @@ void follow_result(const std::stop_token& stop, const std::string& file,
 }
 
 /// The simulator saves a first result as it is loaded, before any of the learner's code runs.
-void throw_if_not_loaded(Command command, int status, const std::filesystem::path& result_file) {
+void throw_if_not_loaded(Command command, const ProcessResult& process,
+                         const std::filesystem::path& result_file) {
+    if (exists(result_file)) return;
+    if (process.timed_out) {
+        throw CannotRun(sformat("the program had not started after {:g} s, so nothing was checked",
+                                *command.timeout_seconds));
+    }
     // The statuses of the dynamic loader.
-    if ((status != 1 && status != 127) || exists(result_file)) return;
+    if (process.exit_status != 1 && process.exit_status != 127) return;
     command.capture = true;
     const std::string words = complaint_of(run_process(command));
     // Shared arrays are thread-local, and their size is the learner's choice.
@@ -74,7 +80,7 @@ Finding abrupt_end(const Command& command, const ProcessResult& process) {
     finding.file = std::filesystem::path(command.arguments.front()).filename().string();
     if (process.timed_out) {
         finding.message =
-            sformat("the program was still running after {} s", *command.timeout_seconds);
+            sformat("the program was still running after {:g} s", *command.timeout_seconds);
         finding.advice = "look for a loop that never ends";
     } else if (fatal_signal(process) == SIGKILL) {
         finding.message = "the program was killed, most likely for using too much memory";
@@ -108,7 +114,7 @@ Simulation simulate(Command command, SimulationRequest request,
     // With no room, the result is an early one, and what the program wrote is cut short.
     require_temporary_room();
     if (run.process.exit_status == 128 + SIGXFSZ) throw_temporary_fault(EFBIG);
-    throw_if_not_loaded(command, run.process.exit_status, request.result_file);
+    throw_if_not_loaded(command, run.process, request.result_file);
     const std::optional<SimulationResult> result = read_result(request.result_file);
     if (result) run.result = *result;
     const bool abrupt = !result || run.process.timed_out || fatal_signal(run.process) != 0;

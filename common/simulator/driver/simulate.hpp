@@ -17,7 +17,8 @@ struct Simulation {
 
 /// Runs the program and collects its result. Fills in the request's `result_file`.
 /// While a long run lasts, `meanwhile` is given the result so far, from another thread. Throws
-/// MachineFault if the program cannot be loaded, or has no room for its files.
+/// MachineFault if the program cannot be loaded, or has no room for its files, and CannotRun if
+/// its time runs out before it has started.
 Simulation simulate(Command command, SimulationRequest request,
                     const std::function<void(const SimulationResult&)>& meanwhile = {});
 

@@ -191,10 +191,10 @@ TEST(Simulate, ExplainsAProgramThatLeavesNoResult) {
     const Simulation killed = simulate({.arguments = {"sh", "-c", "kill -KILL $$"}}, {});
     ASSERT_EQ(killed.result.findings.size(), 1U);
     EXPECT_EQ(killed.result.findings[0].kind, "crash");
+}
 
-    const Simulation slow = simulate({.arguments = {"sleep", "60"}, .timeout_seconds = 0.05}, {});
-    ASSERT_EQ(slow.result.findings.size(), 1U);
-    EXPECT_EQ(slow.result.findings[0].kind, "timeout");
+TEST(Simulate, BlamesNoLoopIfTheProgramNeverStarted) {
+    EXPECT_THROW(simulate({.arguments = {"sleep", "60"}, .timeout_seconds = 0.05}, {}), CannotRun);
 }
 
 }  // namespace
