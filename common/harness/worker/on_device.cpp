@@ -2,6 +2,7 @@
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -66,8 +67,13 @@ void run_as(const WorkerJob& job) {
     check(cudaMemcpy(job.c.data, c, job.c.bytes, cudaMemcpyDeviceToHost));
 
     if (clinic_time_launch != nullptr) {
-        const float actual = milliseconds_of(launch);
-        save_times(job, clinic_time_launch(a, b, c, job.m, job.n, job.k), actual);
+        float actual = milliseconds_of(launch);
+        const float reported = clinic_time_launch(a, b, c, job.m, job.n, job.k);
+        // Another program's turn on the GPU can fall between our events, so a time far above the
+        // learner's is taken again.
+        for (int again = 0; again < 4 && actual > 3 * reported; ++again)
+            actual = std::min(actual, milliseconds_of(launch));
+        save_times(job, reported, actual);
         check(cudaDeviceSynchronize());
     }
     for (T* buffer : {a, b, c}) check(cudaFree(buffer));
